@@ -1,0 +1,24 @@
+/** The Deno permission flags of each executable. Every way of starting one reads this table. */
+export const PERMISSIONS = {
+  // A unix socket needs the net permission. `pond` and `pond-ptyd` revoke it once theirs is open.
+  "pond": [
+    "--allow-read",
+    "--allow-write",
+    "--allow-env",
+    "--allow-run",
+    "--allow-net",
+    "--allow-ffi",
+  ],
+  "pond-ptyd": [
+    "--allow-read",
+    "--allow-write",
+    "--allow-env",
+    "--allow-run",
+    "--allow-net",
+    "--allow-ffi",
+    "--allow-sys",
+  ],
+  "pond-app": ["--allow-read", "--allow-env", "--allow-ffi", "--allow-sys"],
+} as const satisfies Record<string, readonly string[]>;
+
+export type Executable = keyof typeof PERMISSIONS;
