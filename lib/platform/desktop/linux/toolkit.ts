@@ -1,0 +1,94 @@
+/** The desktop on Linux, through GTK 3. */
+import { cString } from "../c_string.ts";
+import type { Toolkit } from "../desktop.ts";
+import { Clipboard } from "./clipboard.ts";
+import { confine } from "./confine.ts";
+import { connect, loadNative, type Native } from "./native.ts";
+import { Notifications } from "./notifications.ts";
+
+/** The socket and the timers get a turn at least this often. */
+const MAX_DRAIN_MS = 8;
+const G_TYPE_BOOLEAN = 20n;
+const G_VALUE_BYTES = 24;
+/** SIGRTMIN + 6, which neither Deno nor glibc uses. */
+const COLLECTOR_SIGNAL = 40;
+
+export function openGtk(): Toolkit {
+  // JavaScriptCore would take SIGUSR1 for its collector, and crash on one from elsewhere.
+  Deno.env.set("JSC_SIGNAL_FOR_GC", String(COLLECTOR_SIGNAL));
+  const native = loadNative();
+  native.g_set_prgname(cString("pond"));
+  if (!native.gtk_init_check(null, null)) {
+    throw new Error("Pond cannot reach a display. Run `pond` from a desktop session.");
+  }
+  let toplevel: Deno.PointerValue = null;
+
+  return {
+    workArea() {
+      const rectangle = new Int32Array([0, 0, 1280, 800]);
+      const monitor = native.gdk_display_get_monitor(native.gdk_display_get_default(), 0);
+      if (monitor) native.gdk_monitor_get_workarea(monitor, rectangle);
+      return { width: rectangle[2], height: rectangle[3] };
+    },
+
+    // The webview's loop handles one event a turn, which a burst of output would outrun.
+    drain() {
+      const until = performance.now() + MAX_DRAIN_MS;
+      let found = false;
+      while (performance.now() < until && native.g_main_context_iteration(null, 0)) found = true;
+      return found;
+    },
+
+    raise: () => native.gtk_window_present(toplevel),
+
+    adopt(window) {
+      const view = Deno.UnsafePointer.create(window.gtkWidget());
+      toplevel = native.gtk_widget_get_toplevel(view);
+      native.gtk_widget_set_size_request(view, window.smallest.width, window.smallest.height);
+      confine(native, view);
+      connect(
+        native,
+        view,
+        "web-process-terminated",
+        new Deno.UnsafeCallback({ parameters: [], result: "void" }, window.crashed),
+      );
+      // Text that is being composed shows at the cursor, as in other terminals.
+      const inputMethod = native.webkit_web_view_get_input_method_context(view);
+      native.webkit_input_method_context_set_enable_preedit(inputMethod, 1);
+
+      const clipboard = new Clipboard(native);
+      const notifications = new Notifications(native);
+      const preferDark = darkSetting(native);
+      return {
+        accelerated: !Deno.env.has("LIBGL_ALWAYS_SOFTWARE"),
+        listen: (listener) => void (notifications.onClick = listener.notificationClicked),
+        copy: (board, text) => clipboard.write(board, text),
+        paste: (board) => clipboard.read(board),
+        notify: (notification) => notifications.show(notification),
+        withdraw: (key) => notifications.withdraw(key),
+        setBadge: (count) => native.gtk_window_set_urgency_hint(toplevel, count > 0 ? 1 : 0),
+        setTheme: (theme) => preferDark(theme === "system" ? null : theme === "dark"),
+        close: () => clipboard.handOver(),
+      };
+    },
+  };
+}
+
+/** Returns a setter for GTK's dark preference, for which null means the system's own choice. */
+function darkSetting(native: Native): (dark: boolean | null) => void {
+  const settings = native.gtk_settings_get_default();
+  const name = cString("gtk-application-prefer-dark-theme");
+  const value = new Uint8Array(G_VALUE_BYTES);
+  native.g_value_init(value, G_TYPE_BOOLEAN);
+  let system: number | null = null;
+  return (dark) => {
+    if (system === null) {
+      if (dark === null) return;
+      native.g_object_get_property(settings, name, value);
+      system = native.g_value_get_boolean(value);
+    }
+    native.g_value_set_boolean(value, dark === null ? system : Number(dark));
+    native.g_object_set_property(settings, name, value);
+    if (dark === null) system = null;
+  };
+}

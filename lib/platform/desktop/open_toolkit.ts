@@ -1,0 +1,7 @@
+import type { Toolkit } from "./desktop.ts";
+
+/** Throws an error whose message is for the user when no window can open. */
+export async function openToolkit(): Promise<Toolkit> {
+  if (Deno.build.os === "darwin") return (await import("./darwin/toolkit.ts")).openAppKit();
+  return (await import("./linux/toolkit.ts")).openGtk();
+}

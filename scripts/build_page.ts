@@ -1,0 +1,54 @@
+/** Makes the window's page: one HTML file that loads nothing else. */
+import { createHash } from "node:crypto";
+import { globSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { SETUP_SLOT } from "../lib/window/bridge.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+export async function buildPage(): Promise<string> {
+  const script = await bundleScript();
+  const policy = [
+    "default-src 'none'",
+    `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`,
+    // xterm.js writes its own style elements.
+    "style-src 'unsafe-inline'",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width">
+${SETUP_SLOT}
+<title>Pond</title>
+<style>${readStyles()}</style>
+</head>
+<body><div id="app"></div><script type="module">${script}</script></body>
+</html>
+`;
+}
+
+async function bundleScript(): Promise<string> {
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["bundle", "--quiet", "--platform=browser", "--minify", "ui/main.tsx"],
+    cwd: ROOT,
+  }).output();
+  const decoder = new TextDecoder();
+  if (!success) throw new Error(`The page did not bundle.\n${decoder.decode(stderr)}`);
+  // Either sequence would change where the HTML parser ends the script.
+  return decoder.decode(stdout).replace(/<(?=\/script|!--)/gi, "\\x3c");
+}
+
+/** Shared styles come before each component's own, so that a component has the last word. */
+function readStyles(): string {
+  const own = globSync("ui/**/*.css", { cwd: ROOT }).sort();
+  const shared = own.filter((path) => path.startsWith("ui/style/"));
+  return [
+    fileURLToPath(import.meta.resolve("@xterm/xterm/css/xterm.css")),
+    ...[...new Set([...shared, ...own])].map((path) => join(ROOT, path)),
+  ].map((path) => Deno.readTextFileSync(path)).join("\n");
+}
