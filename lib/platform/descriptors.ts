@@ -1,19 +1,24 @@
-/** Reads and writes on non-blocking descriptors through libc. Not yet run on macOS. */
+/** Non-blocking descriptors through libc. Not yet run on macOS. */
+import { LIBC_PATH } from "./libc_path.ts";
 
+/** From <sys/errno.h> and <sys/filio.h> on macOS, and <errno.h> and <asm/ioctls.h> on Linux. */
 const SYSTEM = Deno.build.os === "darwin"
-  ? { library: "/usr/lib/libSystem.B.dylib", errno: "__error", EAGAIN: 35 }
-  : { library: "libc.so.6", errno: "__errno_location", EAGAIN: 11 };
+  ? { errno: "__error", EAGAIN: 35, FIOCLEX: 0x20006601n }
+  : { errno: "__errno_location", EAGAIN: 11, FIOCLEX: 0x5451n };
 
 const EINTR = 4;
 
-const libc = Deno.dlopen(SYSTEM.library, {
+const libc = Deno.dlopen(LIBC_PATH, {
   // Both return an ssize_t. Its low half holds every count used here, and needs no BigInt.
   read: { parameters: ["i32", "buffer", "usize"], result: "i32" },
   write: { parameters: ["i32", "buffer", "usize"], result: "i32" },
+  dup: { parameters: ["i32"], result: "i32" },
+  close: { parameters: ["i32"], result: "i32" },
+  ioctl: { parameters: ["i32", "usize"], result: "i32" },
   errno: { name: SYSTEM.errno, parameters: [], result: "pointer" },
 }).symbols;
 
-/** A view that is made once, because any call between a failure and its check could change errno. */
+/** Made once, because a call between a failure and its check could change errno. */
 const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(libc.errno()!, 4));
 
 /** The other side has gone, or the descriptor is unusable. */
@@ -33,4 +38,22 @@ export function readSome(fd: number, into: Uint8Array): number {
 export function writeSome(fd: number, bytes: Uint8Array): number {
   const count = libc.write(fd, bytes as Uint8Array<ArrayBuffer>, BigInt(bytes.length));
   return count >= 0 ? count : afterFailure();
+}
+
+/** Keeps `fd` from every program that this process starts later. */
+export function closeOnExec(fd: number): void {
+  // Not fcntl: its third argument is variadic, which FFI passes wrongly on Apple silicon.
+  if (libc.ioctl(fd, SYSTEM.FIOCLEX) !== 0) throw new Error(`ioctl failed with errno ${errno[0]}`);
+}
+
+/** Returns a second descriptor for the same open file, closed on exec. */
+export function duplicate(fd: number): number {
+  const copy = libc.dup(fd);
+  if (copy < 0) throw new Error(`dup failed with errno ${errno[0]}`);
+  closeOnExec(copy);
+  return copy;
+}
+
+export function closeDescriptor(fd: number): void {
+  libc.close(fd);
 }

@@ -1,165 +1,136 @@
-import { spawn } from "node-pty";
-import headless from "@xterm/headless";
-import { SerializeAddon } from "@xterm/addon-serialize";
-import { Unicode11Addon } from "@xterm/addon-unicode11";
-import { HISTORY_LINES } from "../limits.ts";
-import { ENDED, writeSome } from "../platform/descriptors.ts";
+import { MAX_COLS, MAX_ROWS } from "../limits.ts";
+import { Framer } from "./framer.ts";
+import { InputQueue } from "./input_queue.ts";
+import { Pty } from "./pty.ts";
+import { Screen } from "./screen.ts";
+import type { Answerers, Attachment, Exit, Program, Row, Size, Viewer } from "./types.ts";
+import { ViewerFeed } from "./viewer_feed.ts";
 
-export interface Size {
-  cols: number;
-  rows: number;
-}
-export interface Exit {
-  code: number;
-  signal: number;
-}
-export interface Viewer {
-  reset(size: Size): void;
-  data(bytes: Uint8Array): void;
-}
-export interface Attachment {
-  ack(bytes: number): void;
-  detach(): void;
-}
-export interface TerminalOptions {
-  file: string;
-  args: string[];
-  cwd: string;
-  env: Record<string, string>;
+export type { Attachment, Exit, Row, Size, Viewer };
+
+export interface TerminalOptions extends Program, Answerers {
   size: Size;
-  dark?: () => boolean;
-  osc?: Record<number, (payload: string) => string | void>;
+  /** Called after each batch of output has reached the screen. */
   onOutput?: () => void;
 }
-export interface Row {
-  text: string;
-  bright: string;
-}
 
-const CHUNK_BYTES = 64 * 1024;
-const encoder = new TextEncoder();
+/** xterm.js needs room for a wide character. */
+const MIN_COLS = 2;
 
-/** A program on a PTY, with its screen and history. */
+/** A program on a PTY, with its screen and history. docs/terminals.md says how the parts fit. */
 export class Terminal {
   readonly pid: number;
+  /** Resolves after the last output is on the screen, even if a leftover process holds the PTY. */
   readonly exited: Promise<Exit>;
-  #pty: ReturnType<typeof spawn> & { fd: number; destroy(): void };
-  #xterm: headless.Terminal;
-  #serializer = new SerializeAddon();
-  #viewers = new Set<Viewer>();
+  #pty: Pty;
+  #input = new InputQueue((bytes) => this.#pty.writeSome(bytes));
+  #framer = new Framer(() => this.#size.rows);
+  /** Null once disposed. */
+  #screen: Screen | null;
+  #feeds = new Set<ViewerFeed>();
+  #size: Size;
   #running = true;
-  #writes: Promise<void> = Promise.resolve();
 
+  /** Throws if the program cannot start, and then leaves nothing behind. */
   constructor(options: TerminalOptions) {
-    const { file, args, cwd, env, size } = options;
-    this.#pty = spawn(file, args, { cwd, env, ...size }) as never;
+    const { onOutput } = options;
+    this.#size = withinLimits(options.size);
+    this.#screen = new Screen(this.#size, options, (text) => this.#input.answer(text));
+    this.#pty = new Pty(options, this.#size, {
+      data: (bytes) => {
+        const framed = this.#framer.push(bytes);
+        this.#screen?.write(framed);
+        for (const feed of this.#feeds) feed.add(framed);
+      },
+      pause: () => {
+        for (const feed of this.#feeds) feed.sendSoon();
+        if (this.#screen) onOutput?.();
+      },
+    });
     this.pid = this.#pty.pid;
-    const xterm = this.#xterm = new headless.Terminal({
-      ...size,
-      scrollback: HISTORY_LINES,
-      allowProposedApi: true,
-      logLevel: "off",
+    this.exited = this.#pty.exited.then((exit) => {
+      this.#running = false;
+      this.#input.close();
+      for (const feed of this.#feeds) feed.sendNow();
+      return exit;
     });
-    xterm.loadAddon(new Unicode11Addon());
-    xterm.loadAddon(this.#serializer);
-    xterm.unicode.activeVersion = "11";
-    xterm.onData((answer) => this.write(encoder.encode(answer)));
-    for (const [id, handler] of Object.entries(options.osc ?? {})) {
-      xterm.parser.registerOscHandler(Number(id), (payload) => {
-        const answer = handler(payload);
-        if (answer) this.write(encoder.encode(answer));
-        return true;
-      });
-    }
-    const { _core: core } = xterm as unknown as {
-      _core: { _inputHandler: { parse(data: string): void } };
-    };
-    this.#pty.onData((text) => {
-      core._inputHandler.parse(text);
-      for (const viewer of this.#viewers) send(viewer, text);
-      options.onOutput?.();
-    });
-    this.exited = new Promise((resolve) =>
-      this.#pty.onExit(({ exitCode, signal }) => {
-        this.#running = false;
-        resolve({ code: exitCode, signal: signal ?? 0 });
-      })
-    );
   }
 
+  /** True until `exited` resolves. */
   get running(): boolean {
     return this.#running;
   }
+
   get size(): Size {
-    return { cols: this.#xterm.cols, rows: this.#xterm.rows };
+    return { ...this.#size };
   }
+
   get bracketedPaste(): boolean {
-    return this.#xterm.modes.bracketedPasteMode;
+    return this.#screen?.bracketedPaste ?? false;
   }
+
   get cursor(): { x: number; y: number } {
-    return { x: this.#xterm.buffer.active.cursorX, y: this.#xterm.buffer.active.cursorY };
+    return this.#screen?.cursor ?? { x: 0, y: 0 };
   }
 
+  /**
+   * Queues `bytes` at once, in call order. Resolves when the kernel has them all or the terminal
+   * has ended. Throws a `RangeError`, and queues nothing, past `MAX_QUEUED_INPUT_BYTES`.
+   */
   write(bytes: Uint8Array): Promise<void> {
-    return this.#writes = this.#writes.then(async () => {
-      while (bytes.length > 0 && this.#running) {
-        const count = writeSome(this.#pty.fd, bytes);
-        if (count === ENDED) return;
-        if (count === 0) await new Promise((resolve) => setTimeout(resolve, 2));
-        bytes = bytes.subarray(count);
-      }
-    });
+    for (const feed of this.#feeds) feed.expectEcho();
+    return this.#input.input(bytes);
   }
 
+  /** Viewers are not reset: each resizes its own terminal first. */
   resize(size: Size): void {
-    this.#xterm.resize(size.cols, size.rows);
-    if (this.#running) this.#pty.resize(size.cols, size.rows);
+    this.#size = withinLimits(size);
+    for (const feed of this.#feeds) feed.sendNow();
+    this.#screen?.resize(this.#size);
+    this.#pty.resize(this.#size);
   }
 
+  /** Resets `viewer` and redraws it before returning, then sends live output. Works after exit. */
   attach(viewer: Viewer): Attachment {
-    viewer.reset(this.size);
-    send(viewer, this.#serializer.serialize());
-    this.#viewers.add(viewer);
-    return { ack() {}, detach: () => void this.#viewers.delete(viewer) };
-  }
-
-  rows(): Row[] {
-    const buffer = this.#xterm.buffer.active;
-    return Array.from({ length: this.#xterm.rows }, (_, y) => {
-      const line = buffer.getLine(buffer.baseY + y)!;
-      let bright = "";
-      for (let x = 0; x < line.length; x++) {
-        const cell = line.getCell(x)!;
-        if (cell.getWidth() > 0) bright += cell.isDim() ? " " : cell.getChars() || " ";
-      }
-      return {
-        text: line.translateToString(true).replace(/ +$/, ""),
-        bright: bright.replace(/ +$/, ""),
-      };
-    });
-  }
-
-  text(lines?: number): string {
-    const buffer = this.#xterm.buffer.active;
-    const all: string[] = [];
-    for (let y = lines === undefined ? buffer.baseY : 0; y < buffer.length; y++) {
-      all.push(buffer.getLine(y)!.translateToString(true).replace(/ +$/, ""));
+    if (!this.#screen) {
+      viewer.reset(this.size);
+      return { ack() {}, detach() {} };
     }
-    while (all.at(-1) === "") all.pop();
-    return all.slice(Math.max(0, all.length - (lines ?? all.length))).join("\n");
+    const feed = new ViewerFeed(viewer, this.#screen);
+    this.#feeds.add(feed);
+    return {
+      ack: (bytes) => feed.ack(bytes),
+      detach: () => {
+        feed.close();
+        this.#feeds.delete(feed);
+      },
+    };
   }
 
+  /** The visible screen, current with every byte read so far. */
+  rows(): Row[] {
+    return this.#screen?.rows() ?? [];
+  }
+
+  /** The screen without trailing blank rows, or the last `lines` rows of history and that. */
+  text(lines?: number): string {
+    return this.#screen?.text(lines) ?? "";
+  }
+
+  /** Frees the screen and history, and hangs up if the program still runs. It kills nothing. */
   dispose(): void {
-    if (this.#running) this.#pty.destroy();
-    this.#running = false;
-    this.#viewers.clear();
-    this.#xterm.dispose();
+    for (const feed of this.#feeds) feed.close();
+    this.#feeds.clear();
+    this.#input.close();
+    this.#pty.close();
+    this.#screen?.dispose();
+    this.#screen = null;
   }
 }
 
-function send(viewer: Viewer, text: string): void {
-  const bytes = encoder.encode(text);
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-    viewer.data(bytes.subarray(at, at + CHUNK_BYTES));
-  }
+function withinLimits({ cols, rows }: Size): Size {
+  return {
+    cols: Math.min(MAX_COLS, Math.max(MIN_COLS, Math.floor(cols) || 0)),
+    rows: Math.min(MAX_ROWS, Math.max(1, Math.floor(rows) || 0)),
+  };
 }
