@@ -1,4 +1,4 @@
-import type { IModes } from "@xterm/headless";
+import type { IModes, Terminal as Xterm } from "@xterm/headless";
 import { ByteBuffer } from "./byte_buffer.ts";
 import type { History } from "./history.ts";
 import { changePen, DEFAULT_PEN, eraser } from "./pen.ts";
@@ -33,7 +33,7 @@ const TAB_WIDTH = 8;
 export function redraw(emulator: Emulator, history: History | null): Uint8Array {
   const out = new ByteBuffer();
   const state = emulator.hiddenState();
-  const { modes, options } = emulator.xterm;
+  const { modes } = emulator.xterm;
 
   history?.writeTo(out, state.normal.lines[0]);
   writePage(out, state.normal);
@@ -42,33 +42,34 @@ export function redraw(emulator: Emulator, history: History | null): Uint8Array 
     out.ascii("\x1b[?47h\x1b[H");
     writePage(out, state.alternate);
   }
-  writeCharsets(out, state.charsets);
-
   const page = state.alternate ?? state.normal;
   const { x, y } = page.cursor;
   const line = page.lines[y];
   const row = modes.originMode ? Math.max(0, y - page.region.top) : y;
   if (modes.originMode) out.ascii("\x1b[?6h");
+
+  const { slots, slot, inUse } = state.charsets;
+  const charsets = slots.map((name, i) => DESIGNATE[i] + name).join("") + INVOKE[slot];
+  // Only restoring the cursor puts a set in use without a slot, and that moves the cursor.
+  const restored = inUse !== slots[slot];
+  if (restored) out.ascii(`${charsets}\x1b8\x1b[m`);
   if (x < line.length) out.ascii(moveTo(x, row));
   else reprintLastCell(out, line, row);
+  if (!restored) out.ascii(charsets);
 
-  writeModes(out, modes, state);
-  if (options.cursorBlink) out.ascii("\x1b[?12h");
-  // A reset in xterm.js leaves these two as they were.
-  out.ascii(`\x1b[20${options.convertEol ? "h" : "l"}\x1b[?25${state.cursor.hidden ? "l" : "h"}`);
+  writeModes(out, emulator.xterm, state);
   changePen(out, DEFAULT_PEN, state.pen);
 
   // A combining mark or REP may come next, and needs its character to be the last thing printed.
   const start = x - state.joinWidth;
-  if (
-    start < x && start >= 0 &&
-    cellsOf(line)[start * CELL_WORDS] >> CONTENT.widthShift === state.joinWidth &&
-    line.getString(start)
-  ) {
-    out.ascii(moveTo(start, row) + (modes.insertMode ? `\x1b[${state.joinWidth}P` : ""));
-    out.text(line.getString(start));
-  }
+  const text = start < x ? textAt(line, start, state.joinWidth) : "";
+  if (text) out.text(moveTo(start, row) + (modes.insertMode ? `\x1b[${x - start}P` : "") + text);
   return out.take();
+}
+
+/** The character at `x` if it has this width, else nothing. */
+function textAt(line: Line, x: number, width: number): string {
+  return cellsOf(line)[x * CELL_WORDS] >> CONTENT.widthShift === width ? line.getString(x) : "";
 }
 
 function moveTo(x: number, y: number): string {
@@ -114,10 +115,8 @@ function eraseEmptyCells(out: ByteBuffer, line: Line, y: number): void {
 function reprintLastCell(out: ByteBuffer, line: Line, row: number): void {
   const cells = cellsOf(line);
   const last = line.length - 1;
-  const x = cells[(last - 1) * CELL_WORDS] >> CONTENT.widthShift === 2 ? last - 1 : last;
-  const text = cells[x * CELL_WORDS] >> CONTENT.widthShift === line.length - x
-    ? line.getString(x)
-    : "";
+  const x = textAt(line, last - 1, 2) ? last - 1 : last;
+  const text = textAt(line, x, line.length - x);
   const pen = changePen(
     out,
     DEFAULT_PEN,
@@ -127,21 +126,18 @@ function reprintLastCell(out: ByteBuffer, line: Line, row: number): void {
   changePen(out, pen, DEFAULT_PEN);
 }
 
-function writeCharsets(out: ByteBuffer, { slots, slot, inUse }: HiddenState["charsets"]): void {
-  slots.forEach((name, i) => name === "B" || out.ascii(DESIGNATE[i] + name));
-  out.ascii(INVOKE[slot]);
-  // Restoring the cursor is the one thing that puts a set in use without a slot.
-  if (inUse !== slots[slot]) out.ascii("\x1b8\x1b[m");
-}
-
-function writeModes(out: ByteBuffer, modes: IModes, { cursor, mouseEncoding }: HiddenState): void {
+function writeModes(out: ByteBuffer, xterm: Xterm, { cursor, mouseEncoding }: HiddenState): void {
+  const { modes, options } = xterm;
   const set = [
     ...PRIVATE_MODES.map(([name, mode]) => modes[name] ? mode : 0),
     MOUSE_TRACKING[modes.mouseTrackingMode],
     MOUSE_ENCODING[mouseEncoding],
+    options.cursorBlink ? 12 : 0,
   ];
   for (const mode of set) if (mode !== 0) out.ascii(`\x1b[?${mode}h`);
   if (!modes.wraparoundMode) out.ascii("\x1b[?7l");
   if (modes.insertMode) out.ascii("\x1b[4h");
+  // A reset in xterm.js leaves these two as they were.
+  out.ascii(`\x1b[20${options.convertEol ? "h" : "l"}\x1b[?25${cursor.hidden ? "l" : "h"}`);
   if (cursor.style) out.ascii(`\x1b[${STEADY_CURSOR[cursor.style] - (cursor.blinks ? 1 : 0)} q`);
 }

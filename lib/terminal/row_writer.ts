@@ -18,7 +18,9 @@ const NARROW = 1 << CONTENT.widthShift;
 export function writeJoint(out: ByteBuffer, remainder: Remainder, next: Line): void {
   if (!next.isWrapped) return out.ascii("\r\n");
   // A wide character leaves the last column empty, and that gap is not part of the line.
-  const spaces = remainder.cells - (cellsOf(next)[0] >> CONTENT.widthShift === 2 ? 1 : 0);
+  const [content, , bg] = cellsOf(next);
+  const hasGap = content >> CONTENT.widthShift === 2 && (bg & COLOUR.all) === remainder.bg;
+  const spaces = remainder.cells - (hasGap ? 1 : 0);
   if (spaces <= 0) return;
   const pen = changePen(out, DEFAULT_PEN, eraser(remainder.bg));
   out.ascii(" ".repeat(spaces));

@@ -87,6 +87,25 @@ Deno.test("lines that skip the emulator leave the same screen and history as in 
   );
 });
 
+Deno.test("plain lines are emulated when a mode changes how they print", () => {
+  const modes = [
+    "\x1b[?7l",
+    "\x1b(0",
+    "\x1b[44m",
+    "\x1b[2;4r\x1b[4H",
+    "\x1b[1;3r\x1b[4H",
+    "\x1b[?1049h",
+    "\x1b]8;;https://a.example\x07",
+    "\x1b]0;\r\n\x07",
+  ];
+  for (const mode of modes) {
+    const pair = new Pair({ cols: 8, rows: 4 });
+    pair.print("\r\n".repeat(5));
+    pair.print(mode + numbered(30, (n) => `line ${n} wraps`));
+    pair.assertSame();
+  }
+});
+
 Deno.test("after any resizes the screen and history are the same as a viewer's", async () => {
   const steps = fc.array(fc.tuple(shellOutput, sizes, fc.boolean()), { maxLength: 4 });
   await check(

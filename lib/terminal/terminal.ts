@@ -1,3 +1,4 @@
+import { systemClock } from "../async/clock.ts";
 import { MAX_COLS, MAX_ROWS } from "../limits.ts";
 import { Framer } from "./framer.ts";
 import { InputQueue } from "./input_queue.ts";
@@ -96,7 +97,7 @@ export class Terminal {
       viewer.reset(this.size);
       return { ack() {}, detach() {} };
     }
-    const feed = new ViewerFeed(viewer, this.#screen);
+    const feed = new ViewerFeed(viewer, this.#screen, systemClock);
     this.#feeds.add(feed);
     return {
       ack: (bytes) => feed.ack(bytes),

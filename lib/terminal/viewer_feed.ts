@@ -1,3 +1,4 @@
+import type { Clock } from "../async/clock.ts";
 import { ByteBuffer } from "./byte_buffer.ts";
 import type { Size, Viewer } from "./types.ts";
 
@@ -24,6 +25,7 @@ export interface Redrawable {
 export class ViewerFeed {
   #viewer: Viewer;
   #screen: Redrawable;
+  #clock: Clock;
   #state: "live" | "skipped" | "closed" = "live";
   #pending = new ByteBuffer();
   #unacknowledged = 0;
@@ -32,10 +34,11 @@ export class ViewerFeed {
   #sentAt = -Infinity;
   #outputAt = -Infinity;
   #recentBytes = 0;
-  #sendTimer?: ReturnType<typeof setTimeout>;
-  #calmTimer?: ReturnType<typeof setTimeout>;
+  #cancelSend?: () => void;
+  #cancelHistory?: () => void;
 
-  constructor(viewer: Viewer, screen: Redrawable) {
+  constructor(viewer: Viewer, screen: Redrawable, clock: Clock) {
+    this.#clock = clock;
     this.#viewer = viewer;
     this.#screen = screen;
     this.#redraw(true);
@@ -43,7 +46,7 @@ export class ViewerFeed {
 
   /** Takes output that the screen has taken too. */
   add(bytes: Uint8Array): void {
-    this.#outputAt = performance.now();
+    this.#outputAt = this.#clock.now();
     this.#recentBytes += bytes.length;
     if (this.#state !== "live") return;
     const behind = this.#unacknowledged - this.#excused + this.#pending.length + bytes.length;
@@ -55,16 +58,16 @@ export class ViewerFeed {
   /** Sends what was added: now if the viewer has had a quiet moment, else shortly. */
   sendSoon(): void {
     if (this.#pending.length === 0) return;
-    const wait = this.#sentAt + COALESCE_MS - performance.now();
-    if (wait <= 0 || this.#pending.length >= MAX_CHUNK_BYTES) this.sendNow();
-    else this.#sendTimer ??= setTimeout(() => this.sendNow(), wait);
+    const quiet = this.#clock.now() - this.#sentAt >= COALESCE_MS;
+    if (quiet || this.#pending.length >= MAX_CHUNK_BYTES) this.sendNow();
+    else this.#cancelSend ??= this.#clock.after(COALESCE_MS, () => this.sendNow());
   }
 
   sendNow(): void {
-    clearTimeout(this.#sendTimer);
-    this.#sendTimer = undefined;
+    this.#cancelSend?.();
+    this.#cancelSend = undefined;
     if (this.#pending.length === 0) return;
-    this.#sentAt = performance.now();
+    this.#sentAt = this.#clock.now();
     this.#send(this.#pending.take());
   }
 
@@ -77,7 +80,7 @@ export class ViewerFeed {
     this.#unacknowledged = Math.max(0, this.#unacknowledged - bytes);
     this.#excused = Math.max(0, this.#excused - bytes);
     if (this.#state !== "skipped" || this.#unacknowledged > 0) return;
-    const calm = performance.now() - this.#outputAt >= CALM_MS;
+    const calm = this.#clock.now() - this.#outputAt >= CALM_MS;
     this.#state = "live";
     if (!calm) this.#sendHistoryWhenCalm();
     this.#redraw(calm);
@@ -90,17 +93,17 @@ export class ViewerFeed {
   #stop(state: "skipped" | "closed"): void {
     this.#state = state;
     this.#pending.take();
-    clearTimeout(this.#sendTimer);
-    clearTimeout(this.#calmTimer);
-    this.#sendTimer = undefined;
+    this.#cancelSend?.();
+    this.#cancelHistory?.();
+    this.#cancelSend = undefined;
   }
 
   #sendHistoryWhenCalm(): void {
     this.#recentBytes = 0;
-    this.#calmTimer = setTimeout(() => {
+    this.#cancelHistory = this.#clock.after(CALM_MS, () => {
       if (this.#recentBytes < CALM_BYTES) this.#redraw(true);
       else this.#sendHistoryWhenCalm();
-    }, CALM_MS);
+    });
   }
 
   #redraw(history: boolean): void {

@@ -25,6 +25,7 @@ export const text = fc.constantFrom(
   "漢字かな",
   "🐸",
   "e\u0301",
+  "漢\u0301\u0302",
 );
 
 const colour = (base) =>
@@ -97,17 +98,30 @@ const editing = fc.oneof(
     "\x1b[?K",
     "\x1b[r",
   ),
-  fc.constantFrom("\r", "\n", "\b", "\t", "\x1bM", "\x1bD", "\x1bE", "\x1bH", "\x1b[g", "\x1b#8"),
+  fc.constantFrom(
+    "\r",
+    "\n",
+    "\b",
+    "\t",
+    "\x1bM",
+    "\x1bD",
+    "\x1bE",
+    "\x1bH",
+    "\x1b[g",
+    "\x1b[?6l\x1b#8",
+  ),
 );
 
 const setting = fc.oneof(
   fc.tuple(
-    fc.constantFrom(1, 6, 7, 9, 12, 25, 45, 66, 1000, 1002, 1003, 1004, 1006, 1016, 2004),
+    fc.constantFrom(1, 6, 9, 12, 25, 45, 66, 1000, 1002, 1003, 1004, 1006, 1016, 2004),
     fc.constantFrom("h", "l"),
   ).map(([mode, final]) => `\x1b[?${mode}${final}`),
+  // xterm.js saves and restores only half of a link or an underline style, so none is left open.
   // A redraw does not carry a cursor that was saved on an earlier alternate screen.
-  fc.constantFrom("\x1b[?1049h\x1b7", "\x1b[?47h\x1b7", "\x1b[?47l", "\x1b7"),
-  // xterm.js restores only half of a link or an underline style, so none is left open here.
+  fc.constantFrom("\x1b[?1049h\x1b7", "\x1b[?47h\x1b7", "\x1b[?6l\x1b[?47l", "\x1b7").map((save) =>
+    `\x1b]8;;\x07${save}`
+  ),
   fc.constantFrom("\x1b[?1049l", "\x1b8").map((restore) => `\x1b]8;;\x07\x1b[m${restore}`),
   fc.constantFrom(
     "\x1b[4h",
@@ -141,8 +155,8 @@ export const anyOutput = joined(
     [3, fc.constant("\r\n")],
     [3, style],
     [1, link],
-    // Without wrapping, xterm.js gives a mark to the wrong cell when its wide character does not fit.
-    [1, fc.constant("\x1b[?7h漢\u0301\u0302")],
+    // Only narrow text: what xterm.js does with a wide character that cannot wrap depends on the cuts.
+    [1, fc.constant("\x1b[?7l0123456789\x1b[?7h")],
     [4, editing],
     [3, setting],
   ),
@@ -163,9 +177,12 @@ export const logOutput = joined(
   60,
 );
 
-/** Coloured and linked lines, as a shell prints them. */
+/** Lines as a shell prints them, with one combined character only: reflow in xterm.js mixes them up. */
 export const shellOutput = joined(
-  weighted([8, text], [3, fc.constant("\x1b[m\r\n")], [2, sgr(plainStyle)], [1, link]),
+  weighted([8, text.filter((piece) => !piece.includes("\u0302"))], [3, fc.constant("\x1b[m\r\n")], [
+    2,
+    sgr(plainStyle),
+  ], [1, link]),
   80,
 );
 
