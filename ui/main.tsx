@@ -1,1 +1,19 @@
-document.body.textContent = "Pond";
+import { render } from "preact";
+import { listenForKeys } from "./actions/keyboard.ts";
+import { App } from "./app.tsx";
+import { confinePage } from "./link/confine_page.ts";
+import { followAppearance } from "./model/appearance.ts";
+import { followAttention } from "./model/attention.ts";
+import { followNavigation } from "./model/navigation.ts";
+import { connect } from "./model/state.ts";
+import { followTerminals } from "./terminal/pool.ts";
+
+confinePage();
+render(<App />, document.getElementById("app")!);
+if (await connect()) {
+  followAppearance();
+  followNavigation();
+  followAttention();
+  followTerminals();
+  listenForKeys();
+}

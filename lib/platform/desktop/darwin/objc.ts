@@ -68,7 +68,7 @@ function dispatch(
   const key = JSON.stringify([parameters, result]);
   if (!signatures.has(key)) {
     const method = new Deno.UnsafeFnPointer(entry as never, { parameters, result });
-    signatures.set(key, (...values) => method.call(...values as never));
+    signatures.set(key, (...values) => Reflect.apply(method.call, method, values));
   }
   return signatures.get(key)!(target, selector(name), ...args);
 }

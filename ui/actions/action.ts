@@ -1,0 +1,11 @@
+import type { IconName } from "../parts/icon.tsx";
+
+/** Something that the user can do by key, menu or palette. No action ever grants anything. */
+export interface Action {
+  id: string;
+  label: string;
+  icon: IconName;
+  /** The key of its chord. */
+  chord?: string;
+  run(): unknown;
+}

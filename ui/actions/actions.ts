@@ -1,0 +1,150 @@
+/** Every action that applies right now. The palette lists them and the keyboard runs them. */
+import type { AgentState, Preferences } from "../../lib/ipc/protocol.ts";
+import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../lib/limits.ts";
+import { visible } from "../../lib/text/visible.ts";
+import { call } from "../link/daemon.ts";
+import { jump } from "../model/attention.ts";
+import { currentTab, overlay, selected, show, showAgent, tabsOf } from "../model/navigation.ts";
+import { agents, state } from "../model/state.ts";
+import { attempt, note } from "../model/toasts.ts";
+import { openNewAgent } from "../new_agent/launches.ts";
+import { noticeAction } from "../parts/notices.tsx";
+import { openSheet } from "../sheets/queue.ts";
+import { terminalActions } from "../terminal/terminal_actions.ts";
+import type { Action } from "./action.ts";
+import { agentActions, isRunning, resume } from "./agent_actions.ts";
+
+const DEFAULT_FONT_SIZE = 13;
+
+export function setPreferences(change: Partial<Preferences>): void {
+  attempt(call("preferences.set", change));
+}
+
+export function setFontSize(size: number): void {
+  setPreferences({ fontSize: Math.max(MIN_FONT_SIZE, Math.min(MAX_FONT_SIZE, size)) });
+}
+
+export function jumpOrSay(): void {
+  if (!jump()) note("Nothing needs you.");
+}
+
+export function currentActions(): Action[] {
+  const agent = selected.value;
+  return [
+    { id: "new-agent", label: "New agent…", icon: "plus", chord: "n", run: () => openNewAgent() },
+    { id: "next-waiting", label: "Next that needs you", icon: "bell", chord: "j", run: jumpOrSay },
+    ...state.value.sheets.slice(0, 1).map((sheet): Action => ({
+      id: "requests",
+      label: "Review requests",
+      icon: "shield",
+      run: () => openSheet(sheet.id),
+    })),
+    ...agent ? [...agentActions(agent), ...tabActions(agent), ...terminalActions()] : [],
+    ...placeActions(),
+    ...fleetActions(),
+    ...state.value.notices.flatMap((notice) => noticeAction(notice) ?? []),
+    ...preferenceActions(),
+  ];
+}
+
+function tabActions(agent: AgentState): Action[] {
+  const tabs = tabsOf(agent);
+  const current = currentTab(agent);
+  const step = (by: number) => () => {
+    const index = tabs.findIndex((tab) => tab.key === current.key);
+    showAgent(agent.id, tabs.at((index + by) % tabs.length)!.key);
+  };
+  return [
+    ...tabs.filter(({ key }) => key !== "shell" && key !== current.key).map((tab): Action => ({
+      id: `tab-${tab.key}`,
+      label: `Show tab: ${tab.label}`,
+      icon: tab.key === "activity" ? "activity" : "terminal",
+      run: () => showAgent(agent.id, tab.key),
+    })),
+    { id: "next-tab", label: "Next tab", icon: "right", chord: "]", run: step(1) },
+    { id: "previous-tab", label: "Previous tab", icon: "left", chord: "[", run: step(-1) },
+  ];
+}
+
+function placeActions(): Action[] {
+  const go = (kind: "overview" | "activity" | "settings") => () => show({ kind });
+  return [
+    { id: "overview", label: "Go to Pond", icon: "pond", chord: "o", run: go("overview") },
+    { id: "activity", label: "Go to Activity", icon: "activity", chord: "l", run: go("activity") },
+    { id: "settings", label: "Go to Settings", icon: "sliders", chord: ",", run: go("settings") },
+    {
+      id: "sidebar",
+      label: "Move the keyboard to the sidebar",
+      icon: "left",
+      chord: "b",
+      run: () => document.querySelector<HTMLElement>(".sidebar [aria-current=page]")?.focus(),
+    },
+    {
+      id: "palette",
+      label: "Command palette",
+      icon: "search",
+      chord: "k",
+      run: () => overlay.value = { kind: "palette" },
+    },
+  ];
+}
+
+function fleetActions(): Action[] {
+  const all = agents.value;
+  if (all.length === 0) return [];
+  const step = (by: number) => () => {
+    const index = all.findIndex((agent) => agent.id === selected.value?.id);
+    showAgent(all.at(index === -1 ? Math.min(by, 0) : (index + by) % all.length)!.id);
+  };
+  const actions: Action[] = [
+    { id: "next-agent", label: "Next agent", icon: "down", chord: "ArrowDown", run: step(1) },
+    { id: "previous-agent", label: "Previous agent", icon: "up", chord: "ArrowUp", run: step(-1) },
+    ...state.value.projects.map(({ repo, name }): Action => ({
+      id: `new-in-${repo}`,
+      label: `New agent in ${visible(name)}…`,
+      icon: "plus",
+      run: () => openNewAgent(repo),
+    })),
+  ];
+  const stopped = all.filter((agent) => !isRunning(agent));
+  if (stopped.length > 1) {
+    actions.push({
+      id: "resume-all",
+      label: `Resume all ${stopped.length} stopped agents`,
+      icon: "play",
+      run: () => stopped.forEach(resume),
+    });
+  }
+  return actions;
+}
+
+function preferenceActions(): Action[] {
+  const { theme, fontSize, notifications } = state.value.preferences;
+  const sizes: [string, string, number][] = [
+    ["Larger terminal text", "=", fontSize + 1],
+    ["Smaller terminal text", "-", fontSize - 1],
+    ["Reset terminal text size", "0", DEFAULT_FONT_SIZE],
+  ];
+  return [
+    ...(["system", "light", "dark"] as const).filter((other) => other !== theme)
+      .map((other): Action => ({
+        id: `theme-${other}`,
+        label: `Use the ${other} theme`,
+        icon: "contrast",
+        run: () => setPreferences({ theme: other }),
+      })),
+    ...sizes.map(([label, chord, size]): Action => ({
+      id: `font${chord}`,
+      label,
+      icon: "text",
+      chord,
+      run: () => setFontSize(size),
+    })),
+    {
+      id: "notifications",
+      label: `Turn notifications ${notifications ? "off" : "on"}`,
+      icon: "bell",
+      run: () => setPreferences({ notifications: !notifications }),
+    },
+  ];
+}

@@ -1,0 +1,64 @@
+import type { JSX } from "preact";
+import { AgentPage } from "./agent/agent_page.tsx";
+import { PullRequestDialog } from "./agent/pull_request_dialog.tsx";
+import { RenameDialog } from "./agent/rename_dialog.tsx";
+import { ActivityPage } from "./feed/feed.tsx";
+import { overlay, page, selected } from "./model/navigation.ts";
+import { connected, connectionFailure, findAgent } from "./model/state.ts";
+import { NewAgentDialog } from "./new_agent/new_agent_dialog.tsx";
+import { UnstartedBars } from "./new_agent/unstarted_bars.tsx";
+import { Overview } from "./overview/overview.tsx";
+import { Palette } from "./palette/palette.tsx";
+import { Empty } from "./parts/empty.tsx";
+import { Menu } from "./parts/menu.tsx";
+import { Notices } from "./parts/notices.tsx";
+import { Toasts } from "./parts/toasts.tsx";
+import { SettingsPage } from "./settings/settings_page.tsx";
+import { shownSheet } from "./sheets/queue.ts";
+import { SheetDialog } from "./sheets/sheet_dialog.tsx";
+import { Sidebar } from "./sidebar/sidebar.tsx";
+
+export function App(): JSX.Element {
+  if (!connected.value) {
+    return (
+      <main>
+        {connectionFailure.value
+          ? <Empty title="Pond could not open" text={connectionFailure.value} />
+          : <Empty text="Opening Pond… If this stays, close the window and run pond again." />}
+      </main>
+    );
+  }
+  const sheet = shownSheet.value;
+  return (
+    <>
+      <Sidebar />
+      <main>
+        <CurrentPage />
+        <UnstartedBars />
+        <Notices />
+        <Toasts />
+      </main>
+      <CurrentOverlay />
+      <Menu />
+      {sheet && <SheetDialog key={sheet.id} sheet={sheet} />}
+    </>
+  );
+}
+
+function CurrentPage(): JSX.Element {
+  if (selected.value) return <AgentPage key={selected.value.id} agent={selected.value} />;
+  if (page.value.kind === "activity") return <ActivityPage />;
+  if (page.value.kind === "settings") return <SettingsPage />;
+  return <Overview />;
+}
+
+function CurrentOverlay(): JSX.Element | null {
+  const current = overlay.value;
+  if (!current) return null;
+  if (!("id" in current)) return current.kind === "palette" ? <Palette /> : <NewAgentDialog />;
+  const agent = findAgent(current.id);
+  if (!agent) return null;
+  return current.kind === "rename"
+    ? <RenameDialog agent={agent} />
+    : <PullRequestDialog agent={agent} />;
+}

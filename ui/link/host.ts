@@ -1,0 +1,52 @@
+/** The page's end of the bridge to pond-app. */
+import type { Board, HostMessage, PageMessage, PageSetup } from "../../lib/window/bridge.ts";
+
+declare global {
+  var ipc: { postMessage(message: string): void };
+  var pondReceive: (message: HostMessage) => void;
+}
+
+const setup: PageSetup = JSON.parse(
+  decodeURIComponent(document.querySelector<HTMLMetaElement>("meta[name=pond-setup]")!.content),
+);
+
+export const accelerated: boolean = setup.accelerated;
+
+export function post(message: PageMessage): void {
+  // The bridge drops a string that holds half a surrogate pair; JSON escapes those.
+  ipc.postMessage(setup.token + JSON.stringify(message));
+}
+
+const listeners = new Set<(message: HostMessage) => void>();
+
+globalThis.pondReceive = (message) => listeners.forEach((listener) => listener(message));
+
+/** Returns a function that stops listening. */
+export function onHost<Type extends HostMessage["type"]>(
+  type: Type,
+  handle: (message: Extract<HostMessage, { type: Type }>) => void,
+): () => void {
+  const listener = (message: HostMessage) => {
+    if (message.type === type) handle(message as Extract<HostMessage, { type: Type }>);
+  };
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+export function copyText(text: string, board: Board = "clipboard"): void {
+  post({ type: "copy", board, text });
+}
+
+let lastPaste = 0;
+
+export function readText(board: Board = "clipboard"): Promise<string> {
+  const id = ++lastPaste;
+  return new Promise((resolve) => {
+    const stop = onHost("pasted", (message) => {
+      if (message.id !== id) return;
+      stop();
+      resolve(message.text);
+    });
+    post({ type: "paste", board, id });
+  });
+}

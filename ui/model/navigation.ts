@@ -1,0 +1,79 @@
+/** What the window shows: a page, each agent's tab, and at most one overlay. */
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { AgentState, TerminalTab } from "../../lib/ipc/protocol.ts";
+import { visible } from "../../lib/text/visible.ts";
+import { tell } from "../link/daemon.ts";
+import { post } from "../link/host.ts";
+import { findAgent, state } from "./state.ts";
+
+export type Page = { kind: "overview" | "activity" | "settings" } | { kind: "agent"; id: string };
+
+export type Overlay =
+  | { kind: "palette" | "new-agent" }
+  | { kind: "rename" | "pull-request"; id: string };
+
+export const page = signal<Page>({ kind: "overview" });
+export const overlay = signal<Overlay | null>(null);
+
+/** Rises whenever the page in view should take the keyboard. */
+export const focusRequests = signal(0);
+
+export const selected = computed(() =>
+  page.value.kind === "agent" ? findAgent(page.value.id) : undefined
+);
+
+/** `key` is "claude", "shell", "activity" or the id of an extra terminal. */
+export interface Tab {
+  key: string;
+  label: string;
+  terminal?: TerminalTab;
+}
+
+const chosenTabs = signal<Record<string, string>>({});
+
+export function tabsOf({ terminals }: AgentState): Tab[] {
+  const newest = (kind: TerminalTab["kind"]) => terminals.findLast((tab) => tab.kind === kind);
+  return [
+    { key: "claude", label: "Claude", terminal: newest("claude") },
+    { key: "shell", label: "Shell", terminal: newest("shell") },
+    ...terminals.filter((tab) => tab.kind === "extra")
+      .map((terminal) => ({ key: terminal.id, label: visible(terminal.title), terminal })),
+    { key: "activity", label: "Activity" },
+  ];
+}
+
+export function currentTab(agent: AgentState): Tab {
+  const tabs = tabsOf(agent);
+  return tabs.find((tab) => tab.key === chosenTabs.value[agent.id]) ?? tabs[0];
+}
+
+export function show(next: Page): void {
+  batch(() => {
+    page.value = next;
+    focusRequests.value++;
+  });
+}
+
+/** Without `tab`, the agent comes back on the tab that it last showed. */
+export function showAgent(id: string, tab?: string): void {
+  batch(() => {
+    if (tab) chosenTabs.value = { ...chosenTabs.value, [id]: tab };
+    show({ kind: "agent", id });
+  });
+}
+
+export function closeOverlay(): void {
+  overlay.value = null;
+}
+
+/** Returns to the agent that was shown last, and keeps the daemon and the title bar informed. */
+export function followNavigation(): void {
+  const last = findAgent(state.value.selected);
+  if (last) showAgent(last.id);
+
+  const id = computed(() => selected.value?.id ?? null);
+  effect(() => tell("view.set", { selected: id.value }));
+
+  const title = computed(() => selected.value ? `${visible(selected.value.title)} – Pond` : "Pond");
+  effect(() => post({ type: "title", title: title.value }));
+}

@@ -1,0 +1,58 @@
+/** The daemon's state, as signals. */
+import { computed, signal } from "@preact/signals";
+import type { AgentState, State } from "../../lib/ipc/protocol.ts";
+import { call, greet, onEvent, sentence } from "../link/daemon.ts";
+import { post } from "../link/host.ts";
+
+const latest = signal<State | null>(null);
+
+export const connected = computed(() => latest.value !== null);
+export const connectionFailure = signal<string | null>(null);
+
+/** Read it only once `connected` is true. */
+export const state = computed(() => latest.value!);
+
+export const isMac = computed(() => latest.value?.platform === "darwin");
+
+/** Each project with its agents, in the sidebar's order. */
+export const groups = computed(() =>
+  state.value.projects.map((project) => ({
+    project,
+    agents: state.value.agents.filter((agent) =>
+      agent.repo === project.repo && agent.status !== "archived"
+    ),
+  }))
+);
+
+export const agents = computed(() => groups.value.flatMap((group) => group.agents));
+
+/** The agents that need the user, longest wait first. */
+export const waiting = computed(() =>
+  agents.value
+    .filter((agent) => agent.status === "needs-you")
+    .sort((a, b) => a.statusSince.localeCompare(b.statusSince))
+);
+
+export function findAgent(id: string | null): AgentState | undefined {
+  return state.value.agents.find((agent) => agent.id === id);
+}
+
+export function projectName(repo: string): string {
+  return state.value.projects.find((project) => project.repo === repo)?.name ?? repo;
+}
+
+/** Resolves to whether the first state arrived. */
+export async function connect(): Promise<boolean> {
+  onEvent("state", (event) => latest.value = event.state);
+  onEvent("window.raise", () => post({ type: "raise" }));
+  greet();
+  try {
+    const first = await call("state.watch", {});
+    // An event that came in the same delivery as the reply is newer than it.
+    latest.value ??= first;
+    return true;
+  } catch (error) {
+    connectionFailure.value = sentence(error);
+    return false;
+  }
+}

@@ -1,0 +1,36 @@
+import { signal } from "@preact/signals";
+import { sentence } from "../link/daemon.ts";
+
+const NOTE_MS = 2500;
+const MAX_TOASTS = 3;
+
+export interface Toast {
+  text: string;
+  /** A failure stays until it is dismissed. */
+  failure: boolean;
+}
+
+export const toasts = signal<readonly Toast[]>([]);
+
+export function dismiss(toast: Toast): void {
+  toasts.value = toasts.value.filter((other) => other !== toast);
+}
+
+function add(toast: Toast): void {
+  const others = toasts.value.filter(({ text }) => text !== toast.text);
+  toasts.value = [...others, toast].slice(-MAX_TOASTS);
+}
+
+export function note(text: string): void {
+  const toast = { text, failure: false };
+  add(toast);
+  setTimeout(() => dismiss(toast), NOTE_MS);
+}
+
+/** Shows the failure of `work`, if it fails. Resolves to whether it succeeded. */
+export function attempt(work: Promise<unknown>): Promise<boolean> {
+  return work.then(() => true, (error) => {
+    add({ text: sentence(error), failure: true });
+    return false;
+  });
+}

@@ -1,0 +1,126 @@
+/** Starting agents. What the user typed is kept until an agent has it or they discard it. */
+import { batch, signal } from "@preact/signals";
+import { MAX_PROMPT_BYTES } from "../../lib/limits.ts";
+import { call, sentence } from "../link/daemon.ts";
+import { closeOverlay, overlay, selected, showAgent } from "../model/navigation.ts";
+import { state } from "../model/state.ts";
+import { expandHome, shortenHome } from "../model/words.ts";
+import { terminalSize } from "../terminal/pool.ts";
+
+export interface Draft {
+  repo: string;
+  prompt: string;
+  title: string;
+  base: string;
+}
+
+export interface Launch {
+  draft: Draft;
+  /** Null while it is starting. */
+  failure: string | null;
+}
+
+export const draft = signal<Draft>({ repo: "", prompt: "", title: "", base: "" });
+export const formFailure = signal<string | null>(null);
+
+/** The launches that have left the form and have no agent yet. */
+export const launches = signal<readonly Launch[]>([]);
+
+/** The launch that the open form is waiting for. */
+export const awaited = signal<Launch | null>(null);
+
+/** How many agents have started since the form was opened. */
+export const startedCount = signal(0);
+
+export function edit(change: Partial<Draft>): void {
+  const moved = change.repo !== undefined && change.repo !== draft.value.repo;
+  draft.value = { ...draft.value, ...moved && { base: "" }, ...change };
+}
+
+/** Without `repo`, an unfinished draft keeps its own, and a new one takes the one in view. */
+export function openNewAgent(repo?: string): void {
+  const { agents, projects, userHome } = state.value;
+  const unfinished = draft.value.prompt !== "" && draft.value.repo !== "";
+  const likely = selected.value?.repo ?? agents.at(-1)?.repo ?? projects[0]?.repo;
+  const chosen = repo ?? (unfinished ? undefined : likely);
+  if (chosen) edit({ repo: shortenHome(chosen, userHome) });
+  if (!unfinished) formFailure.value = null;
+  startedCount.value = 0;
+  overlay.value = { kind: "new-agent" };
+}
+
+/** Lets a launch go on without the form. */
+export function stopWaiting(): void {
+  if (!awaited.value) return;
+  awaited.value = null;
+  edit({ prompt: "", title: "" });
+}
+
+/** With `another`, the form is free for the next prompt at once. Otherwise it shows the agent. */
+export async function start({ another }: { another: boolean }): Promise<void> {
+  if (awaited.value) return;
+  formFailure.value = problemWith(draft.value);
+  if (formFailure.value) return;
+
+  const launch: Launch = { draft: draft.value, failure: null };
+  batch(() => {
+    launches.value = [...launches.value, launch];
+    awaited.value = launch;
+    if (another) stopWaiting();
+  });
+  const { repo, prompt, title, base } = launch.draft;
+  try {
+    const agent = await call("agent.new", {
+      repo: expandHome(repo.trim(), state.value.userHome),
+      prompt: prompt.trim() ? prompt : undefined,
+      title: title.trim() || undefined,
+      base: base.trim() || undefined,
+      size: terminalSize(),
+    });
+    batch(() => {
+      discard(launch);
+      startedCount.value++;
+      if (awaited.value !== launch) return;
+      stopWaiting();
+      closeOverlay();
+      showAgent(agent.id);
+    });
+  } catch (error) {
+    batch(() => {
+      discard(launch);
+      if (awaited.value === launch) {
+        awaited.value = null;
+        formFailure.value = sentence(error);
+      } else {
+        launches.value = [...launches.value, { ...launch, failure: sentence(error) }];
+      }
+    });
+  }
+}
+
+function problemWith({ repo, prompt }: Draft): string | null {
+  if (!/^[~/]/.test(repo.trim())) return "Choose a git repository, such as ~/code/project.";
+  if (new TextEncoder().encode(prompt).length > MAX_PROMPT_BYTES) {
+    return "The prompt is too long. Put the long part in a file, and name the file instead.";
+  }
+  return null;
+}
+
+export function discard(launch: Launch): void {
+  launches.value = launches.value.filter((other) => other !== launch);
+}
+
+/** Puts a failed launch back in the form. A prompt that was there takes its place in the list. */
+export function reopen(launch: Launch): void {
+  batch(() => {
+    stopWaiting();
+    discard(launch);
+    if (draft.value.prompt.trim()) {
+      const failure = formFailure.value ?? "This prompt was set aside.";
+      launches.value = [...launches.value, { draft: draft.value, failure }];
+    }
+    draft.value = launch.draft;
+    formFailure.value = launch.failure;
+    overlay.value = { kind: "new-agent" };
+  });
+}

@@ -1,0 +1,146 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { MAX_TITLE_LENGTH } from "../../lib/limits.ts";
+import { visible } from "../../lib/text/visible.ts";
+import { call } from "../link/daemon.ts";
+import { closeOverlay } from "../model/navigation.ts";
+import { state } from "../model/state.ts";
+import { expandHome } from "../model/words.ts";
+import { Chord } from "../parts/chord.tsx";
+import { Combobox } from "../parts/combobox.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { IconButton } from "../parts/icon_button.tsx";
+import { RepositoryField } from "../parts/repository_field.tsx";
+import { useRequest } from "../parts/use_request.ts";
+import {
+  awaited,
+  draft,
+  edit,
+  formFailure,
+  launches,
+  start,
+  startedCount,
+  stopWaiting,
+} from "./launches.ts";
+
+/** Branches are looked up once the path has rested this long. */
+const TYPING_MS = 200;
+const MAX_BRANCHES_SHOWN = 50;
+
+export function NewAgentDialog(): JSX.Element {
+  const promptField = useRef<HTMLTextAreaElement>(null);
+  const { repo, prompt, title } = draft.value;
+  const busy = awaited.value !== null;
+  const toPrompt = () => promptField.current!.focus();
+  useLayoutEffect(() => stopWaiting, []);
+
+  const startAnother = () => {
+    start({ another: true });
+    toPrompt();
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.target instanceof HTMLButtonElement) return;
+    const another = event.ctrlKey || event.metaKey;
+    if (!another && (event.shiftKey || event.altKey)) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    if (another) startAnother();
+    else start({ another: false });
+  };
+
+  return (
+    <Dialog label="New agent" class="new-agent" onClose={closeOverlay} onKeyDown={onKeyDown}>
+      <header class="dialog-header">
+        <h2>New agent</h2>
+        <IconButton icon="close" label="Close" onClick={closeOverlay} />
+      </header>
+      <div class="dialog-body">
+        <RepositoryField
+          label="Repository"
+          value={repo}
+          withProjects
+          autofocus={!repo}
+          onChange={(repo) => edit({ repo })}
+          onDone={toPrompt}
+        />
+        <div class="labelled">
+          <label for="new-prompt">Prompt</label>
+          <textarea
+            id="new-prompt"
+            ref={promptField}
+            class="field"
+            data-autofocus={repo ? true : undefined}
+            placeholder="What should this agent do? Shift+Enter adds a line."
+            spellcheck={false}
+            readOnly={busy}
+            value={prompt}
+            onInput={(event) => edit({ prompt: event.currentTarget.value })}
+          />
+        </div>
+        <div class="new-agent-options">
+          <div class="labelled">
+            <label for="new-title">Title</label>
+            <input
+              id="new-title"
+              class="field"
+              placeholder="Taken from the prompt"
+              maxLength={MAX_TITLE_LENGTH}
+              readOnly={busy}
+              value={title}
+              onInput={(event) => edit({ title: event.currentTarget.value })}
+            />
+          </div>
+          <BaseField onDone={toPrompt} />
+        </div>
+        {formFailure.value && <p class="failure" role="alert">{formFailure.value}</p>}
+      </div>
+      <footer class="dialog-footer">
+        <p class="spacer faint" role="status">{tally()}</p>
+        <button type="button" class="button" aria-disabled={busy} onClick={startAnother}>
+          Start and add another <Chord of="Enter" />
+        </button>
+        <button
+          type="button"
+          class="button primary"
+          aria-disabled={busy}
+          onClick={() => start({ another: false })}
+        >
+          {busy ? "Starting…" : "Start"} <kbd aria-hidden="true">↵</kbd>
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function tally(): string {
+  const others = launches.value.filter((launch) => launch !== awaited.value);
+  const failed = others.filter((launch) => launch.failure !== null).length;
+  return Object.entries({ started: startedCount.value, starting: others.length - failed, failed })
+    .filter(([, count]) => count > 0)
+    .map(([word, count]) => `${count} ${word}`)
+    .join(", ");
+}
+
+function BaseField({ onDone }: { onDone(): void }): JSX.Element {
+  const { repo, base } = draft.value;
+  const { value: known } = useRequest(async () => {
+    await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+    if (repo !== draft.value.repo || !/^[~/]/.test(repo)) return undefined;
+    return call("project.branches", { repo: expandHome(repo.trim(), state.value.userHome) });
+  }, [repo]);
+
+  return (
+    <Combobox
+      label="Start from"
+      value={base}
+      placeholder={known ? visible(known.default) : "The default branch"}
+      suggestions={(known?.branches ?? [])
+        .filter((branch) => branch.toLowerCase().includes(base.toLowerCase()))
+        .slice(0, MAX_BRANCHES_SHOWN)
+        .map((branch) => ({ value: branch, label: branch, icon: "branch" }))}
+      onChange={(base) => edit({ base })}
+      onDone={onDone}
+    />
+  );
+}

@@ -1,0 +1,80 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { AgentState } from "../../lib/ipc/protocol.ts";
+import { visible } from "../../lib/text/visible.ts";
+import { agentActions, isRunning } from "../actions/agent_actions.ts";
+import { call } from "../link/daemon.ts";
+import { windowVisible } from "../model/appearance.ts";
+import { showAgent } from "../model/navigation.ts";
+import { projectName } from "../model/state.ts";
+import { Blob } from "../parts/blob.tsx";
+import { openMenu } from "../parts/menu.tsx";
+import { StatusWord } from "../parts/status_word.tsx";
+import { Age } from "../parts/time.tsx";
+import { glance } from "./glance.ts";
+
+const GLANCE_LINES = 7;
+const GLANCE_MS = 1500;
+
+export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
+  const card = useRef<HTMLButtonElement>(null);
+  const lines = useGlance(agent, card);
+  return (
+    <button
+      ref={card}
+      type="button"
+      class={`card ${agent.status}`}
+      onClick={() => showAgent(agent.id, "claude")}
+      onContextMenu={(event) => openMenu(event, agentActions(agent))}
+    >
+      <span class="card-top">
+        <Blob agent={agent} size={38} />
+        <span class="card-title clip">{visible(agent.title)}</span>
+        <Age since={agent.statusSince} />
+        <span class="card-detail clip faint">
+          <StatusWord agent={agent} /> · {agent.reason ?? visible(agent.progress ?? agent.branch)}
+        </span>
+      </span>
+      <span class="card-screen" aria-hidden="true">
+        {lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
+        {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
+      </span>
+      <span class="card-foot clip faint">{visible(projectName(agent.repo))}</span>
+    </button>
+  );
+}
+
+/** Reads the agent's screen when its status changes, and again while it works and is in view. */
+function useGlance(agent: AgentState, card: { current: HTMLElement | null }): string[] {
+  const [lines, setLines] = useState<string[]>([]);
+  const hasScreen = agent.terminals.some((terminal) => terminal.kind === "claude");
+
+  useEffect(() => {
+    if (!hasScreen || !windowVisible.value) return;
+    let current = true;
+    const read = () =>
+      call("agent.read", { id: agent.id }).then(
+        ({ text }) => current && setLines(glance(text, GLANCE_LINES)),
+        // The card is complete without its lines.
+        () => {},
+      );
+    read();
+    // A status can arrive just before the screen that goes with it, so every card reads twice.
+    const timer = setInterval(() => {
+      if (agent.status !== "working") clearInterval(timer);
+      else if (!inViewport(card.current!)) return;
+      read();
+    }, GLANCE_MS);
+    return () => {
+      current = false;
+      clearInterval(timer);
+    };
+  }, [agent.status, agent.statusSince, hasScreen, windowVisible.value]);
+
+  return lines;
+}
+
+function inViewport(element: HTMLElement): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}

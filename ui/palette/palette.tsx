@@ -1,0 +1,133 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { visible } from "../../lib/text/visible.ts";
+import { currentActions } from "../actions/actions.ts";
+import { closeOverlay, selected, showAgent } from "../model/navigation.ts";
+import { agents, projectName } from "../model/state.ts";
+import { STATUS_WORDS } from "../model/words.ts";
+import { Blob } from "../parts/blob.tsx";
+import { Chord } from "../parts/chord.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { StatusWord } from "../parts/status_word.tsx";
+import { score } from "./match.ts";
+
+interface Row {
+  id: string;
+  /** What a query is matched against. */
+  text: string;
+  content: JSX.Element;
+  run(): unknown;
+}
+
+export function Palette(): JSX.Element {
+  const query = useSignal("");
+  // By id, so that a row which moves as agents change is still the one that Return runs.
+  const pickedId = useSignal<string | null>(null);
+  const current = () => {
+    const rows = matching(query.value);
+    return { rows, at: Math.max(0, rows.findIndex((row) => row.id === pickedId.value)) };
+  };
+  const { rows, at } = current();
+
+  useLayoutEffect(() => {
+    document.getElementById(`palette-${at}`)?.scrollIntoView({ block: "nearest" });
+  }, [at, query.value]);
+
+  const run = (row?: Row) => {
+    if (!row) return;
+    closeOverlay();
+    // The page can take the keyboard only after the dialog has gone.
+    queueMicrotask(row.run);
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { rows, at } = current();
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) pickedId.value = rows.at((at + step) % rows.length)?.id ?? null;
+    else if (event.key === "Enter") run(rows[at]);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <Dialog label="Command palette" class="palette" onClose={closeOverlay} onKeyDown={onKeyDown}>
+      <div class="palette-query">
+        <Icon name="search" />
+        <input
+          type="text"
+          role="combobox"
+          aria-label="Search agents and commands"
+          aria-expanded={rows.length > 0}
+          aria-controls="palette-list"
+          aria-activedescendant={rows.length > 0 ? `palette-${at}` : undefined}
+          placeholder="Search agents and commands"
+          spellcheck={false}
+          data-autofocus
+          onInput={(event) => {
+            query.value = event.currentTarget.value;
+            pickedId.value = null;
+          }}
+        />
+      </div>
+      <ul id="palette-list" role="listbox" aria-label="Results" hidden={rows.length === 0}>
+        {rows.map((row, i) => (
+          <li
+            key={row.id}
+            id={`palette-${i}`}
+            class="option"
+            role="option"
+            aria-selected={i === at}
+            onPointerMove={(event) => {
+              if (event.movementX || event.movementY) pickedId.value = row.id;
+            }}
+            onClick={() =>
+              run(row)}
+          >
+            {row.content}
+          </li>
+        ))}
+      </ul>
+      {rows.length === 0 && (
+        <p class="palette-empty muted">Nothing matches. Try an agent's title, branch or status.</p>
+      )}
+    </Dialog>
+  );
+}
+
+function matching(query: string): Row[] {
+  const others = agents.value.filter((agent) => agent.id !== selected.value?.id);
+  const agentRows = others.map((agent): Row => ({
+    id: agent.id,
+    text: [agent.title, projectName(agent.repo), agent.branch, STATUS_WORDS[agent.status]].join(
+      " ",
+    ),
+    run: () => showAgent(agent.id),
+    content: (
+      <>
+        <Blob agent={agent} size={16} />
+        <span class="clip">{visible(agent.title)}</span>
+        <span class="spacer clip faint">{visible(projectName(agent.repo))}</span>
+        <StatusWord agent={agent} />
+      </>
+    ),
+  }));
+  const actionRows = currentActions().filter(({ id }) => id !== "palette").map((action): Row => ({
+    id: action.id,
+    text: action.label,
+    run: action.run,
+    content: (
+      <>
+        <Icon name={action.icon} />
+        <span class="spacer clip">{action.label}</span>
+        {action.chord && <Chord of={action.chord} />}
+      </>
+    ),
+  }));
+  return [...agentRows, ...actionRows]
+    .map((row) => ({ row, score: score(query, row.text) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ row }) => row);
+}

@@ -1,0 +1,26 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { age, countdown } from "../model/words.ts";
+
+/** A count that rises every `period` milliseconds, while something on screen reads it. */
+function ticker(period: number): { readonly value: number } {
+  let timer: ReturnType<typeof setInterval>;
+  const ticks = signal(0, {
+    watched: () => void (timer = setInterval(() => ticks.value++, period)),
+    unwatched: () => clearInterval(timer),
+  });
+  return ticks;
+}
+
+const seconds = ticker(1000);
+const halfMinutes = ticker(30_000);
+
+export function Age({ since }: { since: string }): JSX.Element {
+  halfMinutes.value;
+  return <time class="faint" dateTime={since}>{age(since, Date.now())}</time>;
+}
+
+export function Countdown({ deadline }: { deadline: string }): JSX.Element {
+  seconds.value;
+  return <time dateTime={deadline}>{countdown(deadline, Date.now())}</time>;
+}

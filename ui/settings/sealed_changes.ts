@@ -1,0 +1,54 @@
+/** Changes to sealed settings. One that loosens anything is a grant, so it asks first. */
+import type { PermissionMode, Project } from "../../lib/ipc/protocol.ts";
+import { call } from "../link/daemon.ts";
+import { attempt } from "../model/toasts.ts";
+import { ask } from "../sheets/queue.ts";
+
+const LOOSER_MODES: Partial<Record<PermissionMode, { title: string; body: string }>> = {
+  "accept-edits": {
+    title: "Let this project's agents edit files without asking?",
+    body: "Claude Code will still ask before most commands.",
+  },
+  "claude-default": {
+    title: "Leave this project's permission mode to Claude Code?",
+    body: "Your own Claude Code settings will decide, and may let agents act without asking you.",
+  },
+};
+
+export function setPermissionMode({ repo }: Project, mode: PermissionMode): void {
+  const save = () => call("settings.permissionMode", { repo, mode });
+  const looser = LOOSER_MODES[mode];
+  if (!looser) return void attempt(save());
+  ask({
+    title: looser.title,
+    body: `${looser.body} This applies each time that an agent starts or resumes.`,
+    facts: [{ label: "Project", text: repo, form: "line" }],
+    grantLabel: "Change mode",
+    onGrant: save,
+  });
+}
+
+export function setClaudePath(path: string | null): void {
+  const save = () => call("settings.claudePath", { path });
+  if (path === null) return void attempt(save());
+  ask({
+    title: "Run this program as Claude Code?",
+    body: "Pond will start it, with your account, for every agent.",
+    facts: [{ label: "Program", text: path, form: "line" }],
+    grantLabel: "Use this program",
+    onGrant: save,
+  });
+}
+
+export function setAssistiveGrants(enabled: boolean): void {
+  const save = () => call("settings.assistiveGrants", { enabled });
+  if (!enabled) return void attempt(save());
+  ask({
+    title: "Let assistive tools grant requests?",
+    body: "A screen reader's press on a grant button will count as your click. So will a press " +
+      "by any other program that can use your system's accessibility interface.",
+    facts: [],
+    grantLabel: "Allow assistive tools",
+    onGrant: save,
+  });
+}

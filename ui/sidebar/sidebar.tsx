@@ -1,0 +1,137 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { AgentState, Project } from "../../lib/ipc/protocol.ts";
+import { visible } from "../../lib/text/visible.ts";
+import { jumpOrSay } from "../actions/actions.ts";
+import { agentActions } from "../actions/agent_actions.ts";
+import { overlay, page, selected, show, showAgent } from "../model/navigation.ts";
+import { groups, state, waiting } from "../model/state.ts";
+import { shortenHome } from "../model/words.ts";
+import { openNewAgent } from "../new_agent/launches.ts";
+import { Blob } from "../parts/blob.tsx";
+import { Chord } from "../parts/chord.tsx";
+import { IconButton } from "../parts/icon_button.tsx";
+import { Icon, type IconName } from "../parts/icon.tsx";
+import { openMenu } from "../parts/menu.tsx";
+import { StatusWord } from "../parts/status_word.tsx";
+import { Age } from "../parts/time.tsx";
+import { RequestCard } from "../sheets/request_card.tsx";
+
+export function Sidebar(): JSX.Element {
+  const count = waiting.value.length;
+  const place = (kind: "overview" | "activity" | "settings") => ({
+    current: page.value.kind === kind,
+    onClick: () => show({ kind }),
+  });
+  return (
+    <nav class="sidebar" aria-label="Pond" onKeyDown={moveWithArrows}>
+      <div class="sidebar-top">
+        <button type="button" class="button" onClick={() => openNewAgent()}>
+          <Icon name="plus" />
+          <span class="spacer">New agent</span>
+          <Chord of="n" />
+        </button>
+      </div>
+      <div class="sidebar-places">
+        <Place icon="search" chord="k" onClick={() => overlay.value = { kind: "palette" }}>
+          Commands
+        </Place>
+        <Place icon="pond" chord="o" {...place("overview")}>Pond</Place>
+        <Place icon="bell" chord="j" urgent={count > 0} onClick={jumpOrSay}>
+          Needs you {count > 0 && <span class="badge">{count}</span>}
+        </Place>
+        <Place icon="activity" chord="l" {...place("activity")}>Activity</Place>
+      </div>
+      <div class="sidebar-projects">
+        {groups.value.map((group) => <ProjectGroup key={group.project.repo} {...group} />)}
+      </div>
+      <div class="sidebar-places">
+        <RequestCard />
+        <Place icon="sliders" chord="," {...place("settings")}>Settings</Place>
+      </div>
+    </nav>
+  );
+}
+
+function moveWithArrows(event: KeyboardEvent): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const rows = [...document.querySelectorAll<HTMLElement>(".sidebar :is(.place, .agent-row)")];
+  rows[rows.findIndex((row) => row === event.target) + step]?.focus();
+}
+
+interface PlaceProps {
+  icon: IconName;
+  chord: string;
+  current?: boolean;
+  urgent?: boolean;
+  onClick(): void;
+  children: ComponentChildren;
+}
+
+function Place({ icon, chord, current, urgent, onClick, children }: PlaceProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      class={urgent ? "place urgent" : "place"}
+      aria-current={current ? "page" : undefined}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+      {children}
+      <span class="spacer" />
+      <Chord of={chord} />
+    </button>
+  );
+}
+
+function ProjectGroup(
+  { project, agents }: { project: Project; agents: AgentState[] },
+): JSX.Element {
+  const name = visible(project.name);
+  return (
+    <section>
+      <header class="project-header">
+        <h2 class="clip" title={visible(shortenHome(project.repo, state.value.userHome))}>
+          {name}
+        </h2>
+        <IconButton
+          icon="plus"
+          label={`New agent in ${name}`}
+          onClick={() => openNewAgent(project.repo)}
+        />
+      </header>
+      {agents.map((agent) => <AgentRow key={agent.id} agent={agent} />)}
+      {agents.length === 0 && <p class="project-empty faint">No agents yet</p>}
+    </section>
+  );
+}
+
+function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
+  const row = useRef<HTMLButtonElement>(null);
+  const current = selected.value?.id === agent.id;
+  const detail = agent.reason ?? visible(agent.progress ?? agent.branch);
+  useLayoutEffect(() => {
+    if (current) row.current!.scrollIntoView({ block: "nearest" });
+  }, [current]);
+
+  return (
+    <button
+      ref={row}
+      type="button"
+      class="agent-row"
+      aria-current={current ? "page" : undefined}
+      title={`${visible(agent.title)}\n${detail}`}
+      onClick={() => showAgent(agent.id)}
+      onContextMenu={(event) => openMenu(event, agentActions(agent))}
+    >
+      <Blob agent={agent} size={28} />
+      <span class="agent-row-title clip">{visible(agent.title)}</span>
+      <Age since={agent.statusSince} />
+      <span class="agent-row-detail clip faint">
+        <StatusWord agent={agent} /> · {detail}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,56 @@
+/** The terminals that the window holds. The rest are redrawn by the daemon when they are shown. */
+import { effect, signal } from "@preact/signals";
+import { onEvent } from "../link/daemon.ts";
+import { fontSize } from "../model/appearance.ts";
+import { state } from "../model/state.ts";
+import { fromBase64 } from "./base64.ts";
+import { estimateSize, type Size } from "./metrics.ts";
+import type { Anchor } from "./scroll.ts";
+import { Session } from "./session.ts";
+
+/** A full history costs about 25 MB in xterm.js. */
+const MAX_SESSIONS = 6;
+
+/** Least recently shown first. */
+const sessions = new Map<string, Session>();
+const anchors = new Map<string, Anchor | null>();
+
+export const shownSession = signal<Session | null>(null);
+
+/** The size to start a new terminal at. */
+export function terminalSize(): Size {
+  const xterm = shownSession.value?.xterm;
+  return xterm ? { cols: xterm.cols, rows: xterm.rows } : estimateSize(fontSize.value);
+}
+
+/** Shows a terminal inside `parent`, until the result is called. */
+export function mount(id: string, parent: HTMLElement): () => void {
+  const session = sessions.get(id) ?? new Session(id, parent, anchors.get(id) ?? null);
+  sessions.delete(id);
+  sessions.set(id, session);
+  if (!session.element.isConnected) parent.append(session.element);
+  session.fit();
+  shownSession.value = session;
+  if (sessions.size > MAX_SESSIONS) release([...sessions.values()][0]);
+
+  return () => {
+    session.xterm.blur();
+    session.element.remove();
+    if (shownSession.peek() === session) shownSession.value = null;
+  };
+}
+
+function release(session: Session): void {
+  sessions.delete(session.id);
+  anchors.set(session.id, session.dispose());
+}
+
+export function followTerminals(): void {
+  onEvent("terminal.reset", (event) => sessions.get(event.terminal)?.reset(event));
+  onEvent("terminal.data", (event) => sessions.get(event.terminal)?.write(fromBase64(event.data)));
+  effect(() => {
+    const known = new Set(state.value.agents.flatMap((agent) => agent.terminals.map((t) => t.id)));
+    for (const session of sessions.values()) if (!known.has(session.id)) release(session);
+    for (const id of anchors.keys()) if (!known.has(id)) anchors.delete(id);
+  });
+}

@@ -1,0 +1,201 @@
+/** One of the daemon's terminals, drawn by xterm.js. It keeps up with output while it is hidden. */
+import { effect, signal } from "@preact/signals";
+import { FitAddon } from "@xterm/addon-fit";
+import { SearchAddon } from "@xterm/addon-search";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { WebglAddon } from "@xterm/addon-webgl";
+import { Terminal } from "@xterm/xterm";
+import { HISTORY_LINES, MAX_COLS, MAX_ROWS } from "../../lib/limits.ts";
+import { silenceQueries } from "../../lib/terminal/queries.ts";
+import { call, sentence, tell } from "../link/daemon.ts";
+import { accelerated } from "../link/host.ts";
+import { dark, fontSize, palette } from "../model/appearance.ts";
+import { isMac, state } from "../model/state.ts";
+import { note } from "../model/toasts.ts";
+import { toBase64 } from "./base64.ts";
+import { enableClipboard } from "./clipboard.ts";
+import { InputQueue } from "./input_queue.ts";
+import { sequenceFor } from "./keys.ts";
+import { enableLinks } from "./links.ts";
+import { fontFamily, LINE_HEIGHT, type Size } from "./metrics.ts";
+import { pasteSequence } from "./paste.ts";
+import { type Anchor, anchorOf, isScrolledUp, keepingScroll, scrollToAnchor } from "./scroll.ts";
+
+/** A redraw has no end mark, so it counts as over after this much quiet, or at the latest. */
+const REDRAW_QUIET_MS = 80;
+const REDRAW_MAX_MS = 2000;
+/** CAN ends any sequence that the old stream left open. */
+const CANCEL = new Uint8Array([0x18]);
+
+const encoder = new TextEncoder();
+
+export class Session {
+  readonly element = document.createElement("div");
+  readonly search = new SearchAddon();
+  readonly scrolledUp = signal(false);
+  readonly failure = signal<string | null>(null);
+  readonly xterm = new Terminal({
+    allowProposedApi: true,
+    scrollback: HISTORY_LINES,
+    fontFamily: fontFamily(),
+    lineHeight: LINE_HEIGHT,
+    macOptionClickForcesSelection: true,
+    rescaleOverlappingGlyphs: true,
+  });
+
+  #fitter = new FitAddon();
+  #input = new InputQueue((chunk) =>
+    call("terminal.input", { terminal: this.id, data: toBase64(chunk) })
+  );
+  #order = Promise.resolve();
+  #stopStyling: () => void;
+  #redraw: { until: number; timer?: ReturnType<typeof setTimeout> } | null = null;
+  #sent: Size | null = null;
+
+  /** `anchor` is where to scroll once the history has been drawn. */
+  constructor(readonly id: string, parent: HTMLElement, private anchor: Anchor | null) {
+    const { xterm } = this;
+    this.element.className = "terminal-screen";
+    parent.append(this.element);
+    for (const addon of [this.#fitter, this.search, new Unicode11Addon()]) xterm.loadAddon(addon);
+    xterm.unicode.activeVersion = "11";
+    this.#stopStyling = this.#followStyle();
+    xterm.open(this.element);
+    if (accelerated) this.#useWebgl();
+    enableLinks(xterm);
+    enableClipboard(xterm, (text) => this.paste(text));
+    silenceQueries(xterm);
+
+    xterm.onData((data) => this.#send(encoder.encode(data)));
+    xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
+    xterm.attachCustomKeyEventHandler((event) => this.#passesKey(event));
+    xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
+
+    // The size goes first, so that the daemon draws for it.
+    this.fit();
+    this.attach();
+  }
+
+  attach(): void {
+    this.failure.value = null;
+    call("terminal.attach", { terminal: this.id })
+      .catch((error) => this.failure.value = sentence(error));
+  }
+
+  /** Takes the size of its pane. A hidden pane has none, and changes nothing. */
+  fit(): void {
+    if (this.#redraw || !this.element.clientWidth || !this.element.clientHeight) return;
+    const room = this.#fitter.proposeDimensions();
+    if (!room || !(room.cols > 1 && room.rows > 1)) return;
+    const size = { cols: Math.min(room.cols, MAX_COLS), rows: Math.min(room.rows, MAX_ROWS) };
+    if (size.cols === this.#sent?.cols && size.rows === this.#sent.rows) return;
+    keepingScroll(this.xterm, () => this.xterm.resize(size.cols, size.rows));
+    this.#sent = size;
+    tell("terminal.resize", { terminal: this.id, ...size });
+  }
+
+  /** Takes effect after the output that came before it. */
+  reset(size: Size): void {
+    this.xterm.write(CANCEL, () => {
+      this.anchor ??= anchorOf(this.xterm);
+      this.xterm.reset();
+      this.xterm.resize(size.cols, size.rows);
+      if (size.cols !== this.#sent?.cols || size.rows !== this.#sent.rows) this.#sent = null;
+      clearTimeout(this.#redraw?.timer);
+      this.#redraw = { until: performance.now() + REDRAW_MAX_MS };
+      this.#awaitRedraw();
+    });
+  }
+
+  write(bytes: Uint8Array): void {
+    this.xterm.write(bytes, () => {
+      tell("terminal.ack", { terminal: this.id, bytes: bytes.length });
+      this.#awaitRedraw();
+    });
+  }
+
+  /** Keys that are pressed while the clipboard is being read come after its text. */
+  paste(text: string | Promise<string>): void {
+    this.xterm.clearSelection();
+    this.xterm.scrollToBottom();
+    this.#send(
+      Promise.resolve(text).then((text) =>
+        encoder.encode(pasteSequence(text, this.xterm.modes.bracketedPasteMode))
+      ),
+    );
+  }
+
+  /** Returns where it was scrolled to. */
+  dispose(): Anchor | null {
+    const anchor = this.anchor ?? anchorOf(this.xterm);
+    tell("terminal.detach", { terminal: this.id });
+    clearTimeout(this.#redraw?.timer);
+    this.#redraw = null;
+    this.#stopStyling();
+    this.xterm.dispose();
+    this.element.remove();
+    return anchor;
+  }
+
+  #awaitRedraw(): void {
+    if (!this.#redraw || performance.now() > this.#redraw.until) return;
+    clearTimeout(this.#redraw.timer);
+    this.#redraw.timer = setTimeout(() => {
+      const { until } = this.#redraw!;
+      const found = !this.anchor || scrollToAnchor(this.xterm, this.anchor);
+      // The lines to scroll to may be in a part of the history that is still to come.
+      if (!found && performance.now() < until) return this.#awaitRedraw();
+      this.anchor = null;
+      this.#redraw = null;
+      this.fit();
+    }, REDRAW_QUIET_MS);
+  }
+
+  #send(bytes: Uint8Array | Promise<Uint8Array>): void {
+    this.#order = this.#order.then(async () => {
+      if (!this.#input.push(await bytes)) note("That is too much to paste. The limit is 16 MB.");
+    });
+  }
+
+  #passesKey(event: KeyboardEvent): boolean {
+    const sequence = event.type === "keydown" && sequenceFor(event, isMac.value);
+    if (!sequence) return true;
+    event.preventDefault();
+    this.xterm.input(sequence);
+    return false;
+  }
+
+  #followStyle(): () => void {
+    const { options } = this.xterm;
+    const stops = [
+      effect(() => {
+        const ink = palette.value.foreground;
+        options.theme = {
+          ...palette.value,
+          scrollbarSliderBackground: `${ink}2a`,
+          scrollbarSliderHoverBackground: `${ink}50`,
+          scrollbarSliderActiveBackground: `${ink}70`,
+        };
+        // Most programs choose their colours for a dark background.
+        options.minimumContrastRatio = dark.value ? 1 : 4.5;
+      }),
+      effect(() => {
+        options.fontSize = fontSize.value;
+        if (this.xterm.element) this.fit();
+      }),
+      effect(() => void (options.screenReaderMode = state.value.assistiveGrants)),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  /** Without WebGL, or once its context is lost, xterm.js draws with ordinary elements. */
+  #useWebgl(): void {
+    try {
+      const webgl = new WebglAddon();
+      webgl.onContextLoss(() => webgl.dispose());
+      this.xterm.loadAddon(webgl);
+    } catch {
+      return;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { signal } from "@preact/signals";
+import type { TerminalTab } from "../../lib/ipc/protocol.ts";
+import type { Action } from "../actions/action.ts";
+import { call } from "../link/daemon.ts";
+import { copyText, readText } from "../link/host.ts";
+import { currentTab, selected, showAgent } from "../model/navigation.ts";
+import { attempt } from "../model/toasts.ts";
+import { shownSession } from "./pool.ts";
+
+/** Zero while the find bar is closed. It rises each time that the bar should take the keyboard. */
+export const findRequests = signal(0);
+
+export function closeTerminal(agentId: string, terminal: TerminalTab): void {
+  // An empty Shell tab starts a shell, so it must not stay in view.
+  if (selected.value && currentTab(selected.value).terminal?.id === terminal.id) {
+    showAgent(agentId, "claude");
+  }
+  attempt(call("terminal.close", { terminal: terminal.id }));
+}
+
+/** What can be done with the terminal in view. */
+export function terminalActions(): Action[] {
+  const session = shownSession.value;
+  const agent = selected.value;
+  if (!session || !agent) return [];
+  const { xterm } = session;
+  const actions: Action[] = [
+    {
+      id: "copy",
+      label: "Copy",
+      icon: "copy",
+      chord: "c",
+      run() {
+        const text = xterm.hasSelection() ? xterm.getSelection() : getSelection()?.toString();
+        if (text) copyText(text);
+      },
+    },
+    {
+      id: "paste",
+      label: "Paste",
+      icon: "paste",
+      chord: "v",
+      run: () => session.paste(readText()),
+    },
+    {
+      id: "select-all",
+      label: "Select all",
+      icon: "text",
+      chord: "a",
+      run: () => xterm.selectAll(),
+    },
+    { id: "find", label: "Find…", icon: "search", chord: "f", run: () => findRequests.value++ },
+  ];
+  const { terminal } = currentTab(agent);
+  if (terminal && terminal.kind !== "claude") {
+    actions.push({
+      id: "close-terminal",
+      label: "Close terminal",
+      icon: "close",
+      run: () => closeTerminal(agent.id, terminal),
+    });
+  }
+  return actions;
+}
