@@ -13,7 +13,8 @@ const libc = Deno.dlopen(LIBC_PATH, {
   read: { parameters: ["i32", "buffer", "usize"], result: "i32" },
   write: { parameters: ["i32", "buffer", "usize"], result: "i32" },
   dup: { parameters: ["i32"], result: "i32" },
-  close: { parameters: ["i32"], result: "i32" },
+  pipe: { parameters: ["buffer"], result: "i32" },
+close: { parameters: ["i32"], result: "i32" },
   ioctl: { parameters: ["i32", "usize"], result: "i32" },
   errno: { name: SYSTEM.errno, parameters: [], result: "pointer" },
 }).symbols;
@@ -52,6 +53,14 @@ export function duplicate(fd: number): number {
   if (copy < 0) throw new Error(`dup failed with errno ${errno[0]}`);
   closeOnExec(copy);
   return copy;
+}
+
+/** Both ends are closed on exec. They block, unless a stream takes them over. */
+export function openPipe(): { read: number; write: number } {
+  const ends = new Int32Array(2);
+  if (libc.pipe(ends) !== 0) throw new Error(`pipe failed with errno ${errno[0]}`);
+  ends.forEach(closeOnExec);
+  return { read: ends[0], write: ends[1] };
 }
 
 export function closeDescriptor(fd: number): void {

@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { setImmediate } from "node:timers";
 import { ReadStream } from "node:tty";
 import nodePty from "node-pty";
 import {
@@ -11,6 +10,7 @@ import {
   readSome,
   writeSome,
 } from "../platform/descriptors.ts";
+import { afterPoll } from "./after_poll.ts";
 import { checkProgram } from "./check_program.ts";
 import type { Exit, Program, Size } from "./types.ts";
 
@@ -145,7 +145,7 @@ export class Pty {
     this.#reader.data(readBuffer.subarray(0, count));
     while (performance.now() < deadline && this.#read() > 0);
     this.#reader.pause();
-    setImmediate(() => this.#stream.destroyed || this.#stream.resume());
+    afterPoll(() => this.#stream.destroyed || this.#stream.resume());
     return false;
   }
 
