@@ -2,7 +2,9 @@
  * All that Pond knows about @xterm/headless beyond its public API: the layout of a cell, and the
  * private objects behind a terminal. The differential tests fail when a new version changes them.
  */
-import headless from "@xterm/headless";
+import type { Terminal as Xterm } from "@xterm/headless";
+// The package's `module` field names a file that it does not ship, which stops `deno bundle`.
+import headless from "@xterm/headless/lib-headless/xterm-headless.js";
 import { HISTORY_LINES } from "../limits.ts";
 import type { Size } from "./types.ts";
 import { UNICODE } from "./unicode.ts";
@@ -170,7 +172,7 @@ function toPen(fg: number, bg: number, extended?: Extended): Pen {
 
 /** An xterm.js terminal that parses at once and keeps no scrollback: rows that leave go to `onLeave`. */
 export class Emulator {
-  readonly xterm: headless.Terminal;
+  readonly xterm: Xterm;
   #core: Core;
   #onLeave: (line: Line) => void;
   /** How many rows of scrollback a viewer has. */
