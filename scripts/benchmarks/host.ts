@@ -1,0 +1,22 @@
+/** A terminal server under measurement, freshly started and with no terminal yet. */
+export interface Host extends AsyncDisposable {
+  /** Runs the workload's program in one more terminal. */
+  open(): Promise<void>;
+  /** The server's process. Call it after `open`. */
+  pid(): Promise<number>;
+}
+
+const COMMAND_TIMEOUT_MS = 60_000;
+
+/** Runs a command to its end and returns its output. With `env`, that is all that it gets. */
+export async function run(
+  program: string,
+  args: string[],
+  env?: Record<string, string>,
+): Promise<string> {
+  const signal = AbortSignal.timeout(COMMAND_TIMEOUT_MS);
+  const result = await new Deno.Command(program, { args, env, clearEnv: !!env, signal }).output();
+  const decoder = new TextDecoder();
+  if (result.success) return decoder.decode(result.stdout).trim();
+  throw new Error(`${program} ${args.join(" ")} failed: ${decoder.decode(result.stderr)}`);
+}
