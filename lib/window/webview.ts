@@ -8,6 +8,7 @@ import type { View } from "./relay.ts";
 const WIDTH = 1320;
 const HEIGHT = 840;
 const SMALLEST = { width: 720, height: 440 };
+const QUIET_TURN_MS = 250;
 
 export interface Webview extends View {
   desktop: Desktop;
@@ -48,13 +49,20 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
     smallest: SMALLEST,
     crashed: () => crash.reject(new Error("The window's page stopped unexpectedly.")),
   });
+  let turnedAt = 0;
+  let focused = true;
   const pump = new Pump({
     turn() {
-      const busy = toolkit.drain();
-      if (!loop.runIteration()) return "closed";
-      return busy ? "busy" : "quiet";
+      const found = toolkit.drain();
+      // The loop's turn costs far more than asking the toolkit, so it is rare while all is quiet.
+      if (found !== "quiet" || performance.now() - turnedAt > QUIET_TURN_MS) {
+        turnedAt = performance.now();
+        if (!loop.runIteration()) return "closed";
+        focused = window.isFocused();
+      }
+      return found === "busy" ? "busy" : "quiet";
     },
-    focused: () => window.isFocused(),
+    focused: () => focused,
   });
 
   return {

@@ -69,6 +69,7 @@ export class Session {
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
     xterm.attachCustomKeyEventHandler((event) => this.#passesKey(event));
+    xterm.onKey(() => this.anchor = null);
     xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
 
     // The size goes first, so that the daemon draws for it.
@@ -110,7 +111,7 @@ export class Session {
   write(bytes: Uint8Array): void {
     this.xterm.write(bytes, () => {
       tell("terminal.ack", { terminal: this.id, bytes: bytes.length });
-      this.#awaitRedraw();
+      if (this.#redraw && performance.now() < this.#redraw.until) this.#awaitRedraw();
     });
   }
 
@@ -138,7 +139,7 @@ export class Session {
   }
 
   #awaitRedraw(): void {
-    if (!this.#redraw || performance.now() > this.#redraw.until) return;
+    if (!this.#redraw) return;
     clearTimeout(this.#redraw.timer);
     this.#redraw.timer = setTimeout(() => {
       const { until } = this.#redraw!;

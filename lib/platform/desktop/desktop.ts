@@ -13,8 +13,8 @@ export interface Toolkit {
   workArea(): Size;
   /** Takes charge of the process's one window, before any page is loaded. */
   adopt(window: NativeWindow): Desktop;
-  /** Handles events that the webview's own loop would leave waiting. True if there were any. */
-  drain(): boolean;
+  /** Handles events that the webview's own loop would leave waiting, and says if there were any. */
+  drain(): "busy" | "quiet" | "unknown";
   /** Brings the window to the front, also when it is minimized. */
   raise(): void;
 }

@@ -36,7 +36,7 @@ export function openAppKit(): Toolkit {
       }),
 
     // One turn of the webview's loop already empties AppKit's queue.
-    drain: () => false,
+    drain: () => "unknown",
 
     raise() {
       send(window, "deminiaturize:", null);

@@ -47,6 +47,7 @@ const SYMBOLS = {
   gtk_clipboard_request_text: { parameters: [P, "function", "usize"], result: "void" },
   gtk_clipboard_store: { parameters: [P], result: "void" },
 
+  JSConfigureSignalForGC: { parameters: ["i32"], result: "bool" },
   webkit_navigation_policy_decision_get_navigation_action: { parameters: [P], result: P },
   webkit_navigation_action_get_request: { parameters: [P], result: P },
   webkit_uri_request_get_uri: { parameters: [P], result: P },

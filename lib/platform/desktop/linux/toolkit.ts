@@ -14,9 +14,9 @@ const G_VALUE_BYTES = 24;
 const COLLECTOR_SIGNAL = 40;
 
 export function openGtk(): Toolkit {
-  // JavaScriptCore would take SIGUSR1 for its collector, and crash on one from elsewhere.
-  Deno.env.set("JSC_SIGNAL_FOR_GC", String(COLLECTOR_SIGNAL));
   const native = loadNative();
+  // JavaScriptCore would take SIGUSR1 for its collector, and crash on one from elsewhere.
+  native.JSConfigureSignalForGC(COLLECTOR_SIGNAL);
   native.g_set_prgname(cString("pond"));
   if (!native.gtk_init_check(null, null)) {
     throw new Error("Pond cannot reach a display. Run `pond` from a desktop session.");
@@ -36,7 +36,7 @@ export function openGtk(): Toolkit {
       const until = performance.now() + MAX_DRAIN_MS;
       let found = false;
       while (performance.now() < until && native.g_main_context_iteration(null, 0)) found = true;
-      return found;
+      return found ? "busy" : "quiet";
     },
 
     raise: () => native.gtk_window_present(toplevel),
