@@ -1,9 +1,10 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { HISTORY_LINES } from "../limits.ts";
 import { ByteBuffer } from "./byte_buffer.ts";
 import { type Remainder, writeJoint, writeRow } from "./row_writer.ts";
 import { Emulator, type Line } from "./xterm_internals.ts";
 
-/** Rows with so many colours or links that they pass this are kept in smaller number. */
+/** Before deflating. Rows that are dense with colours or links reach this before their count. */
 export const MAX_HISTORY_BYTES = 8 * 1024 * 1024;
 /** History is forgotten one block at a time. */
 export const BLOCK_BYTES = 16 * 1024;
@@ -13,15 +14,17 @@ const MAX_REFLOW_BYTES = 256 * 1024;
 const LF = 0x0a;
 
 interface Block {
-  bytes: Uint8Array<ArrayBuffer>;
+  packed: Uint8Array<ArrayBuffer>;
+  /** Its size unpacked. */
+  length: number;
   /** The value of `#rows` when the block was closed. */
   endRow: number;
 }
 
 /**
- * The rows that have scrolled off the screen, kept as the output that draws them. That takes about
- * a byte a character, needs no work to replay, and fits any width. Each block and each line starts
- * with the default pen.
+ * The rows that have scrolled off the screen, kept as the output that draws them, in deflated
+ * blocks. That is small, goes to a viewer as it is, and fits any width. Each block and each line
+ * starts with the default pen.
  */
 export class History {
   #blocks: Block[] = [];
@@ -58,7 +61,7 @@ export class History {
   /** Writes all of it, and what leads on to the screen's first row. */
   writeTo(out: ByteBuffer, firstRow: Line): void {
     out.reserve(this.#blockBytes + this.#open.length + BLOCK_BYTES);
-    for (const block of this.#blocks) out.append(block.bytes);
+    for (const block of this.#blocks) out.append(inflateRawSync(block.packed));
     out.append(this.#open.view());
     if (this.#remainder) writeJoint(out, this.#remainder, firstRow);
   }
@@ -89,7 +92,9 @@ export class History {
     let bytes = 0;
     let breaks = this.#remainder ? lines : lines + 1;
     for (let i = this.#blocks.length; i >= 0 && breaks > 0 && bytes < maxBytes; i--) {
-      const block = this.#blocks[i]?.bytes ?? this.#open.view();
+      const block = i < this.#blocks.length
+        ? inflateRawSync(this.#blocks[i].packed)
+        : this.#open.view();
       let at = block.length;
       while (at > 0 && (block[at - 1] !== LF || --breaks > 0)) at--;
       parts.unshift(block.subarray(at));
@@ -109,22 +114,24 @@ export class History {
   #closeFullBlock(): void {
     if (this.#open.length < BLOCK_BYTES) return;
     const blocks = this.#blocks;
-    blocks.push({ bytes: this.#open.bytes.slice(0, this.#open.length), endRow: this.#rows });
+    // The copy sheds the rest of zlib's output buffer.
+    const packed = new Uint8Array(deflateRawSync(this.#open.view(), { level: 1 }));
+    blocks.push({ packed, length: this.#open.length, endRow: this.#rows });
     this.#blockBytes += this.#open.length;
     this.#open.length = 0;
     while (
       blocks.length > 0 &&
       (this.#rows - blocks[0].endRow >= HISTORY_LINES || this.#blockBytes > MAX_HISTORY_BYTES)
     ) {
-      const { bytes } = blocks.shift()!;
-      this.#blockBytes -= bytes.length;
+      const { packed, length } = blocks.shift()!;
+      this.#blockBytes -= length;
       // Frees it now. Under a flood, dead blocks would pile up by the megabyte until a collection.
-      bytes.buffer.transfer(0);
+      packed.buffer.transfer(0);
     }
   }
 
   #reopenBlock(): void {
-    const { bytes } = this.#blocks.pop()!;
+    const bytes = inflateRawSync(this.#blocks.pop()!.packed);
     const rest = this.#open.take();
     this.#blockBytes -= bytes.length;
     this.#open.append(bytes);
