@@ -19,5 +19,6 @@ export const MAX_EXTRA_TERMINALS = 8;
 export const MAX_SHEETS_EACH = 3;
 export const MAX_SHEETS = 32;
 export const SHEET_SECONDS = 120;
+export const MAX_WAIT_SECONDS = 14 * 24 * 60 * 60;
 export const FEED_ENTRIES_EACH = 1000;
 export const FEED_PAGE = 200;

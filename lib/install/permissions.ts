@@ -1,6 +1,10 @@
-/** The Deno permission flags of each executable. Every way of starting one reads this table. */
+/**
+ * The Deno permission flags of each executable. Every way of starting one reads this table.
+ *
+ * A unix socket needs the net permission, so `pond` and `pond-ptyd` revoke it once theirs is open.
+ * `pond` needs FFI only to disarm the inspector, and revokes that at once.
+ */
 export const PERMISSIONS = {
-  // A unix socket needs the net permission. `pond` and `pond-ptyd` revoke it once theirs is open.
   "pond": [
     "--allow-read",
     "--allow-write",
@@ -8,6 +12,7 @@ export const PERMISSIONS = {
     "--allow-run",
     "--allow-net",
     "--allow-ffi",
+    "--allow-sys=uid",
   ],
   "pond-ptyd": [
     "--allow-read",

@@ -191,6 +191,8 @@ export interface PullRequestPreview {
 type None = Record<string, never>;
 type Id = { id: string };
 type Size = { cols: number; rows: number };
+/** `size` is the terminal's first. With `repoSettings: false` only the user's own settings load. */
+type Start = { size?: Size; repoSettings?: boolean };
 type Of<Args, Result = null> = { args: Args; result: Result };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
@@ -201,9 +203,9 @@ export interface Commands {
   "daemon.restart": Of<None>;
   "window.open": Of<None>;
 
-  /** `size` is the terminal's first size. It may wait on a sheet. */
+  /** It may wait on a sheet. */
   "agent.new": Of<
-    { repo: string; title?: string; base?: string; prompt?: string; size?: Size },
+    { repo: string; title?: string; base?: string; prompt?: string } & Start,
     Agent
   >;
   "agent.list": Of<None, Agent[]>;
@@ -212,7 +214,7 @@ export interface Commands {
   "agent.send": Of<Id & { text: string }>;
   "agent.stop": Of<Id, Agent>;
   /** It may wait on a sheet. */
-  "agent.resume": Of<Id & { size?: Size }, Agent>;
+  "agent.resume": Of<Id & Start, Agent>;
   "agent.rename": Of<Id & { title: string }>;
   "agent.pr": Of<{ id?: string }, PullRequestPreview>;
 

@@ -1,0 +1,10 @@
+import "../lib/platform/no_inspector.ts";
+import { systemClock } from "../lib/async/clock.ts";
+import { launchWindow } from "../lib/daemon/launch_window.ts";
+import { runDaemon } from "../lib/daemon/run_daemon.ts";
+import { installRoot } from "../lib/install/layout.ts";
+
+await runDaemon(
+  { root: installRoot(import.meta), env: Deno.env.toObject(), clock: systemClock, launchWindow },
+  Deno.args,
+);

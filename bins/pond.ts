@@ -1,0 +1,5 @@
+import "../lib/platform/no_inspector.ts";
+import { runCli } from "../lib/cli/run_cli.ts";
+import { installRoot } from "../lib/install/layout.ts";
+
+Deno.exit(await runCli(Deno.args, installRoot(import.meta)));

@@ -1,0 +1,102 @@
+import type { Changes } from "../async/changes.ts";
+import type { Clock } from "../async/clock.ts";
+import { Queue } from "../async/queue.ts";
+import { TESTED_VERSION } from "../claude/find.ts";
+import type { ClaudeRun } from "../claude/run.ts";
+import type { Standing } from "../claude/status.ts";
+import type { Home } from "../home.ts";
+import type { Agent as AgentView, Status } from "../ipc/protocol.ts";
+import { logFault } from "../log.ts";
+import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
+import type { Feed } from "../store/feed.ts";
+
+const ENDED: Record<Ending, Standing> = {
+  "stopped": { status: "stopped", reason: null },
+  "exited": { status: "stopped", reason: "Claude Code exited." },
+  "daemon-stopped": { status: "stopped", reason: "It stopped with Pond's daemon." },
+  "crashed": { status: "failed", reason: "Claude Code ended with an error or was killed." },
+  "outdated": {
+    status: "failed",
+    reason: `Claude Code failed, and is older than ${TESTED_VERSION}. Run \`claude update\`.`,
+  },
+};
+
+const FEED_WORDS: Record<Status, string> = {
+  "starting": "Starting.",
+  "working": "Working.",
+  "needs-you": "Needs you.",
+  "idle": "Idle.",
+  "failed": "Failed.",
+  "stopped": "Stopped.",
+  "archived": "Archived.",
+};
+
+export interface AgentParts {
+  home: Home;
+  clock: Clock;
+  changes: Changes;
+  records: AgentRecords;
+  feed: Feed;
+}
+
+/** One agent: its stored record, and how it stands now. */
+export class Agent {
+  readonly id: string;
+  readonly worktree: string;
+  /** Starting and stopping take turns. */
+  readonly lifecycle = new Queue();
+  /** Set from when a start is asked for until Claude Code runs. Aborting it cancels the start. */
+  starting: AbortController | null = null;
+  /** Set while Claude Code runs. `ended` resolves once all that it started is gone. */
+  live: { run: ClaudeRun; ended: Promise<void>; stopping?: Ending } | null = null;
+  /** The first prompt as this daemon received it. The stored copy could have been edited. */
+  firstPrompt?: string;
+  progress: string | null = null;
+  #standing: Standing;
+
+  constructor(public record: AgentRecord, private parts: AgentParts) {
+    this.id = record.id;
+    this.worktree = `${parts.home.worktrees}/${record.folder}`;
+    this.#standing = ENDED[record.ending ?? "daemon-stopped"];
+  }
+
+  get status(): Status {
+    return this.#standing.status;
+  }
+
+  get isActive(): boolean {
+    return Boolean(this.live ?? this.starting);
+  }
+
+  get view(): AgentView {
+    const { id, title, branch, repo, base, createdAt, statusSince } = this.record;
+    const { status, reason } = this.#standing;
+    const pid = this.live?.run.tab.terminal.pid ?? null;
+    const { worktree } = this;
+    return { id, title, status, reason, branch, worktree, pid, repo, base, createdAt, statusSince };
+  }
+
+  /** A full disk must not stop agents from being run and stopped, so this never throws. */
+  save(changed: Partial<AgentRecord>): void {
+    this.record = { ...this.record, ...changed };
+    try {
+      this.parts.records.update(this.record);
+    } catch (error) {
+      logFault("saving an agent", error);
+    }
+    this.parts.changes.notify();
+  }
+
+  stand(standing: Standing, ending: Ending | null = null): void {
+    const { status, reason } = standing;
+    if (status === this.#standing.status && reason === this.#standing.reason) return;
+    this.#standing = standing;
+    this.parts.feed.add(this.id, "status", `${FEED_WORDS[status]} ${reason ?? ""}`.trim());
+    this.save({ ending, statusSince: new Date(this.parts.clock.now()).toISOString() });
+  }
+
+  end(ending: Ending): void {
+    this.live = null;
+    this.stand(ENDED[ending], ending);
+  }
+}

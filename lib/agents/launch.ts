@@ -1,0 +1,84 @@
+import { type Claude, isOutdated } from "../claude/find.ts";
+import {
+  claudeArguments,
+  hasConversation,
+  type Launch,
+  writeSessionFiles,
+} from "../claude/launch.ts";
+import { ClaudeRun } from "../claude/run.ts";
+import { logFault } from "../log.ts";
+import type { Ending } from "../store/agent_records.ts";
+import type { Size } from "../terminal/terminal.ts";
+import type { Agent } from "./agent.ts";
+import type { Parts } from "./parts.ts";
+
+/** Starts Claude Code, follows its status, and clears up after it however it ends. */
+export function launchClaude(
+  parts: Parts,
+  agent: Agent,
+  { claude, repoSettings, size }: { claude: Claude; repoSettings: boolean; size?: Size },
+): void {
+  const { home, install, settings, tabs } = parts;
+  const { env } = claude.login;
+  const resume = hasConversation(agent.record.conversation, env);
+  if (!resume) agent.save({ conversation: crypto.randomUUID() });
+  // A prompt that comes from the database waits in the input box for the owner's Return.
+  const text = resume ? null : agent.firstPrompt ?? agent.record.prompt;
+  const launch: Launch = {
+    folder: `${home.sessions}/${crypto.randomUUID()}`,
+    pond: `${install.bin}/pond`,
+    pondHome: home.root,
+    mode: settings.permissionMode(agent.record.repo),
+    repoSettings,
+    conversation: { id: agent.record.conversation, resume },
+    prompt: text ? { text, submit: text === agent.firstPrompt } : undefined,
+  };
+  const removeFiles = () => Deno.remove(launch.folder, { recursive: true }).catch(() => {});
+  const [previous] = tabs.of(agent.id, "claude");
+
+  let run: ClaudeRun;
+  try {
+    writeSessionFiles(launch);
+    run = new ClaudeRun((osc) =>
+      tabs.open({
+        agent: agent.id,
+        kind: "claude",
+        title: "Claude",
+        file: claude.program,
+        args: claudeArguments(launch),
+        cwd: agent.worktree,
+        env,
+        size: size ?? previous?.terminal.size,
+        osc,
+      }), launch.prompt?.submit ?? false);
+  } catch (error) {
+    removeFiles();
+    throw error;
+  }
+  if (previous) tabs.remove(previous);
+
+  run.changes.listen(() => {
+    if (run.turns > 0 && agent.record.prompt !== null) {
+      agent.firstPrompt = undefined;
+      agent.save({ prompt: null });
+    }
+    agent.stand(run.standing);
+  });
+
+  async function clearUp(): Promise<Ending> {
+    const { code, signal } = await run.tab.terminal.exited;
+    const extras = tabs.of(agent.id, "extra").map((tab) => tabs.close(tab));
+    await Promise.all([removeFiles(), tabs.end(run.tab), ...extras]);
+    if (agent.live?.stopping) return agent.live.stopping;
+    if (code === 0 && signal === 0) return "exited";
+    return signal === 0 && run.turns === 0 && await isOutdated(claude) ? "outdated" : "crashed";
+  }
+
+  const ended = clearUp().catch((error) => {
+    logFault("clearing up after an agent", error);
+    return "crashed" as const;
+  }).then((ending) => agent.end(ending));
+  agent.live = { run, ended };
+  agent.stand(run.standing);
+  parts.changes.notify();
+}

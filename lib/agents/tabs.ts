@@ -1,0 +1,92 @@
+import type { Changes } from "../async/changes.ts";
+import type { Clock } from "../async/clock.ts";
+import type { Install } from "../install/install.ts";
+import type { TerminalTab } from "../ipc/protocol.ts";
+import type { ProcessInfo } from "../platform/kernel_api.ts";
+import { AGENT_MARK, TERMINAL_MARK, terminalEnvironment } from "../process/environment.ts";
+import { endTree } from "../process/tree.ts";
+import { Refusal } from "../refusals.ts";
+import type { Size, TerminalOptions } from "../terminal/terminal.ts";
+import { Tab } from "./tab.ts";
+
+const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
+const ORDER: TerminalTab["kind"][] = ["claude", "shell", "extra"];
+
+export interface TabParts {
+  clock: Clock;
+  changes: Changes;
+  pondHome: string;
+  install: Install;
+  dark(): boolean;
+}
+
+type Opening = Omit<Tab["about"], "id"> & Omit<TerminalOptions, "size"> & { size?: Size };
+
+/** Every terminal in the daemon. */
+export class Tabs {
+  #all = new Map<string, Tab>();
+
+  constructor(private parts: TabParts) {}
+
+  /** `env` is the login shell's. */
+  open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {
+    const { clock, changes, pondHome, install, dark } = this.parts;
+    const id = crypto.randomUUID();
+    // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
+    const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent, [TERMINAL_MARK]: id };
+    const tab = new Tab({ id, agent, kind, title }, {
+      ...program,
+      env: terminalEnvironment(env, { pondHome, bin: install.bin, marks: { ...marks } }),
+      size,
+      dark,
+    }, clock);
+    this.#all.set(id, tab);
+    tab.terminal.exited.then(() => changes.notify());
+    changes.notify();
+    return tab;
+  }
+
+  find(id: string): Tab | undefined {
+    return this.#all.get(id);
+  }
+
+  get(id: string): Tab {
+    const tab = this.find(id);
+    if (!tab) throw new Refusal("no-such-terminal");
+    return tab;
+  }
+
+  of(agent: string, kind?: TerminalTab["kind"]): Tab[] {
+    return this.byAgent().get(agent)?.filter(({ about }) => !kind || about.kind === kind) ?? [];
+  }
+
+  byAgent(): Map<string, Tab[]> {
+    const rank = ({ about }: Tab) => ORDER.indexOf(about.kind);
+    const sorted = [...this.#all.values()].sort((a, b) => rank(a) - rank(b));
+    return Map.groupBy(sorted, ({ about }) => about.agent);
+  }
+
+  /** The running terminal whose first process is `process`. */
+  ledBy(process: Pick<ProcessInfo, "pid" | "started">): Tab | undefined {
+    return this.#all.values().find(({ leader, terminal }) =>
+      terminal.running && leader?.pid === process.pid && leader.started === process.started
+    );
+  }
+
+  /** Ends all that was started in the terminal, and keeps its screen. */
+  async end({ about, leader }: Tab): Promise<void> {
+    await endTree({ leader, marks: [`${TERMINAL_MARK}=${about.id}`] });
+  }
+
+  /** A spare shell is only hung up on, as when any terminal closes. */
+  async close(tab: Tab): Promise<void> {
+    if (tab.about.kind !== "shell") await this.end(tab);
+    this.remove(tab);
+  }
+
+  remove(tab: Tab): void {
+    if (!this.#all.delete(tab.about.id)) return;
+    tab.terminal.dispose();
+    this.parts.changes.notify();
+  }
+}

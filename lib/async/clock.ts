@@ -1,0 +1,14 @@
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Returns the function that cancels the call. */
+  after(ms: number, call: () => void): () => void;
+}
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  after(ms, call) {
+    const timer = setTimeout(call, ms);
+    return () => clearTimeout(timer);
+  },
+};

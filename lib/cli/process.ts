@@ -1,0 +1,32 @@
+/** This process's own streams and permissions. */
+import { Refusal } from "../refusals.ts";
+
+export function revoke(...names: Deno.PermissionName[]): void {
+  for (const name of names) Deno.permissions.revokeSync({ name });
+}
+
+/** Prints a line. A reader that has gone, such as `head`, is no error. */
+export function print(stream: { writeSync(bytes: Uint8Array): number }, line: string): void {
+  let bytes = new TextEncoder().encode(`${line}\n`);
+  try {
+    while (bytes.length > 0) bytes = bytes.subarray(stream.writeSync(bytes));
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}
+
+/** All of standard input, as UTF-8. */
+export async function readInput(maxBytes: number): Promise<string> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of Deno.stdin.readable) {
+    size += chunk.length;
+    if (size > maxBytes) throw new Refusal("bad-argument", `The input is over ${maxBytes} bytes.`);
+    chunks.push(chunk);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
+  } catch {
+    throw new Refusal("bad-argument", "The input is not UTF-8 text.");
+  }
+}

@@ -1,0 +1,38 @@
+import type { Home } from "../home.ts";
+import type { Client } from "../ipc/client.ts";
+import type { Environment } from "../platform/system.ts";
+
+export interface Option {
+  /** The value's name in the help. Without one, the option is a switch. */
+  value?: string;
+  about: string;
+}
+
+export interface Invocation {
+  operands: string[];
+  value(option: string): string | undefined;
+  has(option: string): boolean;
+  env: Environment;
+  /** The install that this `pond` is part of. */
+  root: string;
+  home(): Home;
+  /** Starts the daemon if needed, then gives up the permissions that took. */
+  connect(): Promise<Client>;
+}
+
+/** A result for a program, and the same for a person. */
+export interface Output {
+  json: unknown;
+  text: string;
+}
+
+export interface Subcommand {
+  /** What follows the name in the usage line. */
+  usage: string;
+  summary: string;
+  details?: string;
+  options?: Record<string, Option>;
+  /** The least and the most operands. */
+  operands: [number, number];
+  run(invocation: Invocation): Promise<Output | void>;
+}

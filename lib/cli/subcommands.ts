@@ -1,0 +1,21 @@
+import { list, newAgent, pullRequest, read, resume, send, stop, wait } from "./agent_commands.ts";
+import { hook, mcp } from "./claude_entries.ts";
+import { daemon, openWindow } from "./daemon_commands.ts";
+import type { Subcommand } from "./subcommand.ts";
+
+/** What `pond` does with no subcommand. */
+export const OPEN_WINDOW: Subcommand = openWindow;
+
+export const SUBCOMMANDS: Record<string, Subcommand> = {
+  new: newAgent,
+  list,
+  wait,
+  read,
+  send,
+  stop,
+  resume,
+  pr: pullRequest,
+  daemon,
+  mcp,
+  hook,
+};

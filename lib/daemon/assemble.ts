@@ -1,0 +1,97 @@
+import type { Duplex } from "node:stream";
+import { Agents } from "../agents/agents.ts";
+import { Projects } from "../agents/projects.ts";
+import { Tabs } from "../agents/tabs.ts";
+import { Changes } from "../async/changes.ts";
+import type { Clock } from "../async/clock.ts";
+import type { Home } from "../home.ts";
+import { Install } from "../install/install.ts";
+import { Connection } from "../ipc/connection.ts";
+import type { Environment } from "../platform/system.ts";
+import { starterEnvironment } from "../process/environment.ts";
+import { LoginShell } from "../process/login_shell.ts";
+import { keyringEntry } from "../settings/keyring.ts";
+import { SealedStore } from "../settings/sealed_store.ts";
+import { Settings } from "../settings/settings.ts";
+import { Sheets } from "../sheets/sheets.ts";
+import { AgentRecords } from "../store/agent_records.ts";
+import { openDatabase } from "../store/database.ts";
+import { Feed } from "../store/feed.ts";
+import { PreferenceStore } from "../store/preferences.ts";
+import type { Daemon } from "./context.ts";
+import { dispatch } from "./dispatch.ts";
+import type { WindowLaunch } from "./launch_window.ts";
+import { ShellRights } from "./shell_rights.ts";
+import { stateOf } from "./state.ts";
+import { WindowFeed } from "./window_feed.ts";
+import { WindowSlot } from "./window_slot.ts";
+
+export interface Wiring {
+  /** The install that the daemon's `pond` and `pond-app` come from. */
+  root: string;
+  env: Environment;
+  clock: Clock;
+  /** Whoever holds the other end of the socket that this returns is the owner. */
+  launchWindow(launch: WindowLaunch): Duplex | Promise<Duplex>;
+}
+
+/** The composition root: makes each part of the daemon and hands it the others. */
+export function assemble(
+  { root, env, clock, launchWindow }: Wiring,
+  { home, shutDown }: { home: Home; shutDown: Daemon["shutDown"] },
+): Daemon {
+  const database = openDatabase(home.database);
+  const changes = new Changes();
+  const install = new Install(root);
+  const loginShell = new LoginShell(starterEnvironment(env), clock);
+  const records = new AgentRecords(database);
+  const feed = new Feed(database, clock);
+  const preferences = new PreferenceStore(database);
+  const dark = () => preferences.values.dark;
+  const tabs = new Tabs({ clock, changes, pondHome: home.root, install, dark });
+
+  const window = new WindowSlot({
+    launch: () => launchWindow({ bin: install.bin, pondHome: home.root, env }),
+    serve(socket) {
+      const connection: Connection = new Connection(
+        socket,
+        (request) =>
+          dispatch(daemon, { request, caller: { kind: "owner" }, signal: connection.signal }),
+      );
+      return connection;
+    },
+    feedFor: (connection) =>
+      new WindowFeed(connection, {
+        changes,
+        state: () => stateOf(daemon),
+        hasTerminal: (id) => Boolean(tabs.find(id)),
+      }),
+  });
+  feed.onEntry = (entry) => window.isOpen && window.feed.send({ event: "feed", entry });
+
+  const daemon: Daemon = {
+    home,
+    clock,
+    changes,
+    install,
+    loginShell,
+    records,
+    feed,
+    preferences,
+    tabs,
+    window,
+    shutDown,
+    settings: new Settings(new SealedStore(home.sealed, keyringEntry(home.root)), changes),
+    sheets: new Sheets({
+      clock,
+      changes,
+      ensureWindow: () => window.ensureOpen(),
+      note: (agent, kind, text) => feed.add(agent, kind, text),
+    }),
+    projects: new Projects({ records, loginShell, changes }),
+    agents: new Agents({ home, clock, changes, records, feed }),
+    shellRights: new ShellRights(),
+    dismissed: new Set(),
+  };
+  return daemon;
+}

@@ -1,0 +1,29 @@
+import type { Parts } from "../agents/parts.ts";
+import type { Caller } from "../ipc/callers.ts";
+import type { Args, CommandName, Result } from "../ipc/protocol.ts";
+import type { Asker } from "../sheets/sheets.ts";
+import type { PreferenceStore } from "../store/preferences.ts";
+import type { ShellRights } from "./shell_rights.ts";
+import type { WindowSlot } from "./window_slot.ts";
+
+/** The whole daemon, as its handlers see it. */
+export interface Daemon extends Parts {
+  preferences: PreferenceStore;
+  shellRights: ShellRights;
+  window: WindowSlot;
+  /** The ids of the notices that the owner has closed. */
+  dismissed: Set<string>;
+  /** Stops every agent and exits, after starting `successor`'s daemon if one is given. */
+  shutDown(successor?: { root: string }): void;
+}
+
+export interface Context {
+  daemon: Daemon;
+  caller: Caller;
+  asker: Asker;
+}
+
+export type Handler<Name extends CommandName> = (
+  context: Context,
+  args: Args<Name>,
+) => Result<Name> extends null ? unknown : Result<Name> | Promise<Result<Name>>;

@@ -1,0 +1,66 @@
+import { createAgent } from "../../agents/create.ts";
+import { sendToClaude } from "../../agents/guarded_write.ts";
+import { startAgent } from "../../agents/start.ts";
+import { stopAgent } from "../../agents/stop.ts";
+import { previewPullRequest } from "../../git/pull_request.ts";
+import { Refusal } from "../../refusals.ts";
+import type { Handler } from "../context.ts";
+
+export const create: Handler<"agent.new"> = async ({ daemon, caller, asker }, args) => {
+  const agent = await createAgent(daemon, { ...args, asker });
+  daemon.shellRights.noteStart(agent.id, caller);
+  return agent.view;
+};
+
+export const list: Handler<"agent.list"> = ({ daemon, caller }) =>
+  daemon.agents.all.filter(({ id }) => caller.kind !== "agent" || id === caller.agent)
+    .map(({ view }) => view);
+
+export const wait: Handler<"agent.wait"> = async ({ daemon, asker }, { id, statuses, seconds }) => {
+  const agent = daemon.agents.get(id);
+  let { view } = agent;
+  const isGone = () => !daemon.agents.all.includes(agent);
+  const reached = await daemon.changes.until(
+    () => statuses.includes((view = agent.view).status) || isGone(),
+    { ms: seconds === undefined ? undefined : seconds * 1000, signal: asker.signal },
+  );
+  if (!reached) throw new Refusal("wait-timeout", `Its status is ${view.status}.`);
+  if (isGone()) throw new Refusal("no-such-agent");
+  return view;
+};
+
+export const read: Handler<"agent.read"> = ({ daemon }, { id, lines }) => {
+  const [tab] = daemon.tabs.of(daemon.agents.get(id).id, "claude");
+  if (!tab) throw new Refusal("no-screen");
+  return { text: tab.terminal.text(lines) };
+};
+
+export const send: Handler<"agent.send"> = async ({ daemon }, { id, text }) => {
+  const { live } = daemon.agents.get(id);
+  if (!live) throw new Refusal("not-running");
+  await sendToClaude(live.run, text);
+};
+
+export const stop: Handler<"agent.stop"> = async ({ daemon }, { id }) => {
+  const agent = daemon.agents.get(id);
+  await stopAgent(daemon, agent, "stopped");
+  return agent.view;
+};
+
+export const resume: Handler<"agent.resume"> = async ({ daemon, caller, asker }, args) => {
+  const agent = daemon.agents.get(args.id);
+  // Asking to resume an agent that runs must not hand it to the caller.
+  if (await startAgent(daemon, agent, { ...args, asker })) {
+    daemon.shellRights.noteStart(agent.id, caller);
+  }
+  return agent.view;
+};
+
+export const rename: Handler<"agent.rename"> = ({ daemon }, { id, title }) =>
+  daemon.agents.get(id).save({ title });
+
+export const pullRequest: Handler<"agent.pr"> = async ({ daemon }, { id }) => {
+  if (id === undefined) throw new Refusal("which-agent");
+  const { record } = daemon.agents.get(id);
+  return previewPullRequest(await daemon.projects.git(record.repo), record);
+};

@@ -1,0 +1,76 @@
+/** The daemon itself, and the window's requests that concern no one agent. */
+import { spawn } from "node:child_process";
+import { dirname } from "node:path";
+import type { Args } from "../../ipc/protocol.ts";
+import { system } from "../../platform/system.ts";
+import { findProgram, isProgram } from "../../process/login_shell.ts";
+import { ownChild } from "../../process/children.ts";
+import { Refusal } from "../../refusals.ts";
+import { VERSION } from "../../version.ts";
+import type { Context, Handler } from "../context.ts";
+
+export const status: Handler<"daemon.status"> = ({ daemon }) => ({
+  running: true,
+  pid: Deno.pid,
+  version: VERSION,
+  home: daemon.home.root,
+  agents: daemon.agents.all.filter(({ isActive }) => isActive).length,
+  window: daemon.window.isOpen,
+  outdated: daemon.install.isOutdated,
+});
+
+export const stop: Handler<"daemon.stop"> = ({ daemon }) => daemon.shutDown();
+
+export const restart: Handler<"daemon.restart"> = async ({ daemon }) => {
+  if (daemon.install.exists) return daemon.shutDown({ root: daemon.install.root });
+  // An upgrade may have put Pond in a new folder, as Homebrew does.
+  const program = findProgram("pond-ptyd", (await daemon.loginShell.reread()).env);
+  if (!program) throw new Refusal("install-gone");
+  daemon.shutDown({ root: dirname(dirname(await Deno.realPath(program))) });
+};
+
+export const openWindow: Handler<"window.open"> = ({ daemon }) => daemon.window.openOrRaise();
+
+export const watch: Handler<"state.watch"> = ({ daemon }) => daemon.window.feed.watch();
+
+export const feed: Handler<"feed.list"> = ({ daemon }, { agent, before }) =>
+  daemon.feed.list({ agent: agent && daemon.agents.get(agent).id, before });
+
+export const openLink: Handler<"link.open"> = async ({ daemon }, { url }) => {
+  const { env } = await daemon.loginShell.get();
+  // It may be the browser itself, so it is not waited for.
+  const child = spawn(system.opener, [new URL(url).href], { env, stdio: "ignore", detached: true });
+  child.on("error", () => {});
+  if (child.pid === undefined) throw new Refusal("link-failed");
+  ownChild(child.pid, new Promise((exited) => child.on("exit", exited)));
+};
+
+export const answerSheet: Handler<"sheet.answer"> = ({ daemon }, { id, grant }) =>
+  daemon.sheets.answer(id, grant);
+
+export const dismissNotice: Handler<"notice.dismiss"> = ({ daemon }, { id }) => {
+  daemon.dismissed.add(id);
+  daemon.changes.notify();
+};
+
+export function setPreferences(
+  { daemon }: Context,
+  changed: Args<"preferences.set" | "view.set">,
+): void {
+  daemon.preferences.set(changed);
+  daemon.changes.notify();
+}
+
+export const setPermissionMode: Handler<"settings.permissionMode"> = ({ daemon }, { repo, mode }) =>
+  daemon.settings.setPermissionMode(repo, mode);
+
+export const setAssistiveGrants: Handler<"settings.assistiveGrants"> = ({ daemon }, { enabled }) =>
+  daemon.settings.setAssistiveGrants(enabled);
+
+export const setClaudePath: Handler<"settings.claudePath"> = ({ daemon }, { path }) => {
+  const program = path && daemon.projects.expandHome(path);
+  if (program && !isProgram(program)) throw new Refusal("claude-path");
+  return daemon.settings.setClaudePath(program);
+};
+
+export const reloadSettings: Handler<"settings.reload"> = ({ daemon }) => daemon.settings.reload();

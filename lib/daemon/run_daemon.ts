@@ -1,0 +1,121 @@
+/** pond-ptyd's life, from taking its lock to its exit. */
+import type { Server } from "node:net";
+import arg from "arg";
+import { startAgent } from "../agents/start.ts";
+import { clearLeftovers, stopAgent } from "../agents/stop.ts";
+import { deadline, delay } from "../async/deadline.ts";
+import { findHome, type Home, homeAt, openLock, prepareHome } from "../home.ts";
+import { failureOf } from "../ipc/connection.ts";
+import { logFault, logTo } from "../log.ts";
+import { kernel } from "../platform/kernel.ts";
+import { adoptAndReapOrphans } from "../process/children.ts";
+import { Refusal } from "../refusals.ts";
+import { assemble, type Wiring } from "./assemble.ts";
+import type { Daemon } from "./context.ts";
+import { listen } from "./server.ts";
+import { inStartLock, startDaemon, type StartReport } from "./start.ts";
+
+/** Long enough for a daemon that is stopping its agents to finish. */
+const LOCK_WAIT_MS = 15_000;
+const LOCK_POLL_MS = 50;
+const STOP_TIMEOUT_MS = 10_000;
+
+/** Prints one `StartReport`, then serves until it is told to stop. */
+export async function runDaemon(wiring: Wiring, args: string[]): Promise<void> {
+  const report = (line: StartReport) => console.log(JSON.stringify(line));
+  kernel.protectMemory();
+  // One fault must not take every agent down with it.
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    logFault("a background task", event.reason);
+  });
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    logFault("an event", event.error);
+  });
+  try {
+    await start(wiring, args);
+    report({ ready: true });
+  } catch (error) {
+    report({ ready: false, error: failureOf(error) });
+    Deno.exit(1);
+  }
+}
+
+async function start(wiring: Wiring, args: string[]): Promise<void> {
+  // A daemon that restarts passes these to its successor. They do no more than a shell may.
+  const flags = arg({ "--resume": [String], "--window": Boolean }, {
+    argv: args,
+    permissive: true,
+  });
+  if (flags._.length > 0) throw new Refusal("bad-usage", "`pond` starts pond-ptyd when needed.");
+  const named = findHome(wiring.env);
+  prepareHome(named);
+  const home = homeAt(Deno.realPathSync(named.root));
+  prepareHome(home);
+  logTo(home.log);
+  const lock = await takeLock(home);
+
+  let stopping = false;
+  const shutDown: Daemon["shutDown"] = (successor) => {
+    if (stopping) return;
+    stopping = true;
+    stop({ daemon, server, lock, successor })
+      .catch((error) => logFault("stopping", error)).finally(() => Deno.exit(0));
+  };
+  adoptAndReapOrphans();
+  const daemon = assemble(wiring, { home, shutDown });
+  daemon.loginShell.get();
+  await clearLeftovers(daemon);
+  const server = await listen(daemon);
+  await Deno.permissions.revoke({ name: "net" });
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
+    Deno.addSignalListener(signal, () => shutDown());
+  }
+  daemon.install.watch(() => daemon.changes.notify()).catch((error) => logFault("watching", error));
+
+  if (flags["--window"]) daemon.window.ensureOpen().catch(() => {});
+  const { signal } = new AbortController();
+  for (const agent of daemon.agents.all.filter(({ id }) => flags["--resume"]?.includes(id))) {
+    startAgent(daemon, agent, { asker: { key: `restart ${agent.id}`, signal } })
+      .catch((error) => daemon.feed.add(agent.id, "refusal", failureOf(error).message));
+  }
+}
+
+async function takeLock(home: Home): Promise<Deno.FsFile> {
+  const lock = openLock(home.daemonLock);
+  for (let waited = 0; !lock.tryLockSync(true); waited += LOCK_POLL_MS) {
+    if (waited >= LOCK_WAIT_MS) throw new Refusal("daemon-running");
+    await delay(LOCK_POLL_MS);
+  }
+  return lock;
+}
+
+async function stop({ daemon, server, lock, successor }: {
+  daemon: Daemon;
+  server: Server;
+  lock: Deno.FsFile;
+  successor?: { root: string };
+}): Promise<void> {
+  const { home, agents, tabs, loginShell, install } = daemon;
+  const active = agents.all.filter(({ isActive }) => isActive);
+
+  async function stopAll(): Promise<void> {
+    server.close();
+    const stopped = agents.all.map((agent) => stopAgent(daemon, agent, "daemon-stopped"));
+    await deadline(Promise.all(stopped), STOP_TIMEOUT_MS, () => new Error("An agent hangs."))
+      .catch((error) => logFault("stopping agents", error));
+    for (const tab of [...tabs.byAgent().values()].flat()) tabs.remove(tab);
+    install.removeCopy();
+    // Lets the reply to the request that asked for this go out.
+    await delay(0);
+  }
+
+  if (!successor) return stopAll();
+  await inStartLock(home, async () => {
+    await stopAll();
+    lock.close();
+    const args = ["--window", ...active.flatMap(({ id }) => ["--resume", id])];
+    await startDaemon({ home, root: successor.root, env: loginShell.starter, args });
+  });
+}

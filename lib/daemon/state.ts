@@ -1,0 +1,41 @@
+import { basename } from "node:path";
+import type { Notice, Project, State } from "../ipc/protocol.ts";
+import { system } from "../platform/system.ts";
+import { VERSION } from "../version.ts";
+import type { Daemon } from "./context.ts";
+
+const UPGRADED: Notice = {
+  id: "upgraded",
+  text: "Another version of Pond is installed. A restart stops your agents and resumes them.",
+  action: "restart",
+  dismissible: true,
+};
+
+export function projectView({ settings }: Daemon, repo: string): Project {
+  return { repo, name: basename(repo), permissionMode: settings.permissionMode(repo) };
+}
+
+export function stateOf(daemon: Daemon): State {
+  const { agents, projects, settings, install, dismissed } = daemon;
+  const { selected, dark: _, ...preferences } = daemon.preferences.values;
+  const tabs = daemon.tabs.byAgent();
+  const repos = new Set([...projects.repos, ...agents.all.map(({ record }) => record.repo)]);
+  return {
+    version: VERSION,
+    platform: system.name,
+    userHome: projects.expandHome("~"),
+    projects: [...repos].map((repo) => projectView(daemon, repo)),
+    agents: agents.all.map((agent) => ({
+      ...agent.view,
+      terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
+      progress: agent.progress,
+    })),
+    sheets: daemon.sheets.queue,
+    notices: [settings.notice, install.isOutdated ? UPGRADED : null]
+      .flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
+    preferences,
+    selected: agents.all.some(({ id }) => id === selected) ? selected : null,
+    assistiveGrants: settings.assistiveGrants,
+    claudePath: settings.claudePath,
+  };
+}

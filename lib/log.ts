@@ -1,0 +1,21 @@
+const MAX_LOG_BYTES = 1024 * 1024;
+
+let logPath: string | undefined;
+
+export function logTo(path: string): void {
+  logPath = path;
+}
+
+/** Notes where a fault happened and never its message, which could quote a terminal or git. */
+export function logFault(during: string, error: unknown): void {
+  const { name, stack = "", message } = error instanceof Error ? error : new Error();
+  const frames = stack.replace(message, "").split("\n").filter((line) => /^\s+at /.test(line));
+  const text = `${new Date().toISOString()} ${name} during ${during}\n${frames.join("\n")}\n`;
+  if (!logPath) return console.error(text);
+  try {
+    Deno.writeTextFileSync(logPath, text, { append: true, mode: 0o600 });
+    if (Deno.statSync(logPath).size > MAX_LOG_BYTES) Deno.renameSync(logPath, `${logPath}.old`);
+  } catch {
+    // There is nowhere left to say so.
+  }
+}

@@ -1,0 +1,117 @@
+/** Not yet run on macOS. Numbers are from XNU's sys/un.h, sys/proc_info.h, sysctl.h and ptrace.h. */
+import { isSignedLikeUs } from "./code_signature.ts";
+import type { Kernel, ProcessInfo } from "./kernel_api.ts";
+import { LIBC_PATH } from "./libc_path.ts";
+
+const SOL_LOCAL = 0;
+const LOCAL_PEERTOKEN = 6;
+/** Indexes into the eight words of an `audit_token_t`. */
+const TOKEN = { euid: 1, pid: 5, pidVersion: 7 };
+const PROC_PIDT_SHORTBSDINFO = 13;
+const PROC_PIDT_BSDINFOWITHUNIQID = 18;
+/** Offsets in `struct proc_bsdinfowithuniqid`. */
+const INFO = {
+  status: 4,
+  parent: 16,
+  group: 100,
+  foreground: 112,
+  startSeconds: 120,
+  startMicroseconds: 128,
+  pidVersion: 168,
+  size: 192,
+};
+/** Offsets in `struct proc_bsdshortinfo`. */
+const SHORT_INFO = { parent: 4, group: 8, status: 12, size: 64 };
+const SZOMB = 5;
+const CTL_KERN = 1;
+const KERN_PROCARGS2 = 49;
+const ARG_MAX = 1024 * 1024;
+const PT_DENY_ATTACH = 31;
+const WNOHANG = 1;
+const MAX_PIDS = 100_000;
+
+export function darwinKernel(): Kernel {
+  const libc = Deno.dlopen(LIBC_PATH, {
+    getsockopt: { parameters: ["i32", "i32", "i32", "buffer", "buffer"], result: "i32" },
+    getsid: { parameters: ["i32"], result: "i32" },
+    proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
+    proc_listallpids: { parameters: ["buffer", "i32"], result: "i32" },
+    sysctl: {
+      parameters: ["buffer", "u32", "buffer", "buffer", "pointer", "usize"],
+      result: "i32",
+    },
+    ptrace: { parameters: ["i32", "i32", "pointer", "i32"], result: "i32" },
+    waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
+  }).symbols;
+
+  function pidInfo(pid: number, flavor: number, size: number): DataView | null {
+    const bytes = new Uint8Array(size);
+    // The argument 1 includes zombies.
+    const length = libc.proc_pidinfo(pid, flavor, 1n, bytes, size);
+    return length === size ? new DataView(bytes.buffer) : null;
+  }
+
+  function describe(pid: number, info: DataView): ProcessInfo {
+    return {
+      pid,
+      parent: info.getUint32(INFO.parent, true),
+      group: info.getUint32(INFO.group, true),
+      session: libc.getsid(pid),
+      foreground: info.getUint32(INFO.foreground, true),
+      started: Number(info.getBigUint64(INFO.startSeconds, true)) * 1e6 +
+        Number(info.getBigUint64(INFO.startMicroseconds, true)),
+      zombie: info.getUint32(INFO.status, true) === SZOMB,
+    };
+  }
+
+  /** Another user's process, such as `login` above every Terminal shell, hides its start time. */
+  function describeForeign(pid: number): ProcessInfo | null {
+    const info = pidInfo(pid, PROC_PIDT_SHORTBSDINFO, SHORT_INFO.size);
+    return info && {
+      pid,
+      parent: info.getUint32(SHORT_INFO.parent, true),
+      group: info.getUint32(SHORT_INFO.group, true),
+      session: libc.getsid(pid),
+      foreground: 0,
+      started: 0,
+      zombie: info.getUint32(SHORT_INFO.status, true) === SZOMB,
+    };
+  }
+
+  return {
+    process(pid) {
+      const info = pidInfo(pid, PROC_PIDT_BSDINFOWITHUNIQID, INFO.size);
+      return info ? describe(pid, info) : describeForeign(pid);
+    },
+    peerOf(fd) {
+      const token = new Uint32Array(8);
+      const size = Uint32Array.of(token.byteLength);
+      if (libc.getsockopt(fd, SOL_LOCAL, LOCAL_PEERTOKEN, token, size) !== 0) return null;
+      const pid = token[TOKEN.pid];
+      const info = pidInfo(pid, PROC_PIDT_BSDINFOWITHUNIQID, INFO.size);
+      const same = info?.getUint32(INFO.pidVersion, true) === token[TOKEN.pidVersion];
+      return { uid: token[TOKEN.euid], process: info && same ? describe(pid, info) : null };
+    },
+    pids() {
+      const pids = new Int32Array(MAX_PIDS);
+      const count = libc.proc_listallpids(pids, pids.byteLength);
+      if (count <= 0) throw new Error("Processes cannot be listed");
+      return [...pids.subarray(0, count)].filter((pid) => pid > 0);
+    },
+    environmentOf(pid) {
+      const bytes = new Uint8Array(ARG_MAX);
+      const size = BigUint64Array.of(BigInt(ARG_MAX));
+      const name = Int32Array.of(CTL_KERN, KERN_PROCARGS2, pid);
+      if (libc.sysctl(name, name.length, bytes, size, null, 0n) !== 0) return [];
+      // The argument count, the executable's path, padding, the arguments, then the environment.
+      const count = new DataView(bytes.buffer).getInt32(0, true);
+      const text = new TextDecoder().decode(bytes.subarray(4, Number(size[0])));
+      return text.replace(/^[^\0]*\0+/, "").split("\0").slice(count).filter(Boolean);
+    },
+    // macOS has no subreaper: launchd adopts every orphan.
+    adoptOrphans() {},
+    reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
+    protectMemory: () => void libc.ptrace(PT_DENY_ATTACH, 0, null, 0),
+    isSignedLikeUs,
+  };
+}

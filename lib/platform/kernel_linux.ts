@@ -1,0 +1,101 @@
+import type { Kernel, ProcessInfo } from "./kernel_api.ts";
+import { LIBC_PATH } from "./libc_path.ts";
+
+const SOL_SOCKET = 1;
+const SO_PEERCRED = 17;
+const SO_PEERPIDFD = 77;
+const PR_SET_DUMPABLE = 4;
+const PR_SET_CHILD_SUBREAPER = 36;
+const O_CLOEXEC = 0o2000000;
+const POLLIN = 1;
+const WNOHANG = 1;
+const ENOPROTOOPT = 92;
+/** Where `d_name` starts in `struct dirent64`. */
+const DIRENT_NAME = 19;
+const MAX_PROC_FILE_BYTES = 2 * 1024 * 1024;
+
+export function linuxKernel(): Kernel {
+  const libc = Deno.dlopen(LIBC_PATH, {
+    getsockopt: { parameters: ["i32", "i32", "i32", "buffer", "buffer"], result: "i32" },
+    prctl: { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" },
+    open: { parameters: ["buffer", "i32"], result: "i32" },
+    read: { parameters: ["i32", "buffer", "usize"], result: "isize" },
+    close: { parameters: ["i32"], result: "i32" },
+    poll: { parameters: ["buffer", "u64", "i32"], result: "i32" },
+    waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
+    opendir: { parameters: ["buffer"], result: "pointer" },
+    readdir64: { parameters: ["pointer"], result: "pointer" },
+    closedir: { parameters: ["pointer"], result: "i32" },
+    __errno_location: { parameters: [], result: "pointer" },
+  }).symbols;
+  const errno = new Deno.UnsafePointerView(libc.__errno_location()!);
+  const encoder = new TextEncoder();
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(MAX_PROC_FILE_BYTES);
+
+  // Through libc, as Deno reads /proc only for a process that has every permission.
+  function readProc(pid: number, file: string): string {
+    const fd = libc.open(encoder.encode(`/proc/${pid}/${file}\0`), O_CLOEXEC);
+    if (fd < 0) return "";
+    const length = Number(libc.read(fd, buffer, BigInt(buffer.length)));
+    libc.close(fd);
+    return decoder.decode(buffer.subarray(0, Math.max(length, 0)));
+  }
+
+  function process(pid: number): ProcessInfo | null {
+    const stat = readProc(pid, "stat");
+    if (!stat) return null;
+    // The name before the last ")" is the process's to choose. proc(5) numbers the rest from 3.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const field = (number: number) => Number(fields[number - 3]);
+    return {
+      pid,
+      parent: field(4),
+      group: field(5),
+      session: field(6),
+      foreground: field(8),
+      started: field(22),
+      zombie: fields[0] === "Z",
+    };
+  }
+
+  function socketOption(fd: number, option: number, into: Int32Array<ArrayBuffer>): boolean {
+    return libc.getsockopt(fd, SOL_SOCKET, option, into, Uint32Array.of(into.byteLength)) === 0;
+  }
+
+  /** Whether the very process that connected still runs. Before Linux 6.5 its pid must do. */
+  function peerLives(fd: number): boolean {
+    const pidfd = new Int32Array(1);
+    if (!socketOption(fd, SO_PEERPIDFD, pidfd)) return errno.getInt32() === ENOPROTOOPT;
+    const ended = libc.poll(Int32Array.of(pidfd[0], POLLIN), 1n, 0);
+    libc.close(pidfd[0]);
+    return ended === 0;
+  }
+
+  return {
+    process,
+    peerOf(fd) {
+      const credentials = new Int32Array(3);
+      if (!socketOption(fd, SO_PEERCRED, credentials)) return null;
+      const [pid, uid] = credentials;
+      const found = process(pid);
+      return { uid: uid >>> 0, process: peerLives(fd) ? found : null };
+    },
+    pids() {
+      const folder = libc.opendir(encoder.encode("/proc\0"));
+      if (!folder) throw new Error("/proc cannot be listed");
+      const pids: number[] = [];
+      for (let entry; (entry = libc.readdir64(folder));) {
+        const pid = Number(Deno.UnsafePointerView.getCString(entry, DIRENT_NAME));
+        if (pid > 0) pids.push(pid);
+      }
+      libc.closedir(folder);
+      return pids;
+    },
+    environmentOf: (pid) => readProc(pid, "environ").split("\0").filter(Boolean),
+    adoptOrphans: () => void libc.prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n),
+    reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
+    protectMemory: () => void libc.prctl(PR_SET_DUMPABLE, 0n, 0n, 0n, 0n),
+    isSignedLikeUs: () => true,
+  };
+}

@@ -1,0 +1,39 @@
+/** Where macOS and Linux differ by a name, a path or a number. */
+
+export type Environment = Record<string, string>;
+
+interface System {
+  name: "darwin" | "linux";
+  /** The longest path that a unix socket can have. */
+  maxSocketPathBytes: number;
+  /** The program that opens an address in the user's browser. */
+  opener: string;
+  defaultShell: string;
+  /** Arguments that make a shell read the start-up files that the system's terminals read. */
+  shellArguments: string[];
+  defaultPondHome(env: Environment): string;
+  hasDisplay(env: Environment): boolean;
+}
+
+const darwin: System = {
+  name: "darwin",
+  maxSocketPathBytes: 103,
+  opener: "/usr/bin/open",
+  defaultShell: "/bin/zsh",
+  shellArguments: ["-l"],
+  defaultPondHome: (env) => `${env.HOME}/Library/Application Support/Pond`,
+  hasDisplay: (env) => !env.SSH_CONNECTION,
+};
+
+const linux: System = {
+  name: "linux",
+  maxSocketPathBytes: 107,
+  opener: "xdg-open",
+  defaultShell: "/bin/bash",
+  shellArguments: [],
+  defaultPondHome: ({ XDG_DATA_HOME, HOME }) =>
+    `${XDG_DATA_HOME?.startsWith("/") ? XDG_DATA_HOME : `${HOME}/.local/share`}/pond`,
+  hasDisplay: (env) => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY),
+};
+
+export const system: System = Deno.build.os === "darwin" ? darwin : linux;

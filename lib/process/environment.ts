@@ -1,0 +1,85 @@
+/** Builds the environment of every child that Pond starts. */
+import type { Environment } from "../platform/system.ts";
+
+/** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
+export const AGENT_MARK = "POND_AGENT_ID";
+export const TERMINAL_MARK = "POND_TERMINAL_ID";
+
+const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
+
+/** Carries the starter's variables through the daemon without their acting on it. */
+const CARRIED = "POND_CARRIED_";
+
+const USER = /^(HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|XDG_\w+)$/;
+const DESKTOP =
+  /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|DESKTOP_SESSION|XMODIFIERS|XCURSOR_(THEME|SIZE)|GTK_(IM_MODULE|THEME)|GDK_(BACKEND|SCALE|DPI_SCALE)|WEBKIT_DISABLE_(DMABUF_RENDERER|COMPOSITING_MODE))$/;
+const GIT =
+  /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_SSH_COMMAND|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|DBUS_SESSION_BUS_ADDRESS|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
+
+/** What Claude Code sets for its children. A new Claude Code that sees them keeps no transcript. */
+const CLAUDE_MARKS =
+  /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/;
+/** What describes the terminal, folder or repository that Pond was started from. */
+const PLACE =
+  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|DENO_(DIR|NO_UPDATE_CHECK)|POND_(AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
+
+function select(env: Environment, keep: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
+}
+
+function withoutMarks(env: Environment): Environment {
+  return select(env, (name) => !CLAUDE_MARKS.test(name) && !PLACE.test(name));
+}
+
+/** The fixed environment of pond-ptyd and pond-app. */
+export function pondEnvironment(env: Environment, pondHome: string): Environment {
+  const kept = select(env, (name) => USER.test(name) || DESKTOP.test(name));
+  return { ...kept, PATH: SYSTEM_PATH, POND_HOME: pondHome };
+}
+
+/** The rest of `env`, renamed, for a new daemon to hand on to agents. */
+export function carriedEnvironment(env: Environment): Environment {
+  const entries = Object.entries(withoutMarks(env));
+  return Object.fromEntries(entries.map(([name, value]) => [CARRIED + name, value]));
+}
+
+/** In the daemon: the environment of whoever started it. */
+export function starterEnvironment(own: Environment): Environment {
+  const carried = Object.entries(own).filter(([name]) => name.startsWith(CARRIED))
+    .map(([name, value]) => [name.slice(CARRIED.length), value]);
+  return withoutMarks({ ...own, ...Object.fromEntries(carried) });
+}
+
+export function terminalEnvironment(
+  login: Environment,
+  place: { pondHome: string; bin: string; marks: Environment },
+): Environment {
+  return {
+    LANG: "C.UTF-8",
+    ...withoutMarks(login),
+    PATH: `${login.PATH ?? SYSTEM_PATH}:${place.bin}`,
+    TERM: "xterm-256color",
+    COLORTERM: "truecolor",
+    TERM_PROGRAM: "Pond",
+    POND_HOME: place.pondHome,
+    ...place.marks,
+  };
+}
+
+/** Enough for the user's own configuration, SSH agent and filters; nothing that can prompt. */
+export function gitEnvironment(login: Environment): Environment {
+  return {
+    PATH: SYSTEM_PATH,
+    ...select(login, (name) => USER.test(name) || GIT.test(name)),
+    LC_ALL: "C",
+    LANGUAGE: "C",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_ASKPASS: "",
+    SSH_ASKPASS_REQUIRE: "never",
+    GCM_INTERACTIVE: "never",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_NO_REPLACE_OBJECTS: "1",
+    GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh",
+  };
+}

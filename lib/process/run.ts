@@ -1,0 +1,55 @@
+import { Buffer } from "node:buffer";
+import { spawn } from "node:child_process";
+import type { Environment } from "../platform/system.ts";
+import { ownChild, signal } from "./children.ts";
+
+export interface RunOptions {
+  args: string[];
+  cwd: string;
+  env: Environment;
+  timeoutMs: number;
+  maxBytes: number;
+  input?: string;
+  /** Ends the wait early, for a program whose background jobs may keep its output open. */
+  isComplete?: (stdout: Buffer) => boolean;
+}
+
+export interface Ran {
+  /** The exit code, or why there is none. */
+  end: number | "not-started" | "timeout" | "too-large" | "complete";
+  stdout: Buffer;
+  stderr: string;
+}
+
+const MAX_STDERR_LENGTH = 16 * 1024;
+
+/** Runs a program with no terminal, in a session of its own, which is killed past a limit. */
+export function run(program: string, options: RunOptions): Promise<Ran> {
+  const { args, cwd, env, timeoutMs, maxBytes, input, isComplete } = options;
+  return new Promise((resolve) => {
+    const child = spawn(program, args, { cwd, env, detached: true });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let stderr = "";
+    const finish = (end: Ran["end"]) => {
+      clearTimeout(timer);
+      if (end === "timeout" || end === "too-large") signal(-child.pid!, "SIGKILL");
+      for (const stream of child.stdio) stream?.destroy();
+      resolve({ end, stdout: Buffer.concat(chunks), stderr });
+    };
+    const timer = setTimeout(() => finish("timeout"), timeoutMs);
+    child.on("error", () => finish("not-started"));
+    if (child.pid === undefined) return;
+    ownChild(child.pid, new Promise((exited) => child.on("exit", exited)));
+    child.on("close", (code) => finish(code ?? -1));
+    child.stdout.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > maxBytes) finish("too-large");
+      else if (isComplete?.(Buffer.concat(chunks))) finish("complete");
+    });
+    child.stderr.on("data", (chunk) => stderr = (stderr + chunk).slice(-MAX_STDERR_LENGTH));
+    // A program need not read its input.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}

@@ -1,0 +1,106 @@
+import * as z from "zod";
+import type { Changes } from "../async/changes.ts";
+import { type Notice, PERMISSION_MODES, type PermissionMode } from "../ipc/protocol.ts";
+import { isRefusal } from "../refusals.ts";
+import type { SealedStore, SealState } from "./sealed_store.ts";
+
+const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
+  rejected: {
+    text:
+      "Pond's safety settings were changed or removed outside Pond, so they are back at their safe values. Check them in Settings.",
+    action: null,
+    dismissible: true,
+  },
+  unavailable: {
+    text:
+      "The keyring is locked or missing. Safety settings are at their safe values, and changes to them last only until Pond's daemon stops.",
+    action: "retry-keyring",
+    dismissible: true,
+  },
+  newer: {
+    text:
+      "A newer Pond saved the safety settings. They are at their safe values here, and changes to them last only until Pond's daemon stops.",
+    action: null,
+    dismissible: true,
+  },
+};
+
+/** The settings that grant or run something. One that is absent has its safe value. */
+export class Settings {
+  /** Resolves, within the keyring's time limit, once the values are known. */
+  ready: Promise<void>;
+  /** Changes that could not be sealed, which last until the daemon stops. */
+  #unsealed = new Map<string, string | undefined>();
+  #loaded = false;
+
+  constructor(private store: SealedStore, private changes: Changes) {
+    this.ready = this.reload();
+  }
+
+  async reload(): Promise<void> {
+    await this.store.load();
+    this.#loaded = true;
+    for (const [name, value] of [...this.#unsealed]) await this.#save(name, value);
+    this.changes.notify();
+  }
+
+  get notice(): Notice | null {
+    const { state } = this.store;
+    return !this.#loaded || state === "sealed"
+      ? null
+      : { id: `settings-${state}`, ...NOTICES[state] };
+  }
+
+  permissionMode(repo: string): PermissionMode {
+    return z.enum(PERMISSION_MODES).catch("manual").parse(this.#get(`permission-mode:${repo}`));
+  }
+
+  setPermissionMode(repo: string, mode: PermissionMode): Promise<void> {
+    return this.#set(`permission-mode:${repo}`, mode === "manual" ? undefined : mode);
+  }
+
+  get assistiveGrants(): boolean {
+    return this.#get("assistive-grants") === "on";
+  }
+
+  setAssistiveGrants(enabled: boolean): Promise<void> {
+    return this.#set("assistive-grants", enabled ? "on" : undefined);
+  }
+
+  get claudePath(): string | null {
+    return this.#get("claude-path") ?? null;
+  }
+
+  setClaudePath(path: string | null): Promise<void> {
+    return this.#set("claude-path", path ?? undefined);
+  }
+
+  /** The digest of the changes to sensitive paths that the owner last accepted for an agent. */
+  acceptedChanges(agent: string): string | undefined {
+    return this.#get(`accepted-changes:${agent}`);
+  }
+
+  acceptChanges(agent: string, digest: string): Promise<void> {
+    return this.#set(`accepted-changes:${agent}`, digest);
+  }
+
+  #get(name: string): string | undefined {
+    return this.#unsealed.has(name) ? this.#unsealed.get(name) : this.store.get(name);
+  }
+
+  async #set(name: string, value: string | undefined): Promise<void> {
+    await this.ready;
+    await this.#save(name, value);
+    this.changes.notify();
+  }
+
+  async #save(name: string, value: string | undefined): Promise<void> {
+    try {
+      await this.store.set(name, value);
+      this.#unsealed.delete(name);
+    } catch (error) {
+      if (!isRefusal(error, "keyring-unavailable", "data-newer")) throw error;
+      this.#unsealed.set(name, value);
+    }
+  }
+}

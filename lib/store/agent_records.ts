@@ -1,0 +1,69 @@
+import type { DatabaseSync } from "node:sqlite";
+import * as z from "zod";
+import { AgentId, Prompt, RefName, Revision, Slug, Title, Uuid } from "../text/checked.ts";
+import { durably } from "./database.ts";
+
+/** How an agent's last run ended. A run that has none was cut short with the daemon. */
+export const ENDINGS = ["stopped", "exited", "crashed", "outdated", "daemon-stopped"] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+const Repo = z.string().startsWith("/");
+
+const AgentRecord = z.object({
+  id: AgentId,
+  title: Title.catch("Untitled"),
+  repo: Repo,
+  /** Two names below the worktrees folder, so that no record can point anywhere else. */
+  folder: z.string()
+    .refine((path) => z.tuple([Slug, Slug]).safeParse(path.split("/")).success),
+  branch: RefName,
+  base: Revision.catch("HEAD"),
+  /** Claude Code's id for the conversation. */
+  conversation: Uuid,
+  /** The first prompt, until Claude Code has taken it. */
+  prompt: Prompt.nullable().catch(null),
+  createdAt: z.iso.datetime(),
+  ending: z.enum(ENDINGS).nullable().catch(null),
+  statusSince: z.iso.datetime(),
+});
+export type AgentRecord = z.infer<typeof AgentRecord>;
+
+const COLUMNS = Object.keys(AgentRecord.shape);
+
+/** Projects and agents as they are stored. A row that fails its check is left alone, unused. */
+export class AgentRecords {
+  constructor(private database: DatabaseSync) {}
+
+  agents(): AgentRecord[] {
+    return this.database.prepare("SELECT * FROM agents ORDER BY createdAt, rowid").all()
+      .flatMap((row) => AgentRecord.safeParse(row).data ?? []);
+  }
+
+  add(record: AgentRecord): void {
+    const values = COLUMNS.map((name) => `:${name}`);
+    const insert = this.database.prepare(`INSERT INTO agents (${COLUMNS}) VALUES (${values})`);
+    durably(this.database, () => insert.run(record));
+  }
+
+  update(record: AgentRecord): void {
+    const changes = COLUMNS.map((name) => `${name} = :${name}`);
+    this.database.prepare(`UPDATE agents SET ${changes} WHERE id = :id`).run(record);
+  }
+
+  remove(id: string): void {
+    this.database.prepare("DELETE FROM agents WHERE id = ?").run(id);
+  }
+
+  projects(): string[] {
+    return this.database.prepare("SELECT repo FROM projects ORDER BY rowid").all()
+      .flatMap(({ repo }) => Repo.safeParse(repo).data ?? []);
+  }
+
+  addProject(repo: string): void {
+    this.database.prepare("INSERT OR IGNORE INTO projects VALUES (?)").run(repo);
+  }
+
+  removeProject(repo: string): void {
+    this.database.prepare("DELETE FROM projects WHERE repo = ?").run(repo);
+  }
+}

@@ -1,0 +1,62 @@
+import { DatabaseSync } from "node:sqlite";
+import { Refusal } from "../refusals.ts";
+
+/** Step N takes the schema from version N to N + 1. A released step is never edited. */
+const MIGRATIONS = [
+  `CREATE TABLE projects (repo TEXT PRIMARY KEY) STRICT;
+   CREATE TABLE agents (
+     id TEXT PRIMARY KEY,
+     title TEXT NOT NULL,
+     repo TEXT NOT NULL,
+     folder TEXT NOT NULL UNIQUE,
+     branch TEXT NOT NULL,
+     base TEXT NOT NULL,
+     conversation TEXT NOT NULL,
+     prompt TEXT,
+     createdAt TEXT NOT NULL,
+     ending TEXT,
+     statusSince TEXT NOT NULL
+   ) STRICT;
+   CREATE TABLE feed (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     agent TEXT,
+     at TEXT NOT NULL,
+     kind TEXT NOT NULL,
+     text TEXT NOT NULL,
+     count INTEGER NOT NULL
+   ) STRICT;
+   CREATE INDEX feed_by_agent ON feed (agent, id);
+   CREATE INDEX feed_by_kind ON feed (agent, kind, id);
+   CREATE TABLE preferences (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;`,
+];
+
+const BUSY_TIMEOUT_MS = 1000;
+
+/** Opens and migrates the state. Agents can edit this file, so readers check all that they read. */
+export function openDatabase(path: string): DatabaseSync {
+  let database: DatabaseSync | undefined;
+  try {
+    database = new DatabaseSync(path);
+    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA trusted_schema = OFF`);
+    const version = Number(database.prepare("PRAGMA user_version").get()!.user_version);
+    if (version > MIGRATIONS.length) throw new Refusal("data-newer");
+    database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    for (let step = version; step < MIGRATIONS.length; step++) {
+      database.exec(`BEGIN; ${MIGRATIONS[step]}; PRAGMA user_version = ${step + 1}; COMMIT`);
+    }
+    return database;
+  } catch (error) {
+    database?.close();
+    throw error instanceof Refusal ? error : new Refusal("data-unreadable");
+  }
+}
+
+/** Runs a write that must survive a power cut. Other writes survive a crash, and are quicker. */
+export function durably(database: DatabaseSync, write: () => void): void {
+  database.exec("PRAGMA synchronous = FULL");
+  try {
+    write();
+  } finally {
+    database.exec("PRAGMA synchronous = NORMAL");
+  }
+}

@@ -1,0 +1,68 @@
+# Sourced by the scripts, after deno.sh. Installs missing system packages, or says how to.
+
+# A row is a check, then the package that meets it for apt, dnf, pacman and Homebrew ("-": none).
+RUN_NEEDS=(
+  "has_git git git git -"
+  "lib:libwebkit2gtk-4.1.so.0 libwebkit2gtk-4.1-0 webkit2gtk4.1 webkit2gtk-4.1 -"
+  "bin:xdg-open xdg-utils xdg-utils xdg-utils -"
+)
+TEST_NEEDS=(
+  "has_browser chromium chromium chromium google-chrome"
+  "bin:git-lfs git-lfs git-lfs git-lfs git-lfs"
+  "bin:zsh zsh zsh zsh -"
+  "bin:fish fish fish fish fish"
+  "bin:Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb -"
+  "bin:openbox openbox openbox openbox -"
+  "bin:xdotool xdotool xdotool xdotool -"
+  "bin:xclip xclip xclip xclip -"
+  "bin:dbus-daemon dbus dbus-daemon dbus -"
+  "bin:gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring -"
+)
+BENCH_NEEDS=("bin:tmux tmux tmux tmux tmux")
+
+has_git() { /usr/bin/git --version >/dev/null 2>&1; }
+
+has_browser() {
+  command -v chromium || command -v chromium-browser || command -v google-chrome ||
+    [ -d "/Applications/Google Chrome.app" ]
+} >/dev/null
+
+is_met() {
+  case $1 in
+    bin:*) command -v "${1#bin:}" >/dev/null ;;
+    lib:*) [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"${1#lib:}"* ]] ;;
+    *) "$1" ;;
+  esac
+}
+
+install_packages() {
+  local column installer row fields missing=""
+  if [ "$(uname -s)" = Darwin ]; then
+    has_git || fail "Pond needs git. Run this, then try again:" "  xcode-select --install"
+    column=4 installer="brew install"
+  elif command -v apt-get >/dev/null; then
+    column=1 installer="apt-get update -qq && apt-get install -y -qq --no-install-recommends"
+  elif command -v dnf >/dev/null; then
+    column=2 installer="dnf install -y"
+  elif command -v pacman >/dev/null; then
+    column=3 installer="pacman -S --needed --noconfirm"
+  else
+    column=1 installer=""
+  fi
+  for row in "$@"; do
+    read -ra fields <<<"$row"
+    [ "${fields[$column]}" = - ] || is_met "${fields[0]}" || missing+=" ${fields[$column]}"
+  done
+  [ -n "$missing" ] || return 0
+  [ -n "$installer" ] || fail "Install your system's equivalents of these Debian packages:" " $missing"
+
+  local command="$installer$missing" as_root=""
+  if [ "$column" != 4 ] && [ "$(id -u)" != 0 ]; then
+    sudo -n true 2>/dev/null ||
+      fail "Some system packages are missing. Run this, then try again:" "  sudo sh -c '$command'"
+    as_root=sudo
+  fi
+  echo "Installing:$missing" >&2
+  $as_root env DEBIAN_FRONTEND=noninteractive sh -c "$command" >&2 </dev/null ||
+    fail "That failed. Run this yourself, then try again:" "  $command"
+}

@@ -1,0 +1,17 @@
+/** pond-ptyd with the test as its window: each "launch" takes the next inherited socket. */
+import "../../lib/platform/no_inspector.ts";
+import { Socket } from "node:net";
+import { systemClock } from "../../lib/async/clock.ts";
+import { runDaemon } from "../../lib/daemon/run_daemon.ts";
+import { closeOnExec } from "../../lib/platform/descriptors.ts";
+
+const [root, count] = Deno.args;
+const descriptors = Array.from({ length: Number(count) }, (_, index) => 3 + index);
+descriptors.forEach((fd) => closeOnExec(fd));
+
+await runDaemon({
+  root,
+  env: Deno.env.toObject(),
+  clock: systemClock,
+  launchWindow: () => new Socket({ fd: descriptors.shift(), readable: true, writable: true }),
+}, []);
