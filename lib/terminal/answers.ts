@@ -1,5 +1,6 @@
 import type { Terminal as Xterm } from "@xterm/headless";
 import { VERSION } from "../version.ts";
+import { contained } from "./contained.ts";
 import { ANSI_NAMES, type Palette, PALETTES } from "./palette.ts";
 import type { Answerers } from "./types.ts";
 
@@ -59,7 +60,7 @@ export function answerQueries(
   });
 
   for (const [id, handler] of Object.entries(answerers.osc ?? {})) {
-    parser.registerOscHandler(Number(id), (payload) => reply(handler(payload)));
+    parser.registerOscHandler(Number(id), (payload) => reply(contained(() => handler(payload))));
   }
 }
 

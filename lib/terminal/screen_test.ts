@@ -139,6 +139,48 @@ Deno.test("a redraw after a resize in any state shows the screen's own rows", as
   );
 });
 
+Deno.test("no mix of output and resizes makes the screen throw", async () => {
+  // What the comparisons above must leave out, because xterm.js is not consistent about it.
+  const odd = fc.constantFrom(
+    "\x1b[999;999H\x1b[1J",
+    "\x1b[?7l",
+    "\x1b[m\u0301",
+    "\x1b8",
+    "\x1b[?47l",
+    "\x1b#8",
+    "\x1b[9 @",
+    "\x1b[9'}",
+  );
+  const tiny = fc.record({
+    cols: fc.integer({ min: 2, max: 9 }),
+    rows: fc.integer({ min: 1, max: 4 }),
+  });
+  const steps = fc.array(fc.oneof(anyOutput, shellOutput, odd, erasure, tiny), {
+    maxLength: 12,
+    size: "max",
+  });
+  await check(
+    fc.property(tiny, steps, (size, steps) => {
+      const screen = new Screen(size, {}, () => {});
+      for (const step of steps) {
+        if (typeof step === "string") screen.write(new TextEncoder().encode(step));
+        else screen.resize(step);
+        assert.equal(screen.rows().length, screen.size.rows);
+        screen.text(50);
+        screen.redraw({ history: true });
+      }
+    }),
+    200,
+  );
+});
+
+Deno.test("erasing to the last cell works on an alternate screen that shrank while unused", () => {
+  const screen = new Screen({ cols: 4, rows: 3 }, {}, () => {});
+  screen.resize({ cols: 4, rows: 2 });
+  screen.write(new TextEncoder().encode("\x1b[?1049hold\x1b[2;4H\x1b[1J\rnew"));
+  assert.equal(screen.text(), "\nnew");
+});
+
 Deno.test("a combining mark that comes after the redraw joins its character", () => {
   for (const before of ["\x1b[31me", "漢", "abcde", "abcde\r\x1b[4hx"]) {
     const pair = new Pair({ cols: 5, rows: 2 });

@@ -1,5 +1,6 @@
 import { systemClock } from "../async/clock.ts";
 import { MAX_COLS, MAX_ROWS } from "../limits.ts";
+import { contained } from "./contained.ts";
 import { Framer } from "./framer.ts";
 import { InputQueue } from "./input_queue.ts";
 import { Pty } from "./pty.ts";
@@ -40,19 +41,19 @@ export class Terminal {
     this.#pty = new Pty(options, this.#size, {
       data: (bytes) => {
         const framed = this.#framer.push(bytes);
-        this.#screen?.write(framed);
+        contained(() => this.#screen?.write(framed));
         for (const feed of this.#feeds) feed.add(framed);
       },
       pause: () => {
-        for (const feed of this.#feeds) feed.sendSoon();
-        if (this.#screen) onOutput?.();
+        for (const feed of this.#feeds) contained(() => feed.sendSoon());
+        if (this.#screen && onOutput) contained(onOutput);
       },
     });
     this.pid = this.#pty.pid;
     this.exited = this.#pty.exited.then((exit) => {
       this.#running = false;
       this.#input.close();
-      for (const feed of this.#feeds) feed.sendNow();
+      for (const feed of this.#feeds) contained(() => feed.sendNow());
       return exit;
     });
   }

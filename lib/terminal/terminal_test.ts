@@ -129,6 +129,26 @@ Deno.test("timers and other terminals run while one floods without end", async (
   assert.equal(flood.terminal.running, true);
 });
 
+Deno.test("a fault in a handler is reported, and no output is lost", async () => {
+  const faults = new Set();
+  const listener = (event) => {
+    event.preventDefault();
+    faults.add(event.error.message);
+  };
+  const failing = (message) => () => {
+    throw new Error(message);
+  };
+  addEventListener("error", listener);
+  await using script = new Script(String.raw`printf 'a\033]9;x\007b\n'; seq 5000`, {
+    osc: { 9: failing("osc") },
+    onOutput: failing("output"),
+  });
+  await script.terminal.exited;
+  removeEventListener("error", listener);
+  assert.deepEqual([...faults].sort(), ["osc", "output"]);
+  assert.equal(script.terminal.text(5001).split("\n")[0], "ab");
+});
+
 Deno.test("after exit it can be read, resized, attached and written to", async () => {
   await using script = new Script("echo last words; exit 3");
   const { terminal } = script;

@@ -291,6 +291,8 @@ export class Emulator {
     buffer.savedY -= buffer.ybase;
     buffer.ybase = buffer.ydisp = options.scrollback = 0;
     buffer.lines.maxLength = size.rows;
+    // xterm.js leaves an unused alternate screen too long, and ED 1 in its last cell then throws.
+    this.#core._bufferService.buffers.alt.lines.maxLength = size.rows;
   }
 
   hiddenState(): HiddenState {

@@ -1,0 +1,8 @@
+/** Runs `call`. A fault in it is reported as uncaught, and does not stop the terminal's reading. */
+export function contained<T>(call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    reportError(error);
+  }
+}
