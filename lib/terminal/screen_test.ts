@@ -106,6 +106,22 @@ Deno.test("plain lines are emulated when a mode changes how they print", () => {
   }
 });
 
+Deno.test("a style that a line leaves on reaches the lines after it", () => {
+  for (const on of [1, 2, 3, 4, 5, 7, 9, 31, 97, "38;5;0", "38;2;0;22;39"]) {
+    for (const off of [0, 22, 23, 24, 25, 27, 29, 39]) {
+      const pair = new Pair({ cols: 8, rows: 2 });
+      pair.print(`\r\n\x1b[${on}mon\x1b[${off}m\r\n${numbered(5, String)}`);
+      pair.assertSame();
+    }
+  }
+});
+
+Deno.test("a saved cursor follows lines that skip the emulator", () => {
+  const pair = new Pair({ cols: 8, rows: 5 });
+  pair.print(`\x1b[4H\x1b7\r\n${numbered(20, String)}\x1b8saved`);
+  pair.assertSame();
+});
+
 Deno.test("after any resizes the screen and history are the same as a viewer's", async () => {
   const steps = fc.array(fc.tuple(shellOutput, sizes, fc.boolean()), { maxLength: 4 });
   await check(
