@@ -46,9 +46,9 @@ export function guardClaude(facts: ClaudeFacts): Verdict {
 export function guardShell(facts: ShellFacts): Verdict {
   if (!facts.running) return { refuse: "no-such-terminal" };
   if (facts.hasUnfinishedLine) return { refuse: "write-draft" };
-  if (!facts.hasPrompt) return { wait: "write-not-ready" };
   if (!facts.shellIsInForeground) return { wait: "write-busy" };
   if (facts.hasLineEditor && !facts.bracketedPaste) return { wait: "write-busy" };
+  if (!facts.hasPrompt) return { wait: "write-not-ready" };
   if (ownerIsTyping(facts)) return { wait: "write-typing" };
   return facts.isMultiline && !facts.bracketedPaste ? { refuse: "write-one-line" } : "write";
 }

@@ -22,6 +22,8 @@ const CAUSES: [RegExp, RefusalCode][] = [
 export interface GitOptions {
   timeoutMs?: number;
   config?: Setting[];
+  /** What this command's error text can mean, before the causes that any command can have. */
+  causes?: [RegExp, RefusalCode][];
 }
 
 /** The one way to run git: in one folder, with no prompt and no program of the repository's. */
@@ -47,7 +49,7 @@ export class Git {
   /** The output, or a `Refusal` that names the cause. */
   async bytes(args: string[], options: GitOptions = {}): Promise<Uint8Array> {
     const ran = await this.#run(args, options);
-    if (ran.end !== 0) throw new Refusal(causeOf(ran));
+    if (ran.end !== 0) throw new Refusal(causeOf(ran, options.causes));
     return ran.stdout;
   }
 
@@ -84,9 +86,9 @@ function toText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replace(/\n$/, "");
 }
 
-function causeOf({ end, stderr }: Ran): RefusalCode {
+function causeOf({ end, stderr }: Ran, causes: GitOptions["causes"] = []): RefusalCode {
   if (end === "not-started") return "git-missing";
   if (end === "timeout") return "git-timeout";
   if (end === "too-large") return "git-too-large";
-  return CAUSES.find(([pattern]) => pattern.test(stderr))?.[1] ?? "git-failed";
+  return [...causes, ...CAUSES].find(([pattern]) => pattern.test(stderr))?.[1] ?? "git-failed";
 }

@@ -1,10 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal } from "../refusals.ts";
-import type { Git } from "./git.ts";
+import type { Git, GitOptions } from "./git.ts";
 import { commitOf, commonFolder } from "./repository.ts";
 
-const CHECKOUT = { timeoutMs: 30 * 60_000 };
+const CHECKOUT: GitOptions = {
+  timeoutMs: 30 * 60_000,
+  // That is how git reports a filter that ends at once.
+  causes: [[/remote end hung up/, "git-filter"]],
+};
 const MAX_SUBMODULE_DEPTH = 8;
 
 export interface Worktree {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import type { Git } from "../git/git.ts";
 import { collect, type Content } from "./collect.ts";
-import { isSensitive } from "./paths.ts";
+import { sensitivePart } from "./paths.ts";
 
 const MAX_FILES_SHOWN = 40;
 const MAX_SHOWN_LENGTH = 120_000;
@@ -32,7 +32,7 @@ export async function sensitiveChanges(git: Git, commit: string): Promise<Sensit
   await readRepository(git, commit, { prefix: "", before, paths });
   const after = await collect(git.folder, [...paths, ...before.keys()]);
 
-  const watched = new Set([...after.keys(), ...[...before.keys()].filter(isSensitive)]);
+  const watched = new Set([...after.keys(), ...[...before.keys()].filter(sensitivePart)]);
   const changed = [...watched].filter((path) => !isSame(before.get(path), after.get(path))).sort();
   if (changed.length === 0) return null;
 

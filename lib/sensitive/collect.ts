@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "node:path";
-import { isSensitive, references } from "./paths.ts";
+import { references, sensitivePart } from "./paths.ts";
 
 const MAX_FILES = 20_000;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -15,7 +15,9 @@ export type Content = { kind: "file" | "link"; bytes: Uint8Array } | { kind: "un
  */
 export async function collect(root: string, paths: string[]): Promise<Map<string, Content>> {
   const found = new Map<string, Content>();
-  const pending = new Set(paths.map((path) => path.replace(/\/$/, "")).filter(isSensitive));
+  const top = (await Array.fromAsync(Deno.readDir(root))).map(({ name }) => name);
+  // Whole folders are read from the disk, since git does not list everything in one.
+  const pending = new Set([...top, ...paths].flatMap((path) => sensitivePart(path) ?? []));
   const stat = (path: string) => Deno.lstat(join(root, path)).catch(() => null);
   let budget = MAX_TOTAL_BYTES;
 

@@ -20,9 +20,11 @@ function fold(name: string): string {
   return name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "").toLowerCase();
 }
 
-/** At any depth and in any letter case. */
-export function isSensitive(path: string): boolean {
-  return fold(path).split("/").some((name) => NAMES.has(name));
+/** `path` up to its first sensitive name, at any depth and in any letter case. */
+export function sensitivePart(path: string): string | null {
+  const names = path.split("/");
+  const index = names.findIndex((name) => NAMES.has(fold(name)));
+  return index === -1 ? null : names.slice(0, index + 1).join("/");
 }
 
 /**

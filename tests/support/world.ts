@@ -31,10 +31,13 @@ export const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 /**
  * Declares a test that gets a fresh world. Options: `script` for the API, `claude` for a stand-in's
  * shell code in place of the real one, `trusted: false` to get the trust dialog, and `env`.
+ * `linuxOnly` gives the reason why it cannot run elsewhere.
  */
 export function worldTest(name, options, body) {
   if (!body) [options, body] = [{}, options];
-  Deno.test({ name, sanitizeOps: false, sanitizeResources: false }, async (t) => {
+  const ignore = Boolean(options.linuxOnly) && Deno.build.os !== "linux";
+  if (ignore) name += ` (Linux only: ${options.linuxOnly})`;
+  Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async (t) => {
     const world = new World(options);
     try {
       await body(world, t);

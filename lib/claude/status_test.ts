@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { startTracking, track } from "./status.ts";
+
+const report = (payload) => ({ from: "report", payload });
+const hook = (event, backgroundTasks) => ({ from: "hook", event, backgroundTasks });
+const screen = (input, busy) => ({
+  from: "screen",
+  showing: busy === undefined ? { input } : { input, busy },
+});
+
+function statuses(hasPrompt, ...signs) {
+  let tracker = startTracking(hasPrompt);
+  return signs.map((sign) => (tracker = track(tracker, sign)).standing.status).join(" ");
+}
+
+Deno.test("the moment before the first prompt is not idle", () => {
+  const signs = ["state=blocked", "state=clear", "state=idle", "state=working", "state=idle"].map(
+    report,
+  );
+  assert.equal(statuses(true, ...signs), "needs-you needs-you starting working idle");
+  assert.equal(statuses(false, report("state=idle")), "idle");
+});
+
+Deno.test("a subagent's report and a late hook change nothing", () => {
+  const signs = [
+    report("state=working"),
+    report("state=done:id=a1"),
+    hook("Stop"),
+    report("state=new"),
+  ];
+  assert.equal(statuses(false, ...signs), "working working working working");
+});
+
+Deno.test("without reports, hooks and the screen give the status", () => {
+  assert.equal(
+    statuses(
+      true,
+      screen("empty", false),
+      hook("UserPromptSubmit"),
+      hook("PermissionRequest"),
+      screen("other"),
+      screen("empty", true),
+      hook("Stop", 1),
+      screen("draft", false),
+      hook("StopFailure"),
+      screen("empty", false),
+    ),
+    "starting working needs-you needs-you working working idle failed failed",
+  );
+});

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { COMMANDS } from "../daemon/commands.ts";
+import { Refusal } from "../refusals.ts";
+import { parseArguments, parseRequest } from "./messages.ts";
+
+const SEEDED = { seed: 1, numRuns: 1000 };
+
+Deno.test("any line is a request or a refusal", () => {
+  fc.assert(
+    fc.property(fc.oneof(fc.string({ unit: "binary" }), fc.json()), (line) => {
+      try {
+        return typeof parseRequest(line).command === "string";
+      } catch (error) {
+        return error instanceof Refusal;
+      }
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("brackets inside strings do not count as nesting, and real nesting does", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'[{"\\'), maxLength: 100, size: "max" });
+  fc.assert(
+    fc.property(text, fc.nat(30), (text, depth) => {
+      const args = Array.from({ length: depth }).reduce((inner) => [inner], text);
+      const parse = () => parseRequest(JSON.stringify({ command: text, args }));
+      if (depth < 16) assert.deepEqual(parse().args, args);
+      else assert.throws(parse, /16 levels/);
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("a refusal of arguments never quotes them", () => {
+  const value = fc.constantFrom("\x1bOUTSIDE", ["\x1bOUTSIDE"], { OUTSIDE: 1 }, -1, 1e99, null);
+  for (const { args } of Object.values(COMMANDS)) {
+    const keys = fc.constantFrom("OUTSIDE", ...Object.keys(args.shape));
+    fc.assert(
+      fc.property(fc.dictionary(keys, value), (given) => {
+        try {
+          return !("OUTSIDE" in parseArguments(args, given));
+        } catch (error) {
+          return error instanceof Refusal && !error.message.includes("OUTSIDE");
+        }
+      }),
+      { ...SEEDED, numRuns: 50 },
+    );
+  }
+});

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { eventually, isAlive } from "./support/waiting.ts";
+import { INSTALL, PLAIN_SHELL, worldTest } from "./support/world.ts";
+
+const call = (name, input) => ({ tool: `mcp__pond__${name}`, input });
+
+worldTest("the real Claude Code uses every tool, beside the user's own servers", async (world) => {
+  world.write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__pond"] } }));
+  const config = JSON.parse(Deno.readTextFileSync(`${world.home}/.claude.json`));
+  config.mcpServers = { users: { command: `${INSTALL}/bin/pond`, args: ["mcp"] } };
+  world.write(".claude.json", JSON.stringify(config));
+  const owner = await world.owner();
+  const terminal = (results) => JSON.parse(results[1]).id;
+  world.api.script.TOOLS = [
+    call("post_progress", { text: "Half way" }),
+    call("open_terminal", { title: "Dev server" }),
+    (results) =>
+      call("write_terminal", { terminal: terminal(results), text: "echo sum=$((40 + 2))" }),
+    async (results) => {
+      await owner.sees(terminal(results), /sum=42/);
+      return call("read_terminal", { terminal: terminal(results) });
+    },
+    call("list_terminals"),
+    (results) => call("close_terminal", { terminal: terminal(results) }),
+    call("preview_pull_request"),
+  ];
+  const { id, branch } = await world.json(["new", "use the TOOLS"]);
+  await world.status(id, "idle");
+
+  const [posted, opened, sent, read, listed, closed, preview] = world.api.toolResults();
+  assert.deepEqual([posted, sent, closed], ["Posted.", "Sent.", "Closed."]);
+  assert.match(read, /sum=42/);
+  assert.deepEqual(JSON.parse(listed), [JSON.parse(opened)]);
+  assert.equal(JSON.parse(preview).branch, branch);
+  assert.ok(
+    owner.messages.some(({ state }) => state?.agents[0]?.terminals[1]?.title === "Dev server"),
+  );
+  assert.ok(
+    owner.messages.some(({ entry }) => entry?.kind === "progress" && entry.text === "Half way"),
+  );
+  assert.match(JSON.stringify(world.api.requests.at(-1)), /mcp__users__post_progress/);
+});
+
+worldTest(
+  "outside Pond the server starts and explains, and no tool pushes or grants",
+  async (world) => {
+    for (const daemonRuns of [false, true]) {
+      if (daemonRuns) await world.json(["list"]);
+      const client = new Client({ name: "test", version: "1" });
+      await client.connect(
+        new StdioClientTransport({ command: `${INSTALL}/bin/pond`, args: ["mcp"], env: world.env }),
+      );
+      assert.deepEqual((await client.listTools()).tools.map(({ name }) => name), [
+        "post_progress",
+        "open_terminal",
+        "list_terminals",
+        "read_terminal",
+        "write_terminal",
+        "close_terminal",
+        "preview_pull_request",
+      ]);
+      const { isError, content } = await client.callTool({
+        name: "preview_pull_request",
+        arguments: {},
+      });
+      assert.ok(isError);
+      assert.match(content[0].text, /needs a Pond agent/);
+      await client.close();
+      assert.equal(existsSync(world.pondHome), daemonRuns);
+    }
+  },
+);
+
+worldTest(
+  "an agent's write to its own terminal is guarded too",
+  { claude: PLAIN_SHELL },
+  async (world) => {
+    const owner = await world.owner();
+    const { id, worktree } = await world.json(["new"]);
+    const inside = await world.peerInside(owner, id);
+    const open = async () => (await inside.call("self.terminal.open")).id;
+    const write = (terminal, text) => inside.call("self.terminal.write", { terminal, text });
+    const [drafted, running, asking] = [await open(), await open(), await open()];
+
+    await owner.type(drafted, "echo half");
+    await assert.rejects(write(drafted, "touch wrong"), { code: "write-draft" });
+    await write(running, "sh -c 'echo pid=$$.; read answer; touch wrong'");
+    const pid = Number((await owner.sees(running, /pid=(\d+)\./))[1]);
+    await write(asking, "read -p 'Sure? ' answer; touch wrong");
+    await Promise.all(
+      [running, asking].map((terminal) =>
+        assert.rejects(write(terminal, "y"), { code: "write-busy" })
+      ),
+    );
+    await owner.type(drafted, "\x03");
+    await write(drafted, "touch right");
+    await eventually(() => existsSync(`${worktree}/right`));
+    assert.ok(!existsSync(`${worktree}/wrong`));
+
+    for (let count = 3; count < 8; count++) await open();
+    await assert.rejects(open(), { code: "too-many-terminals" });
+    await world.json(["stop", id]);
+    assert.ok(!isAlive(pid));
+    await owner.until(() => owner.agent(id).terminals.length === 1);
+  },
+);

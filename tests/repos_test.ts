@@ -1,0 +1,254 @@
+/** Names and repositories as people have them. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { findProgram } from "../lib/process/login_shell.ts";
+import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
+
+const plain = { claude: PLAIN_SHELL };
+const read = (path) => Deno.readTextFileSync(path);
+
+function assertNothingMade(world, repo = world.repo) {
+  assert.doesNotMatch(world.git(repo, "branch", "--all"), /pond/);
+  assert.equal(world.git(repo, "worktree", "list").split("\n").length, 1);
+  assert.equal(world.files(`${world.pondHome}/worktrees`).size, 0);
+}
+
+worldTest("every title is kept and gets a valid branch of its own", plain, async (world) => {
+  const old = world.git(world.repo, "rev-parse", "HEAD");
+  world.git(world.repo, "branch", "pond/Fix-Login");
+  world.git(world.repo, "branch", "pond/x/below");
+  world.commit(world.repo, { "new.txt": "new" });
+  const titles = [
+    "fix login",
+    "修复",
+    "-x",
+    "a..b",
+    "x.lock",
+    "a".repeat(300),
+    "main",
+    "twice",
+    "twice",
+  ];
+  const agents = await Promise.all(titles.map((title) => world.json(["new", "--title", title])));
+  assert.deepEqual(agents.map(({ title }) => title), titles);
+  assert.equal(new Set(agents.map(({ branch }) => branch.toLowerCase())).size, titles.length);
+  for (const { worktree, branch } of agents) {
+    assert.equal(world.git(worktree, "branch", "--show-current"), branch);
+    assert.equal(read(`${worktree}/new.txt`), "new");
+    assert.ok(!worktree.startsWith(world.repo));
+  }
+  assert.equal(world.git(world.repo, "rev-parse", "pond/Fix-Login"), old);
+  assert.equal(world.git(world.repo, "branch", "--show-current"), "main");
+});
+
+worldTest("a branch named pond does not block new agents", plain, async (world) => {
+  world.git(world.repo, "branch", "pond");
+  assert.equal((await world.json(["new", "--title", "x"])).branch, "pond-x");
+});
+
+worldTest("no repository, no commit and no such base each name the cause", plain, async (world) => {
+  const empty = world.makeRepo("empty", { files: null });
+  for (
+    const [args, cause] of [
+      [["--repo", world.home], /not in a git repository/],
+      [["--repo", "/no/such/folder"], /does not exist/],
+      [["--repo", empty], /no commit yet/],
+      [["--base", "nope"], /not a branch, tag or commit/],
+    ]
+  ) {
+    const { exit, message } = await world.failure(["new", ...args]);
+    assert.match(message, cause);
+    assert.equal(exit, 1);
+  }
+  assert.equal((await world.failure(["new", "--base", "--upload-pack=x"])).exit, 2);
+  assertNothingMade(world);
+  assertNothingMade(world, empty);
+  assert.deepEqual(await world.json(["list"]), []);
+});
+
+worldTest("an agent starts from the default branch, whatever its name", plain, async (world) => {
+  const origin = world.makeRepo("origin", { branch: "trunk" });
+  world.git(world.home, "clone", "--quiet", origin, "clone");
+  const clone = `${world.home}/clone`;
+  world.git(clone, "switch", "--quiet", "--create", "main");
+  world.commit(clone, { "elsewhere.txt": "" });
+  const agent = await world.json(["new", "--repo", clone]);
+  assert.equal(agent.base, "trunk");
+  assert.ok(!existsSync(`${agent.worktree}/elsewhere.txt`));
+  assert.equal((await world.json(["new", "--repo", origin])).base, "trunk");
+  assert.ok(
+    existsSync(
+      `${(await world.json(["new", "--repo", clone, "--base", "main"])).worktree}/elsewhere.txt`,
+    ),
+  );
+});
+
+worldTest(
+  "a stale base is fetched, unpushed commits are kept, and offline works",
+  plain,
+  async (world) => {
+    world.git(world.home, "clone", "--quiet", world.repo, "clone");
+    const clone = `${world.home}/clone`;
+    const headOfNew = async () =>
+      world.git((await world.json(["new", "--repo", clone])).worktree, "rev-parse", "HEAD");
+    const stale = world.git(clone, "rev-parse", "main");
+    const fresh = world.commit(world.repo, { "fresh.txt": "" });
+    assert.equal(await headOfNew(), fresh);
+    assert.equal(world.git(clone, "rev-parse", "main"), stale);
+
+    world.git(clone, "remote", "set-url", "origin", `${world.home}/gone`);
+    assert.equal(await headOfNew(), fresh);
+    const unpushed = world.commit(clone, { "mine.txt": "" });
+    assert.equal(await headOfNew(), unpushed);
+  },
+);
+
+worldTest(
+  "bare, detached, SHA-256 and linked checkouts and subfolders all work",
+  plain,
+  async (world) => {
+    world.commit(world.repo, { "deep/er/file": "" });
+    world.git(world.home, "clone", "--quiet", "--bare", world.repo, "bare.git");
+    world.git(
+      world.home,
+      "clone",
+      "--quiet",
+      "--separate-git-dir",
+      "apart.git",
+      world.repo,
+      "apart",
+    );
+    world.git(world.repo, "worktree", "add", "--quiet", "--detach", `${world.home}/linked`);
+    world.git(world.home, "init", "--quiet", "--object-format=sha256", "--initial-branch=x", "sha");
+    world.commit(`${world.home}/sha`, { "README.md": "Hello\n", "CLAUDE.md": "Rules\n" });
+    world.git(`${world.home}/sha`, "switch", "--quiet", "--detach");
+    for (
+      const [from, project] of [
+        ["bare.git", "bare.git"],
+        ["apart", "apart"],
+        ["linked", "code/app"],
+        ["code/app/deep/er", "code/app"],
+        ["sha", "sha"],
+      ]
+    ) {
+      const { repo, worktree } = await world.json(["new"], { cwd: `${world.home}/${from}` });
+      assert.equal(repo, `${world.home}/${project}`);
+      assert.equal(read(`${worktree}/README.md`), "Hello\n");
+      assert.equal(world.git(worktree, "status", "--porcelain"), "");
+    }
+  },
+);
+
+worldTest(
+  "submodules are filled from the owner's checkout, with no network",
+  plain,
+  async (world) => {
+    const library = world.makeRepo("library", {
+      files: { "lib.txt": "lib", "CLAUDE.md": "Its own\n" },
+    });
+    world.git(
+      world.repo,
+      "-c",
+      "protocol.file.allow=always",
+      "submodule",
+      "--quiet",
+      "add",
+      library,
+      "vendor/a lib",
+    );
+    world.commit(world.repo, {});
+    Deno.renameSync(library, `${library}-away`);
+    const { worktree } = await world.json(["new"]);
+    assert.equal(read(`${worktree}/vendor/a lib/lib.txt`), "lib");
+    assert.equal(world.git(`${worktree}/vendor/a lib`, "remote", "get-url", "origin"), library);
+    assert.equal(world.git(worktree, "status", "--porcelain"), "");
+    assert.equal(world.git(world.repo, "status", "--porcelain"), "");
+  },
+);
+
+worldTest("LFS runs from the user's PATH, and its failure leaves nothing", plain, async (world) => {
+  const lfs = findProgram("git-lfs", Deno.env.toObject());
+  world.env.PATH = `${world.home}/lfs:${world.env.PATH}`;
+  world.write("lfs/git-lfs", `#!/bin/sh\ntouch "$HOME/used"; exec ${quote(lfs)} "$@"\n`, 0o755);
+  world.git(world.repo, "lfs", "install");
+  world.git(world.repo, "lfs", "track", "*.bin");
+  world.commit(world.repo, { "big.bin": "large content" });
+  world.env.PATH = "/usr/bin:/bin";
+  Deno.removeSync(`${world.home}/used`);
+  const working = read(`${world.home}/lfs/git-lfs`);
+
+  world.write(
+    "tools/git-lfs",
+    "#!/bin/sh\necho https://user:SECRET@example.invalid >&2; exit 1\n",
+    0o755,
+  );
+  const { message } = await world.failure(["new"]);
+  assert.match(message, /Git LFS/);
+  assert.doesNotMatch(message, /SECRET/);
+  assertNothingMade(world);
+
+  world.write("tools/git-lfs", working);
+  assert.equal(read(`${(await world.json(["new"])).worktree}/big.bin`), "large content");
+  assert.ok(existsSync(`${world.home}/used`));
+});
+
+worldTest(
+  "making a worktree runs no program that the repository configures",
+  plain,
+  async (world) => {
+    const trap = (name) =>
+      quote(world.write(`traps/${name}`, `#!/bin/sh\ntouch "$HOME/ran-${name}"; cat\n`, 0o755));
+    const ran = () =>
+      [...Deno.readDirSync(world.home)].map(({ name }) => name).filter((name) =>
+        name.startsWith("ran-")
+      ).sort();
+    world.commit(world.repo, {
+      ".gitattributes": "a filter=one\nb filter=two\nc filter=users\n",
+      a: "",
+      b: "",
+      c: "c",
+    });
+    world.git(world.repo, "config", "--global", "filter.users.smudge", "tr c C");
+    world.git(world.repo, "config", "filter.users.smudge", trap("override"));
+    world.git(world.repo, "config", "filter.one.smudge", trap("filter"));
+    world.git(world.repo, "config", "core.fsmonitor", trap("fsmonitor"));
+    world.git(world.repo, "config", "core.sshCommand", trap("ssh"));
+    world.git(world.repo, "remote", "add", "origin", world.makeRepo("origin"));
+    world.git(world.repo, "config", "remote.origin.uploadpack", trap("uploadpack"));
+    world.git(world.home, "config", "--file", "included", "filter.two.smudge", trap("included"));
+    world.git(world.repo, "config", "includeIf.onbranch:pond/**.path", `${world.home}/included`);
+    for (const hook of ["post-checkout", "reference-transaction", "post-index-change"]) {
+      world.write(`${world.repo}/.git/hooks/${hook}`, `#!/bin/sh\ntouch "$HOME/ran-hook"\n`, 0o755);
+    }
+
+    const { worktree } = await world.json(["new"]);
+    assert.deepEqual(ran(), []);
+    assert.equal(read(`${worktree}/c`), "C");
+
+    world.git(
+      world.repo,
+      "worktree",
+      "add",
+      "--quiet",
+      "-b",
+      "pond/control",
+      `${world.home}/control`,
+    );
+    assert.deepEqual(ran(), [
+      "ran-filter",
+      "ran-fsmonitor",
+      "ran-hook",
+      "ran-included",
+      "ran-override",
+    ]);
+  },
+);
+
+worldTest("resuming remakes a worktree that was removed by hand", plain, async (world) => {
+  const { id, worktree } = await world.json(["new"]);
+  world.commit(worktree, { "work.txt": "kept" });
+  await world.json(["stop", id]);
+  Deno.removeSync(worktree, { recursive: true });
+  await world.json(["resume", id]);
+  assert.equal(read(`${worktree}/work.txt`), "kept");
+});
