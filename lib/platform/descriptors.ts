@@ -14,7 +14,7 @@ const libc = Deno.dlopen(LIBC_PATH, {
   write: { parameters: ["i32", "buffer", "usize"], result: "i32" },
   dup: { parameters: ["i32"], result: "i32" },
   pipe: { parameters: ["buffer"], result: "i32" },
-close: { parameters: ["i32"], result: "i32" },
+  close: { parameters: ["i32"], result: "i32" },
   ioctl: { parameters: ["i32", "usize"], result: "i32" },
   errno: { name: SYSTEM.errno, parameters: [], result: "pointer" },
 }).symbols;
