@@ -1,3 +1,4 @@
+// @ts-nocheck Test support goes without types, as the tests do.
 import { Changes } from "../../async/changes.ts";
 import { Terminal } from "../terminal.ts";
 import { Window } from "./window.ts";

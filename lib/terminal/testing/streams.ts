@@ -1,3 +1,4 @@
+// @ts-nocheck Test support goes without types, as the tests do.
 /** Generators of program output, for property tests. */
 import * as fc from "fast-check";
 

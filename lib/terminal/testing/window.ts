@@ -1,3 +1,4 @@
+// @ts-nocheck Test support goes without types, as the tests do.
 import headless from "@xterm/headless";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { HISTORY_LINES } from "../../limits.ts";
