@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { RefName, Slug, Title } from "../text/checked.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 

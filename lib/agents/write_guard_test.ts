@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { STATUSES } from "../ipc/protocol.ts";
 import { guardClaude } from "./write_guard.ts";
 

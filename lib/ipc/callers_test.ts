@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { identify } from "./callers.ts";
 
 const DAEMON = 10;

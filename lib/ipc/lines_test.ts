@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { LineSplitter, LineTooLong } from "./lines.ts";
 
 const line = fc.string({ unit: "binary" }).map((text) => text.replaceAll("\n", ""));

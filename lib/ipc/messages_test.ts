@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { COMMANDS } from "../daemon/commands.ts";
 import { Refusal } from "../refusals.ts";
 import { parseArguments, parseRequest } from "./messages.ts";

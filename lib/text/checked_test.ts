@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { posix } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import * as checked from "./checked.ts";
 
 const SEEDED = { seed: 1, numRuns: 500 };

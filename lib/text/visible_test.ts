@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { visible } from "./visible.ts";
 
 Deno.test("nothing that controls a terminal or reorders text survives", () => {
