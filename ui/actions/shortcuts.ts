@@ -46,5 +46,5 @@ function keyOf({ key, code }: Keystroke): string {
 export function chordLabel(key: string, mac: boolean): string {
   const name = SYMBOLS[key] ?? key.toUpperCase();
   if (mac) return `⌘${name}`;
-  return ZOOM_KEYS.includes(key) ? `Ctrl ${name}` : `Ctrl ⇧ ${name}`;
+  return ZOOM_KEYS.includes(key) || key === "Enter" ? `Ctrl ${name}` : `Ctrl ⇧ ${name}`;
 }

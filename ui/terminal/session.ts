@@ -69,6 +69,11 @@ export class Session {
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
     xterm.attachCustomKeyEventHandler((event) => this.#passesKey(event));
+    // A shortcut that leaves the terminal is released elsewhere. Until xterm.js sees a key go up,
+    // it drops text that comes without one, as from dictation or the emoji picker.
+    xterm.textarea!.addEventListener("focus", () => {
+      xterm.textarea!.dispatchEvent(new KeyboardEvent("keyup", { key: "Shift", keyCode: 16 }));
+    });
     xterm.onKey(() => this.anchor = null);
     xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
 

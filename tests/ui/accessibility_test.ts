@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { eventually } from "../support/waiting.ts";
+import { PLAIN_SHELL, worldTest } from "../support/world.ts";
+import { openWindow } from "./browser.ts";
+
+const WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+
+worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, async (world, t) => {
+  const ui = await openWindow(world);
+  const { page } = ui;
+  await page.evaluate(axe.source);
+
+  const check = (view, shown) =>
+    t.step(view, async () => {
+      await page.locator(shown).first().waitFor();
+      for (const colorScheme of ["light", "dark"]) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+        await ui.flush();
+        const { violations } = await page.evaluate((runOnly) => axe.run({ runOnly }), WCAG_AA);
+        const found = violations.flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${colorScheme} ${id} ${node.target}: ${node.failureSummary}`)
+        );
+        assert.deepEqual(found, []);
+      }
+    });
+
+  await check("the welcome", ".welcome");
+
+  const states = ["working", "blocked:kind=permission", "error", "idle"];
+  const agents = await Promise.all(states.map((_, i) => ui.add(`agent ${i}`)));
+  const self = await ui.inside(agents[0].id);
+  await self.call("self.progress", { text: "Half done" });
+  for (const [i, { id }] of agents.entries()) await ui.report(id, states[i]);
+  await world.json(["stop", agents[3].id]);
+  self.request("agent.new", { repo: world.repo, prompt: "More" }).catch(() => {});
+  await check("the overview", ".request-card");
+
+  await ui.chord("J");
+  await check("a sheet", ".grant[aria-disabled=false]");
+  await page.keyboard.press("Escape");
+  await ui.show("agent 3");
+  await ui.chord("F");
+  await ui.button("More actions").click();
+  await check("an agent, with find and its menu", ".menu");
+  await page.keyboard.press("Escape");
+  await ui.chord("L");
+  await check("the activity", ".entry");
+  await ui.chord("Comma");
+  await check("the settings", ".setting");
+  await ui.chord("K");
+  await check("the palette", ".palette");
+  await ui.chord("N");
+  await page.getByRole("dialog").getByLabel("Repository").click();
+  await check("the new-agent form", ".suggestions .option");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Escape");
+
+  await t.step("only a working blob moves, and none under reduced motion", async () => {
+    await page.clock.install();
+    const movesWithin = async (title) => {
+      const face = ui.row(title).locator(".blob-face");
+      const before = await face.getAttribute("style");
+      await page.clock.runFor(1000);
+      return await face.getAttribute("style") !== before;
+    };
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await ui.flush();
+    assert.equal(await movesWithin("agent 0"), false);
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    await eventually(() => movesWithin("agent 0"));
+    assert.equal(await movesWithin("agent 1"), false);
+    assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
+  });
+});

@@ -1,0 +1,158 @@
+import assert from "node:assert/strict";
+import { eventually } from "../support/waiting.ts";
+import { PLAIN_SHELL, worldTest } from "../support/world.ts";
+import { openWindow } from "./browser.ts";
+
+/** Long enough to wrap in a narrow window and not in a wide one. */
+const lines = (first, last) => `seq -f 'line %g ${"x".repeat(90)}' ${first} ${last}`;
+
+async function topRow(ui) {
+  return /^line \d+/.exec((await ui.rows())[0])?.[0];
+}
+
+async function assertSizeMatches(ui) {
+  const mark = crypto.randomUUID().slice(0, 6);
+  await ui.run(`clear; echo ${mark} $(stty size); printf "%$(stty size | cut -d' ' -f2)s+\\n" '|'`);
+  const [, rows, cols] = await ui.sees(new RegExp(`^${mark} (\\d+) (\\d+)\\n +\\|\\n\\+$`, "m"));
+  const drawn = await ui.rows();
+  assert.equal(drawn.length, Number(rows));
+  assert.equal(drawn.find((row) => row.endsWith(" |")).length, Number(cols));
+}
+
+worldTest("the view stays where the user put it", { claude: PLAIN_SHELL }, async (world, t) => {
+  const ui = await openWindow(world);
+  const { page } = ui;
+  const log = await ui.add("log");
+  const others = ["b", "c", "d", "e", "f", "g", "h"];
+  await Promise.all(others.map((title) => ui.add(title)));
+  await ui.show("log");
+  await ui.run(`${lines(1, 600)}; read go; ${lines(601, 900)}`);
+  await ui.sees(/line 600 /);
+  for (let pages = 0; pages < 5; pages++) await page.keyboard.press("Shift+PageUp");
+  await page.getByRole("button", { name: "Latest output" }).waitFor();
+  await ui.flush();
+  const top = await topRow(ui);
+  const staysAtTop = () => eventually(async () => await topRow(ui) === top, `${top} at the top`);
+
+  await t.step("through output, a switch of agent and a resize", async () => {
+    await ui.runIn(log.id, "");
+    await eventually(async () => (await world.screen(log.id)).includes("line 900 "));
+    await staysAtTop();
+    await ui.show("b");
+    await page.setViewportSize({ width: 860, height: 560 });
+    await ui.show("log");
+    await ui.sees(/^x+$/m);
+    await staysAtTop();
+    await page.setViewportSize({ width: 1300, height: 700 });
+    await eventually(async () => !(await ui.rows()).some((row) => /^x+$/.test(row)));
+    await staysAtTop();
+  });
+
+  await t.step("when the window lets go of the terminal to bound its memory", async () => {
+    for (const title of others) await ui.show(title);
+    const terminal = await ui.daemon.terminal(log.id);
+    await eventually(() => ui.sent("terminal.detach").some((args) => args.terminal === terminal));
+    await ui.show("log");
+    await staysAtTop();
+  });
+
+  await t.step("find scrolls to a match in the history", async () => {
+    await ui.chord("F");
+    await page.keyboard.type("line 17 ");
+    await page.getByRole("search").getByText("1 of 1").waitFor();
+    await ui.sees(/^line 17 /m);
+    await page.keyboard.press("Escape");
+    await ui.chord("C");
+    await eventually(() => ui.desktop.boards.clipboard === "line 17 ");
+    await page.getByRole("button", { name: "Latest output" }).click();
+    await ui.sees(/line 900 /);
+  });
+
+  await t.step(
+    "the program has the size that is drawn, and never that of a hidden pane",
+    async () => {
+      await assertSizeMatches(ui);
+      await ui.command("go to settings");
+      await page.setViewportSize({ width: 1000, height: 640 });
+      const sent = ui.sent("terminal.resize").length;
+      await ui.button("Larger text").click();
+      await page.getByText("14", { exact: true }).waitFor();
+      assert.equal(ui.sent("terminal.resize").length, sent);
+      await ui.show("log");
+      await assertSizeMatches(ui);
+      for (const { cols, rows } of ui.sent("terminal.resize")) assert.ok(cols > 40 && rows > 10);
+    },
+  );
+
+  await t.step("a flood ends on its last line", async () => {
+    await ui.run("seq 1 600000; echo flood$((1 + 1))");
+    await ui.sees(/^600000\nflood2$/m);
+  });
+});
+
+worldTest("a terminal reaches out only when asked", { claude: PLAIN_SHELL }, async (world, t) => {
+  const ui = await openWindow(world);
+  const { page, desktop } = ui;
+  const agent = await ui.add("links");
+  const copy = (text) => `printf '\\033]52;c;${btoa(text)}\\007copied %s\\n' ${text.length}`;
+  await ui.show("links");
+
+  await t.step("a program copies after a key in its terminal, and not before", async () => {
+    await ui.runIn(agent.id, copy("unasked"));
+    await ui.sees(/copied 7/);
+    assert.equal(desktop.boards.clipboard, "");
+    await ui.run(`while :; do read go; ${copy("asked")}; [ "$go" ] && break; done`);
+    await eventually(async () => {
+      await page.keyboard.press("Enter");
+      return desktop.boards.clipboard === "asked";
+    });
+    await ui.run("stop");
+  });
+
+  await t.step("a link shows its real address, and opens on a modified click", async () => {
+    // The daemon would start this machine's browser.
+    ui.dropped.add("link.open");
+    await ui.run(
+      `clear; printf '\\033]8;;https://real.invalid/\\033\\\\docs\\033]8;;\\033\\\\\\nhttps://plain.invalid/a\\n'`,
+    );
+    await ui.sees(/^docs\nhttps:..plain/m);
+    const screen = page.locator(".xterm-screen");
+    for (const [y, url] of [[8, "https://real.invalid/"], [24, "https://plain.invalid/a"]]) {
+      const position = { x: 12, y };
+      await screen.hover({ position });
+      await page.locator(".link-hint").getByText(url).waitFor();
+      await screen.click({ position });
+      await screen.click({ position: { x: 20, y }, modifiers: ["ControlOrMeta"] });
+      await eventually(() => ui.sent("link.open").at(-1)?.url === url);
+    }
+    assert.equal(ui.sent("link.open").length, 2);
+    assert.equal(page.url(), "about:blank");
+  });
+
+  await t.step("the page runs no other script and makes no request", async () => {
+    const outcome = await page.evaluate(async (url) => {
+      const script = document.createElement("script");
+      script.textContent = "globalThis.injected = true";
+      document.body.append(script);
+      const refused = new Promise((resolve) =>
+        addEventListener("securitypolicyviolation", (event) => {
+          if (event.effectiveDirective === "connect-src") resolve(true);
+        })
+      );
+      const fetched = fetch(url, { mode: "no-cors" }).then(() => false, () => refused);
+      return { injected: "injected" in globalThis, refused: await fetched };
+    }, world.api.url);
+    assert.deepEqual(outcome, { injected: false, refused: true });
+  });
+});
+
+worldTest("with a graphics processor, WebGL draws", { claude: PLAIN_SHELL }, async (world) => {
+  const ui = await openWindow(world, { accelerated: true });
+  const agent = await ui.add("drawn");
+  await ui.show("drawn");
+  await ui.page.locator(".xterm-screen canvas").first().waitFor();
+  await ui.command("go to pond");
+  await ui.show("drawn");
+  await ui.run("echo $((6 * 7))");
+  await eventually(async () => /^42$/m.test(await world.screen(agent.id)));
+});

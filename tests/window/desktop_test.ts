@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { eventually, isAlive } from "../support/waiting.ts";
+import { INSTALL, PLAIN_SHELL } from "../support/world.ts";
+import { closeWindow, colour, onScreen, openWindow, titled, windowTest } from "./real_window.ts";
+
+const TITLE = `Tom & "Jerry" <b>`;
+
+/** The TCP ports on which a process listens. */
+function listeningPorts(pid) {
+  const link = (name) => {
+    try {
+      return Deno.readLinkSync(`/proc/${pid}/fd/${name}`);
+    } catch {
+      return "";
+    }
+  };
+  const own = [...Deno.readDirSync(`/proc/${pid}/fd`)].map(({ name }) => link(name));
+  return ["tcp", "tcp6"].map((table) => `/proc/${pid}/net/${table}`).filter(existsSync)
+    .flatMap((table) => Deno.readTextFileSync(table).split("\n"))
+    .map((row) => row.trim().split(/\s+/))
+    .filter((row) => row[3] === "0A" && own.includes(`socket:[${row[9]}]`))
+    .map((row) => row[1]);
+}
+
+windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world, desktop, t) => {
+  const agent = await world.json(["new", "--title", TITLE]);
+  await world.status(agent.id, "idle");
+  const pid = await openWindow(world, desktop);
+  await desktop.press("ctrl+shift+Down");
+  await titled(desktop, `${TITLE} – Pond`);
+  const sees = (pattern) => onScreen(world, agent.id, pattern);
+  const notifications = async () => Number(await desktop.run("dunstctl", "count", "displayed"));
+  const minimize = async () => {
+    await desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync");
+    await titled(desktop, "");
+  };
+
+  await t.step("takes dead keys, an input method and Shift+Enter, once each", async () => {
+    await desktop.type("cat -v; echo ended\n");
+    await desktop.press("dead_acute", "e", "ctrl+shift+u", "3", "0", "4", "2", "space");
+    await sees(/^éあ$/m);
+    await desktop.press("shift+Return", "ctrl+d");
+    await sees(/^M-CM-\)M-cM-\^AM-\^B\^\[\nended$/m);
+  });
+
+  await t.step(
+    "pastes 1 MB from another program, and the selection on a middle click",
+    async () => {
+      const text = "0123456789 é 日本語 😀\n".repeat(40_000);
+      await desktop.writeClipboard(text);
+      await desktop.type("clear; stty -echo; echo go; cat > pasted; stty echo; echo done\n");
+      await sees(/^go$/m);
+      await desktop.press("ctrl+shift+v", "ctrl+d");
+      await sees(/^done$/m);
+      assert.ok(Deno.readTextFileSync(`${agent.worktree}/pasted`) === text);
+
+      await desktop.writeClipboard("middle", "primary");
+      await desktop.type("echo ");
+      await desktop.click({ x: 800, y: 500 }, 2);
+      await desktop.type(".\n");
+      await sees(/^middle\.$/m);
+    },
+  );
+
+  await t.step("copies to another program", async () => {
+    await desktop.type("echo marker$((6 * 7))x\n");
+    await eventually(async () => {
+      await desktop.press("ctrl+shift+a", "ctrl+shift+c");
+      return (await desktop.readClipboard()).includes("\nmarker42x\n");
+    });
+  });
+
+  await t.step("opens no inspector on SIGUSR1, and lives on", async () => {
+    Deno.kill(pid, "SIGUSR1");
+    await desktop.type("echo alive$((1 + 1))\n");
+    await sees(/^alive2$/m);
+    assert.deepEqual(listeningPorts(pid), []);
+  });
+
+  await t.step("notifies in plain text while minimized, and comes back on a click", async () => {
+    const report = (state) => `printf '\\033]7501;state=${state}\\033\\\\'`;
+    await desktop.type(`mkfifo go; ${report("working")}; cat go; ${report("done")}\n`);
+    await world.status(agent.id, "working");
+    await minimize();
+    await Deno.writeTextFile(`${agent.worktree}/go`, "");
+    await eventually(async () => await notifications() === 1);
+    await desktop.run("dunstctl", "action");
+    await titled(desktop, `${TITLE} – Pond`);
+    await eventually(async () => await notifications() === 0);
+    const [[shown]] = JSON.parse(await desktop.run("dunstctl", "history")).data;
+    assert.deepEqual([shown.summary.data, shown.body.data], [TITLE, "Finished."]);
+  });
+
+  await t.step("is raised by a second `pond`", async () => {
+    await minimize();
+    assert.equal(await openWindow(world, desktop, `${TITLE} – Pond`), pid);
+  });
+
+  await t.step("takes Return on a sheet as no, and a pointer click as yes", async () => {
+    // A ready grant button is the only thing of this colour so far right and above the notices.
+    const readyButton = () =>
+      desktop.pointsOf(colour("attention-wash")).filter(({ x, y }) => x > 800 && y < 700);
+    const answer = async (act) => {
+      const reading = world.pond(["read", agent.id], { elsewhere: true });
+      await eventually(async () => await notifications() === 1);
+      await desktop.press("ctrl+shift+j");
+      await eventually(() => readyButton().length > 500);
+      await act(readyButton()[300]);
+      const { code } = await reading;
+      await eventually(async () => readyButton().length === 0 && await notifications() === 0);
+      return code;
+    };
+    assert.equal(await answer(() => desktop.press("shift+Tab", "Return")), 3);
+    assert.equal(await answer((point) => desktop.click(point)), 0);
+  });
+
+  await t.step("leaves no terminal text on disk", async () => {
+    await closeWindow(world, desktop);
+    await eventually(() => !isAlive(pid));
+    const marked = [...world.files(world.folder)].filter(([, text]) =>
+      text.replaceAll("\0", "").includes("marker42x") || text.includes(btoa("marker42x"))
+    );
+    assert.deepEqual(marked.map(([path]) => path), []);
+  });
+});
+
+Deno.test("pond-app, started by hand, says to run pond", async () => {
+  const { code, stderr } = await new Deno.Command(`${INSTALL}/bin/pond-app`).output();
+  assert.equal(code, 1);
+  assert.match(new TextDecoder().decode(stderr), /Run `pond`/);
+});

@@ -1,0 +1,104 @@
+/**
+ * Remakes docs/images/ from the built window, with the real Claude Code on a scripted API:
+ * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick.
+ */
+import { never } from "../support/scripted_api.ts";
+import { eventually } from "../support/waiting.ts";
+import { ROOT, World } from "../support/world.ts";
+import { startDesktop } from "./desktop.ts";
+import { colour, onScreen, openWindow, titled } from "./real_window.ts";
+
+const LOGIN = `import { findUser } from "./users.ts";
+import { startSession } from "./session.ts";
+
+export async function login(request: Request): Promise<Response> {
+  const form = await request.formData();
+  const user = await findUser(form.get("email"), form.get("password"));
+  if (!user) return new Response("Wrong email or password", { status: 401 });
+
+  const headers = await startSession(user);
+  headers.set("location", "/");
+  return new Response(null, { status: 303, headers });
+}
+`;
+
+const read = (file_path) => ({ tool: "Read", input: { file_path } });
+const script = {
+  "After signing in": [read("src/login.ts"), {
+    tool: "Edit",
+    input: {
+      file_path: "src/login.ts",
+      old_string: `  headers.set("location", "/");`,
+      new_string: `  const next = new URL(String(form.get("next") ?? "/"), request.url);
+  const isOurs = next.origin === new URL(request.url).origin;
+  headers.set("location", isOurs ? next.pathname + next.search : "/");`,
+    },
+  }],
+  "cart": [read("README.md"), never],
+  "prices": [{
+    text: "Prices now follow the shopper's locale.\n\n- `formatPrice` uses `Intl.NumberFormat`\n" +
+      "- The three hard-coded dollar signs are gone",
+  }],
+  "rate limit": [read("README.md"), never],
+  "migration": [{ tool: "Bash", input: { command: "npm run migrate", description: "Migrate" } }],
+  "OpenAPI": [{ text: "All 14 routes are now in `openapi.yaml`, each with an example." }],
+};
+
+await using desktop = await startDesktop({ screen: "2800x1700" });
+const world = new World({ script, env: { ...desktop.env, GDK_SCALE: "2" } });
+try {
+  const files = { "README.md": "Hello\n", "src/login.ts": LOGIN };
+  const [shop, api] = ["storefront", "orders-api"].map((name) =>
+    world.makeRepo(`code/${name}`, { files })
+  );
+  const agents = [
+    [
+      shop,
+      "Fix the login redirect",
+      "needs-you",
+      "After signing in, send people back to the page that they came from.",
+    ],
+    [
+      shop,
+      "Fix the flaky cart test",
+      "working",
+      "Find out why the cart test fails one run in ten.",
+    ],
+    [shop, "Localize prices", "idle", "Show prices in the shopper's locale."],
+    [api, "Rate limit the webhooks", "working", "Add a rate limit to the webhook routes."],
+    [
+      api,
+      "Index orders by date",
+      "needs-you",
+      "Write and run a migration that indexes orders by date.",
+    ],
+    [api, "Document the routes", "idle", "Describe every route in OpenAPI."],
+  ];
+  const ids = [];
+  for (const [repo, title, status, prompt] of agents) {
+    const { id } = await world.json(["new", "--repo", repo, "--title", title, prompt]);
+    ids.push((await world.status(id, status)).id);
+  }
+
+  await openWindow(world, desktop);
+  const capture = async (name) => {
+    // Nothing says when the last frame has been drawn.
+    await new Promise((resolve) => setTimeout(resolve, 4000));
+    const id = (await desktop.run("xdotool", "getactivewindow")).trim();
+    await desktop.run("import", "-window", id, "-strip", `${ROOT}/docs/images/${name}.png`);
+  };
+  // A private desktop has no keyring, and the notice of that is dismissed from its far corner.
+  const notice = await eventually(() => desktop.pointsOf(colour("attention-wash")).at(-1));
+  await desktop.click({ x: notice.x - 50, y: notice.y - 46 });
+  await desktop.run("xdotool", "mousemove", 0, 0);
+  await capture("overview");
+
+  await desktop.press("ctrl+shift+k");
+  await desktop.type("dark\n");
+  await desktop.press("ctrl+shift+j");
+  await titled(desktop, `${agents[0][1]} – Pond`);
+  await onScreen(world, ids[0], /Do you want/);
+  await capture("window");
+} finally {
+  await world.close();
+}
