@@ -39,6 +39,8 @@ export async function startDesktop({ screen = "1440x900" } = {}) {
   env.DBUS_SESSION_BUS_ADDRESS = await firstLine(
     start("dbus-daemon", "--nofork", "--print-address", `--config-file=${file("bus", BUS_CONFIG)}`),
   );
+  // A layout with dead keys. For a key that it lacks, xdotool would remap one while we read it.
+  await run("setxkbmap", "us", "-variant", "altgr-intl");
   start("dunst", "-config", file("dunstrc", NOTIFIER_CONFIG));
   await firstLine(start("openbox", "--sm-disable", "--startup", "echo ready"));
 

@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { eventually, isAlive } from "../support/waiting.ts";
-import { INSTALL, PLAIN_SHELL } from "../support/world.ts";
-import { closeWindow, colour, onScreen, openWindow, titled, windowTest } from "./real_window.ts";
+import { PLAIN_SHELL } from "../support/world.ts";
+import {
+  answerRead,
+  closeWindow,
+  onScreen,
+  openWindow,
+  titled,
+  windowTest,
+} from "./real_window.ts";
 
 const TITLE = `Tom & "Jerry" <b>`;
 
@@ -38,7 +45,16 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
 
   await t.step("takes dead keys, an input method and Shift+Enter, once each", async () => {
     await desktop.type("cat -v; echo ended\n");
-    await desktop.press("dead_acute", "e", "ctrl+shift+u", "3", "0", "4", "2", "space");
+    await desktop.press(
+      "ISO_Level3_Shift+apostrophe",
+      "e",
+      "ctrl+shift+u",
+      "3",
+      "0",
+      "4",
+      "2",
+      "space",
+    );
     await sees(/^éあ$/m);
     await desktop.press("shift+Return", "ctrl+d");
     await sees(/^M-CM-\)M-cM-\^AM-\^B\^\[\nended$/m);
@@ -98,21 +114,10 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
   });
 
   await t.step("takes Return on a sheet as no, and a pointer click as yes", async () => {
-    // A ready grant button is the only thing of this colour so far right and above the notices.
-    const readyButton = () =>
-      desktop.pointsOf(colour("attention-wash")).filter(({ x, y }) => x > 800 && y < 700);
-    const answer = async (act) => {
-      const reading = world.pond(["read", agent.id], { elsewhere: true });
-      await eventually(async () => await notifications() === 1);
-      await desktop.press("ctrl+shift+j");
-      await eventually(() => readyButton().length > 500);
-      await act(readyButton()[300]);
-      const { code } = await reading;
-      await eventually(async () => readyButton().length === 0 && await notifications() === 0);
-      return code;
-    };
-    assert.equal(await answer(() => desktop.press("shift+Tab", "Return")), 3);
-    assert.equal(await answer((point) => desktop.click(point)), 0);
+    const asking = { id: agent.id, elsewhere: true };
+    const returnOnGrant = () => desktop.press("Tab", "Tab", "Tab", "Return");
+    assert.equal(await answerRead(world, desktop, { ...asking, act: returnOnGrant }), 3);
+    assert.equal(await answerRead(world, desktop, asking), 0);
   });
 
   await t.step("leaves no terminal text on disk", async () => {
@@ -123,10 +128,4 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
     );
     assert.deepEqual(marked.map(([path]) => path), []);
   });
-});
-
-Deno.test("pond-app, started by hand, says to run pond", async () => {
-  const { code, stderr } = await new Deno.Command(`${INSTALL}/bin/pond-app`).output();
-  assert.equal(code, 1);
-  assert.match(new TextDecoder().decode(stderr), /Run `pond`/);
 });

@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { ended, eventually } from "../support/waiting.ts";
-import { closeWindow, colour, onScreen, openWindow, titled, windowTest } from "./real_window.ts";
+import {
+  answerRead,
+  closeWindow,
+  colour,
+  onScreen,
+  openWindow,
+  titled,
+  windowTest,
+} from "./real_window.ts";
 
 const script = {
   "Write a greeting": [
@@ -32,6 +40,9 @@ windowTest(
     await titled(desktop, title);
     const [{ id, worktree }] = await world.json(["list"]);
 
+    // The test reads screens from the command line, which the owner has to allow.
+    assert.equal(await answerRead(world, desktop, { id }), 0);
+
     // The permission dialog shows as needs-you, and the jump key and Return approve it.
     const { pid } = await world.status(id, "needs-you");
     await onScreen(world, id, /Do you want to proceed/);
@@ -61,6 +72,7 @@ windowTest(
     const resume = desktop.pointsOf(colour("accent-fill"));
     await desktop.click(resume[resume.length >> 1]);
     await world.status(id, "idle");
+    assert.equal(await answerRead(world, desktop, { id }), 0);
     await onScreen(world, id, /The greeting is written/);
     await eventually(() => desktop.pointsOf(colour("accent-fill")).length < resume.length / 4);
     await prompt("after the crash");

@@ -44,6 +44,25 @@ export async function closeWindow(world, desktop) {
   await eventually(async () => !(await world.json(["daemon", "status"])).window);
 }
 
+/**
+ * Runs `pond read` from a shell that has no right to, opens the sheet that follows, and calls `act`
+ * with a point on its grant button once that is ready. Returns the exit code.
+ */
+export async function answerRead(world, desktop, { id, elsewhere, act = desktop.click }) {
+  // A sheet is in the middle of the screen, clear of the sidebar's card and of the notices.
+  const washed = (where) => desktop.pointsOf(colour("attention-wash")).filter(where);
+  const card = () => washed(({ x }) => x < 300);
+  const button = () => washed(({ x, y }) => x > 800 && y < 700);
+  const reading = world.pond(["read", id], { elsewhere });
+  await eventually(() => card().length > 500, "a request");
+  await desktop.press("ctrl+shift+j");
+  await eventually(() => button().length > 500, "a ready grant button");
+  await act(button()[300]);
+  const { code } = await reading;
+  await eventually(() => desktop.pointsOf(colour("canvas")).length > 50_000 && card().length === 0);
+  return code;
+}
+
 /** Waits for an agent's screen to match. */
 export async function onScreen(world, id, pattern) {
   try {

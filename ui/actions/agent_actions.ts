@@ -11,7 +11,10 @@ import type { Action } from "./action.ts";
 /** The agents with a stop or a resume on its way. */
 export const changing = signal<readonly string[]>([]);
 
-export const isRunning = (agent: AgentState): boolean => agent.pid !== null;
+/** An agent that is starting has no process yet, and one whose turn failed still has its own. */
+export function isRunning({ pid, status }: AgentState): boolean {
+  return pid !== null || status === "starting" || status === "needs-you";
+}
 
 async function change(id: string, request: () => Promise<unknown>): Promise<void> {
   if (changing.value.includes(id)) return;

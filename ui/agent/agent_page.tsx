@@ -6,7 +6,7 @@ import { agentActions, changing, isRunning, resume, stop } from "../actions/agen
 import { Feed } from "../feed/feed.tsx";
 import { call } from "../link/daemon.ts";
 import { currentTab, overlay, type Tab } from "../model/navigation.ts";
-import { projectName } from "../model/state.ts";
+import { projectName, state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
@@ -17,6 +17,7 @@ import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { useRequest } from "../parts/use_request.ts";
+import { openSheet } from "../sheets/queue.ts";
 import { terminalSize } from "../terminal/pool.ts";
 import { TerminalPane } from "../terminal/terminal_pane.tsx";
 import { TabStrip } from "./tab_strip.tsx";
@@ -42,8 +43,13 @@ export function AgentPage({ agent }: Props): JSX.Element {
         <span class="agent-reason clip muted">
           {isRunning(agent) && (agent.reason ?? visible(agent.progress ?? ""))}
         </span>
-        <button type="button" class="button quiet" onClick={open("pull-request")}>
-          <Icon name="pull" /> Pull request
+        <button
+          type="button"
+          class="button quiet"
+          title="Pull request"
+          onClick={open("pull-request")}
+        >
+          <Icon name="pull" /> <span class="wide-only">Pull request</span>
         </button>
         {isRunning(agent) && (
           <button
@@ -98,12 +104,20 @@ function OpeningShell({ agent }: Props): JSX.Element {
   );
 }
 
-/** An agent that has not run since the daemon started. */
+/** An agent with no terminal: it is starting, or has not run since the daemon started. */
 function Resting({ agent }: Props): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   usePageFocus(() => element.current?.querySelector("button")?.focus());
   const art = <Blob agent={agent} size={64} />;
-  if (agent.status === "starting") return <Empty art={art} text="Starting Claude Code…" />;
+  const sheet = state.value.sheets.find((sheet) => sheet.agent === agent.id);
+  if (sheet && isRunning(agent)) {
+    return (
+      <Empty art={art} title="This agent waits for your answer" text={sheet.title}>
+        <button type="button" class="button" onClick={() => openSheet(sheet.id)}>Review</button>
+      </Empty>
+    );
+  }
+  if (isRunning(agent)) return <Empty art={art} text="Starting Claude Code…" />;
   return (
     <div class="panel" ref={element}>
       <Empty

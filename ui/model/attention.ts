@@ -35,7 +35,9 @@ export function followAttention(): void {
     unseen.value = unseen.value.filter((key) => !stale.includes(key));
   });
 
-  const count = computed(() => waiting.value.length + state.value.sheets.length);
+  const count = computed(() =>
+    waiting.value.filter(({ pid }) => pid !== null).length + state.value.sheets.length
+  );
   effect(() => post({ type: "badge", count: count.value }));
   onHost("notification-clicked", ({ key }) => goTo(key));
 }

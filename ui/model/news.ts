@@ -22,7 +22,8 @@ export function newsBetween(before: State | null, after: State): DesktopNotifica
 
 function describe(agent: AgentState, earlier?: AgentState): string | null {
   const withReason = (lead: string) => agent.reason ? `${lead} ${agent.reason}` : lead;
-  if (agent.status === "needs-you") return withReason("Needs you.");
+  // Before it runs, an agent can wait only on a sheet, which is news of its own.
+  if (agent.status === "needs-you") return agent.pid === null ? null : withReason("Needs you.");
   if (agent.status === "failed") return withReason("Failed.");
   if (agent.status !== "idle" || earlier?.status !== "working") return null;
   return agent.progress ? `Finished. Last update: ${visible(agent.progress)}` : "Finished.";

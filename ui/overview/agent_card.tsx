@@ -13,12 +13,14 @@ import { StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { glance } from "./glance.ts";
 
-const GLANCE_LINES = 7;
+const GLANCE_LINES = 5;
 const GLANCE_MS = 1500;
 
 export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
   const card = useRef<HTMLButtonElement>(null);
   const lines = useGlance(agent, card);
+  const detail = [visible(projectName(agent.repo)), agent.reason ?? visible(agent.progress ?? "")]
+    .filter(Boolean).join(" · ");
   return (
     <button
       ref={card}
@@ -32,14 +34,13 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
         <span class="card-title clip">{visible(agent.title)}</span>
         <Age since={agent.statusSince} />
         <span class="card-detail clip faint">
-          <StatusWord agent={agent} /> · {agent.reason ?? visible(agent.progress ?? agent.branch)}
+          <StatusWord agent={agent} /> · {detail}
         </span>
       </span>
       <span class="card-screen" aria-hidden="true">
         {lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
         {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
       </span>
-      <span class="card-foot clip faint">{visible(projectName(agent.repo))}</span>
     </button>
   );
 }

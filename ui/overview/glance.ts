@@ -1,17 +1,19 @@
 const RULE = /^\s*[─━╌┄]{8,}/;
-/** An input box and the hints under it take at most this many lines. */
-const INPUT_BOX_LINES = 8;
+const PROMPT = /^❯(\u00a0|$)/;
+const FIRST_CHOICE = /^\s*❯ \d\. /;
+/** A banner of block characters, or a hint that is set against the right edge. */
+const DECORATION = /^\s*[▀-▟]|^ {40}/;
+/** An input box or a list of choices, with the hints under it, takes at most this many lines. */
+const FOOT_LINES = 10;
 
-/** The last `count` lines of a screen that say something, without the input box at its foot. */
+/** The last `count` lines of a screen that say something: those above its input box or choices. */
 export function glance(screen: string, count: number): string[] {
   const lines = screen.split("\n").map((line) => line.trimEnd()).filter(Boolean);
-  const box = lines.findLastIndex((line, i) =>
-    RULE.test(line) && /^❯(\u00a0|$)/.test(lines[i + 1])
+  const foot = lines.findLastIndex((line, i) =>
+    FIRST_CHOICE.test(line) || (RULE.test(line) && PROMPT.test(lines[i + 1]))
   );
-  const end = box !== -1 && lines.length - box <= INPUT_BOX_LINES ? box : lines.length;
+  const end = foot !== -1 && lines.length - foot <= FOOT_LINES ? foot : lines.length;
   return lines.slice(0, end)
-    .filter((line) => !RULE.test(line))
-    // Text that is set against the right edge would be cut off.
-    .map((line) => line.replace(/ {12,}/g, "  "))
+    .filter((line) => !RULE.test(line) && !DECORATION.test(line))
     .slice(-count);
 }

@@ -82,7 +82,7 @@ function Fact({ label, text, form }: Sheet["facts"][number]): JSX.Element {
       <dt>{label}</dt>
       <dd>
         {form === "diff"
-          ? shown.split("\n").map((line, i) => (
+          ? shown.replace(/\n$/, "").split("\n").map((line, i) => (
             <div key={i} class={DIFF_CLASSES[line[0]]}>{line || " "}</div>
           ))
           // A line break in a one-line fact could pass for another fact.

@@ -111,7 +111,7 @@ function ProjectGroup(
 function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
   const row = useRef<HTMLButtonElement>(null);
   const current = selected.value?.id === agent.id;
-  const detail = agent.reason ?? visible(agent.progress ?? agent.branch);
+  const detail = agent.reason ?? visible(agent.progress ?? "");
   useLayoutEffect(() => {
     if (current) row.current!.scrollIntoView({ block: "nearest" });
   }, [current]);
@@ -122,7 +122,7 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
       type="button"
       class="agent-row"
       aria-current={current ? "page" : undefined}
-      title={`${visible(agent.title)}\n${detail}`}
+      title={[visible(agent.title), detail].filter(Boolean).join("\n")}
       onClick={() => showAgent(agent.id)}
       onContextMenu={(event) => openMenu(event, agentActions(agent))}
     >
@@ -130,7 +130,8 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
       <span class="agent-row-title clip">{visible(agent.title)}</span>
       <Age since={agent.statusSince} />
       <span class="agent-row-detail clip faint">
-        <StatusWord agent={agent} /> · {detail}
+        <StatusWord agent={agent} />
+        {detail && ` · ${detail}`}
       </span>
     </button>
   );
