@@ -14,6 +14,9 @@ export interface Home {
   sealed: string;
   sessions: string;
   worktrees: string;
+  archive: string;
+  /** Emptied whenever a daemon starts. */
+  scratch: string;
 }
 
 export function homeAt(root: string): Home {
@@ -27,6 +30,8 @@ export function homeAt(root: string): Home {
     sealed: `${root}/settings.sealed`,
     sessions: `${root}/sessions`,
     worktrees: `${root}/worktrees`,
+    archive: `${root}/archive`,
+    scratch: `${root}/scratch`,
   };
 }
 

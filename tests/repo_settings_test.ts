@@ -138,7 +138,7 @@ worldTest("a change is found at any depth, in any case, and behind links", async
   ) {
     await t.step(name, async () => {
       change();
-      const found = await sensitiveChanges(await Git.at(repo, world.env), base);
+      const found = await sensitiveChanges(await Git.at(repo, world.env), { commit: base });
       assert.deepEqual(
         found ? [...found.shown.map(({ path }) => path), ...found.notShown] : [],
         expected,

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Changes } from "../async/changes.ts";
 import type { Clock } from "../async/clock.ts";
 import { Queue } from "../async/queue.ts";
@@ -7,6 +8,7 @@ import type { Standing } from "../claude/status.ts";
 import type { Home } from "../home.ts";
 import type { Agent as AgentView, Status } from "../ipc/protocol.ts";
 import { logFault } from "../log.ts";
+import { Refusal } from "../refusals.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 
@@ -15,6 +17,8 @@ const ENDED: Record<Ending, Standing> = {
   "exited": { status: "stopped", reason: "Claude Code exited." },
   "daemon-stopped": { status: "stopped", reason: "It stopped with Pond's daemon." },
   "crashed": { status: "failed", reason: "Claude Code ended with an error or was killed." },
+  "archived": { status: "archived", reason: null },
+  "setup-failed": { status: "failed", reason: "The setup command failed. Resume to try it again." },
   "outdated": {
     status: "failed",
     reason: `Claude Code failed, and is older than ${TESTED_VERSION}. Run \`claude update\`.`,
@@ -52,11 +56,13 @@ export class Agent {
   /** The first prompt as this daemon received it. The stored copy could have been edited. */
   firstPrompt?: string;
   progress: string | null = null;
+  /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
+  isLeaving = false;
   #standing: Standing;
 
   constructor(public record: AgentRecord, private parts: AgentParts) {
     this.id = record.id;
-    this.worktree = `${parts.home.worktrees}/${record.folder}`;
+    this.worktree = record.adopted ?? `${parts.home.worktrees}/${record.folder}`;
     this.#standing = ENDED[record.ending ?? "daemon-stopped"];
   }
 
@@ -68,12 +74,31 @@ export class Agent {
     return Boolean(this.live ?? this.starting);
   }
 
+  /** Throws unless its worktree is there to be used. */
+  requireWorktree(): void {
+    if (this.status === "archived" || this.isLeaving) throw new Refusal("archived");
+    if (!existsSync(`${this.worktree}/.git`)) throw new Refusal("no-worktree");
+  }
+
   get view(): AgentView {
-    const { id, title, branch, repo, base, createdAt, statusSince } = this.record;
+    const { id, title, branch, repo, base, port, createdAt, statusSince } = this.record;
     const { status, reason } = this.#standing;
     const pid = this.live?.run.tab.terminal.pid ?? null;
     const { worktree } = this;
-    return { id, title, status, reason, branch, worktree, pid, repo, base, createdAt, statusSince };
+    return {
+      id,
+      title,
+      status,
+      reason,
+      branch,
+      worktree,
+      pid,
+      repo,
+      base,
+      port,
+      createdAt,
+      statusSince,
+    };
   }
 
   /** A full disk must not stop agents from being run and stopped, so this never throws. */

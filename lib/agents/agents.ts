@@ -2,6 +2,11 @@ import { Refusal } from "../refusals.ts";
 import type { AgentRecord } from "../store/agent_records.ts";
 import { Agent, type AgentParts } from "./agent.ts";
 
+export type NewAgent = Omit<
+  AgentRecord,
+  "id" | "conversation" | "createdAt" | "statusSince" | "ending" | "ownCommit" | "setupAt"
+>;
+
 /** Every agent, oldest first. */
 export class Agents {
   #all: Map<string, Agent>;
@@ -16,6 +21,10 @@ export class Agents {
     return [...this.#all.values()];
   }
 
+  has(agent: Agent): boolean {
+    return this.#all.get(agent.id) === agent;
+  }
+
   /** By its id, or the start of no other agent's id. */
   get(id: string): Agent {
     const exact = this.#all.get(id);
@@ -25,14 +34,21 @@ export class Agents {
     return agent;
   }
 
-  add(
-    details: Pick<AgentRecord, "title" | "repo" | "folder" | "branch" | "base" | "prompt">,
-  ): Agent {
+  add(details: NewAgent): Agent {
     const now = new Date(this.parts.clock.now()).toISOString();
     let id;
     do id = crypto.randomUUID().slice(0, 8); while (this.#all.has(id));
     const conversation = crypto.randomUUID();
-    const record = { ...details, id, conversation, createdAt: now, statusSince: now, ending: null };
+    const record = {
+      ...details,
+      id,
+      conversation,
+      createdAt: now,
+      statusSince: now,
+      ending: null,
+      ownCommit: null,
+      setupAt: null,
+    };
     this.parts.records.add(record);
     const agent = new Agent(record, this.parts);
     this.#all.set(id, agent);

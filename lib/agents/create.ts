@@ -1,64 +1,122 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { freshBase, localBranches } from "../git/repository.ts";
-import { createBranch, discardWorktree } from "../git/worktree.ts";
+import { uncommittedFiles } from "../git/diff.ts";
+import type { Git } from "../git/git.ts";
+import { localBranches } from "../git/repository.ts";
+import { createBranch, openWorktree, removeWorktree } from "../git/worktree.ts";
 import type { Args } from "../ipc/protocol.ts";
+import { Refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
+import { freePortBlock } from "../workspace/port_blocks.ts";
+import { type Origin, originOf } from "../workspace/sources.ts";
 import type { Agent } from "./agent.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 import type { Parts } from "./parts.ts";
 import { readyToStart, startAgent } from "./start.ts";
+import { withNothingRunning } from "./stop.ts";
 
 /** Makes a branch and its worktree, and starts Claude Code there. A failure leaves nothing. */
 export async function createAgent(
   parts: Parts,
   request: Args<"agent.new"> & { asker: Asker },
 ): Promise<Agent> {
-  const { home, projects, agents } = parts;
+  const { projects, agents } = parts;
   const project = await projects.open(request.repo);
   const repo = project.folder;
-  const [base] = await Promise.all([freshBase(project, request.base), readyToStart(parts)]);
+  const adopt = request.adopt && projects.expandHome(request.adopt);
+  const [origin] = await Promise.all([
+    originOf(project, { ...request, adopt }),
+    readyToStart(parts),
+  ]);
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
-  const title = request.title ?? titleFrom(prompt);
-  const group = slugOf(basename(repo), "project");
-
-  // The record comes before the worktree, so that a crash leaves an agent that can be resumed.
-  const agent = await projects.inTurn(repo, async () => {
-    const branches = await localBranches(project);
-    const folders = new Set(agents.all.map(({ record }) => record.folder));
-    const isTaken = (name: string) =>
-      folders.has(`${group}/${name}`) || existsSync(`${home.worktrees}/${group}/${name}`);
-    const { name, branch } = freeName(slugOf(title, "agent"), { branches, isTaken });
-    const folder = `${group}/${name}`;
-    const agent = agents.add({
-      title,
-      repo,
-      folder,
-      branch,
-      base: base.name,
-      prompt: prompt ?? null,
-    });
-    agent.firstPrompt = prompt;
-    agent.stand({ status: "starting", reason: null });
-    try {
-      await createBranch(project, branch, base.commit);
-    } catch (error) {
-      agents.remove(agent);
-      throw error;
-    }
-    return agent;
-  });
+  const title = request.title ?? titleFrom(origin.title ?? prompt);
+  const agent = await projects.inTurn(
+    repo,
+    () => register(parts, { project, origin, title, prompt }),
+  );
+  if (origin.isForeign) {
+    parts.feed.add(
+      agent.id,
+      "status",
+      "This code is from a fork, so setup was left out. Run it once you have read the changes.",
+    );
+  }
 
   const wasListed = projects.repos.includes(repo);
   try {
     projects.add(repo);
-    await startAgent(parts, agent, request);
+    await startAgent(parts, agent, { ...request, project });
     return agent;
   } catch (error) {
-    const made = { path: agent.worktree, branch: agent.record.branch, commit: base.commit };
-    await projects.inTurn(repo, () => discardWorktree(project, made));
-    agents.remove(agent);
+    await withNothingRunning(parts, agent, () => undo(parts, { agent, project, origin }));
     if (!wasListed && !agents.all.some(({ record }) => record.repo === repo)) projects.remove(repo);
     throw error;
   }
+}
+
+/** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
+async function register(
+  { home, agents }: Parts,
+  { project, origin, title, prompt }: {
+    project: Git;
+    origin: Origin;
+    title: string;
+    prompt?: string;
+  },
+): Promise<Agent> {
+  const group = slugOf(basename(project.folder), "project");
+  const branches = await localBranches(project);
+  if (agents.all.some(({ worktree }) => worktree === origin.adopted)) {
+    throw new Refusal("not-adoptable");
+  }
+  const folders = new Set(agents.all.map(({ record }) => record.folder));
+  const isTaken = (name: string) =>
+    folders.has(`${group}/${name}`) || existsSync(`${home.worktrees}/${group}/${name}`);
+  const free = freeName(slugOf(title, "agent"), { branches, isTaken });
+  const branch = origin.branch?.name ?? free.branch;
+
+  // The branch comes before the record, which would be of no use without it.
+  if (!origin.branch || origin.branch.tracks) await createBranch(project, branch, origin.commit);
+  if (origin.branch?.tracks) {
+    await project.ask([
+      "branch",
+      `--set-upstream-to=refs/remotes/${origin.branch.tracks}/${branch}`,
+      branch,
+    ]);
+  }
+  const agent = agents.add({
+    title,
+    repo: project.folder,
+    folder: `${group}/${free.name}`,
+    adopted: origin.adopted ?? null,
+    branch,
+    madeBranch: origin.branch ? null : branch,
+    base: origin.base,
+    prompt: prompt ?? null,
+    port: freePortBlock(new Set(agents.all.map(({ record }) => record.port))),
+    setupDue: origin.adopted || origin.isForeign ? 0 : 1,
+  });
+  agent.firstPrompt = prompt;
+  agent.stand({ status: "starting", reason: null });
+  return agent;
+}
+
+/** An agent stays, stopped, if anything was changed in its worktree while a sheet was open. */
+async function undo(
+  { home, agents, projects }: Parts,
+  { agent, project, origin }: { agent: Agent; project: Git; origin: Origin },
+): Promise<void> {
+  if (!origin.adopted) {
+    const git = await openWorktree(project, agent.worktree).catch(() => null);
+    if (git && existsSync(`${(await git.folders()).own}/index`)) {
+      const isUntouched = await git.text(["rev-parse", "HEAD"]) === origin.commit &&
+        (await uncommittedFiles(git, home.scratch)).length === 0;
+      if (!isUntouched) return;
+    }
+    await projects.inTurn(project.folder, () => removeWorktree(project, agent.worktree));
+  }
+  if (!origin.branch || origin.branch.tracks) {
+    await project.ask(["update-ref", "-d", `refs/heads/${agent.record.branch}`, origin.commit]);
+  }
+  agents.remove(agent);
 }

@@ -1,10 +1,12 @@
 /** The only way for anyone but the owner to put text into a terminal. */
+import * as z from "zod";
 import { delay } from "../async/deadline.ts";
 import { promptToPaste } from "../claude/prompt.ts";
-import type { ClaudeRun } from "../claude/run.ts";
+import { parseArguments } from "../ipc/messages.ts";
 import { kernel } from "../platform/kernel.ts";
 import { Refusal } from "../refusals.ts";
 import { TypedText } from "../text/checked.ts";
+import type { Agent } from "./agent.ts";
 import type { Tab } from "./tab.ts";
 import { guardClaude, guardShell, type Verdict } from "./write_guard.ts";
 
@@ -16,22 +18,29 @@ const ECHO_MS = 3000;
 const encoder = new TextEncoder();
 const RETURN = encoder.encode("\r");
 
+function checked(text: string): string {
+  return parseArguments(z.object({ text: TypedText }), { text }).text;
+}
+
 function pasted(text: string): Uint8Array {
-  return encoder.encode(`\x1b[200~${TypedText.parse(text)}\x1b[201~`);
+  return encoder.encode(`\x1b[200~${checked(text)}\x1b[201~`);
 }
 
 /**
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
  * Claude Code gives it every key, so a dialog that opens meanwhile cannot take that Return.
  */
-export function sendToClaude(run: ClaudeRun, text: string): Promise<void> {
+export async function sendPrompt({ live }: Agent, text: string): Promise<void> {
+  if (!live) throw new Refusal("not-running");
+  const { run } = live;
   const { tab } = run;
+  const paste = pasted(promptToPaste(text));
   const guard = () =>
     guardClaude({ ...factsOf(tab), status: run.standing.status, showing: run.showing });
-  return whenAllowed(tab, guard, async () => {
+  await whenAllowed(tab, guard, async () => {
     const turns = run.turns;
     const wasWorking = run.standing.status === "working";
-    tab.write(pasted(promptToPaste(text)));
+    tab.write(paste);
     await seen(tab, () => run.showing.input === "draft");
     tab.write(RETURN);
     // Waiting for the turn lets the caller go straight on to wait for its end.
@@ -54,7 +63,7 @@ export function sendToShell(tab: Tab, text: string): Promise<void> {
     });
   return whenAllowed(tab, guard, async () => {
     const place = () => JSON.stringify([terminal.cursor, terminal.text()]);
-    tab.write(terminal.bracketedPaste ? pasted(line) : encoder.encode(TypedText.parse(line)));
+    tab.write(terminal.bracketedPaste ? pasted(line) : encoder.encode(checked(line)));
     const before = place();
     tab.write(RETURN);
     // The next write must find the command running, not the prompt that it is about to leave.

@@ -41,12 +41,11 @@ export function launchClaude(
     writeSessionFiles(launch);
     run = new ClaudeRun((osc) =>
       tabs.open({
-        agent: agent.id,
+        agent,
         kind: "claude",
         title: "Claude",
         file: claude.program,
         args: claudeArguments(launch),
-        cwd: agent.worktree,
         env,
         size: size ?? previous?.terminal.size,
         osc,
@@ -55,7 +54,6 @@ export function launchClaude(
     removeFiles();
     throw error;
   }
-  if (previous) tabs.remove(previous);
 
   run.changes.listen(() => {
     if (run.turns > 0 && agent.record.prompt !== null) {

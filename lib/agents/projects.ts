@@ -2,8 +2,11 @@ import type { Changes } from "../async/changes.ts";
 import { Queue } from "../async/queue.ts";
 import { Git } from "../git/git.ts";
 import { projectFolder } from "../git/repository.ts";
+import { openWorktree } from "../git/worktree.ts";
 import type { LoginShell } from "../process/login_shell.ts";
 import type { AgentRecords } from "../store/agent_records.ts";
+
+import type { Agent } from "./agent.ts";
 
 /** The repositories in the sidebar. */
 export class Projects {
@@ -24,6 +27,12 @@ export class Projects {
 
   async git(folder: string): Promise<Git> {
     return Git.at(folder, (await this.parts.loginShell.get()).env);
+  }
+
+  /** Git in the agent's worktree, which must be there and be one of its project's. */
+  async worktreeOf(agent: Agent): Promise<Git> {
+    agent.requireWorktree();
+    return openWorktree(await this.git(agent.record.repo), agent.worktree);
   }
 
   /** Git in the project that `path` is in, which need not be listed yet. */

@@ -1,9 +1,11 @@
+import { Buffer } from "node:buffer";
 import type { Git } from "../git/git.ts";
-import { defaultBranch } from "../git/repository.ts";
+import type { Base } from "../git/repository.ts";
 import { isRefusal, Refusal } from "../refusals.ts";
 import { sensitiveChanges } from "../sensitive/changes.ts";
 import { repoSettingsQuestion } from "../sheets/questions.ts";
 import type { Asker } from "../sheets/sheets.ts";
+import { includedFiles } from "../workspace/included_files.ts";
 import type { Agent } from "./agent.ts";
 import type { Parts } from "./parts.ts";
 
@@ -13,12 +15,24 @@ import type { Parts } from "./parts.ts";
  */
 export async function mayUseRepoSettings(
   { settings, sheets }: Parts,
-  { agent, project, worktree, asker }: { agent: Agent; project: Git; worktree: Git; asker: Asker },
+  { agent, project, worktree, usual: { name, commit }, asker }: {
+    agent: Agent;
+    project: Git;
+    worktree: Git;
+    /** The default branch. */
+    usual: Base;
+    asker: Asker;
+  },
 ): Promise<boolean> {
-  const { name, commit } = await defaultBranch(project);
+  let included: Promise<string[]> | undefined;
+  const isOwners = async (path: string, bytes: Uint8Array) =>
+    (await (included ??= includedFiles(project))).includes(path) &&
+    Buffer.from(bytes).equals(
+      await Deno.readFile(`${project.folder}/${path}`).catch(() => Buffer.of()),
+    );
   // An answer covers only what the sheet showed, so the files are read again after it.
   for (;;) {
-    const changes = await sensitiveChanges(worktree, commit);
+    const changes = await sensitiveChanges(worktree, { commit, isOwners });
     if (!changes || changes.digest === settings.acceptedChanges(agent.id)) return true;
     agent.stand({ status: "needs-you", reason: "Pond asks about its changed settings." });
     const question = repoSettingsQuestion(agent.record, { ...changes, branch: name });

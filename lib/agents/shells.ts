@@ -7,8 +7,9 @@ import type { Agent } from "./agent.ts";
 import type { Parts } from "./parts.ts";
 import type { Tab } from "./tab.ts";
 
-function shellIn({ id, worktree }: Agent, { shell, env }: Login) {
-  return { agent: id, file: shell, args: system.shellArguments, cwd: worktree, env };
+function shellIn(agent: Agent, { shell, env }: Login) {
+  agent.requireWorktree();
+  return { agent, file: shell, args: system.shellArguments, env };
 }
 
 /** The owner's shell in the agent's worktree. */
@@ -17,9 +18,7 @@ export async function spareShell(parts: Parts, agent: Agent, size?: Size): Promi
   const login = await loginShell.get();
   const [current] = tabs.of(agent.id, "shell");
   if (current?.terminal.running) return current;
-  const tab = tabs.open({ ...shellIn(agent, login), kind: "shell", title: "Shell", size });
-  if (current) tabs.remove(current);
-  return tab;
+  return tabs.open({ ...shellIn(agent, login), kind: "shell", title: "Shell", size });
 }
 
 /** A shell that the agent asked for. It ends when the agent does. */

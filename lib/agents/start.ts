@@ -1,23 +1,34 @@
+import { unpack } from "../archive/unpack.ts";
 import { type Claude, findClaude } from "../claude/find.ts";
-import { attachWorktree, fillWorktree } from "../git/worktree.ts";
+import type { Git } from "../git/git.ts";
+import { commitOf, defaultBranch } from "../git/repository.ts";
+import { attachWorktree, fillWorktree, openWorktree } from "../git/worktree.ts";
+import { failureOf } from "../ipc/connection.ts";
 import { MAX_RUNNING_AGENTS } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import type { Size } from "../terminal/terminal.ts";
+import { openCommand } from "../workspace/commands.ts";
+import { copyIncludedFiles } from "../workspace/included_files.ts";
 import type { Agent } from "./agent.ts";
 import { launchClaude } from "./launch.ts";
 import type { Parts } from "./parts.ts";
 import { mayUseRepoSettings } from "./repo_settings.ts";
+import type { Tab } from "./tab.ts";
 
 export interface StartOptions {
   asker: Asker;
   size?: Size;
   repoSettings?: boolean;
+  /** Runs or skips the setup command, whether or not it is due. */
+  setup?: boolean;
+  /** Git in the agent's project, if the caller has just opened it. */
+  project?: Git;
 }
 
 /** Throws if no agent could start now. */
 export async function readyToStart({ agents, settings, loginShell }: Parts): Promise<Claude> {
-  if (agents.all.filter(({ isActive }) => isActive).length >= MAX_RUNNING_AGENTS) {
+  if (agents.all.filter(({ isActive }) => isActive).length > MAX_RUNNING_AGENTS) {
     throw new Refusal("too-many-agents");
   }
   await settings.ready;
@@ -25,33 +36,102 @@ export async function readyToStart({ agents, settings, loginShell }: Parts): Pro
 }
 
 /**
- * Starts Claude Code in the agent's worktree, which is made first if it is missing. Returns false
- * if the agent was running already.
+ * Readies the agent's worktree and starts Claude Code in it. Resolves true once Claude Code or the
+ * setup before it runs, and false if the agent was running or starting already.
  */
 export function startAgent(parts: Parts, agent: Agent, options: StartOptions): Promise<boolean> {
-  return agent.lifecycle.run(async () => {
+  if (agent.starting) return Promise.resolve(false);
+  const { signal } = agent.starting = new AbortController();
+  const asker = { ...options.asker, signal: AbortSignal.any([options.asker.signal, signal]) };
+  const begun = Promise.withResolvers<boolean>();
+  let hasAnswered = false;
+
+  agent.lifecycle.run(async () => {
     if (agent.live && !agent.live.run.tab.terminal.running) await agent.live.ended;
     if (agent.live) return false;
-    const { signal } = agent.starting = new AbortController();
+    if (agent.status === "archived") throw new Refusal("archived");
     const ending = agent.record.ending ?? "stopped";
     agent.stand({ status: "starting", reason: null });
     try {
-      const { repo, branch } = agent.record;
-      const [claude, project] = await Promise.all([readyToStart(parts), parts.projects.git(repo)]);
-      const path = agent.worktree;
-      await parts.projects.inTurn(repo, () => attachWorktree(project, { path, branch }));
-      const worktree = await fillWorktree(project, path);
-      const asker = { ...options.asker, signal: AbortSignal.any([options.asker.signal, signal]) };
-      const repoSettings = options.repoSettings !== false &&
-        await mayUseRepoSettings(parts, { agent, project, worktree, asker });
+      const [claude, repoSettings] = await prepare(parts, agent, { ...options, asker });
       signal.throwIfAborted();
+      const command = agent.record.setupDue && parts.settings.commands(agent.record.repo).setup;
+      if (command) {
+        const { env } = claude.login;
+        const tab = openCommand(parts, agent, { kind: "setup", command, env, size: options.size });
+        agent.stand({ status: "starting", reason: "The setup command is running." });
+        hasAnswered = true;
+        begun.resolve(true);
+        if (!await succeeds(parts, tab, signal)) {
+          agent.end("setup-failed");
+          return true;
+        }
+        agent.save({ setupAt: parts.clock.now() });
+      }
+      agent.save({ setupDue: 0 });
       launchClaude(parts, agent, { claude, repoSettings, size: options.size });
       return true;
     } catch (error) {
-      agent.end(ending);
+      agent.end(signal.aborted ? "stopped" : ending);
       throw signal.aborted ? new Refusal("start-cancelled") : error;
-    } finally {
-      agent.starting = null;
     }
+  }).finally(() => agent.starting = null).then(begun.resolve, (error) => {
+    if (hasAnswered && !signal.aborted) {
+      parts.feed.add(agent.id, "status", failureOf(error).message);
+    }
+    begun.reject(error);
   });
+  return begun.promise;
+}
+
+/** Each step can be repeated, so a start that was cut short anywhere is finished by the next. */
+async function prepare(
+  parts: Parts,
+  agent: Agent,
+  options: StartOptions,
+): Promise<[Claude, boolean]> {
+  const { home, projects } = parts;
+  const { repo, branch, adopted } = agent.record;
+  const path = agent.worktree;
+  const [claude, project] = await Promise.all([
+    readyToStart(parts),
+    options.project ?? projects.git(repo),
+  ]);
+  if (!adopted) {
+    await projects.inTurn(repo, async () => {
+      await unpack(parts, agent, project);
+      await attachWorktree(project, { path, branch });
+    });
+  }
+  const worktree = await openWorktree(project, path);
+  const [isNew, usual, head] = await Promise.all([
+    fillWorktree(project, worktree),
+    defaultBranch(project),
+    commitOf(worktree, "HEAD"),
+  ]);
+  // A worktree that was made again has lost what its setup made.
+  const isDue = options.setup ??
+    (agent.record.setupDue || (isNew && agent.record.setupAt !== null));
+  agent.save({ setupDue: isDue ? 1 : 0 });
+  if (isDue && !adopted) {
+    await copyIncludedFiles(project, { worktree: path, scratch: home.scratch });
+  }
+
+  if (options.repoSettings === false) return [claude, false];
+  if (isNew && head === usual.commit) return [claude, true];
+  return [
+    claude,
+    await mayUseRepoSettings(parts, { agent, project, worktree, usual, asker: options.asker }),
+  ];
+}
+
+async function succeeds({ tabs }: Parts, tab: Tab, cancelled: AbortSignal): Promise<boolean> {
+  let ended: Promise<void> | undefined;
+  const end = () => ended = tabs.end(tab);
+  cancelled.addEventListener("abort", end);
+  const { code, signal } = await tab.terminal.exited;
+  cancelled.removeEventListener("abort", end);
+  await ended;
+  cancelled.throwIfAborted();
+  return code === 0 && signal === 0;
 }

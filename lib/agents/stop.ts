@@ -4,23 +4,50 @@ import type { Ending } from "../store/agent_records.ts";
 import type { Agent } from "./agent.ts";
 import type { Parts } from "./parts.ts";
 
-/** Ends Claude Code and all that it started. The worktree and the owner's spare shell stay. */
-export function stopAgent({ tabs }: Parts, agent: Agent, ending: Ending): Promise<void> {
+/** Ends Claude Code and all that it started. The worktree and the owner's terminals stay. */
+export function stopAgent(parts: Parts, agent: Agent, ending: Ending): Promise<void> {
+  agent.starting?.abort();
+  return agent.lifecycle.run(() => endRun(parts, agent, ending));
+}
+
+/** Ends everything that runs in the agent's worktree, and lets nothing start until `job` is done. */
+export function withNothingRunning(
+  parts: Parts,
+  agent: Agent,
+  job: () => Promise<void>,
+): Promise<void> {
+  const { tabs } = parts;
   agent.starting?.abort();
   return agent.lifecycle.run(async () => {
-    const { live } = agent;
-    if (!live) return;
-    live.stopping = ending;
-    await tabs.end(live.run.tab);
-    await live.ended;
+    agent.isLeaving = true;
+    try {
+      await endRun(parts, agent, "stopped");
+      await Promise.all(tabs.of(agent.id).map((tab) => tabs.end(tab).then(() => tabs.remove(tab))));
+      await endTree({ marks: [`${AGENT_MARK}=${agent.id}`] });
+      await job();
+    } finally {
+      agent.isLeaving = false;
+    }
   });
 }
 
-/** Removes the processes and per-session files that a daemon which crashed has left behind. */
+async function endRun({ tabs }: Parts, { live }: Agent, ending: Ending): Promise<void> {
+  if (!live) return;
+  live.stopping = ending;
+  await tabs.end(live.run.tab);
+  await live.ended;
+}
+
+/** Removes the processes and temporary files that a daemon which crashed has left behind. */
 export async function clearLeftovers({ agents, home }: Parts): Promise<void> {
-  await Deno.remove(home.sessions, { recursive: true }).catch(() => {});
-  const cutShort = agents.all.filter(({ record }) => record.ending === null);
-  if (cutShort.length === 0) return;
-  await endTree({ marks: cutShort.map(({ id }) => `${AGENT_MARK}=${id}`) });
-  for (const agent of cutShort) agent.save({ ending: "daemon-stopped" });
+  for (const folder of [home.sessions, home.scratch]) {
+    await Deno.remove(folder, { recursive: true }).catch(() => {});
+  }
+  await Deno.mkdir(home.scratch, { recursive: true, mode: 0o700 });
+  if (agents.all.length > 0) {
+    await endTree({ marks: agents.all.map(({ id }) => `${AGENT_MARK}=${id}`) });
+  }
+  for (const agent of agents.all) {
+    if (agent.record.ending === null) agent.save({ ending: "daemon-stopped" });
+  }
 }

@@ -3,14 +3,20 @@ import type { Clock } from "../async/clock.ts";
 import type { Install } from "../install/install.ts";
 import type { TerminalTab } from "../ipc/protocol.ts";
 import type { ProcessInfo } from "../platform/kernel_api.ts";
-import { AGENT_MARK, TERMINAL_MARK, terminalEnvironment } from "../process/environment.ts";
+import {
+  AGENT_MARK,
+  TERMINAL_MARK,
+  terminalEnvironment,
+  worktreeEnvironment,
+} from "../process/environment.ts";
 import { endTree } from "../process/tree.ts";
 import { Refusal } from "../refusals.ts";
 import type { Size, TerminalOptions } from "../terminal/terminal.ts";
+import type { Agent } from "./agent.ts";
 import { Tab } from "./tab.ts";
 
 const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
-const ORDER: TerminalTab["kind"][] = ["claude", "shell", "extra"];
+const ORDER: TerminalTab["kind"][] = ["claude", "setup", "run", "shell", "extra"];
 
 export interface TabParts {
   clock: Clock;
@@ -20,7 +26,11 @@ export interface TabParts {
   dark(): boolean;
 }
 
-type Opening = Omit<Tab["about"], "id"> & Omit<TerminalOptions, "size"> & { size?: Size };
+interface Opening
+  extends Pick<TerminalTab, "kind" | "title">, Omit<TerminalOptions, "size" | "cwd"> {
+  agent: Agent;
+  size?: Size;
+}
 
 /** Every terminal in the daemon. */
 export class Tabs {
@@ -28,18 +38,25 @@ export class Tabs {
 
   constructor(private parts: TabParts) {}
 
-  /** `env` is the login shell's. */
+  /** Opens it in the agent's worktree. `env` is the login shell's. */
   open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {
     const { clock, changes, pondHome, install, dark } = this.parts;
     const id = crypto.randomUUID();
     // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
-    const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent, [TERMINAL_MARK]: id };
-    const tab = new Tab({ id, agent, kind, title }, {
+    const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
+    const tab = new Tab({ id, agent: agent.id, kind, title }, {
       ...program,
-      env: terminalEnvironment(env, { pondHome, bin: install.bin, marks: { ...marks } }),
+      cwd: agent.worktree,
+      env: terminalEnvironment(env, {
+        pondHome,
+        bin: install.bin,
+        added: { ...marks, ...worktreeEnvironment(agent.view, kind) },
+      }),
       size,
       dark,
     }, clock);
+    // An agent has one terminal of each kind but its extras, and the last one's program has ended.
+    if (kind !== "extra") this.of(agent.id, kind).forEach((last) => this.remove(last));
     this.#all.set(id, tab);
     tab.terminal.exited.then(() => changes.notify());
     changes.notify();

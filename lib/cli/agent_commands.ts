@@ -2,7 +2,7 @@ import type { Agent, Status } from "../ipc/protocol.ts";
 import { MAX_PROMPT_BYTES } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
 import { visible } from "../text/visible.ts";
-import { readInput } from "./process.ts";
+import { readInput, realFolder } from "./process.ts";
 import type { Invocation, Output, Subcommand } from "./subcommand.ts";
 import { table } from "./table.ts";
 
@@ -32,14 +32,6 @@ function textOf(operands: string[]): string | Promise<string> {
   return text === "-" ? readInput(2 * MAX_PROMPT_BYTES) : text;
 }
 
-function realFolder(path: string): string {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    throw new Refusal("no-folder");
-  }
-}
-
 function statusOf(agent: Agent): Output {
   return { json: agent, text: agent.reason ? `${agent.status}: ${agent.reason}` : agent.status };
 }
@@ -52,13 +44,20 @@ export const newAgent: Subcommand = {
     "--repo": { value: "DIR", about: "A folder in the repository (default: this one)" },
     "--title": { value: "T", about: "Its title (default: the prompt's first words)" },
     "--base": { value: "REF", about: "Where its branch starts (default: the default branch)" },
+    "--branch": { value: "NAME", about: "Work on this existing branch" },
+    "--pr": { value: "NUMBER", about: "Work on this pull request" },
+    "--adopt": { value: "DIR", about: "Work in this existing worktree" },
     ...NO_REPO_SETTINGS,
   },
   operands: [0, Infinity],
   async run(invocation) {
     const { operands, value, connect } = invocation;
+    const adopt = value("--adopt") && realFolder(value("--adopt")!);
     const request = {
-      repo: realFolder(value("--repo") ?? "."),
+      repo: realFolder(value("--repo") ?? adopt ?? "."),
+      branch: value("--branch"),
+      pullRequest: number(invocation, "--pr"),
+      adopt,
       title: value("--title"),
       base: value("--base"),
       prompt: await textOf(operands),
@@ -130,46 +129,43 @@ export const send: Subcommand = {
   },
 };
 
-export const stop: Subcommand = {
-  usage: "ID",
-  summary: "End an agent's processes, and keep its worktree and conversation",
-  operands: [1, 1],
-  run: async ({ operands: [id], connect }) =>
-    statusOf(await (await connect()).call("agent.stop", { id })),
-};
+function changeOfStatus(
+  command: "agent.stop" | "agent.archive" | "agent.restore",
+  summary: string,
+): Subcommand {
+  return {
+    usage: "ID",
+    summary,
+    operands: [1, 1],
+    run: async ({ operands: [id], connect }) =>
+      statusOf(await (await connect()).call(command, { id })),
+  };
+}
+
+export const stop = changeOfStatus(
+  "agent.stop",
+  "End an agent's processes, and keep its worktree and conversation",
+);
+export const archive = changeOfStatus(
+  "agent.archive",
+  "Stop an agent and put its worktree away, losing nothing",
+);
+export const restore = changeOfStatus(
+  "agent.restore",
+  "Bring an archived agent's worktree back as it was",
+);
 
 export const resume: Subcommand = {
   usage: "ID",
   summary: "Start a stopped agent again, in its conversation",
-  options: NO_REPO_SETTINGS,
+  options: { "--no-setup": { about: "Skip a setup command that is due" }, ...NO_REPO_SETTINGS },
   operands: [1, 1],
   async run(invocation) {
-    const request = { id: invocation.operands[0], repoSettings: repoSettings(invocation) };
+    const request = {
+      id: invocation.operands[0],
+      repoSettings: repoSettings(invocation),
+      setup: invocation.has("--no-setup") ? false : undefined,
+    };
     return statusOf(await (await invocation.connect()).call("agent.resume", request));
-  },
-};
-
-export const pullRequest: Subcommand = {
-  usage: "[ID]",
-  summary: "Preview an agent's pull request; it never pushes",
-  details: "Without an ID, the agent is the one whose worktree this is.",
-  operands: [0, 1],
-  async run({ operands, connect }) {
-    const here = operands.length ? "" : `${realFolder(".")}/`;
-    const client = await connect();
-    const id = operands[0] ??
-      (await client.call("agent.list", {})).find(({ worktree }) => here.startsWith(`${worktree}/`))
-        ?.id;
-    const preview = await client.call("agent.pr", { id });
-    const { title, branch, base, remote, commits, moreCommits } = preview;
-    const lines = [
-      table([["Title", title], ["Branch", `${branch} into ${base}`], ["Remote", remote ?? "none"]]),
-      "",
-      ...(commits.length
-        ? commits.map(({ id, subject }) => `${id} ${subject}`)
-        : ["No commits yet."]),
-      ...(moreCommits ? [`and ${moreCommits} more`] : []),
-    ];
-    return { json: preview, text: visible(lines.join("\n")) };
   },
 };

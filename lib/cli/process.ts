@@ -6,8 +6,11 @@ export function revoke(...names: Deno.PermissionName[]): void {
 }
 
 /** Prints a line. A reader that has gone, such as `head`, is no error. */
-export function print(stream: { writeSync(bytes: Uint8Array): number }, line: string): void {
-  let bytes = new TextEncoder().encode(`${line}\n`);
+export function print(
+  stream: { writeSync(bytes: Uint8Array): number },
+  line: string | Uint8Array,
+): void {
+  let bytes = typeof line === "string" ? new TextEncoder().encode(`${line}\n`) : line;
   try {
     while (bytes.length > 0) bytes = bytes.subarray(stream.writeSync(bytes));
   } catch (error) {
@@ -28,5 +31,13 @@ export async function readInput(maxBytes: number): Promise<string> {
     return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
   } catch {
     throw new Refusal("bad-argument", "The input is not UTF-8 text.");
+  }
+}
+
+export function realFolder(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    throw new Refusal("no-folder");
   }
 }

@@ -23,7 +23,8 @@ export interface Invocation {
 /** A result for a program, and the same for a person. */
 export interface Output {
   json: unknown;
-  text: string;
+  /** A string is printed as a line, and bytes as they are. */
+  text: string | Uint8Array;
 }
 
 export interface Subcommand {

@@ -1,7 +1,18 @@
-import { list, newAgent, pullRequest, read, resume, send, stop, wait } from "./agent_commands.ts";
+import {
+  archive,
+  list,
+  newAgent,
+  read,
+  restore,
+  resume,
+  send,
+  stop,
+  wait,
+} from "./agent_commands.ts";
 import { hook, mcp } from "./claude_entries.ts";
 import { daemon, openWindow } from "./daemon_commands.ts";
 import type { Subcommand } from "./subcommand.ts";
+import { diff, pullRequest } from "./work_commands.ts";
 
 /** What `pond` does with no subcommand. */
 export const OPEN_WINDOW: Subcommand = openWindow;
@@ -14,6 +25,9 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   send,
   stop,
   resume,
+  archive,
+  restore,
+  diff,
   pr: pullRequest,
   daemon,
   mcp,

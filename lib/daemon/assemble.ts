@@ -14,10 +14,12 @@ import { keyringEntry } from "../settings/keyring.ts";
 import { SealedStore } from "../settings/sealed_store.ts";
 import { Settings } from "../settings/settings.ts";
 import { Sheets } from "../sheets/sheets.ts";
+import { MarkKeeper } from "../ship/mark_keeper.ts";
 import { AgentRecords } from "../store/agent_records.ts";
 import { openDatabase } from "../store/database.ts";
 import { Feed } from "../store/feed.ts";
 import { PreferenceStore } from "../store/preferences.ts";
+import { ReviewNotes } from "../store/review_notes.ts";
 import type { Daemon } from "./context.ts";
 import { dispatch } from "./dispatch.ts";
 import type { WindowLaunch } from "./launch_window.ts";
@@ -49,6 +51,9 @@ export function assemble(
   const preferences = new PreferenceStore(database);
   const dark = () => preferences.values.dark;
   const tabs = new Tabs({ clock, changes, pondHome: home.root, install, dark });
+  const projects = new Projects({ records, loginShell, changes });
+  const agents = new Agents({ home, clock, changes, records, feed });
+  const marks = new MarkKeeper({ agents, projects, changes, home, clock });
 
   const window = new WindowSlot({
     launch: () => launchWindow({ bin: install.bin, pondHome: home.root, env }),
@@ -67,7 +72,13 @@ export function assemble(
         hasTerminal: (id) => Boolean(tabs.find(id)),
       }),
   });
-  feed.onEntry = (entry) => window.isOpen && window.feed.send({ event: "feed", entry });
+  feed.onEntry = (entry) => {
+    if (!window.isOpen) return;
+    window.feed.send({ event: "feed", entry });
+    // Its files are most likely to have changed when its status has.
+    const agent = entry.kind === "status" && agents.all.find(({ id }) => id === entry.agent);
+    if (agent && agent.status !== "working" && agent.status !== "starting") marks.refresh([agent]);
+  };
 
   const daemon: Daemon = {
     home,
@@ -88,8 +99,10 @@ export function assemble(
       ensureWindow: () => window.ensureOpen(),
       note: (agent, kind, text) => feed.add(agent, kind, text),
     }),
-    projects: new Projects({ records, loginShell, changes }),
-    agents: new Agents({ home, clock, changes, records, feed }),
+    projects,
+    agents,
+    marks,
+    reviewNotes: new ReviewNotes(database),
     shellRights: new ShellRights(),
     dismissed: new Set(),
   };

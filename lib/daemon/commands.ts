@@ -3,6 +3,7 @@ import * as z from "zod";
 import { HOOK_EVENTS } from "../claude/launch.ts";
 import { type Args, type CommandName, PERMISSION_MODES, STATUSES } from "../ipc/protocol.ts";
 import { HISTORY_LINES, MAX_COLS, MAX_INPUT_BYTES, MAX_ROWS, MAX_WAIT_SECONDS } from "../limits.ts";
+import { Comments } from "../review/comments.ts";
 import { PREFERENCES } from "../store/preferences.ts";
 import * as checked from "../text/checked.ts";
 import type { Access } from "./access.ts";
@@ -10,8 +11,11 @@ import type { Handler } from "./context.ts";
 import * as agent from "./handlers/agent.ts";
 import * as app from "./handlers/app.ts";
 import * as project from "./handlers/project.ts";
+import * as review from "./handlers/review.ts";
 import * as self from "./handlers/self.ts";
+import * as ship from "./handlers/ship.ts";
 import * as terminal from "./handlers/terminal.ts";
+import * as workspace from "./handlers/workspace.ts";
 
 export interface Command<Name extends CommandName = CommandName> {
   /** Completes "Asked to" in the feed and on a sheet. */
@@ -25,7 +29,6 @@ export interface Command<Name extends CommandName = CommandName> {
   quiet?: true;
 }
 
-const OWNER: Access = { owner: "yes" };
 const AGENT: Access = { agent: "yes" };
 const OWNER_OR_SHELL: Access = { owner: "yes", shell: "yes" };
 const LOOK: Access = { owner: "yes", shell: "yes", agent: "self" };
@@ -37,7 +40,17 @@ const none = z.object({}) as z.ZodType<Record<string, never>>;
 const lines = z.int().min(1).max(HISTORY_LINES + MAX_ROWS).optional();
 const size = z.object({ cols: z.int().min(2).max(MAX_COLS), rows: z.int().min(1).max(MAX_ROWS) });
 const start = { size: size.optional(), repoSettings: z.boolean().optional() };
+const anAgent = z.object({ id });
 const inTerminal = z.object({ terminal: checked.Uuid });
+
+/** A row for the owner alone. */
+function owners<Name extends CommandName>(
+  wants: string,
+  args: Command<Name>["args"],
+  run: Handler<Name>,
+): Command<Name> {
+  return { wants, access: { owner: "yes" }, args, run };
+}
 
 export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
   "daemon.status": {
@@ -47,7 +60,7 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
     run: app.status,
   },
   "daemon.stop": { wants: "stop the daemon", access: OWNER_OR_SHELL, args: none, run: app.stop },
-  "daemon.restart": { wants: "restart the daemon", access: OWNER, args: none, run: app.restart },
+  "daemon.restart": owners("restart the daemon", none, app.restart),
   "window.open": {
     wants: "open the window",
     access: OWNER_OR_SHELL,
@@ -63,6 +76,9 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
       title: checked.Title.optional(),
       base: checked.Revision.optional(),
       prompt: checked.Prompt.optional(),
+      branch: checked.RefName.optional(),
+      pullRequest: z.int().min(1).optional(),
+      adopt: checked.Path.optional(),
       ...start,
     }),
     run: agent.create,
@@ -97,29 +113,107 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
     wants: "stop an agent",
     access: { owner: "yes", shell: "own" },
     target: "id",
-    args: z.object({ id }),
+    args: anAgent,
     run: agent.stop,
   },
   "agent.resume": {
     wants: "resume an agent",
     access: OWNER_OR_SHELL,
     target: "id",
-    args: z.object({ id, ...start }),
+    args: z.object({ id, ...start, setup: z.boolean().optional() }),
     run: agent.resume,
   },
-  "agent.rename": {
-    wants: "rename an agent",
-    access: OWNER,
-    args: z.object({ id, title: checked.Title }),
-    run: agent.rename,
-  },
+  "agent.rename": owners("rename an agent", z.object({ id, title: checked.Title }), agent.rename),
   "agent.pr": {
     wants: "preview a pull request",
     access: LOOK,
     target: "id",
     args: z.object({ id: id.optional() }),
-    run: agent.pullRequest,
+    run: ship.preview,
   },
+  "agent.diff": {
+    wants: "see an agent's changes",
+    access: OWNER_OR_SHELL,
+    target: "id",
+    args: anAgent,
+    run: review.diff,
+  },
+  "agent.archive": {
+    wants: "archive an agent",
+    access: { owner: "yes", shell: "own" },
+    target: "id",
+    args: anAgent,
+    run: workspace.archive,
+  },
+  "agent.restore": {
+    wants: "restore an agent",
+    access: OWNER_OR_SHELL,
+    target: "id",
+    args: anAgent,
+    run: workspace.restore,
+  },
+  "agent.delete": owners("delete an agent", anAgent, workspace.remove),
+  "agent.disk": owners("measure a worktree", anAgent, workspace.disk),
+
+  "review.watch": owners("watch an agent's changes", anAgent, review.watch),
+  "review.unwatch": owners("stop watching changes", none, review.unwatch),
+  "review.patches": owners(
+    "read an agent's changes",
+    anAgent.extend({ paths: z.array(z.string()) }),
+    review.patches,
+  ),
+  "review.viewed": owners(
+    "mark a file as viewed",
+    anAgent.extend({ path: checked.InnerPath, hash: z.hex().max(64).nullable() }),
+    review.setViewed,
+  ),
+  "review.draft": owners(
+    "write review comments",
+    anAgent.extend({ comments: Comments }),
+    review.draft,
+  ),
+  "review.send": owners(
+    "send review comments",
+    anAgent.extend({ comments: Comments }),
+    review.send,
+  ),
+  "marks.refresh": owners(
+    "renew the marks",
+    z.object({ id, remote: z.boolean() }).partial(),
+    ship.refreshMarks,
+  ),
+  "ship.commit": owners(
+    "commit as you",
+    anAgent.extend({ message: checked.Description.min(1, "is empty") }),
+    ship.commit,
+  ),
+  "ship.update": owners("update a branch", anAgent, ship.update),
+  "ship.merge": owners("merge into your branch", anAgent, ship.merge),
+  "ship.push": owners(
+    "push",
+    anAgent.extend({ title: checked.Title, body: checked.Description }),
+    ship.push,
+  ),
+  "ship.sendChecks": owners("send failing checks", anAgent, ship.sendChecks),
+  "run.start": owners(
+    "start the run command",
+    anAgent.extend({ size: size.optional() }),
+    workspace.run,
+  ),
+  "run.stop": owners("stop the run command", anAgent, workspace.stop),
+  "editor.open": owners("open your editor", anAgent, workspace.openEditor),
+  "project.suggestions": owners("see suggested commands", z.object({ repo }), project.suggestions),
+  "project.worktrees": owners("list worktrees", z.object({ repo }), project.worktrees),
+  "settings.command": owners(
+    "set what runs",
+    z.object({ repo, kind: z.enum(["setup", "run"]), command: checked.Command.nullable() }),
+    workspace.setCommand,
+  ),
+  "settings.editor": owners(
+    "set your editor",
+    z.object({ program: checked.PartialPath.min(1).nullable() }),
+    workspace.setEditor,
+  ),
 
   "self.hook": {
     wants: "report a hook",
@@ -171,7 +265,7 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
     run: self.closeTerminal,
   },
 
-  "state.watch": { wants: "watch everything", access: OWNER, args: none, run: app.watch },
+  "state.watch": owners("watch everything", none, app.watch),
   "feed.list": {
     wants: "read the feed",
     access: { owner: "yes", agent: "self" },
@@ -179,124 +273,64 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
     args: z.object({ agent: id.optional(), before: z.int().optional() }),
     run: app.feed,
   },
-  "project.add": {
-    wants: "add a project",
-    access: OWNER,
-    args: z.object({ repo }),
-    run: project.add,
-  },
-  "project.remove": {
-    wants: "remove a project",
-    access: OWNER,
-    args: z.object({ repo }),
-    run: project.remove,
-  },
-  "project.branches": {
-    wants: "list branches",
-    access: OWNER,
-    args: z.object({ repo }),
-    run: project.branches,
-  },
-  "folders.complete": {
-    wants: "list folders",
-    access: OWNER,
-    args: z.object({ path: checked.PartialPath }),
-    run: project.completeFolders,
-  },
-  "link.open": {
-    wants: "open a link",
-    access: OWNER,
-    args: z.object({ url: checked.WebUrl }),
-    run: app.openLink,
-  },
-  "shell.open": {
-    wants: "open your spare shell",
-    access: OWNER,
-    args: z.object({ id, size: size.optional() }),
-    run: terminal.openShell,
-  },
-  "terminal.attach": {
-    wants: "watch a terminal",
-    access: OWNER,
-    args: inTerminal,
-    run: terminal.attach,
-  },
-  "terminal.detach": {
-    wants: "stop watching a terminal",
-    access: OWNER,
-    args: inTerminal,
-    run: terminal.detach,
-  },
-  "terminal.ack": {
-    wants: "acknowledge a terminal's output",
-    access: OWNER,
-    args: inTerminal.extend({ bytes: z.int().min(0) }),
-    run: terminal.ack,
-  },
-  "terminal.input": {
-    wants: "type as you",
-    access: OWNER,
-    args: inTerminal.extend({ data: z.base64().max(Math.ceil(MAX_INPUT_BYTES / 3) * 4) }),
-    run: terminal.input,
-  },
-  "terminal.resize": {
-    wants: "resize a terminal",
-    access: OWNER,
-    args: inTerminal.extend(size.shape),
-    run: terminal.resize,
-  },
-  "terminal.close": {
-    wants: "close any terminal",
-    access: OWNER,
-    args: inTerminal,
-    run: terminal.close,
-  },
-  "sheet.answer": {
-    wants: "answer a sheet",
-    access: OWNER,
-    args: z.object({ id: checked.Uuid, grant: z.string().max(100).nullable() }),
-    run: app.answerSheet,
-  },
-  "notice.dismiss": {
-    wants: "dismiss a notice",
-    access: OWNER,
-    args: z.object({ id: checked.Slug }),
-    run: app.dismissNotice,
-  },
-  "preferences.set": {
-    wants: "change your preferences",
-    access: OWNER,
-    args: z.object(PREFERENCES).partial(),
-    run: app.setPreferences,
-  },
-  "view.set": {
-    wants: "change what the window shows",
-    access: OWNER,
-    args: z.object({ selected: id.nullable(), dark: z.boolean() }).partial(),
-    run: app.setPreferences,
-  },
-  "settings.permissionMode": {
-    wants: "change a permission mode",
-    access: OWNER,
-    args: z.object({ repo, mode: z.enum(PERMISSION_MODES) }),
-    run: app.setPermissionMode,
-  },
-  "settings.assistiveGrants": {
-    wants: "change how grants are made",
-    access: OWNER,
-    args: z.object({ enabled: z.boolean() }),
-    run: app.setAssistiveGrants,
-  },
-  "settings.claudePath": {
-    wants: "set the path of Claude Code",
-    access: OWNER,
-    args: z.object({ path: checked.Path.nullable() }),
-    run: app.setClaudePath,
-  },
-  "settings.reload": {
-    wants: "reload the settings",
-    access: OWNER,
-    args: none,
-    run: app.reloadSettings,
-  },
+  "project.add": owners("add a project", z.object({ repo }), project.add),
+  "project.remove": owners("remove a project", z.object({ repo }), project.remove),
+  "project.branches": owners("list branches", z.object({ repo }), project.branches),
+  "folders.complete": owners(
+    "list folders",
+    z.object({ path: checked.PartialPath }),
+    project.completeFolders,
+  ),
+  "link.open": owners("open a link", z.object({ url: checked.WebUrl }), app.openLink),
+  "shell.open": owners(
+    "open your spare shell",
+    z.object({ id, size: size.optional() }),
+    terminal.openShell,
+  ),
+  "terminal.attach": owners("watch a terminal", inTerminal, terminal.attach),
+  "terminal.detach": owners("stop watching a terminal", inTerminal, terminal.detach),
+  "terminal.ack": owners(
+    "acknowledge a terminal's output",
+    inTerminal.extend({ bytes: z.int().min(0) }),
+    terminal.ack,
+  ),
+  "terminal.input": owners(
+    "type as you",
+    inTerminal.extend({ data: z.base64().max(Math.ceil(MAX_INPUT_BYTES / 3) * 4) }),
+    terminal.input,
+  ),
+  "terminal.resize": owners("resize a terminal", inTerminal.extend(size.shape), terminal.resize),
+  "terminal.close": owners("close any terminal", inTerminal, terminal.close),
+  "sheet.answer": owners(
+    "answer a sheet",
+    z.object({ id: checked.Uuid, grant: z.string().max(100).nullable() }),
+    app.answerSheet,
+  ),
+  "notice.dismiss": owners("dismiss a notice", z.object({ id: checked.Slug }), app.dismissNotice),
+  "preferences.set": owners(
+    "change your preferences",
+    z.object(PREFERENCES).partial(),
+    app.setPreferences,
+  ),
+  "view.set": owners(
+    "change what the window shows",
+    z.object({ selected: id.nullable(), dark: z.boolean() }).partial(),
+    app.setPreferences,
+  ),
+  "settings.permissionMode": owners(
+    "change a permission mode",
+    z.object({ repo, mode: z.enum(PERMISSION_MODES) }),
+    app.setPermissionMode,
+  ),
+  "settings.assistiveGrants": owners(
+    "change how grants are made",
+    z.object({ enabled: z.boolean() }),
+    app.setAssistiveGrants,
+  ),
+  "settings.claudePath": owners(
+    "set the path of Claude Code",
+    z.object({ path: checked.Path.nullable() }),
+    app.setClaudePath,
+  ),
+  "settings.reload": owners("reload the settings", none, app.reloadSettings),
 };

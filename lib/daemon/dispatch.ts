@@ -30,7 +30,7 @@ export async function dispatch(
     if (!command) throw new Refusal("unknown-command");
     const bar = barred(command.access, caller);
     if (bar) throw new Refusal(bar);
-    const args: Record<string, unknown> = parseArguments(command.args, request.args);
+    const args = parseArguments(command.args, request.args) as Record<string, unknown>;
     const target = command.target && args[command.target] as string | undefined;
     if (caller.kind === "shell" && target) about = daemon.agents.get(target).id;
 

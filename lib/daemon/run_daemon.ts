@@ -105,7 +105,7 @@ async function stop({ daemon, server, lock, successor }: {
     const stopped = agents.all.map((agent) => stopAgent(daemon, agent, "daemon-stopped"));
     await deadline(Promise.all(stopped), STOP_TIMEOUT_MS, () => new Error("An agent hangs."))
       .catch((error) => logFault("stopping agents", error));
-    for (const tab of [...tabs.byAgent().values()].flat()) tabs.remove(tab);
+    await Promise.all([...tabs.byAgent().values()].flat().map((tab) => tabs.close(tab)));
     install.removeCopy();
     // Lets the reply to the request that asked for this go out.
     await delay(0);

@@ -12,7 +12,12 @@ const UPGRADED: Notice = {
 };
 
 export function projectView({ settings }: Daemon, repo: string): Project {
-  return { repo, name: basename(repo), permissionMode: settings.permissionMode(repo) };
+  return {
+    repo,
+    name: basename(repo),
+    permissionMode: settings.permissionMode(repo),
+    commands: settings.commands(repo),
+  };
 }
 
 export function stateOf(daemon: Daemon): State {
@@ -29,6 +34,8 @@ export function stateOf(daemon: Daemon): State {
       ...agent.view,
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
+      marks: daemon.marks.of(agent),
+      setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),
     sheets: daemon.sheets.queue,
     notices: [settings.notice, install.isOutdated ? UPGRADED : null]
@@ -37,5 +44,6 @@ export function stateOf(daemon: Daemon): State {
     selected: agents.all.some(({ id }) => id === selected) ? selected : null,
     assistiveGrants: settings.assistiveGrants,
     claudePath: settings.claudePath,
+    editor: settings.editor,
   };
 }

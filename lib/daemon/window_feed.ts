@@ -3,6 +3,7 @@ import type { Tab } from "../agents/tab.ts";
 import type { Changes } from "../async/changes.ts";
 import type { Connection } from "../ipc/connection.ts";
 import type { Event, State } from "../ipc/protocol.ts";
+import type { ReviewWatch } from "../review/watch.ts";
 import type { Attachment } from "../terminal/terminal.ts";
 
 /** Changes that come together go out as one state. */
@@ -19,6 +20,7 @@ export interface FeedSources {
 /** All that the daemon pushes to one window. */
 export class WindowFeed {
   isWatching = false;
+  review: ReviewWatch | null = null;
   #watched = Promise.withResolvers<void>();
   #attachments = new Map<string, Attachment>();
   #lastState = "";
@@ -29,6 +31,7 @@ export class WindowFeed {
     connection.socket.on("drain", () => this.#isDue && this.#sendState());
     connection.signal.addEventListener("abort", () => {
       stop();
+      this.showReview(null);
       this.isWatching = false;
       for (const terminal of this.#attachments.keys()) this.detach(terminal);
     });
@@ -49,6 +52,11 @@ export class WindowFeed {
   /** For events that a window can do without. */
   send(event: Event): void {
     if (this.isWatching && !this.#isStalled) this.connection.send(event);
+  }
+
+  showReview(review: ReviewWatch | null): void {
+    this.review?.close();
+    this.review = review;
   }
 
   attach(tab: Tab): void {

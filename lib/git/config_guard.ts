@@ -16,6 +16,7 @@ const ALWAYS: Setting[] = [
   ["submodule.recurse", "false"],
   ["maintenance.auto", "false"],
   ["gc.auto", "0"],
+  ["merge.verifySignatures", "false"],
 ];
 
 /** Keys that name a program, with the value that stands in when the user has none of their own. */
@@ -24,7 +25,11 @@ const PROGRAMS: [RegExp, string][] = [
   [/^filter\..*\.required$/s, "false"],
   [/^lfs\.(customtransfer\..*\.(path|args)|extension\..*\.(clean|smudge))$/is, ""],
   [/^core\.sshcommand$/, "ssh"],
-  [/^core\.askpass$/, ""],
+  [/^(core\.askpass|gpg\.ssh\.defaultkeycommand|branch\..*\.mergeoptions)$/s, ""],
+  [/^gpg\.(openpgp\.)?program$/, "gpg"],
+  [/^gpg\.x509\.program$/, "gpgsm"],
+  [/^gpg\.ssh\.program$/, "ssh-keygen"],
+  [/^merge\..*\.driver$/s, "git merge-file --quiet %A %O %B"],
   [/^core\.alternaterefscommand$/, "true"],
 ];
 
@@ -45,25 +50,38 @@ export function parseConfig(listing: string): ConfigEntry[] {
     }));
 }
 
+function fromRepository(config: ConfigEntry[]): ConfigEntry[] {
+  return config.filter(({ key, value, trusted }) =>
+    !trusted && !(key.startsWith("filter.lfs.") && STANDARD_LFS.test(value))
+  );
+}
+
+/** The keys with which the repository names programs, for a sheet that is about to let them run. */
+export function repositoryPrograms(config: ConfigEntry[]): string[] {
+  const patterns = [CREDENTIAL_HELPER, TRANSPORT_PROGRAM, ...PROGRAMS.map(([pattern]) => pattern)];
+  const keys = fromRepository(config).map(({ key }) => key)
+    .filter((key) => patterns.some((pattern) => pattern.test(key)));
+  // The middle of a key can be an address with a token in it.
+  return [...new Set(keys.map((key) => key.replace(/\..*\./s, ".*.")))];
+}
+
 export function withoutRepositoryPrograms(
   config: ConfigEntry[],
 ): { settings: Setting[]; transportIsSafe: boolean } {
   const users = config.filter(({ trusted }) => trusted);
-  const repositorys = config.filter(({ key, value, trusted }) =>
-    !trusted && !(key.startsWith("filter.lfs.") && STANDARD_LFS.test(value))
-  );
+  const keys = fromRepository(config).map(({ key }) => key);
   const settings = [...ALWAYS];
-  for (const { key } of repositorys) {
+  for (const key of keys) {
     const harmless = PROGRAMS.find(([pattern]) => pattern.test(key))?.[1];
     if (harmless === undefined) continue;
     settings.push([key, users.findLast((entry) => entry.key === key)?.value ?? harmless]);
   }
-  if (repositorys.some(({ key }) => CREDENTIAL_HELPER.test(key))) {
+  if (keys.some((key) => CREDENTIAL_HELPER.test(key))) {
     // An empty value clears the list of helpers.
     settings.push(["credential.helper", ""]);
     for (const { key, value } of users) {
       if (CREDENTIAL_HELPER.test(key)) settings.push([key, value]);
     }
   }
-  return { settings, transportIsSafe: !repositorys.some(({ key }) => TRANSPORT_PROGRAM.test(key)) };
+  return { settings, transportIsSafe: !keys.some((key) => TRANSPORT_PROGRAM.test(key)) };
 }

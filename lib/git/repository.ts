@@ -1,5 +1,5 @@
 import { Refusal } from "../refusals.ts";
-import type { Git } from "./git.ts";
+import { type Git, REMOTE_CAUSES } from "./git.ts";
 
 /** How long a new agent waits for the remote before it starts from what was last fetched. */
 const FETCH_TIMEOUT_MS = 5000;
@@ -10,20 +10,13 @@ export interface Base {
   commit: string;
 }
 
-/** The git folder that all of a repository's worktrees share. */
-export async function commonFolder(git: Git): Promise<string> {
-  return Deno.realPath(await git.text(["rev-parse", "--path-format=absolute", "--git-common-dir"]));
-}
-
 /** The main checkout, or the bare repository, that a folder or linked worktree belongs to. */
 export async function projectFolder(git: Git): Promise<string> {
-  const [common, own, top] = await Promise.all([
-    commonFolder(git),
-    git.ask(["rev-parse", "--absolute-git-dir"]),
+  const [{ own, common }, top] = await Promise.all([
+    git.folders(),
     git.ask(["rev-parse", "--show-toplevel"]),
   ]);
-  if (top && own && await Deno.realPath(own) === common) return Deno.realPath(top);
-  return common.replace(/\/\.git$/, "");
+  return top && own === common ? Deno.realPath(top) : common.replace(/\/\.git$/, "");
 }
 
 export function commitOf(git: Git, revision: string): Promise<string | null> {
@@ -50,62 +43,86 @@ export async function branchNames(git: Git): Promise<string[]> {
     .slice(0, MAX_BRANCHES_LISTED).map((ref) => ref.replace(/^refs\/\w+\//, ""));
 }
 
-export async function defaultRemote(git: Git): Promise<string | null> {
-  const remotes = (await git.text(["remote"])).split("\n").filter((name) =>
-    /^\w[\w.-]*$/.test(name)
-  );
-  return remotes.includes("origin") ? "origin" : remotes[0] ?? null;
+export function remotes(git: Git): string[] {
+  return git.config.flatMap(({ key }) => key.match(/^remote\.(\w[\w.-]*)\.url$/)?.[1] ?? []);
+}
+
+export function defaultRemote(git: Git): string | null {
+  const names = remotes(git);
+  return names.includes("origin") ? "origin" : names[0] ?? null;
+}
+
+export async function currentBranch(git: Git): Promise<string | null> {
+  return (await git.ask(["symbolic-ref", "--quiet", "HEAD"]))?.match(/^refs\/heads\/(.+)/)?.[1] ??
+    null;
 }
 
 /** The project's default branch as the owner has it: their own copy, before any remote's. */
 export async function defaultBranch(git: Git): Promise<Base> {
-  const [remote, configured, current] = await Promise.all([
-    defaultRemote(git),
-    git.ask(["config", "init.defaultBranch"]),
-    git.ask(["symbolic-ref", "--quiet", "HEAD"]),
-  ]);
+  const remote = defaultRemote(git);
   const prefix = `refs/remotes/${remote}/`;
   const remoteHead = remote && await git.ask(["symbolic-ref", "--quiet", `${prefix}HEAD`]);
-  const candidates = [
-    ...(remoteHead ? [`refs/heads/${remoteHead.slice(prefix.length)}`, remoteHead] : []),
-    ...[configured, "main", "master"].flatMap((name) => name ? [`refs/heads/${name}`] : []),
-    current ?? "HEAD",
-  ];
-  for (const ref of candidates) {
+  const usual = [git.setting("init.defaultbranch"), "main", "master"];
+  for (
+    const ref of [
+      ...(remoteHead ? [`refs/heads/${remoteHead.slice(prefix.length)}`, remoteHead] : []),
+      ...usual.flatMap((name) => name ? [`refs/heads/${name}`] : []),
+    ]
+  ) {
     const commit = await commitOf(git, ref);
-    if (commit) return { name: ref === "HEAD" ? commit : ref.replace(/^refs\/\w+\//, ""), commit };
+    if (commit) return { name: ref.replace(/^refs\/\w+\//, ""), commit };
   }
-  throw new Refusal("no-commit");
+  const commit = await commitOf(git, "HEAD");
+  if (!commit) throw new Refusal("no-commit");
+  return { name: await currentBranch(git) ?? commit, commit };
 }
 
-/**
- * Where a new branch starts. With no name it is the default branch, or its upstream if that has
- * only moved ahead. No local branch is moved.
- */
-export async function freshBase(git: Git, name?: string): Promise<Base> {
-  const local = await defaultBranch(git);
-  if (name !== undefined) {
-    const commit = await commitOf(git, name);
-    if (!commit) throw new Refusal("no-base");
-    return { name: /^HEAD\b/.test(name) ? commit : name, commit };
-  }
-  const remote = await defaultRemote(git);
-  if (!remote) return local;
-  const branch = local.name.replace(`${remote}/`, "");
-  const upstream = `refs/remotes/${remote}/${branch}`;
-  await git.ask([
-    "fetch",
-    "--quiet",
+/** Renews the remote-tracking copy of one branch. No local branch or tag is touched. */
+export function fetchBranch(
+  git: Git,
+  { remote, branch, timeoutMs }: { remote: string; branch: string; timeoutMs?: number },
+): Promise<void> {
+  return fetchRef(git, {
+    remote,
+    from: `refs/heads/${branch}`,
+    to: `refs/remotes/${remote}/${branch}`,
+    timeoutMs,
+  });
+}
+
+export async function fetchRef(
+  git: Git,
+  { remote, from, to, timeoutMs }: { remote: string; from: string; to: string; timeoutMs?: number },
+): Promise<void> {
+  const only = [
     "--no-tags",
     "--no-prune",
     "--no-recurse-submodules",
     "--no-write-fetch-head",
     "--refmap=",
-    remote,
-    `+refs/heads/${branch}:${upstream}`,
-  ], { timeoutMs: FETCH_TIMEOUT_MS });
-  const commit = await commitOf(git, upstream);
-  const isAhead = commit && commit !== local.commit &&
-    await git.ask(["merge-base", "--is-ancestor", local.commit, commit]) !== null;
+  ];
+  await git.text(["fetch", "--quiet", ...only, "--", remote, `+${from}:${to}`], {
+    timeoutMs,
+    causes: [[/couldn't find remote ref/, "no-such-branch"], ...REMOTE_CAUSES],
+  });
+}
+
+export async function isAncestor(git: Git, older: string, newer: string): Promise<boolean> {
+  return await git.ask(["merge-base", "--is-ancestor", older, newer]) !== null;
+}
+
+/** The default branch, or its upstream if that has only moved ahead. */
+export async function freshBase(git: Git, local: Base): Promise<Base> {
+  const remote = defaultRemote(git);
+  if (!remote) return local;
+  const branch = withoutRemote(local.name, remote);
+  // Offline, what was last fetched will do.
+  await fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS }).catch(() => {});
+  const commit = await commitOf(git, `refs/remotes/${remote}/${branch}`);
+  const isAhead = commit && commit !== local.commit && await isAncestor(git, local.commit, commit);
   return isAhead ? { name: `${remote}/${branch}`, commit } : local;
+}
+
+export function withoutRemote(name: string, remote: string | null): string {
+  return remote && name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name;
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { Refusal } from "../refusals.ts";
+import type { Setting } from "./config_guard.ts";
 import type { Git, GitOptions } from "./git.ts";
-import { commitOf, commonFolder } from "./repository.ts";
+import { commitOf } from "./repository.ts";
 
 const CHECKOUT: GitOptions = {
   timeoutMs: 30 * 60_000,
@@ -10,6 +11,15 @@ const CHECKOUT: GitOptions = {
   causes: [[/remote end hung up/, "git-filter"]],
 };
 const MAX_SUBMODULE_DEPTH = 8;
+const UNFINISHED = [
+  "MERGE_HEAD",
+  "CHERRY_PICK_HEAD",
+  "REVERT_HEAD",
+  "BISECT_LOG",
+  "rebase-merge",
+  "rebase-apply",
+  "sequencer",
+];
 
 export interface Worktree {
   path: string;
@@ -31,20 +41,45 @@ export async function attachWorktree(project: Git, { path, branch }: Worktree): 
   await project.text(["worktree", "add", "--no-checkout", "--", path, branch]);
 }
 
-/** Checks out a worktree that has never been, and overwrites no file in doing so. */
-export async function fillWorktree(project: Git, path: string): Promise<Git> {
+/** Git in a linked worktree of `project`. Any other folder is refused, whatever a record says. */
+export async function openWorktree(project: Git, path: string): Promise<Git> {
   const git = await project.at(path);
-  const [ours, theirs, index] = await Promise.all([
-    commonFolder(project),
-    commonFolder(git),
-    git.text(["rev-parse", "--path-format=absolute", "--git-path", "index"]),
-  ]);
-  if (ours !== theirs || await Deno.realPath(path) !== path) throw new Refusal("foreign-worktree");
-  if (!existsSync(index)) {
-    await git.text(["read-tree", "-m", "-u", "HEAD"], CHECKOUT);
-    await copySubmodules(project.folder, git, MAX_SUBMODULE_DEPTH);
-  }
+  const [ours, { own, common }] = await Promise.all([project.folders(), git.folders()]);
+  const isLinked = common === ours.common && own !== common && await Deno.realPath(path) === path;
+  if (!isLinked || await recordedPath(own) !== path) throw new Refusal("foreign-worktree");
   return git;
+}
+
+/** The worktree that one of git's records under .git/worktrees is of. */
+export async function recordedPath(record: string): Promise<string | null> {
+  const pointer = await Deno.readTextFile(`${record}/gitdir`).catch(() => null);
+  return pointer && dirname(resolve(record, pointer.replace(/\n$/, "")));
+}
+
+/** Checks out a worktree that never has been, overwriting no file. Returns whether it did. */
+export async function fillWorktree(project: Git, git: Git): Promise<boolean> {
+  if (existsSync(`${(await git.folders()).own}/index`)) return false;
+  const parallel: Setting = ["checkout.workers", git.setting("checkout.workers") ?? "0"];
+  await git.text(["read-tree", "-m", "-u", "HEAD"], { ...CHECKOUT, config: [parallel] });
+  await copySubmodules(project.folder, git, MAX_SUBMODULE_DEPTH);
+  return true;
+}
+
+/** Every checkout of the repository that exists and is on a branch. The main one is first. */
+export async function checkouts(git: Git): Promise<(Worktree & { isMain: boolean })[]> {
+  const blocks = (await git.text(["worktree", "list", "--porcelain"])).split("\n\n");
+  return blocks.flatMap((block, index) => {
+    const path = block.match(/^worktree (.*)/)?.[1];
+    const branch = block.match(/^branch refs\/heads\/(.*)/m)?.[1];
+    return path && branch && existsSync(path) ? { path, branch, isMain: index === 0 } : [];
+  });
+}
+
+/** Whether a merge, rebase or the like has stopped half way. */
+export async function isMidOperation(git: Git): Promise<boolean> {
+  const { own } = await git.folders();
+  return UNFINISHED.some((name) => existsSync(`${own}/${name}`)) ||
+    await git.text(["ls-files", "--unmerged"]) !== "";
 }
 
 /**
@@ -64,18 +99,17 @@ async function copySubmodules(source: string, git: Git, depth: number): Promise<
     });
     if (updated === null || !existsSync(`${git.folder}/${path}/.git`)) continue;
     const copy = await git.at(`${git.folder}/${path}`);
-    const url = await (await git.at(from)).ask(["config", "remote.origin.url"]);
+    const url = (await git.at(from)).setting("remote.origin.url");
     if (url) await copy.text(["config", "--", "remote.origin.url", url]);
     await copySubmodules(from, copy, depth - 1);
   }
 }
 
-/** Undoes a worktree in which nothing has run. The branch goes only if it is still at `commit`. */
-export async function discardWorktree(
-  project: Git,
-  { path, branch, commit }: Worktree & { commit: string },
-): Promise<void> {
-  await project.ask(["worktree", "remove", "--force", "--", path], CHECKOUT);
-  await project.ask(["update-ref", "-d", `refs/heads/${branch}`, commit]);
+/** Removes a linked worktree with all that it holds, or git's record of one that is gone. */
+export async function removeWorktree(project: Git, path: string): Promise<void> {
+  const args = ["worktree", "remove", "--force", "--", path];
+  if (existsSync(path)) {
+    await project.text(args, { ...CHECKOUT, causes: [[/locked/, "archive-locked"]] });
+  } else await project.ask(args);
   await Deno.remove(dirname(path)).catch(() => {});
 }

@@ -29,6 +29,8 @@ export function launcher(name: Executable): string {
     "--no-remote",
     "--node-modules-dir=manual",
   ];
+  // The daemon's garbage is short-lived, and a small young generation saves it about 25 MB.
+  if (name === "pond-ptyd") flags.push("--v8-flags=--max-semi-space-size=1");
   return [
     "#!/bin/sh",
     "self=$0",

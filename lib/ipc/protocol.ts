@@ -2,6 +2,16 @@
  * What travels between pond-ptyd and its callers: one JSON value a line. A release may add fields,
  * commands and events, and never changes or removes one, so a newer caller can use an older daemon.
  */
+import type {
+  Marks,
+  Of,
+  ProjectCommands,
+  Source,
+  WorkCommands,
+  WorkEvent,
+} from "./work_protocol.ts";
+
+export type * from "./work_protocol.ts";
 
 /** The first line in each direction. Its form never changes. */
 export interface Hello {
@@ -30,6 +40,7 @@ export interface Failure {
 
 /** Sent to the window only, once it has asked for `state.watch`. */
 export type Event =
+  | WorkEvent
   | { event: "state"; state: State }
   | { event: "feed"; entry: FeedEntry }
   | { event: "window.raise" }
@@ -64,6 +75,8 @@ export interface Agent {
   repo: string;
   /** The ref that the branch started from. */
   base: string;
+  /** The first of its ten ports. */
+  port: number;
   createdAt: string;
   statusSince: string;
 }
@@ -71,8 +84,8 @@ export interface Agent {
 export interface TerminalTab {
   /** New for each process, so a resumed agent has a new terminal. */
   id: string;
-  /** Claude Code, the owner's spare shell, or one that the agent opened through `pond mcp`. */
-  kind: "claude" | "shell" | "extra";
+  /** "shell" is the owner's spare one; "extra" is one that the agent opened through `pond mcp`. */
+  kind: "claude" | "setup" | "run" | "shell" | "extra";
   title: string;
   running: boolean;
 }
@@ -82,12 +95,17 @@ export interface AgentState extends Agent {
   terminals: TerminalTab[];
   /** The agent's newest progress post. Outside text. */
   progress: string | null;
+  /** Null until they are known, and whenever they could not be found. */
+  marks: Marks | null;
+  /** Whether resuming would run the setup command first, as after it failed. */
+  setupIsDue: boolean;
 }
 
 export interface Project {
   repo: string;
   name: string;
   permissionMode: PermissionMode;
+  commands: ProjectCommands;
 }
 
 /** "claude-default" leaves the choice to the user's own Claude Code settings. */
@@ -100,6 +118,7 @@ export interface Preferences {
   theme: "system" | "light" | "dark";
   fontSize: number;
   notifications: boolean;
+  diffLayout: "unified" | "split";
 }
 
 export interface Sheet {
@@ -158,6 +177,8 @@ export interface State {
   assistiveGrants: boolean;
   /** Sealed: where Claude Code is, when the login shell does not find it. */
   claudePath: string | null;
+  /** Sealed. */
+  editor: string | null;
 }
 
 export interface DaemonStatus {
@@ -178,34 +199,23 @@ export interface Folder {
   isRepo: boolean;
 }
 
-export interface PullRequestPreview {
-  title: string;
-  branch: string;
-  base: string;
-  remote: string | null;
-  commits: { id: string; subject: string }[];
-  /** Commits beyond the ones listed. */
-  moreCommits: number;
-}
-
 type None = Record<string, never>;
 type Id = { id: string };
 type Size = { cols: number; rows: number };
 /** `size` is the terminal's first. With `repoSettings: false` only the user's own settings load. */
 type Start = { size?: Size; repoSettings?: boolean };
-type Of<Args, Result = null> = { args: Args; result: Result };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
-export interface Commands {
+export interface Commands extends WorkCommands {
   "daemon.status": Of<None, DaemonStatus>;
   "daemon.stop": Of<None>;
   /** Stops every agent, starts the installed build and resumes them. */
   "daemon.restart": Of<None>;
   "window.open": Of<None>;
 
-  /** It may wait on a sheet. */
+  /** It may wait on a sheet. It does not wait for a setup command. */
   "agent.new": Of<
-    { repo: string; title?: string; base?: string; prompt?: string } & Start,
+    { repo: string; title?: string; base?: string; prompt?: string } & Source & Start,
     Agent
   >;
   "agent.list": Of<None, Agent[]>;
@@ -213,10 +223,12 @@ export interface Commands {
   "agent.read": Of<Id & { lines?: number }, { text: string }>;
   "agent.send": Of<Id & { text: string }>;
   "agent.stop": Of<Id, Agent>;
-  /** It may wait on a sheet. */
-  "agent.resume": Of<Id & Start, Agent>;
+  /** It may wait on a sheet. Setup runs first if it is due, or as `setup` says. */
+  "agent.resume": Of<Id & Start & { setup?: boolean }, Agent>;
+  "agent.archive": Of<Id, Agent>;
+  /** Leaves it stopped. */
+  "agent.restore": Of<Id, Agent>;
   "agent.rename": Of<Id & { title: string }>;
-  "agent.pr": Of<{ id?: string }, PullRequestPreview>;
 
   /** The `self` commands act on the calling agent, and name no other. */
   "self.hook": Of<{ event: string; sessionId?: string; backgroundTasks?: number }>;

@@ -11,6 +11,10 @@ interface System {
   defaultShell: string;
   /** Arguments that make a shell read the start-up files that the system's terminals read. */
   shellArguments: string[];
+  /** Whether watching a whole tree is cheap. Linux needs a watch for each folder in it. */
+  watchesTrees: boolean;
+  /** Where editors keep a command that their installer does not put on the PATH. */
+  editorFolders: string[];
   defaultPondHome(env: Environment): string;
   hasDisplay(env: Environment): boolean;
 }
@@ -21,6 +25,12 @@ const darwin: System = {
   opener: "/usr/bin/open",
   defaultShell: "/bin/zsh",
   shellArguments: ["-l"],
+  watchesTrees: true,
+  editorFolders: [
+    "/Applications/Cursor.app/Contents/Resources/app/bin",
+    "/Applications/Visual Studio Code.app/Contents/Resources/app/bin",
+    "/Applications/Sublime Text.app/Contents/SharedSupport/bin",
+  ],
   defaultPondHome: (env) => `${env.HOME}/Library/Application Support/Pond`,
   hasDisplay: (env) => !env.SSH_CONNECTION,
 };
@@ -31,6 +41,8 @@ const linux: System = {
   opener: "xdg-open",
   defaultShell: "/bin/bash",
   shellArguments: [],
+  watchesTrees: false,
+  editorFolders: [],
   defaultPondHome: ({ XDG_DATA_HOME, HOME }) =>
     `${XDG_DATA_HOME?.startsWith("/") ? XDG_DATA_HOME : `${HOME}/.local/share`}/pond`,
   hasDisplay: (env) => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY),

@@ -1,4 +1,5 @@
 /** Builds the environment of every child that Pond starts. */
+import type { TerminalTab } from "../ipc/protocol.ts";
 import type { Environment } from "../platform/system.ts";
 
 /** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
@@ -13,15 +14,17 @@ const CARRIED = "POND_CARRIED_";
 const USER = /^(HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|XDG_\w+)$/;
 const DESKTOP =
   /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|DESKTOP_SESSION|XMODIFIERS|XCURSOR_(THEME|SIZE)|GTK_(IM_MODULE|THEME)|GDK_(BACKEND|SCALE|DPI_SCALE)|WEBKIT_DISABLE_(DMABUF_RENDERER|COMPOSITING_MODE))$/;
+/** For the passphrase dialog of the user's signing key. */
+const DISPLAY = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY)$/;
 const GIT =
-  /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_SSH_COMMAND|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|DBUS_SESSION_BUS_ADDRESS|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
+  /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_(CONFIG_DIR|TOKEN)|GITHUB_TOKEN|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|DBUS_SESSION_BUS_ADDRESS|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
 
 /** What Claude Code sets for its children. A new Claude Code that sees them keeps no transcript. */
 const CLAUDE_MARKS =
   /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/;
 /** What describes the terminal, folder or repository that Pond was started from. */
 const PLACE =
-  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|DENO_(DIR|NO_UPDATE_CHECK)|POND_(AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
+  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|DENO_(DIR|NO_UPDATE_CHECK)|POND_(PORT|ROOT|WORKTREE|AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
 
 function select(env: Environment, keep: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
@@ -52,7 +55,7 @@ export function starterEnvironment(own: Environment): Environment {
 
 export function terminalEnvironment(
   login: Environment,
-  place: { pondHome: string; bin: string; marks: Environment },
+  place: { pondHome: string; bin: string; added: Environment },
 ): Environment {
   return {
     LANG: "C.UTF-8",
@@ -62,7 +65,7 @@ export function terminalEnvironment(
     COLORTERM: "truecolor",
     TERM_PROGRAM: "Pond",
     POND_HOME: place.pondHome,
-    ...place.marks,
+    ...place.added,
   };
 }
 
@@ -70,7 +73,7 @@ export function terminalEnvironment(
 export function gitEnvironment(login: Environment): Environment {
   return {
     PATH: SYSTEM_PATH,
-    ...select(login, (name) => USER.test(name) || GIT.test(name)),
+    ...select(login, (name) => USER.test(name) || GIT.test(name) || DISPLAY.test(name)),
     LC_ALL: "C",
     LANGUAGE: "C",
     GIT_TERMINAL_PROMPT: "0",
@@ -81,5 +84,36 @@ export function gitEnvironment(login: Environment): Environment {
     GIT_LITERAL_PATHSPECS: "1",
     GIT_NO_REPLACE_OBJECTS: "1",
     GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh",
+    GIT_EDITOR: "true",
+  };
+}
+
+/** gh signs in as git's credential helper does. A server's token goes only to that server. */
+export function ghEnvironment(login: Environment, host: string): Environment {
+  const tokens = select(login, (name) => /^(GH|GITHUB)_ENTERPRISE_TOKEN$/.test(name));
+  return {
+    ...gitEnvironment(login),
+    ...(login.GH_HOST === host ? tokens : {}),
+    GH_PROMPT_DISABLED: "1",
+    GH_NO_UPDATE_NOTIFIER: "1",
+    NO_COLOR: "1",
+  };
+}
+
+/** What tells a terminal about its worktree. */
+export function worktreeEnvironment(
+  { repo, worktree, port }: { repo: string; worktree: string; port: number },
+  kind: TerminalTab["kind"],
+): Environment {
+  const env = { POND_PORT: String(port), POND_ROOT: repo, POND_WORKTREE: worktree };
+  if (kind !== "setup" && kind !== "run") return env;
+  return {
+    ...env,
+    ...(kind === "run" ? { PORT: env.POND_PORT } : {}),
+    // So that a command taken from conductor.json runs as it is.
+    CONDUCTOR_PORT: env.POND_PORT,
+    CONDUCTOR_ROOT_PATH: repo,
+    CONDUCTOR_WORKSPACE_PATH: worktree,
+    CONDUCTOR_WORKSPACE_NAME: worktree.slice(worktree.lastIndexOf("/") + 1),
   };
 }

@@ -9,7 +9,7 @@ export interface RunOptions {
   env: Environment;
   timeoutMs: number;
   maxBytes: number;
-  input?: string;
+  input?: string | Uint8Array;
   /** Ends the wait early, for a program whose background jobs may keep its output open. */
   isComplete?: (stdout: Buffer) => boolean;
 }

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
+import { blobId } from "../git/blobs.ts";
+import { ignoredPaths } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { collect, type Content } from "./collect.ts";
 import { sensitivePart } from "./paths.ts";
@@ -25,15 +27,29 @@ interface Entry {
   id: string;
 }
 
-/** How the sensitive files on disk in a worktree differ from `commit`. Null when they do not. */
-export async function sensitiveChanges(git: Git, commit: string): Promise<SensitiveChanges | null> {
+export interface Baseline {
+  commit: string;
+  /** Whether a file that the commit lacks is a copy of one that the owner keeps out of git. */
+  isOwners?: (path: string, bytes: Uint8Array) => Promise<boolean>;
+}
+
+/** How the sensitive files on disk in a worktree differ from a baseline. Null when they do not. */
+export async function sensitiveChanges(
+  git: Git,
+  { commit, isOwners }: Baseline,
+): Promise<SensitiveChanges | null> {
   const before = new Map<string, Entry>();
   const paths: string[] = [];
   await readRepository(git, commit, { prefix: "", before, paths });
   const after = await collect(git.folder, [...paths, ...before.keys()]);
 
   const watched = new Set([...after.keys(), ...[...before.keys()].filter(sensitivePart)]);
-  const changed = [...watched].filter((path) => !isSame(before.get(path), after.get(path))).sort();
+  const changed: string[] = [];
+  for (const path of [...watched].sort()) {
+    const now = after.get(path);
+    if (isSame(before.get(path), now)) continue;
+    if (!(now?.kind === "file" && await isOwners?.(path, now.bytes))) changed.push(path);
+  }
   if (changed.length === 0) return null;
 
   const hash = createHash("sha256");
@@ -67,7 +83,7 @@ async function readRepository(
     list("--stage"),
     list("--others", "--exclude-standard"),
     // An ignored folder is one entry, or node_modules would bring every package's CLAUDE.md.
-    list("--others", "--exclude-standard", "--ignored", "--directory"),
+    ignoredPaths(git),
   ]);
   const submodules = new Map<string, string>();
   for (const [, mode, id, path] of (tree ?? "").matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
@@ -87,12 +103,6 @@ async function readRepository(
     const inner = await git.at(folder);
     await readRepository(inner, submodules.get(path), { ...into, prefix: `${prefix}${path}/` });
   }
-}
-
-/** Git's name for a blob, in the hash whose hex form has that length. */
-function blobId(bytes: Uint8Array, length: number): string {
-  return createHash(length === 40 ? "sha1" : "sha256").update(`blob ${bytes.length}\0`)
-    .update(bytes).digest("hex");
 }
 
 function isSame(before: Entry | undefined, after: Content | undefined): boolean {

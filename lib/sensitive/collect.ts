@@ -1,4 +1,5 @@
 import { dirname, join, relative } from "node:path";
+import { lstat } from "../files.ts";
 import { references, sensitivePart } from "./paths.ts";
 
 const MAX_FILES = 20_000;
@@ -18,7 +19,7 @@ export async function collect(root: string, paths: string[]): Promise<Map<string
   const top = (await Array.fromAsync(Deno.readDir(root))).map(({ name }) => name);
   // Whole folders are read from the disk, since git does not list everything in one.
   const pending = new Set([...top, ...paths].flatMap((path) => sensitivePart(path) ?? []));
-  const stat = (path: string) => Deno.lstat(join(root, path)).catch(() => null);
+  const stat = (path: string) => lstat(join(root, path));
   let budget = MAX_TOTAL_BYTES;
 
   async function readLink(path: string): Promise<string> {

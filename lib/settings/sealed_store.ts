@@ -1,12 +1,12 @@
 /** Named values that only Pond can write. docs/storage.md gives the format. */
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { managedNonce, randomBytes } from "@noble/ciphers/utils.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import * as z from "zod";
 import { Queue } from "../async/queue.ts";
+import { writeDurably } from "../files.ts";
 import { Refusal } from "../refusals.ts";
 import type { KeyringEntry } from "./keyring.ts";
 
@@ -132,14 +132,4 @@ async function readSmallFile(path: string): Promise<Uint8Array | null> {
   return info?.isFile && info.size <= MAX_SEALED_BYTES
     ? Deno.readFile(path).catch(() => null)
     : null;
-}
-
-async function writeDurably(path: string, bytes: Uint8Array): Promise<void> {
-  // Made anew, so that a link left in its place cannot redirect the write.
-  await Deno.remove(path).catch(() => {});
-  await Deno.writeFile(path, bytes, { createNew: true, mode: 0o600 });
-  for (const written of [path, dirname(path)]) {
-    using file = await Deno.open(written);
-    await file.sync();
-  }
 }

@@ -1,6 +1,11 @@
 import * as z from "zod";
 import type { Changes } from "../async/changes.ts";
-import { type Notice, PERMISSION_MODES, type PermissionMode } from "../ipc/protocol.ts";
+import {
+  type Notice,
+  PERMISSION_MODES,
+  type PermissionMode,
+  type ProjectCommands,
+} from "../ipc/protocol.ts";
 import { isRefusal } from "../refusals.ts";
 import type { SealedStore, SealState } from "./sealed_store.ts";
 
@@ -75,12 +80,28 @@ export class Settings {
     return this.#set("claude-path", path ?? undefined);
   }
 
+  commands(repo: string): ProjectCommands {
+    return { setup: this.#get(`setup:${repo}`) ?? null, run: this.#get(`run:${repo}`) ?? null };
+  }
+
+  setCommand(repo: string, kind: keyof ProjectCommands, command: string | null): Promise<void> {
+    return this.#set(`${kind}:${repo}`, command ?? undefined);
+  }
+
+  get editor(): string | null {
+    return this.#get("editor") ?? null;
+  }
+
+  setEditor(program: string | null): Promise<void> {
+    return this.#set("editor", program ?? undefined);
+  }
+
   /** The digest of the changes to sensitive paths that the owner last accepted for an agent. */
   acceptedChanges(agent: string): string | undefined {
     return this.#get(`accepted-changes:${agent}`);
   }
 
-  acceptChanges(agent: string, digest: string): Promise<void> {
+  acceptChanges(agent: string, digest: string | undefined): Promise<void> {
     return this.#set(`accepted-changes:${agent}`, digest);
   }
 
@@ -90,6 +111,7 @@ export class Settings {
 
   async #set(name: string, value: string | undefined): Promise<void> {
     await this.ready;
+    if (value === undefined && this.store.state === "sealed" && !this.#get(name)) return;
     await this.#save(name, value);
     this.changes.notify();
   }

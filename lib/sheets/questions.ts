@@ -1,5 +1,7 @@
 /** Every question that Pond asks the owner. Outside text goes only into `facts`. */
-import type { Sheet } from "../ipc/protocol.ts";
+import type { Losses } from "../archive/losses.ts";
+import type { Commits } from "../git/position.ts";
+import type { Args, Sheet } from "../ipc/protocol.ts";
 import type { SensitiveChanges } from "../sensitive/changes.ts";
 import type { Question } from "./sheets.ts";
 
@@ -31,7 +33,7 @@ export function shellAccessQuestion(
 
 export function newAgentQuestion(
   asker: Named,
-  wanted: { repo: string; title?: string; base?: string; prompt?: string; repoSettings?: boolean },
+  wanted: Args<"agent.new">,
 ): Question {
   return {
     agent: asker.id,
@@ -42,6 +44,9 @@ export function newAgentQuestion(
       line("Folder", wanted.repo),
       ...(wanted.title ? [line("Title", wanted.title)] : []),
       ...(wanted.base ? [line("Base", wanted.base)] : []),
+      ...(wanted.branch ? [line("On the branch", wanted.branch)] : []),
+      ...(wanted.pullRequest ? [line("On the pull request", `#${wanted.pullRequest}`)] : []),
+      ...(wanted.adopt ? [line("In the worktree", wanted.adopt)] : []),
       ...(wanted.repoSettings === false ? [line("The repository's settings", "Left out")] : []),
       ...(wanted.prompt ? [{ label: "Prompt", text: wanted.prompt, form: "block" } as const] : []),
     ],
@@ -54,11 +59,6 @@ export function repoSettingsQuestion(
   agent: Named,
   { shown, notShown, branch }: SensitiveChanges & { branch: string },
 ): Question {
-  const more = notShown.length - MAX_PATHS_LISTED;
-  const unseen = [
-    ...notShown.slice(0, MAX_PATHS_LISTED),
-    ...(more > 0 ? [`and ${more} more`] : []),
-  ];
   return {
     agent: agent.id,
     title: "Use this tree's changed settings?",
@@ -67,9 +67,7 @@ export function repoSettingsQuestion(
     facts: [
       line("Agent", agent.title),
       line("Compared with", branch),
-      ...(unseen.length
-        ? [{ label: "Changed, but not shown", text: unseen.join("\n"), form: "block" } as const]
-        : []),
+      ...list("Changed, but not shown", notShown),
       ...shown.flatMap(({ path, diff }): Fact[] => [
         line("File", path),
         { label: "Change", text: diff, form: "diff" },
@@ -81,4 +79,116 @@ export function repoSettingsQuestion(
     ],
     denyLabel: "Don't start",
   };
+}
+
+function list(label: string, items: string[], total = items.length): Fact[] {
+  const shown = items.slice(0, MAX_PATHS_LISTED);
+  if (total > shown.length) shown.push(`and ${total - shown.length} more`);
+  return total === 0 ? [] : [{ label, text: shown.join("\n"), form: "block" }];
+}
+
+function programs(names: string[]): Fact[] {
+  return list("Hooks and programs of the repository that may run", names);
+}
+
+export function commitQuestion(
+  agent: Named,
+  commit: { branch: string; message: string; files: string[]; programs: string[] },
+): Question {
+  return {
+    agent: agent.id,
+    title: "Commit every change?",
+    body:
+      "Git runs the repository's hooks and filters, as it does in your terminal. An agent can edit those.",
+    facts: [
+      line("Branch", commit.branch),
+      { label: "Message", text: commit.message, form: "block" },
+      ...list("Files", commit.files),
+      ...programs(commit.programs),
+    ],
+    grants: [{ id: "commit", label: "Commit" }],
+    denyLabel: "Cancel",
+  };
+}
+
+export function mergeQuestion(
+  agent: Named,
+  merge: { branch: string; into: string; commits: Commits; uncommitted: string[] },
+): Question {
+  return {
+    agent: agent.id,
+    title: "Merge into your local branch?",
+    body:
+      "Nothing is pushed and no hook runs. Where that branch is checked out, its files are updated.",
+    facts: [
+      line("Branch", merge.branch),
+      line("Into", merge.into),
+      ...commitList(merge.commits),
+      ...list("Not committed, so left out", merge.uncommitted),
+    ],
+    grants: [{ id: "merge", label: "Merge" }],
+    denyLabel: "Cancel",
+  };
+}
+
+export function pushQuestion(agent: Named, push: {
+  remote: string;
+  address: string;
+  branch: string;
+  commit: string;
+  title: string;
+  /** Where a draft pull request would be opened. */
+  draftIn: string | null;
+  commits: Commits;
+  uncommitted: string[];
+  programs: string[];
+}): Question {
+  return {
+    agent: agent.id,
+    title: push.draftIn ? "Push, and open a draft pull request?" : "Push this branch?",
+    body:
+      "Pond pushes exactly this commit to this branch, and never forces. Git runs the repository's hooks, as it does in your terminal. An agent can edit those.",
+    facts: [
+      line("Remote", push.remote),
+      line("Address", push.address),
+      line("Branch", push.branch),
+      line("Commit", push.commit),
+      line("Title", push.title),
+      ...(push.draftIn ? [line("Pull request into", push.draftIn)] : []),
+      ...commitList(push.commits),
+      ...list("Not committed, so left out", push.uncommitted),
+      ...programs(push.programs),
+    ],
+    grants: [{ id: "push", label: "Push" }],
+    denyLabel: "Cancel",
+  };
+}
+
+export function deleteQuestion(agent: Named, losses: Losses): Question {
+  const { folder, branch, commits, uncommitted, ignored, unchecked } = losses;
+  const isEmpty = commits.length + uncommitted.length + ignored.length === 0;
+  return {
+    agent: agent.id,
+    title: "Delete this agent?",
+    body: unchecked
+      ? "Pond could not check what this would lose, so assume that there is unsaved work. It cannot be undone."
+      : isEmpty
+      ? "No work would be lost. Claude Code keeps the conversation in its own history."
+      : "The work listed here is lost for good. Archive the agent instead to keep it.",
+    facts: [
+      line("Agent", agent.title),
+      ...(folder ? [line("Folder removed", folder)] : []),
+      ...(branch ? [line("Branch deleted", branch)] : []),
+      ...list("Commits on no other branch", commits),
+      ...list("Changes not committed", uncommitted),
+      ...list("Ignored files", ignored),
+    ],
+    grants: [{ id: "delete", label: "Delete" }],
+    denyLabel: "Keep it",
+  };
+}
+
+function commitList({ commits, moreCommits }: Commits): Fact[] {
+  const lines = commits.map(({ id, subject }) => `${id} ${subject}`);
+  return list("Commits", lines, lines.length + moreCommits);
 }

@@ -1,10 +1,27 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
-import { AgentId, Prompt, RefName, Revision, Slug, Title, Uuid } from "../text/checked.ts";
+import {
+  AgentId,
+  ObjectId,
+  Prompt,
+  RefName,
+  Revision,
+  Slug,
+  Title,
+  Uuid,
+} from "../text/checked.ts";
 import { durably } from "./database.ts";
 
 /** How an agent's last run ended. A run that has none was cut short with the daemon. */
-export const ENDINGS = ["stopped", "exited", "crashed", "outdated", "daemon-stopped"] as const;
+export const ENDINGS = [
+  "stopped",
+  "exited",
+  "crashed",
+  "outdated",
+  "daemon-stopped",
+  "setup-failed",
+  "archived",
+] as const;
 export type Ending = (typeof ENDINGS)[number];
 
 const Repo = z.string().startsWith("/");
@@ -23,6 +40,17 @@ const AgentRecord = z.object({
   /** The first prompt, until Claude Code has taken it. */
   prompt: Prompt.nullable().catch(null),
   createdAt: z.iso.datetime(),
+  /** A worktree that Pond did not make and never removes. It is used in place of `folder`. */
+  adopted: Repo.nullable(),
+  /** The branch that Pond made for it, if any. */
+  madeBranch: RefName.nullable().catch(null),
+  /** Its newest commit that the base once lacked. When the base has it, the work is merged. */
+  ownCommit: ObjectId.nullable().catch(null),
+  port: z.int().min(1024).max(65_526),
+  /** 1 until the included files are copied and the setup command has succeeded. */
+  setupDue: z.literal([0, 1]).catch(0),
+  /** When the setup command last succeeded, in milliseconds since 1970. */
+  setupAt: z.int().nullable().catch(null),
   ending: z.enum(ENDINGS).nullable().catch(null),
   statusSince: z.iso.datetime(),
 });
@@ -52,6 +80,7 @@ export class AgentRecords {
 
   remove(id: string): void {
     this.database.prepare("DELETE FROM agents WHERE id = ?").run(id);
+    this.database.prepare("DELETE FROM feed WHERE agent = ?").run(id);
   }
 
   projects(): string[] {

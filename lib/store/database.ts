@@ -14,6 +14,12 @@ const MIGRATIONS = [
      conversation TEXT NOT NULL,
      prompt TEXT,
      createdAt TEXT NOT NULL,
+     adopted TEXT,
+     madeBranch TEXT,
+     ownCommit TEXT,
+     port INTEGER NOT NULL,
+     setupDue INTEGER NOT NULL,
+     setupAt INTEGER,
      ending TEXT,
      statusSince TEXT NOT NULL
    ) STRICT;
@@ -27,6 +33,16 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX feed_by_agent ON feed (agent, id);
    CREATE INDEX feed_by_kind ON feed (agent, kind, id);
+   CREATE TABLE viewed (
+     agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+     path TEXT NOT NULL,
+     hash TEXT NOT NULL,
+     PRIMARY KEY (agent, path)
+   ) STRICT;
+   CREATE TABLE comments (
+     agent TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
+     json TEXT NOT NULL
+   ) STRICT;
    CREATE TABLE preferences (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;`,
 ];
 

@@ -8,12 +8,14 @@ export const PREFERENCES = {
   theme: z.enum(["system", "light", "dark"]),
   fontSize: z.number().min(MIN_FONT_SIZE).max(MAX_FONT_SIZE),
   notifications: z.boolean(),
+  diffLayout: z.enum(["unified", "split"]),
 };
 
 const Stored = z.object({
   theme: PREFERENCES.theme.catch("system"),
   fontSize: PREFERENCES.fontSize.catch(13),
   notifications: PREFERENCES.notifications.catch(true),
+  diffLayout: PREFERENCES.diffLayout.catch("unified"),
   selected: AgentId.nullable().catch(null),
   dark: z.boolean().catch(true),
 });

@@ -1,6 +1,8 @@
 /** The checked type of each string that comes from outside. No message quotes its input. */
 import * as z from "zod";
 import {
+  MAX_COMMAND_LENGTH,
+  MAX_DESCRIPTION_LENGTH,
   MAX_PATH_LENGTH,
   MAX_PROGRESS_LENGTH,
   MAX_PROMPT_BYTES,
@@ -53,6 +55,14 @@ export const Path = PartialPath
   .refine((path) => !path.split("/").includes(".."), "must not hold ..")
   .refine((path) => !path.toLowerCase().split("/").includes(".git"), "must not be under .git");
 
+/** A file inside a worktree. Unlike a typed path, a file's name may hold a control character. */
+export const InnerPath = bounded(MAX_PATH_LENGTH).refine(
+  (path) =>
+    !path.includes("\0") &&
+    path.toLowerCase().split("/").every((name) => !["", ".", "..", ".git"].includes(name)),
+  "is not a path inside the worktree",
+);
+
 /** One folder name that Pond made from outside text. */
 export const Slug = z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/);
 
@@ -78,5 +88,17 @@ export const Prompt = lines(MAX_PROMPT_BYTES)
 export const TypedText = Prompt
   .refine((text) => text.trim() !== "", "is empty")
   .refine((text) => !CONTROL_BUT_LAYOUT.test(text), "holds a control character");
+
+export const Command = lines(MAX_COMMAND_LENGTH).trim().min(1, "is empty")
+  .refine(
+    (text) => !CONTROL_BUT_LAYOUT.test(text) && !DIRECTION.test(text),
+    "holds a control character",
+  );
+
+/** A commit message or a pull request's description. */
+export const Description = lines(MAX_DESCRIPTION_LENGTH).trim()
+  .refine((text) => !CONTROL_BUT_LAYOUT.test(text), "holds a control character");
+
+export const ObjectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 
 export const Progress = lines(MAX_PROGRESS_LENGTH).trim().min(1, "is empty");

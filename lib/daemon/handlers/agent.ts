@@ -1,8 +1,7 @@
 import { createAgent } from "../../agents/create.ts";
-import { sendToClaude } from "../../agents/guarded_write.ts";
+import { sendPrompt } from "../../agents/guarded_write.ts";
 import { startAgent } from "../../agents/start.ts";
 import { stopAgent } from "../../agents/stop.ts";
-import { previewPullRequest } from "../../git/pull_request.ts";
 import { Refusal } from "../../refusals.ts";
 import type { Handler } from "../context.ts";
 
@@ -19,7 +18,7 @@ export const list: Handler<"agent.list"> = ({ daemon, caller }) =>
 export const wait: Handler<"agent.wait"> = async ({ daemon, asker }, { id, statuses, seconds }) => {
   const agent = daemon.agents.get(id);
   let { view } = agent;
-  const isGone = () => !daemon.agents.all.includes(agent);
+  const isGone = () => !daemon.agents.has(agent);
   const reached = await daemon.changes.until(
     () => statuses.includes((view = agent.view).status) || isGone(),
     { ms: seconds === undefined ? undefined : seconds * 1000, signal: asker.signal },
@@ -35,11 +34,8 @@ export const read: Handler<"agent.read"> = ({ daemon }, { id, lines }) => {
   return { text: tab.terminal.text(lines) };
 };
 
-export const send: Handler<"agent.send"> = async ({ daemon }, { id, text }) => {
-  const { live } = daemon.agents.get(id);
-  if (!live) throw new Refusal("not-running");
-  await sendToClaude(live.run, text);
-};
+export const send: Handler<"agent.send"> = ({ daemon }, { id, text }) =>
+  sendPrompt(daemon.agents.get(id), text);
 
 export const stop: Handler<"agent.stop"> = async ({ daemon }, { id }) => {
   const agent = daemon.agents.get(id);
@@ -49,6 +45,8 @@ export const stop: Handler<"agent.stop"> = async ({ daemon }, { id }) => {
 
 export const resume: Handler<"agent.resume"> = async ({ daemon, caller, asker }, args) => {
   const agent = daemon.agents.get(args.id);
+  // Setup that is not due, as on code from a fork, runs only at the owner's word.
+  if (args.setup && caller.kind !== "owner") throw new Refusal("owner-only");
   // Asking to resume an agent that runs must not hand it to the caller.
   if (await startAgent(daemon, agent, { ...args, asker })) {
     daemon.shellRights.noteStart(agent.id, caller);
@@ -58,9 +56,3 @@ export const resume: Handler<"agent.resume"> = async ({ daemon, caller, asker },
 
 export const rename: Handler<"agent.rename"> = ({ daemon }, { id, title }) =>
   daemon.agents.get(id).save({ title });
-
-export const pullRequest: Handler<"agent.pr"> = async ({ daemon }, { id }) => {
-  if (id === undefined) throw new Refusal("which-agent");
-  const { record } = daemon.agents.get(id);
-  return previewPullRequest(await daemon.projects.git(record.repo), record);
-};

@@ -1,10 +1,9 @@
 /** The daemon itself, and the window's requests that concern no one agent. */
-import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import type { Args } from "../../ipc/protocol.ts";
 import { system } from "../../platform/system.ts";
 import { findProgram, isProgram } from "../../process/login_shell.ts";
-import { ownChild } from "../../process/children.ts";
+import { openWith } from "../../process/open.ts";
 import { Refusal } from "../../refusals.ts";
 import { VERSION } from "../../version.ts";
 import type { Context, Handler } from "../context.ts";
@@ -38,11 +37,7 @@ export const feed: Handler<"feed.list"> = ({ daemon }, { agent, before }) =>
 
 export const openLink: Handler<"link.open"> = async ({ daemon }, { url }) => {
   const { env } = await daemon.loginShell.get();
-  // It may be the browser itself, so it is not waited for.
-  const child = spawn(system.opener, [new URL(url).href], { env, stdio: "ignore", detached: true });
-  child.on("error", () => {});
-  if (child.pid === undefined) throw new Refusal("link-failed");
-  ownChild(child.pid, new Promise((exited) => child.on("exit", exited)));
+  if (!openWith(system.opener, new URL(url).href, env)) throw new Refusal("link-failed");
 };
 
 export const answerSheet: Handler<"sheet.answer"> = ({ daemon }, { id, grant }) =>

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { branchNames, defaultBranch } from "../../git/repository.ts";
+import { checkouts } from "../../git/worktree.ts";
 import type { Folder } from "../../ipc/protocol.ts";
 import { Refusal } from "../../refusals.ts";
+import { suggestCommands } from "../../workspace/suggestions.ts";
 import type { Handler } from "../context.ts";
 import { projectView } from "../state.ts";
 
@@ -43,4 +45,13 @@ export const completeFolders: Handler<"folders.complete"> = async ({ daemon }, {
       path: parent + name,
       isRepo: existsSync(`${parent}${name}/.git`),
     }));
+};
+
+export const suggestions: Handler<"project.suggestions"> = async ({ daemon }, { repo }) =>
+  suggestCommands((await daemon.projects.open(repo)).folder);
+
+export const worktrees: Handler<"project.worktrees"> = async ({ daemon }, { repo }) => {
+  const taken = new Set(daemon.agents.all.map(({ worktree }) => worktree));
+  return (await checkouts(await daemon.projects.open(repo)))
+    .flatMap(({ path, branch, isMain }) => isMain || taken.has(path) ? [] : { path, branch });
 };

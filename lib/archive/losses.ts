@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import type { Agent } from "../agents/agent.ts";
+import type { Parts } from "../agents/parts.ts";
+import { ignoredPaths, uncommittedFiles } from "../git/diff.ts";
+import type { Git } from "../git/git.ts";
+import { commitOf, defaultBranch } from "../git/repository.ts";
+import { checkouts, openWorktree } from "../git/worktree.ts";
+import { Archive, recordOf } from "./layout.ts";
+
+const MAX_COMMITS = 10_000;
+
+/** What deleting an agent removes, and the work that exists nowhere else. */
+export interface Losses {
+  folder: string | null;
+  branch: string | null;
+  commits: string[];
+  uncommitted: string[];
+  ignored: string[];
+  /** A check failed, so the lists may be short of something. */
+  unchecked: boolean;
+}
+
+export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise<Losses> {
+  const losses: Losses = {
+    folder: null,
+    branch: null,
+    commits: [],
+    uncommitted: [],
+    ignored: [],
+    unchecked: false,
+  };
+  if (agent.record.adopted) return losses;
+  const archive = new Archive(home, agent);
+  losses.folder = [agent.worktree, archive.files].find(existsSync) ?? null;
+  try {
+    const project = await projects.git(agent.record.repo);
+    losses.branch = await deletableBranch(project, agent);
+    const heads = losses.branch ? [`refs/heads/${losses.branch}`] : [];
+    if (archive.exists && existsSync(archive.files)) {
+      const { head, uncommitted, ignored } = await archive.read();
+      heads.push(head);
+      Object.assign(losses, { uncommitted: uncommitted ?? [], ignored, unchecked: !uncommitted });
+    } else if (existsSync(agent.worktree)) {
+      const git = await openWorktree(project, agent.worktree);
+      heads.push(await git.text(["rev-parse", "HEAD"]));
+      losses.uncommitted = await unsavedIn(git, home.scratch);
+      losses.ignored = await ignoredPaths(git);
+    } else losses.unchecked = await recordOf(project, agent.worktree) !== null;
+    if (heads.length > 0) {
+      const others = [
+        ...(losses.branch ? [`--exclude=${losses.branch}`] : []),
+        "--branches",
+        "--remotes",
+        "--tags",
+      ];
+      const log = ["log", "-z", "--format=%h %s", `--max-count=${MAX_COMMITS}`];
+      losses.commits = await project.list([...log, ...heads, "--not", ...others, "--"]);
+    }
+  } catch {
+    losses.unchecked = true;
+  }
+  return losses;
+}
+
+/** Beside what a diff shows: what is only staged, and repositories inside, which it does not enter. */
+export async function unsavedIn(git: Git, scratch: string): Promise<string[]> {
+  const [changed, staged, untracked, entries] = await Promise.all([
+    uncommittedFiles(git, scratch),
+    git.list(["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"]),
+    git.list(["ls-files", "-z", "--others", "--exclude-standard"]),
+    git.list(["ls-files", "-z", "--stage"]),
+  ]);
+  const unsaved = new Set([...changed, ...staged, ...untracked]);
+  for (const path of entries.flatMap((line) => line.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
+    const folder = `${git.folder}/${path}`;
+    if (!existsSync(`${folder}/.git`) || await Deno.realPath(folder) !== folder) continue;
+    const inner = await git.at(folder);
+    const isPushed =
+      await inner.text(["rev-list", "-1", "HEAD", "--branches", "--not", "--remotes"]) === "";
+    if (!isPushed) unsaved.add(`${path}/`);
+    for (const file of await unsavedIn(inner, scratch)) unsaved.add(`${path}/${file}`);
+  }
+  return [...unsaved].sort();
+}
+
+/** The record can be edited, so the name must also be one that Pond gives, and not be in use. */
+async function deletableBranch(project: Git, { record, worktree }: Agent): Promise<string | null> {
+  const name = record.madeBranch;
+  if (!name || !/^pond[/-]/.test(name) || !await commitOf(project, `refs/heads/${name}`)) {
+    return null;
+  }
+  const isInUse = (await checkouts(project)).some(({ branch, path }) =>
+    branch === name && path !== worktree
+  );
+  return isInUse || (await defaultBranch(project)).name === name ? null : name;
+}

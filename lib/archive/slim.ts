@@ -1,0 +1,108 @@
+/** What an archive may leave out because it can be made again. When in doubt, a file stays. */
+import { basename, dirname } from "node:path";
+import { lstat } from "../files.ts";
+import { blobId } from "../git/blobs.ts";
+import type { Git } from "../git/git.ts";
+import { InnerPath } from "../text/checked.ts";
+import type { Manifest } from "./layout.ts";
+
+export const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
+/** How a folder declares itself a cache, as Cargo's and pytest's do: bford.info/cachedir. */
+const CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55";
+const INSTALLED = new Set(["node_modules", ".venv", "venv"]);
+/** What tools write into those folders as they run. */
+const CACHES = new Set([".cache", ".vite", ".vite-temp", ".tmp", "__pycache__"]);
+
+export interface Droppable {
+  manifest: Pick<Manifest, "dropped" | "needsSetup">;
+  /** For each dropped file, when it last changed. */
+  stamps: Map<string, string>;
+  folders: string[];
+}
+
+function stampOf(info: Deno.FileInfo | null): string {
+  return `${info?.ino} ${info?.size} ${info?.ctime?.getTime()}`;
+}
+
+/** `setupAt` is when a setup command that is still set last succeeded here. */
+export async function findDroppable(
+  git: Git,
+  { ignored, setupAt }: { ignored: string[]; setupAt: number | null },
+): Promise<Droppable> {
+  const found: Droppable = {
+    manifest: { dropped: [], needsSetup: false },
+    stamps: new Map(),
+    folders: [],
+  };
+  const isReal = new Map<string, boolean>();
+  for (const line of await git.list(["ls-files", "-z", "--stage"])) {
+    const [, id, path] = line.match(/^100\d+ (\w+) 0\t(.*)$/s) ?? [];
+    if (!InnerPath.safeParse(path).success) continue;
+    const file = `${git.folder}/${path}`;
+    const info = await lstat(file);
+    // An empty entry may only be marked to be added, with no object behind it.
+    if (!info?.isFile || info.size === 0 || info.size > MAX_DROPPED_BYTES || info.nlink !== 1) {
+      continue;
+    }
+    const folder = dirname(file);
+    if (!isReal.has(folder)) isReal.set(folder, await Deno.realPath(folder) === folder);
+    const bytes = isReal.get(folder) && await Deno.readFile(file).catch(() => null);
+    if (!bytes || blobId(bytes, id.length) !== id) continue;
+    found.manifest.dropped.push({
+      path,
+      id,
+      size: info.size,
+      mode: info.mode! & 0o777,
+      mtime: info.mtime!.getTime(),
+    });
+    found.stamps.set(path, stampOf(info));
+  }
+
+  for (const path of ignored.filter((path) => path.endsWith("/"))) {
+    const folder = `${git.folder}/${path}`;
+    if (INSTALLED.has(basename(path))) {
+      if (setupAt === null || await hasChangedSince(folder, setupAt)) continue;
+      found.manifest.needsSetup = true;
+    } else if (!await isTaggedCache(folder)) continue;
+    found.folders.push(path.slice(0, -1));
+  }
+  return found;
+}
+
+/** A file that a program outside Pond has changed meanwhile stays, and `unpack` leaves it be. */
+export async function dropFiles(root: string, { stamps, folders }: Droppable): Promise<void> {
+  for (const [path, stamp] of stamps) {
+    if (stampOf(await lstat(`${root}/${path}`)) === stamp) {
+      await Deno.remove(`${root}/${path}`).catch(() => {});
+    }
+  }
+  for (const path of folders) {
+    await Deno.remove(`${root}/${path}`, { recursive: true }).catch(() => {});
+  }
+}
+
+async function isTaggedCache(folder: string): Promise<boolean> {
+  const info = await lstat(`${folder}/CACHEDIR.TAG`);
+  if (!info?.isFile || info.size > 4096) return false;
+  return (await Deno.readTextFile(`${folder}/CACHEDIR.TAG`).catch(() => "")).startsWith(CACHE_TAG);
+}
+
+/** A package that was patched or added by hand is not one that setup would make again. */
+async function hasChangedSince(root: string, time: number): Promise<boolean> {
+  const folders = [root];
+  try {
+    for (const folder of folders) {
+      const entries = (await Array.fromAsync(Deno.readDir(folder))).filter(({ name }) =>
+        !CACHES.has(name)
+      );
+      const infos = await Promise.all(entries.map(({ name }) => Deno.lstat(`${folder}/${name}`)));
+      for (const [index, { isDirectory, mtime, birthtime }] of infos.entries()) {
+        if (isDirectory) folders.push(`${folder}/${entries[index].name}`);
+        else if (Math.max(mtime!.getTime(), birthtime?.getTime() ?? 0) > time) return true;
+      }
+    }
+    return false;
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,22 @@
+import { createHash } from "node:crypto";
+import { Refusal } from "../refusals.ts";
+import type { Git } from "./git.ts";
+
+/** Git's name for a blob, in the hash whose hex form has that length. */
+export function blobId(bytes: Uint8Array, length: number): string {
+  return createHash(length === 40 ? "sha1" : "sha256").update(`blob ${bytes.length}\0`)
+    .update(bytes).digest("hex");
+}
+
+/** The blobs' exact bytes, through no filter. */
+export async function readBlobs(git: Git, ids: string[]): Promise<Uint8Array[]> {
+  const output = await git.bytes(["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  let at = 0;
+  return ids.map(() => {
+    const start = output.indexOf("\n", at) + 1;
+    const size = output.toString("latin1", at, start).match(/ blob (\d+)\n$/)?.[1];
+    if (size === undefined) throw new Refusal("archive-damaged");
+    at = start + Number(size) + 1;
+    return output.subarray(start, at - 1);
+  });
+}

@@ -1,0 +1,85 @@
+/** Compares a worktree's files, untracked ones too, with a commit. It takes no lock. */
+import type { Buffer } from "node:buffer";
+import type { Git, GitOptions } from "./git.ts";
+import { indexWithUntracked, inScratch } from "./scratch.ts";
+
+/** Whatever the configuration says, the output has one form and no program is run for it. */
+const PLAIN = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--no-relative",
+  "--ignore-submodules=dirty",
+  "--submodule=short",
+  "--src-prefix=a/",
+  "--dst-prefix=b/",
+  "-O/dev/null",
+];
+
+export class WorktreeDiff {
+  private constructor(private git: Git, private options: GitOptions) {}
+
+  static open<T>(git: Git, scratch: string, job: (diff: WorktreeDiff) => Promise<T>): Promise<T> {
+    return inScratch(
+      scratch,
+      async (folder) => job(new WorktreeDiff(git, await indexWithUntracked(git, folder))),
+    );
+  }
+
+  /** Files over `maxFileBytes` count as binary. */
+  patch(
+    commit: string,
+    { flags = [], maxFileBytes }: { flags?: string[]; maxFileBytes: number },
+  ): Promise<Buffer> {
+    const config: GitOptions["config"] = [
+      ...this.options.config!,
+      ["core.bigFileThreshold", String(maxFileBytes)],
+      ["diff.suppressBlankEmpty", "false"],
+    ];
+    const args = ["diff", ...PLAIN, "--find-renames", "--unified=3", ...flags, commit, "--"];
+    return this.git.bytes(args, { ...this.options, config });
+  }
+
+  /** A rename counts once in `files`, and gives both its names to `paths`. */
+  async summary(
+    commit: string,
+  ): Promise<{ files: number; added: number; removed: number; paths: string[] }> {
+    const text = await this.#run(["--find-renames", "--numstat", "-z", commit]);
+    const summary = { files: 0, added: 0, removed: 0, paths: [] as string[] };
+    for (
+      const [, added, removed, ...names] of text.matchAll(
+        /([-\d]+)\t([-\d]+)\t(?:\0([^\0]*)\0)?([^\0]*)\0/g,
+      )
+    ) {
+      summary.files++;
+      summary.added += Number(added) || 0;
+      summary.removed += Number(removed) || 0;
+      summary.paths.push(...names.filter(Boolean));
+    }
+    return summary;
+  }
+
+  async uncommitted(): Promise<string[]> {
+    return (await this.#run(["--no-renames", "--name-only", "-z", "HEAD"])).split("\0").filter(
+      Boolean,
+    );
+  }
+
+  #run(args: string[]): Promise<string> {
+    return this.git.text(["diff", ...PLAIN, ...args, "--"], this.options);
+  }
+}
+
+export function uncommittedFiles(git: Git, scratch: string): Promise<string[]> {
+  return WorktreeDiff.open(git, scratch, (diff) => diff.uncommitted());
+}
+
+/** An ignored folder is one entry, which ends in a slash. */
+export function ignoredPaths(git: Git): Promise<string[]> {
+  return git.list(
+    ["ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory"],
+    {
+      env: { GIT_WORK_TREE: git.folder },
+    },
+  );
+}

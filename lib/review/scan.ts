@@ -1,0 +1,85 @@
+import type { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import { WorktreeDiff } from "../git/diff.ts";
+import type { Git } from "../git/git.ts";
+import { mergeBaseOf, positionOf } from "../git/position.ts";
+import type { ChangedFile } from "../ipc/protocol.ts";
+import { Refusal } from "../refusals.ts";
+
+/** Past these a file is folded, and then not read at all. */
+const HUGE = { lines: 3000, bytes: 400_000 };
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
+const MAX_DIFF_BYTES = 40 * 1024 * 1024;
+const GENERATED =
+  /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]*\.lock)$|\.min\.(js|css)$/;
+const STATUSES: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
+
+export interface ScannedFile extends Omit<ChangedFile, "viewed"> {
+  hunks: string;
+}
+
+interface Scan {
+  base: string;
+  scratch: string;
+}
+
+async function diffFromMergeBase(
+  git: Git,
+  { base, scratch }: Scan,
+  flags: string[],
+): Promise<Buffer> {
+  const from = await mergeBaseOf(git, await positionOf(git, base));
+  const output = await WorktreeDiff.open(
+    git,
+    scratch,
+    (diff) => diff.patch(from, { flags, maxFileBytes: MAX_FILE_BYTES }),
+  );
+  if (output.length > MAX_DIFF_BYTES) throw new Refusal("diff-too-large");
+  return output;
+}
+
+export function unifiedDiff(git: Git, scan: Scan): Promise<Buffer> {
+  return diffFromMergeBase(git, scan, []);
+}
+
+export async function scanFiles(git: Git, scan: Scan): Promise<ScannedFile[]> {
+  const files = parseDiff(
+    (await diffFromMergeBase(git, scan, ["--raw", "-z", "--full-index"])).toString(),
+  );
+  for (const file of files.filter(({ form }) => form === "binary")) {
+    const info = await Deno.lstat(`${git.folder}/${file.path}`).catch(() => null);
+    if (info && info.size > MAX_FILE_BYTES) file.form = "too-large";
+  }
+  return files;
+}
+
+/** Reads `git diff --raw -z --patch`: a record for each file, a NUL, then the patches in order. */
+export function parseDiff(output: string): ScannedFile[] {
+  const record = /:[^\0]* (?:R\d*\0([^\0]*)|([A-Z])\d*)\0([^\0]*)\0/y;
+  const records: RegExpExecArray[] = [];
+  let end = 0;
+  for (let found; (found = record.exec(output)); end = record.lastIndex) records.push(found);
+
+  // Every line of content has a prefix, so none can start like a header.
+  const sections = output.slice(end + 1).split(/(?<=\n)(?=diff --git )/).filter(Boolean);
+  let next = 0;
+  const files = records.map(([, oldPath, letter = "R", path]): ScannedFile => {
+    // A file that became a link, or the reverse, is a removal and an addition.
+    const own = sections.slice(next, next += letter === "T" ? 2 : 1);
+    const hunks = own.map((section) => section.match(/\n(@@ .*)/s)?.[1] ?? "").join("");
+    const lines = hunks.split("\n");
+    const isHuge = lines.length > HUGE.lines || hunks.length > HUGE.bytes || GENERATED.test(path);
+    return {
+      path,
+      oldPath: oldPath ?? null,
+      status: STATUSES[letter] ?? "modified",
+      added: lines.filter((line) => line.startsWith("+")).length,
+      removed: lines.filter((line) => line.startsWith("-")).length,
+      form: !hunks && own[0]?.includes("\nBinary files ") ? "binary" : isHuge ? "huge" : "text",
+      hash: createHash("sha256").update(own.join("")).digest("hex").slice(0, 32),
+      hunks,
+    };
+  });
+  if (next !== sections.length) throw new Refusal("git-failed");
+  return files;
+}
