@@ -19,6 +19,16 @@ export const PERMISSIONS = {
     "--allow-sys",
   ],
   "pond-app": ["--allow-read", "--allow-env", "--allow-ffi", "--allow-sys"],
+  // FFI is revoked once the inspector is shut out, and files once the database is open.
+  "pond-relay": [
+    "--no-prompt",
+    "--allow-read",
+    "--allow-write",
+    "--allow-env",
+    "--allow-net",
+    "--allow-ffi",
+    "--allow-sys=umask",
+  ],
 } as const satisfies Record<string, readonly string[]>;
 
 export type Executable = keyof typeof PERMISSIONS;
