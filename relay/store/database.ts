@@ -1,0 +1,26 @@
+/** What the store needs of SQLite or PostgreSQL. Its SQL runs on both, with `$1` parameters. */
+
+export type Value = string | number | Uint8Array | null;
+
+export interface Queries {
+  query<Row>(sql: string, ...values: Value[]): Promise<Row[]>;
+}
+
+export interface Transaction extends Queries {
+  /** Wakes the watchers of `channel` on every relay, if the transaction commits. */
+  notify(channel: string): Promise<void>;
+}
+
+/** Called with a channel that changed, or with none when changes may have been missed. */
+export type Watcher = (channel?: string) => void;
+
+/** `query` sees only what is committed. */
+export interface Database extends Queries {
+  /**
+   * Runs `work` atomically, and apart from all other work with the same `lock`. Resolves once the
+   * change is durable. `work` must wait on nothing but its transaction.
+   */
+  write<T>(lock: string, work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  watch(watcher: Watcher): void;
+  close(): Promise<void>;
+}
