@@ -22,7 +22,7 @@ import {
   REFUSALS,
   TIME_HEADER,
 } from "../lib/wire/requests.ts";
-import { hash, writerOf } from "../lib/wire/suite.ts";
+import { hash, memberOf, writerOf } from "../lib/wire/suite.ts";
 import type { Hub } from "./hub.ts";
 import { BURST_SECONDS, type Limits, NEW_GROUP_BURST, NEW_GROUP_EVERY_MS } from "./limits.ts";
 import { RateLimiter } from "./rate_limiter.ts";
@@ -87,7 +87,7 @@ export function createApp({ store, hub, limits, clock, secret, onError }: AppOpt
   });
 
   app.post(`${PATHS.inbox}/:id`, async (c) => {
-    const [inbox, writer] = [c.req.param("id"), bearer(c)];
+    const [inbox, writer] = [c.req.param("id"), writerOf(bearer(c))];
     if (!Key.safeParse(inbox).success) throw new Refusal("malformed");
     if (!requests.take(writer)) throw new Refusal("slow-down");
     await store.inboxes.post(inbox, writer, await readBody(c.env.incoming, MAX_ITEM_BYTES));
@@ -102,19 +102,18 @@ export function createApp({ store, hub, limits, clock, secret, onError }: AppOpt
   });
 
   app.post(PATHS.log, async (c) => {
-    const writer = bearer(c);
     const json = await readBody(c.env.incoming, MAX_FRAME_BYTES);
+    const inbox = await knownOwner(c, json);
+    const writer = memberOf(bearer(c), inbox);
     const request = fromJson(AppendRequest, json);
     const body = fromBase64(request.entry);
     const entry = parseEntry(body);
     if (!turns.admit(entry.group, writer)) throw new Refusal("slow-down");
-    if (entry.position === 1 && !newGroups.take(await knownOwner(c, json))) {
-      throw new Refusal("slow-down");
-    }
+    if (entry.position === 1 && !newGroups.take(inbox)) throw new Refusal("slow-down");
     try {
       await store.logs.append({ writer, entry, body, access: request.access });
     } catch (error) {
-      if (isRefusal(error, "conflict")) turns.lost(entry.group, writer);
+      if (isRefusal(error, "conflict")) turns.lost(entry, writer);
       throw error;
     }
     turns.won(entry.group, writer);
@@ -125,7 +124,9 @@ export function createApp({ store, hub, limits, clock, secret, onError }: AppOpt
     const body = await readBody(c.env.incoming, MAX_FRAME_BYTES);
     const inbox = await knownOwner(c, body);
     const groups = fromJson(ListenRequest, body).groups
-      .map(({ group, token, after }) => [group, { writer: writerOf(token), after }] as const);
+      .map(({ group, token, after }) =>
+        [group, { writer: memberOf(token, inbox), after }] as const
+      );
     hub.listen({ inbox, groups: new Map(groups) }, c.env.outgoing);
     return RESPONSE_ALREADY_SENT;
   });
@@ -145,11 +146,10 @@ function refuse(c: Context<Env>, error: RefusalCode): Response {
   return c.json({ error }, REFUSALS[error].status);
 }
 
-/** The writer whose token came with this request. */
 function bearer(c: Context<Env>): string {
   const token = /^Bearer ([\w-]{43})$/.exec(c.req.header("authorization") ?? "")?.[1];
   if (!token) throw new Refusal("denied");
-  return writerOf(token);
+  return token;
 }
 
 function sameSecret(expected: string, given: string): boolean {

@@ -43,6 +43,9 @@ export const BURST_SECONDS = 5;
 /** Appends are slower than posts, so that a member on a slow link can still win a place. */
 export const LOG_RATE_DIVISOR = 4;
 export const TURN_MS = 2000;
+/** A member is heavy after this many appends or turns at once, and earns one back in this time. */
+export const LIGHT_BURST = 8;
+export const LIGHT_EVERY_MS = 6000;
 export const MAX_RATE_KEYS = 100_000;
 
 export const MAX_STREAMS_PER_INBOX = 4;

@@ -34,9 +34,8 @@ export class RateLimiter {
     return left >= 1;
   }
 
-  /** Whether `key` has used more than half of its burst. */
-  isHeavy(key: string): boolean {
-    return this.#left(key) < this.pace.burst / 2;
+  isEmpty(key: string): boolean {
+    return this.#left(key) < 1;
   }
 
   #left(key: string): number {

@@ -36,10 +36,9 @@ export const Roster = z.object({
   name: GroupName,
   settings: Settings,
   admin: Key,
-  members: z.array(z.object({ card: Card, writer: Key })).max(MAX_MEMBERS),
+  members: z.array(Card).max(MAX_MEMBERS),
 }).refine(({ admin, members }) =>
-  members.some(({ card }) => card.id === admin) &&
-  distinct(members.map(({ card }) => card.id)) && distinct(members.map(({ writer }) => writer))
+  members.some(({ id }) => id === admin) && distinct(members.map(({ id }) => id))
 );
 export type Roster = z.infer<typeof Roster>;
 
@@ -53,14 +52,15 @@ export const Join = z.object({ card: Card, token: Key });
 export const Receipt = z.object({ resend: z.boolean() });
 export const Letter = z.discriminatedUnion("type", [
   z.object({ type: z.literal("accept"), token: Key }),
-  Message.extend({ type: z.literal("message") }),
+  Message.extend({ type: z.literal("message"), time: Count }),
+  z.object({ type: z.literal("lost") }),
   Welcome,
   z.object({ type: z.literal("heads"), heads: z.array(Head).max(MAX_GROUPS) }),
 ]);
 export type Letter = z.infer<typeof Letter>;
 
-export const Post = Message.extend({ id: Id });
+export const Post = Message.extend({ id: Id, time: Count });
 export type Post = z.infer<typeof Post>;
 export const RosterChange = z.object({ id: Id, roster: Roster });
-/** The body of a `leave` or a `rekey`. */
-export const Notice = z.object({ id: Id });
+export const Rekey = z.object({ commitment: Key });
+export const Leave = z.object({});

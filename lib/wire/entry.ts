@@ -15,6 +15,7 @@ import { MAX_MEMBERS } from "./limits.ts";
 import { checkBucket, pad, unpad } from "./padding.ts";
 import {
   cipher,
+  commitmentOf,
   hash,
   type Identity,
   KEY_BYTES,
@@ -60,8 +61,8 @@ export interface Entry extends EntryHeader {
 export interface EntryDraft extends EntryHeader {
   key: string;
   body: Bytes;
-  /** Who is handed `key`, when it is new. */
-  keyFor?: Card[];
+  /** A new key, and who is handed it. */
+  handover?: { key: string; to: Card[] };
   /** Who is told that they are removed. */
   removed?: Card[];
 }
@@ -76,7 +77,7 @@ export function parseEntry(sealed: Bytes): Entry {
   const position = reader.uint(8);
   const previous = reader.base64(KEY_BYTES);
   const count = reader.uint(1);
-  if (position === 0 || count > (bringsKey(kind) ? MAX_STANZAS : 0)) {
+  if (position === 0 || count > (kind === "roster" || kind === "rekey" ? MAX_STANZAS : 0)) {
     throw new WireError("The header is wrong.");
   }
   const stanzas = Array.from({ length: count }, () => reader.bytes(STANZA_BYTES));
@@ -95,18 +96,13 @@ export function parseEntry(sealed: Bytes): Entry {
   };
 }
 
-/** Whether entries of this kind are sealed under a key that their own stanzas carry. */
-export function bringsKey(kind: EntryKind): boolean {
-  return kind === "roster" || kind === "rekey";
-}
-
 export async function sealEntry(author: Identity, draft: EntryDraft): Promise<Bytes> {
-  const { key, body, keyFor = [], removed = [] } = draft;
+  const { key, body, handover, removed = [] } = draft;
   const header = encodeHeader(draft);
   const stanzas = await Promise.all([
-    ...keyFor.map((card) =>
-      sealStanza(header, card, concat(fromBase64(key), new Uint8Array(KEY_BYTES)))
-    ),
+    ...handover?.to.map((card) =>
+      sealStanza(header, card, concat(fromBase64(handover.key), new Uint8Array(KEY_BYTES)))
+    ) ?? [],
     ...removed.map(async (card) =>
       sealStanza(header, card, await sign(author, label("removal", header, fromBase64(card.id))))
     ),
@@ -167,6 +163,6 @@ function encodeHeader({ kind, group, position, previous }: EntryHeader): Bytes {
 }
 
 function signed(front: Bytes, key: string, author: string, body: Bytes): Bytes {
-  const commitment = fromBase64(hash("group key", fromBase64(key)));
+  const commitment = fromBase64(commitmentOf(key));
   return label("entry signature", front, commitment, fromBase64(author), body);
 }

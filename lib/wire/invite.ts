@@ -84,9 +84,14 @@ export function inviteToken(secret: string): string {
   return derive(secret, "invite token");
 }
 
-/** Binds items to the one friendship that an invite starts. It never travels. */
+/** Binds a `join` and the safety code to one invite. It never travels. */
 export function pairingOf(secret: string): string {
   return derive(secret, "pairing");
+}
+
+/** The pairing of all that follows a `join`. It is new even if the same link is used again. */
+export function friendshipOf(pairing: string, joinToken: string): string {
+  return hash("friendship", fromBase64(pairing), fromBase64(joinToken));
 }
 
 /** Twelve groups of five digits, the same on both sides only if nobody is between them. */

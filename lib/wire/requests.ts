@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { Count, distinct, Id, Key } from "./json.ts";
 import {
+  INVITE_MS,
   MAX_ACK_ITEMS,
   MAX_GROUPS,
   MAX_MEMBERS,
@@ -21,7 +22,9 @@ export const TIME_HEADER = "pond-time";
 
 export const InboxRequest = z.object({
   revision: Count,
-  writers: z.array(Key).max(MAX_WRITERS).refine(distinct),
+  /** `ttl` is for how many milliseconds a new writer may post. */
+  writers: z.array(z.object({ writer: Key, ttl: Count.max(INVITE_MS).optional() })).max(MAX_WRITERS)
+    .refine((writers) => distinct(writers.map(({ writer }) => writer))),
   secret: z.string().max(MAX_SECRET_LENGTH).optional(),
 });
 export type InboxRequest = z.infer<typeof InboxRequest>;

@@ -57,6 +57,15 @@ export function writerOf(token: string): string {
   return hash("token", fromBase64(token));
 }
 
+/** A member as a relay keeps them. Without the group's token it cannot be tied to an inbox. */
+export function memberOf(groupToken: string, id: string): string {
+  return hash("member", fromBase64(groupToken), fromBase64(id));
+}
+
+export function commitmentOf(key: string): string {
+  return hash("group key", fromBase64(key));
+}
+
 export async function identityOf(seed: string): Promise<Identity> {
   const pkcs8 = concat(PKCS8_PREFIX, fromBase64(derive(seed, "signing key")));
   const signing = await crypto.subtle.importKey("pkcs8", pkcs8, "Ed25519", true, ["sign"]);

@@ -3,7 +3,7 @@
 export type Value = string | number | Uint8Array | null;
 
 export interface Queries {
-  query<Row>(sql: string, ...values: Value[]): Promise<Row[]>;
+  query: <Row>(sql: string, ...values: Value[]) => Promise<Row[]>;
 }
 
 export interface Transaction extends Queries {

@@ -3,7 +3,7 @@ import { itemDigest, itemKind } from "../../lib/wire/item.ts";
 import { type InboxRequest, type ItemName, Refusal } from "../../lib/wire/requests.ts";
 import type { Clock } from "../../lib/wire/clock.ts";
 import { type Limits, PAGE, SWEEP_BATCH, unitsOf } from "../limits.ts";
-import type { Database, Transaction } from "./database.ts";
+import type { Database, Queries, Transaction } from "./database.ts";
 
 export interface StoredItem {
   serial: number;
@@ -50,7 +50,7 @@ export class Inboxes {
         revision,
         this.clock.now(),
       );
-      const added = new Set(writers);
+      const added = new Map(writers.map(({ writer, ttl }) => [writer, ttl]));
       const rows = await query<{ writer: string }>(
         "SELECT writer FROM writers WHERE inbox = $1",
         inbox,
@@ -59,19 +59,26 @@ export class Inboxes {
         if (added.delete(writer)) continue;
         await query("DELETE FROM writers WHERE inbox = $1 AND writer = $2", inbox, writer);
       }
-      for (const writer of added) {
-        await query("INSERT INTO writers (inbox, writer) VALUES ($1, $2)", inbox, writer);
+      for (const [writer, ttl] of added) {
+        const sql = "INSERT INTO writers (inbox, writer, expires) VALUES ($1, $2, $3)";
+        await query(sql, inbox, writer, ttl === undefined ? null : this.clock.now() + ttl);
       }
     });
   }
 
   async post(inbox: string, writer: string, item: Bytes): Promise<void> {
     const [kind, digest, units] = [itemKind(item), itemDigest(item), unitsOf(item)];
-    const find = "SELECT serial, units FROM writers WHERE inbox = $1 AND writer = $2";
+    const now = this.clock.now();
+    const find = ({ query }: Queries) =>
+      query<{ serial: number; units: number }>(
+        `SELECT serial, units FROM writers
+         WHERE inbox = $1 AND writer = $2 AND (expires IS NULL OR expires > $3)`,
+        ...[inbox, writer, now],
+      );
     // A stranger is turned away before the lock, so that they cannot hold up the inbox's friends.
-    if ((await this.database.query(find, inbox, writer)).length === 0) throw new Refusal("denied");
+    if ((await find(this.database)).length === 0) throw new Refusal("denied");
     await this.database.write(inbox, async ({ query, notify }) => {
-      const [held] = await query<{ serial: number; units: number }>(find, inbox, writer);
+      const [held] = await find({ query });
       if (!held) throw new Refusal("denied");
       if (held.units > 0) {
         const same = await query(`SELECT 1 FROM items WHERE ${BY_DIGEST}`, inbox, writer, digest);
@@ -88,7 +95,7 @@ export class Inboxes {
       await query(
         `INSERT INTO items (inbox, writer, serial, digest, units, stored, body)
          VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-        ...[inbox, writer, held.serial + 1, digest, units, this.clock.now(), item],
+        ...[inbox, writer, held.serial + 1, digest, units, now, item],
       );
       await notify(inbox);
     });

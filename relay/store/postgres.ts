@@ -44,9 +44,8 @@ export class PostgresDatabase implements Database {
     }) as postgres.Sql;
   }
 
-  query<Row>(text: string, ...values: Value[]): Promise<Row[]> {
-    return this.#admit(() => run<Row>(this.#sql, text, values));
-  }
+  query = <Row>(text: string, ...values: Value[]): Promise<Row[]> =>
+    this.#admit(() => run<Row>(this.#sql, text, values));
 
   write<T>(lock: string, work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.#admit(() =>

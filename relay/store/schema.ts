@@ -7,6 +7,7 @@ const MIGRATIONS: string[][] = [[
   `CREATE TABLE writers (
     inbox TEXT NOT NULL REFERENCES inboxes ON DELETE CASCADE,
     writer TEXT NOT NULL,
+    expires BIGINT,
     serial BIGINT NOT NULL DEFAULT 0,
     units INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (inbox, writer))`,
