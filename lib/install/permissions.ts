@@ -27,7 +27,6 @@ export const PERMISSIONS = {
     "--allow-env",
     "--allow-net",
     "--allow-ffi",
-    "--allow-sys=umask",
   ],
 } as const satisfies Record<string, readonly string[]>;
 
