@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { join } from "node:path";
-import process from "node:process";
+
 import { systemClock } from "../lib/wire/clock.ts";
 import { MAX_SECRET_LENGTH } from "../lib/wire/limits.ts";
 import { HELP, type Options, parseOptions, UsageError } from "./options.ts";
@@ -66,11 +66,11 @@ async function step<T>(what: string, work: () => T | Promise<T>): Promise<T> {
 }
 
 async function openStore({ data, database, limits }: Options): Promise<Store> {
-  process.umask(0o077);
-  Deno.mkdirSync(data, { recursive: true });
-  const opened = database
-    ? await PostgresDatabase.open(database)
-    : new SqliteDatabase(join(data, "relay.db"));
+  Deno.mkdirSync(data, { recursive: true, mode: 0o700 });
+  const file = join(data, "relay.db");
+  // SQLite gives its other files the mode of this one.
+  if (!database) Deno.openSync(file, { create: true, write: true, mode: 0o600 }).close();
+  const opened = database ? await PostgresDatabase.open(database) : new SqliteDatabase(file);
   return await Store.open(opened, limits, systemClock);
 }
 

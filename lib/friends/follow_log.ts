@@ -54,14 +54,16 @@ export async function followLog(
   if (event.type === "head") {
     tip.relayHead = event.position;
     if (event.position === tip.position) tip.status = "ready";
-    else halt(event.position > tip.position ? "gap" : "rollback");
+    else halt(event.position < group.position ? "rollback" : "gap");
     return;
   }
 
   const entry = await unlessInvalid(() => parseEntry(fromBase64(event.entry)));
   if (entry?.group !== group.id) return change.report("forged", { group: group.queue });
   if (entry.position <= tip.position) {
-    const known = change.read<Remembered>(historyOf(group), entry.position);
+    const known = entry.position > group.position
+      ? tip
+      : change.read<Remembered>(historyOf(group), entry.position);
     if (known && known.hash !== entry.hash) return halt("fork");
     return change.report("replay", { group: group.queue });
   }

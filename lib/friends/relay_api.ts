@@ -31,7 +31,7 @@ interface Call {
   token?: string;
   proven?: boolean;
   /** Marks a stream, and ends it. */
-  stream?: AbortSignal;
+  stream?: AbortController;
 }
 
 /**
@@ -68,11 +68,15 @@ export class RelayApi {
   /** Yields events as they arrive, until `signal` aborts. The stream's own end is an error. */
   async *listen(request: ListenRequest, signal: AbortSignal): AsyncGenerator<RelayEvent[]> {
     const cut = new AbortController();
-    const stream = AbortSignal.any([signal, cut.signal]);
+    const unlink = abortWith(cut, [signal, this.#closing.signal]);
     try {
       const body = toJson(request);
-      const call: Call = { method: "POST", path: PATHS.listen, body, proven: true, stream };
+      const call: Call = { method: "POST", path: PATHS.listen, body, proven: true, stream: cut };
       const reader = (await this.#call(call)).body!.getReader();
+      // Deno can forget a request's signal once its response has begun.
+      const hangUp = () => void reader.cancel().catch(() => {});
+      cut.signal.addEventListener("abort", hangUp);
+      if (cut.signal.aborted) hangUp();
       const decoder = new EventDecoder();
       while (true) {
         const cancel = this.clock.after(SILENCE_MS, () => cut.abort());
@@ -83,6 +87,7 @@ export class RelayApi {
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
+      unlink();
       cut.abort();
     }
   }
@@ -108,11 +113,11 @@ export class RelayApi {
     if (proven) {
       headers.set(PROOF_HEADER, await prove(this.owner, call, this.clock.now() + this.#skew));
     }
-    const late = new AbortController();
-    const cancel = this.clock.after(REQUEST_MS, () => late.abort());
-    const signal = AbortSignal.any([this.#closing.signal, late.signal, ...stream ? [stream] : []]);
+    const cut = stream ?? new AbortController();
+    const unlink = abortWith(cut, [this.#closing.signal]);
+    const cancel = this.clock.after(REQUEST_MS, () => cut.abort());
     try {
-      const options = { method, headers, body, signal, redirect: "error" } as const;
+      const options = { method, headers, body, signal: cut.signal, redirect: "error" } as const;
       const response = await fetch(this.address + path, options);
       const time = response.headers.get(TIME_HEADER) ?? "";
       const isRelay = /^[1-9]\d{0,13}$/.test(time);
@@ -123,8 +128,17 @@ export class RelayApi {
       throw cause instanceof Refusal ? cause : new FriendsError(UNREACHABLE, { cause });
     } finally {
       cancel();
+      unlink();
     }
   }
+}
+
+/** Aborts `controller` when any of `signals` aborts. Returns a function that unlinks them. */
+function abortWith(controller: AbortController, signals: AbortSignal[]): () => void {
+  const abort = () => controller.abort();
+  for (const signal of signals) signal.addEventListener("abort", abort);
+  if (signals.some(({ aborted }) => aborted)) abort();
+  return () => signals.forEach((signal) => signal.removeEventListener("abort", abort));
 }
 
 async function refusalOf(response: Response): Promise<Refusal> {

@@ -1,0 +1,97 @@
+/** Delay is shown by order and by count, never by the clock. */
+import assert from "node:assert/strict";
+import { MAX_EVENTS } from "../../lib/friends/limits.ts";
+import { isRefusal } from "../../lib/wire/requests.ts";
+import { DEFAULT_LIMITS, PAGE } from "../../relay/limits.ts";
+import { postBody, turnRogue } from "./support/member.ts";
+import { befriend, formGroup, numbered, startPonds } from "./support/pond.ts";
+import { fakeItem, listenTo, newInbox, newOwner, refused } from "./support/raw.ts";
+import { startRelay, UNLIMITED } from "./support/relay.ts";
+import { scopedTest } from "./support/scope.ts";
+
+scopedTest("a friend who fills their share takes no room from another", async (scope) => {
+  const { url } = await startRelay(scope, { flags: ["--rate", "1000000"] });
+  const [victim, flooder, friend] = await startPonds(scope, url, "victim", "flooder", "friend");
+  await befriend(flooder, victim);
+  await befriend(friend, victim);
+  await victim.client.disconnect();
+  const { token } = flooder.state.friends[0];
+  const { api } = await newOwner(scope, url);
+  const { share } = DEFAULT_LIMITS;
+  const flood = await Promise.allSettled(
+    Array.from({ length: share + 20 }, () => api.post(victim.id, token, fakeItem())),
+  );
+  assert.equal(flood.filter(({ reason }) => reason?.code === "full").length, 20);
+  await friend.say(victim, "still heard");
+  await victim.connect();
+  await victim.gets("message", "still heard");
+  await victim.reports("forged");
+  assert.deepEqual(victim.problems(), ["forged"]);
+});
+
+scopedTest("the relay sends each writer's items in turn", async (scope) => {
+  const { url } = await startRelay(scope, { flags: UNLIMITED });
+  const { api, id, tokens } = await newInbox(scope, url, 2);
+  await Promise.all(Array.from({ length: 200 }, () => api.post(id, tokens[0], fakeItem())));
+  const item = fakeItem(512);
+  await api.post(id, tokens[1], item);
+  const first = await (await listenTo(scope, api)).items(PAGE + 1);
+  assert.deepEqual(first.find((each) => each.item.length === 512)?.item, item);
+});
+
+scopedTest("a friend who is over the rate is refused, and another is not", async (scope) => {
+  const { url } = await startRelay(scope, { flags: ["--rate", "1"] });
+  const { api, id, tokens } = await newInbox(scope, url, 2);
+  const flood = Array.from({ length: 100 }, () => api.post(id, tokens[0], fakeItem()));
+  await refused("slow-down", Promise.all(flood));
+  await api.post(id, tokens[1], fakeItem());
+  await Promise.allSettled(flood);
+});
+
+scopedTest("a member who floods a log cannot keep others out, or avoid removal", async (scope) => {
+  const { url } = await startRelay(scope, { flags: UNLIMITED });
+  const [admin, member, flooder] = await startPonds(scope, url, "admin", "member", "flooder");
+  await formGroup(admin, member, flooder);
+  const rogue = await turnRogue(scope, flooder);
+  const most = 5000;
+  let attempts = 0;
+  // It never reads, so it is always first to the next position, unless the relay steps in.
+  const flood = (async () => {
+    while (attempts++ < most) {
+      try {
+        await rogue.append({ body: postBody("flood") });
+      } catch (error) {
+        if (isRefusal(error, "denied")) return;
+        if (isRefusal(error, "conflict")) rogue.tip = admin.state.groups[0];
+      }
+    }
+  })();
+  await member.until(() => member.texts("post").length >= 20);
+  await member.post("heard");
+  await admin.gets("post", "heard");
+  await admin.client.removeMember(admin.group.id, flooder.id);
+  await flood;
+  assert.ok(attempts < most);
+});
+
+scopedTest("a client stops reading while its app is too far behind", async (scope) => {
+  const { url } = await startRelay(scope, { flags: UNLIMITED });
+  const [a, b] = await startPonds(scope, url, "a", "b");
+  await befriend(a, b);
+  await b.restart(() => {
+    const { state } = b;
+    state.queues.events = { first: 1, next: MAX_EVENTS };
+    b.secrets.values.set("friends", JSON.stringify(state));
+  });
+  const latest = () => b.client.events(MAX_EVENTS - 1).map(({ text }) => text);
+  const texts = numbered("item", 2);
+  await a.say(b, texts[0]);
+  await a.delivered(b);
+  await a.say(b, texts[1]);
+  await b.say(a, "I can still send");
+  await a.gets("message", "I can still send");
+  assert.deepEqual(latest(), [texts[0]]);
+  await b.client.acknowledge(MAX_EVENTS - 1);
+  await a.delivered(b);
+  assert.deepEqual(latest(), texts);
+});

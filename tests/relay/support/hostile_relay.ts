@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { encodeEvent, EventDecoder } from "../../../lib/wire/stream.ts";
+import { eventually, type Scope } from "./scope.ts";
+
+const FORWARDED = ["authorization", "pond-proof"];
+
+/** A relay that lies: it fronts a real one, and rewrites what passes in either direction. */
+export class HostileRelay {
+  url = "";
+  /** Every event that the real relay has pushed, before any tampering. */
+  readonly seen = [];
+  /** Returns the events to send in place of this one. */
+  tamper = (event) => [event];
+  /** `swallow` acknowledges without storing; `hang-up` stores and cuts the answer. */
+  intercept = (_path: string): "pass" | "swallow" | "hang-up" => "pass";
+  readonly #streams = new Set();
+  #changed = Promise.withResolvers();
+
+  static async start(scope: Scope, upstream: string) {
+    const relay = new HostileRelay(upstream);
+    const server = createServer((request, response) =>
+      relay.#forward(request, response).catch(() => response.destroy())
+    );
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    scope.defer(() => {
+      server.closeAllConnections();
+      return new Promise((resolve) => server.close(resolve));
+    });
+    relay.url = `http://127.0.0.1:${server.address().port}`;
+    return relay;
+  }
+
+  constructor(public upstream: string) {}
+
+  inject(...events) {
+    for (const stream of this.#streams) stream.write(events.map(encodeEvent).join(""));
+  }
+
+  /** Withholds events of these types. Returns the list that collects them. */
+  hold(...types: string[]) {
+    const held = [];
+    this.tamper = (event) => types.includes(event.type) ? (held.push(event), []) : [event];
+    return held;
+  }
+
+  behave() {
+    this.tamper = (event) => [event];
+    this.intercept = () => "pass";
+  }
+
+  cutStreams() {
+    for (const stream of this.#streams) stream.destroy();
+  }
+
+  async until(condition) {
+    while (!condition()) await eventually(String(condition), this.#changed.promise);
+  }
+
+  #note() {
+    this.#changed.resolve();
+    this.#changed = Promise.withResolvers();
+  }
+
+  async #forward(request, response) {
+    const body = await buffer(request);
+    const action = this.intercept(request.url);
+    this.#note();
+    if (action === "swallow") return response.writeHead(204, { "pond-time": Date.now() }).end();
+    const gone = new AbortController();
+    response.once("close", () => (gone.abort(), this.#streams.delete(response)));
+    const headers = Object.entries(request.headers).filter(([name]) => FORWARDED.includes(name));
+    const options = { method: request.method, headers, body, signal: gone.signal };
+    const answer = await fetch(this.upstream + request.url, options);
+    if (action === "hang-up") return response.destroy();
+    response.writeHead(answer.status, { "pond-time": answer.headers.get("pond-time") });
+    if (answer.status !== 200) return response.end(await answer.text());
+    this.#streams.add(response);
+    const decoder = new EventDecoder();
+    for await (const chunk of answer.body) {
+      for (const event of decoder.push(chunk)) {
+        this.seen.push(event);
+        response.write(this.tamper(event).map(encodeEvent).join(""));
+      }
+      this.#note();
+    }
+    response.end();
+  }
+}

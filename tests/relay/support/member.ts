@@ -1,0 +1,47 @@
+import { RelayApi } from "../../../lib/friends/relay_api.ts";
+import { toBase64 } from "../../../lib/wire/bytes.ts";
+import { systemClock } from "../../../lib/wire/clock.ts";
+import { parseEntry, sealEntry } from "../../../lib/wire/entry.ts";
+import { sealItem } from "../../../lib/wire/item.ts";
+import { toJson } from "../../../lib/wire/json.ts";
+import { identityOf, randomText } from "../../../lib/wire/suite.ts";
+import type { Pond } from "./pond.ts";
+import type { Scope } from "./scope.ts";
+
+export function postBody(text: string) {
+  return toJson({ id: randomText(16), time: 0, kind: "task", text });
+}
+
+/** Closes a member's client and takes over its keys, to send what no honest client would. */
+export async function turnRogue(scope: Scope, pond: Pond, known?) {
+  await pond.client.close();
+  const { seed, groups, friends, queues } = pond.state;
+  const group = known ?? groups[0];
+  const identity = await identityOf(seed);
+  const api = new RelayApi(pond.relay.address, identity, systemClock);
+  scope.defer(() => api.close());
+  const rogue = {
+    identity,
+    group,
+    api,
+    /** The entry that it takes to be the last. */
+    tip: { position: group.position, hash: group.hash },
+    seal(draft, signer = identity) {
+      const { position, hash } = rogue.tip;
+      const place = { group: group.id, position: position + 1, previous: hash };
+      return sealEntry(signer, { kind: "post", key: group.key, ...place, ...draft });
+    },
+    async append(draft, signer = identity) {
+      const sealed = await rogue.seal(draft, signer);
+      await api.append(group.token, { entry: toBase64(sealed) });
+      rogue.tip = parseEntry(sealed);
+    },
+    /** Sends `letter` as the next in sequence. */
+    async write(to: Pond, letter) {
+      const friend = friends.find(({ card }) => card.id === to.id);
+      const item = { kind: "letter", sequence: queues[friend.queue].next, body: toJson(letter) };
+      await api.post(to.id, friend.token, await sealItem(identity, friend, item));
+    },
+  };
+  return rogue;
+}
