@@ -70,6 +70,8 @@ async function openStore({ data, database, limits }: Options): Promise<Store> {
   const file = join(data, "relay.db");
   // SQLite gives its other files the mode of this one.
   if (!database) Deno.openSync(file, { create: true, write: true, mode: 0o600 }).close();
+  // A password file would work only until file access is revoked, so it is never used.
+  Deno.env.set("PGPASSFILE", "/dev/null");
   const opened = database ? await PostgresDatabase.open(database) : new SqliteDatabase(file);
   return await Store.open(opened, limits, systemClock);
 }

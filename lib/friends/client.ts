@@ -164,7 +164,7 @@ export class FriendsClient {
   }
 
   block(id: string): Promise<void> {
-    return this.#journal.change((change) => block(change, id));
+    return this.#journal.change((change) => block(change, this.id, id));
   }
 
   unblock(id: string): Promise<void> {
@@ -191,20 +191,20 @@ export class FriendsClient {
   addMember(group: string, friend: string): Promise<void> {
     return this.#journal.change(({ state }) => {
       const { card } = withRoom(state, needFriend(state, friend));
-      queueEdit(groupOf(state, group), this.id, { add: card });
+      queueEdit(state, this.id, group, { add: card });
     });
   }
 
   removeMember(group: string, member: string): Promise<void> {
     return this.#journal.change(({ state }) =>
-      queueEdit(groupOf(state, group), this.id, { remove: member })
+      queueEdit(state, this.id, group, { remove: member })
     );
   }
 
   /** Sets what the admin signs besides the members. Like every roster, it changes the key. */
   editGroup(group: string, { name, settings }: { name?: string; settings?: string }) {
     return this.#journal.change(({ state }) =>
-      queueEdit(groupOf(state, group), this.id, {
+      queueEdit(state, this.id, group, {
         name: name === undefined ? name : checkGroupName(name),
         settings: settings === undefined ? settings : checkSettings(settings),
       })

@@ -146,8 +146,9 @@ export function dropFriends({ state }: Change, matches: (friend: Friend) => bool
 }
 
 /** Blocks a friend, someone who is asking, or a member of one of our groups. */
-export function block(change: Change, id: string): void {
+export function block(change: Change, me: string, id: string): void {
   const { state } = change;
+  if (id === me) throw new FriendsError("You cannot block yourself.");
   if (isBlocked(state, id)) return;
   const person = [
     ...state.friends.map(({ card }) => card),

@@ -43,13 +43,16 @@ export function createGroup({ state }: Change, me: Card, name: string): string {
   return queue;
 }
 
-export function queueEdit(group: Group, me: string, edit: Omit<RosterEdit, "id">): void {
+export function queueEdit(state: State, me: string, id: string, edit: Omit<RosterEdit, "id">) {
+  const group = groupOf(state, id);
+  // Counted over all groups, since edits are kept in the sealed record. A removal always has room.
+  const waiting = state.groups.flatMap(({ edits }) => edit.remove ? [] : edits).length;
+  if (waiting >= MAX_ROSTER_CHANGES) {
+    throw new FriendsError("Too many changes to groups are waiting for the relay.");
+  }
   if (group.roster.admin !== me) throw new FriendsError("Only the group's admin can do that.");
   if (group.leaving) throw new FriendsError("You are leaving that group.");
   if (edit.remove === me) throw new FriendsError("To remove yourself, leave the group.");
-  if (group.edits.length >= MAX_ROSTER_CHANGES) {
-    throw new FriendsError("Too many changes to this group are waiting for the relay.");
-  }
   const before = group.edits.reduce(applyEdit, group.roster);
   const after = applyEdit(before, edit);
   if (edit.remove && after.members.length === before.members.length) {

@@ -4,7 +4,7 @@ import { DAY_MS, HOUR_MS, PING_MS } from "../wire/limits.ts";
 export const MAX_BLOCKS = 1000;
 export const MAX_GROUPS_PER_FRIEND = 8;
 export const MAX_OUTBOX = 1000;
-export const MAX_ROSTER_CHANGES = 32;
+export const MAX_ROSTER_CHANGES = 40;
 export const MAX_EVENTS = 10_000;
 export const EVENT_PAGE = 200;
 /** How many of a log's latest positions are remembered, to compare and to put back. */
