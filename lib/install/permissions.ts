@@ -20,14 +20,7 @@ export const PERMISSIONS = {
   ],
   "pond-app": ["--allow-read", "--allow-env", "--allow-ffi", "--allow-sys"],
   // FFI is revoked once the inspector is shut out, and files once the database is open.
-  "pond-relay": [
-    "--no-prompt",
-    "--allow-read",
-    "--allow-write",
-    "--allow-env",
-    "--allow-net",
-    "--allow-ffi",
-  ],
+  "pond-relay": ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-ffi"],
 } as const satisfies Record<string, readonly string[]>;
 
 export type Executable = keyof typeof PERMISSIONS;
