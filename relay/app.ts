@@ -23,10 +23,17 @@ import {
   TIME_HEADER,
 } from "../lib/wire/requests.ts";
 import { hash, memberOf, writerOf } from "../lib/wire/suite.ts";
+import { bodyReader } from "./body_reader.ts";
 import type { Hub } from "./hub.ts";
-import { BURST_SECONDS, type Limits, NEW_GROUP_BURST, NEW_GROUP_EVERY_MS } from "./limits.ts";
+import {
+  BURST_SECONDS,
+  type Limits,
+  MAX_ARRIVING_BYTES,
+  NEW_GROUP_BURST,
+  NEW_GROUP_EVERY_MS,
+} from "./limits.ts";
 import { RateLimiter } from "./rate_limiter.ts";
-import { readBody } from "./read_body.ts";
+
 import type { Store } from "./store/store.ts";
 import { Turns } from "./turns.ts";
 
@@ -47,6 +54,7 @@ export function createApp({ store, hub, limits, clock, secret, onError }: AppOpt
   const pace = { everyMs: 1000 / limits.rate, burst: limits.rate * BURST_SECONDS };
   const requests = new RateLimiter(pace, clock);
   const newGroups = new RateLimiter({ everyMs: NEW_GROUP_EVERY_MS, burst: NEW_GROUP_BURST }, clock);
+  const readBody = bodyReader(MAX_ARRIVING_BYTES);
   const turns = new Turns(limits.rate, clock);
 
   /** The inbox whose key signed this request. */
@@ -142,7 +150,8 @@ export function createApp({ store, hub, limits, clock, secret, onError }: AppOpt
 }
 
 function refuse(c: Context<Env>, error: RefusalCode): Response {
-  if (error === "too-large") c.header("connection", "close");
+  // Either can come with part of the body unread.
+  if (error === "too-large" || error === "busy") c.header("connection", "close");
   return c.json({ error }, REFUSALS[error].status);
 }
 

@@ -55,6 +55,8 @@ export const STREAM_STALL_MS = 60_000;
 export const PAGE = 4;
 
 export const MAX_HEADER_BYTES = 8192;
+/** All the request bodies that are still arriving. */
+export const MAX_ARRIVING_BYTES = 128 * 1024 * 1024;
 export const HEADERS_MS = 10_000;
 export const REQUEST_MS = 30_000;
 export const KEEP_ALIVE_MS = 30_000;

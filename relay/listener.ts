@@ -7,9 +7,16 @@ import { encodeEvent, type RelayEvent } from "../lib/wire/stream.ts";
 import { PAGE, STREAM_LIFE_MS, STREAM_STALL_MS } from "./limits.ts";
 import type { Store } from "./store/store.ts";
 
+interface Cursor {
+  writer: string;
+  after: number;
+  /** What was last said of the log's end. Saying it again would show an outsider each append. */
+  told?: number | "denied";
+}
+
 export interface Subscription {
   inbox: string;
-  groups: Map<string, { writer: string; after: number }>;
+  groups: Map<string, Cursor>;
 }
 
 export interface ListenerContext {
@@ -105,7 +112,8 @@ export class Listener {
     const cursor = this.subscription.groups.get(group)!;
     const page = await this.context.store.logs.read(group, cursor.writer, cursor.after);
     if (!page) {
-      await this.#send([{ type: "denied", group }]);
+      if (cursor.told !== "denied") await this.#send([{ type: "denied", group }]);
+      cursor.told = "denied";
       return false;
     }
     const { entries, head } = page;
@@ -116,7 +124,11 @@ export class Listener {
     }));
     cursor.after = entries.at(-1)?.place ?? cursor.after;
     const more = entries.length === PAGE && cursor.after < head;
-    await this.#send(more ? events : [...events, { type: "head", group, position: head }]);
+    if (!more && cursor.told !== head) {
+      events.push({ type: "head", group, position: head });
+      cursor.told = head;
+    }
+    await this.#send(events);
     return more;
   }
 

@@ -102,7 +102,8 @@ export class FriendsClient {
     const settings = checkRelay(relay);
     await this.#journal.change(({ state, onSaved }) => {
       const inUse = state.invites.length + state.friends.length + state.groups.length > 0;
-      if (inUse && state.relay !== settings.address && !relay.moved) {
+      const elsewhere = state.relay !== undefined && state.relay !== settings.address;
+      if (inUse && elsewhere && !relay.moved) {
         throw new FriendsError(
           "Your friends are at another address. Confirm that this is the same relay, or go back.",
         );

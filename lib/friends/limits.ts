@@ -33,3 +33,5 @@ export const MAX_RETRY_MS = 60_000;
 export const STEADY_MS = 30_000;
 export const MAX_REFUSAL_BYTES = 1024;
 export const RECEIVE_BATCH = 128;
+/** Items that are saved here and not yet deleted from the relay. More than an inbox holds. */
+export const MAX_UNSETTLED = 16_384;

@@ -1,5 +1,5 @@
 import { INVITE_MS } from "../wire/limits.ts";
-import { isRefusal, type ItemName } from "../wire/requests.ts";
+import type { ItemName } from "../wire/requests.ts";
 import type { Tip } from "./follow_log.ts";
 import { FriendSender } from "./friend_sender.ts";
 import { expire } from "./friendships.ts";
@@ -7,11 +7,12 @@ import { GroupSender } from "./group_sender.ts";
 import { sendHeads } from "./heads.ts";
 import type { Journal } from "./journal.ts";
 import { IDLE, Lane } from "./lane.ts";
-import { MIN_RETRY_MS, REQUEST_MS, UPKEEP_MS } from "./limits.ts";
+import { UPKEEP_MS } from "./limits.ts";
 import { Receiver } from "./receiver.ts";
 import { RelayApi } from "./relay_api.ts";
+import { Settler } from "./settler.ts";
 import { type Friend, type Group, writersOf } from "./state.ts";
-import type { Reply } from "./take_item.ts";
+
 import type { Connection } from "./types.ts";
 
 export interface RelaySettings {
@@ -31,6 +32,7 @@ export class Link {
   readonly #friends = new Map<string, FriendSender>();
   readonly #groups = new Map<string, GroupSender>();
   readonly #receiver: Receiver;
+  readonly #settler: Settler;
   readonly #registrar: Lane;
   readonly #upkeep: Lane;
   readonly #unwatch: () => void;
@@ -49,9 +51,13 @@ export class Link {
       api,
       onStatus,
       register: () => this.register(),
-      settle: (items, replies) => this.#settle(items, replies),
+      settle: (taken) => this.#settler.add(taken),
       onStream: (afterFailure) => this.#resume(afterFailure),
     });
+    this.#settler = new Settler({
+      delete: (items) => this.#delete(items),
+      reply: ({ queue, action }) => this.#friends.get(queue)?.reply(action),
+    }, journal.clock);
     this.#registrar = new Lane(() => this.#keepRegistered(), journal.clock);
     this.#upkeep = new Lane(() => this.#keepUp(), journal.clock);
     this.#unwatch = journal.watch(() => this.#follow());
@@ -91,7 +97,7 @@ export class Link {
 
   async stop(): Promise<void> {
     this.#unwatch();
-    const senders = [...this.#friends.values(), ...this.#groups.values()];
+    const senders = [this.#settler, ...this.#friends.values(), ...this.#groups.values()];
     const lanes = [this.#receiver, this.#registrar, this.#upkeep, ...senders.map((s) => s.lane)];
     const stopped = lanes.map((lane) => lane.stop());
     this.api.close();
@@ -137,31 +143,13 @@ export class Link {
       sender.lane.retry();
     }
     this.#registrar.retry();
+    this.#settler.lane.retry();
   }
 
-  /**
-   * The order matters. A used invite is revoked before its join is deleted, so that a second join
-   * is refused. A dropped letter is deleted before we ask for it again, or the relay would take the
-   * new copy for the one that it holds.
-   */
-  async #settle(items: ItemName[], replies: Reply[]): Promise<void> {
-    await this.#patiently(async () => {
-      await this.#keepRegistered();
-      await this.api.acknowledge(items);
-    });
-    for (const { queue, action } of replies) this.#friends.get(queue)?.reply(action);
-  }
-
-  /** Waits out a rate limit, which is no reason to drop the stream. */
-  async #patiently(request: () => Promise<void>): Promise<void> {
-    for (let waited = 0;; waited += MIN_RETRY_MS) {
-      try {
-        return await request();
-      } catch (error) {
-        if (!isRefusal(error, "slow-down") || waited >= REQUEST_MS) throw error;
-        await new Promise<void>((resolve) => this.journal.clock.after(MIN_RETRY_MS, resolve));
-      }
-    }
+  /** A used invite is revoked before its join is deleted, so that a second join is refused. */
+  async #delete(items: ItemName[]): Promise<void> {
+    await this.#keepRegistered();
+    await this.api.acknowledge(items);
   }
 
   async #keepRegistered(): Promise<number> {

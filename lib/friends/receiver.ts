@@ -1,6 +1,6 @@
 import { tryBase64, WireError } from "../wire/bytes.ts";
 import { itemDigest } from "../wire/item.ts";
-import { type ItemName, Refusal } from "../wire/requests.ts";
+import { Refusal } from "../wire/requests.ts";
 import type { RelayEvent } from "../wire/stream.ts";
 import { type Change, EVENTS, lengthOf } from "./change.ts";
 import { followLog, isBroken, newTip, type Tip } from "./follow_log.ts";
@@ -9,8 +9,9 @@ import type { Journal } from "./journal.ts";
 import { IDLE, Lane, retryDelay } from "./lane.ts";
 import { MAX_EVENTS, RECEIVE_BATCH, STEADY_MS } from "./limits.ts";
 import type { RelayApi } from "./relay_api.ts";
+import type { Taken } from "./settler.ts";
 import type { Group, State } from "./state.ts";
-import { type Reply, takeItem } from "./take_item.ts";
+import { takeItem } from "./take_item.ts";
 import { type Connection, FriendsError } from "./types.ts";
 
 export interface ReceiverContext {
@@ -18,8 +19,7 @@ export interface ReceiverContext {
   api: RelayApi;
   /** Tells the relay who may write to our inbox. */
   register(): Promise<void>;
-  /** Deletes items from the relay, and then acts on their replies. */
-  settle(items: ItemName[], replies: Reply[]): Promise<void>;
+  settle(taken: Taken[]): void;
   /** A new stream is open, perhaps after the relay lost something. */
   onStream(afterFailure: boolean): void;
   onStatus(): void;
@@ -113,12 +113,14 @@ export class Receiver {
 
   async #take(events: RelayEvent[]): Promise<void> {
     const { journal, settle } = this.context;
-    const [items, replies]: [ItemName[], Reply[]] = [[], []];
+    const taken: Taken[] = [];
     await journal.change(async (change) => {
+      // Another receiver may have started from the saved positions while this waited its turn.
+      if (this.#stopped) return;
       const tips = structuredClone(this.#tips);
       change.onSaved.push(() => this.#tips = tips);
       for (const event of events) {
-        if (event.type === "item") await this.#takeItem(change, event, { items, replies });
+        if (event.type === "item") taken.push(...await this.#takeItem(change, event));
         if (!("group" in event)) continue;
         const group = change.state.groups.find(({ id }) => id === event.group);
         const tip = group && tips.get(tipKey(group));
@@ -126,19 +128,18 @@ export class Receiver {
       }
     });
     this.#planRepair();
-    if (items.length > 0) await settle(items, replies);
+    settle(taken);
   }
 
-  async #takeItem(
-    change: Change,
-    { writer, item }: { writer: string; item: string },
-    { items, replies }: { items: ItemName[]; replies: Reply[] },
-  ): Promise<void> {
-    const sealed = tryBase64(item);
-    if (!sealed) return change.report("forged");
-    items.push({ writer, digest: itemDigest(sealed) });
+  async #takeItem(change: Change, event: { writer: string; item: string }): Promise<Taken[]> {
+    const { writer } = event;
+    const sealed = tryBase64(event.item);
+    if (!sealed) {
+      change.report("forged");
+      return [];
+    }
     const reply = await takeItem(change, this.context.journal, writer, sealed);
-    if (reply) replies.push(reply);
+    return [{ name: { writer, digest: itemDigest(sealed) }, reply }];
   }
 
   /** A broken chain is asked for again, ever more slowly while it stays broken. */

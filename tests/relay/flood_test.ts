@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { MAX_EVENTS } from "../../lib/friends/limits.ts";
 import { isRefusal } from "../../lib/wire/requests.ts";
 import { DEFAULT_LIMITS, PAGE } from "../../relay/limits.ts";
+import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";
-import { befriend, formGroup, numbered, startPonds } from "./support/pond.ts";
+import { befriend, formGroup, numbered, Pond, startPonds } from "./support/pond.ts";
 import { fakeItem, listenTo, newInbox, newOwner, refused } from "./support/raw.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
 import { scopedTest } from "./support/scope.ts";
@@ -94,4 +95,17 @@ scopedTest("a client stops reading while its app is too far behind", async (scop
   await b.client.acknowledge(MAX_EVENTS - 1);
   await a.delivered(b);
   assert.deepEqual(latest(), texts);
+});
+
+scopedTest("reading goes on while the relay will not take acknowledgements", async (scope) => {
+  const { url } = await startRelay(scope);
+  const relay = await HostileRelay.start(scope, url);
+  const [a, b] = [await Pond.start(scope, "a", url), await Pond.start(scope, "b", relay.url)];
+  await befriend(a, b);
+  relay.intercept = (path) => path === "/v1/ack" ? "stall" : "pass";
+  for (const text of numbered("item", 5)) {
+    await a.say(b, text);
+    await b.gets("message", text);
+  }
+  assert.equal(a.friend(b).unconfirmed, 5);
 });

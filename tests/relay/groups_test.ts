@@ -201,3 +201,35 @@ scopedTest("a group that was made offline appears once its admin connects", asyn
   await a.restart();
   await b.gets("post", "first");
 });
+
+scopedTest("a former member's stream does not show when the others post", async (scope) => {
+  const [a, b, c] = await group(scope, "a", "b", "c");
+  const former = await turnRogue(scope, c);
+  await a.client.removeMember(a.group.id, c.id);
+  await b.until(() => b.group.members.length === 2);
+  const { id, token, position } = a.state.groups[0];
+  const stop = new AbortController();
+  const types = [];
+  const request = { groups: [{ group: id, token, after: position }] };
+  for await (const events of former.api.listen(request, stop.signal)) {
+    for (const { type } of events) if (type !== "ping") types.push(type);
+    if (types.at(-1) === "item") break;
+    if (!events.some(({ type }) => type === "head") || types.length > 1) continue;
+    await b.post("unseen");
+    await a.gets("post", "unseen");
+    await a.say(c, "the end");
+  }
+  assert.deepEqual(types, ["head", "item"]);
+});
+
+scopedTest("changing the connection while posts arrive repeats none of them", async (scope) => {
+  const [a, b] = await group(scope, "a", "b");
+  const texts = numbered("post", 40);
+  await Promise.all(texts.map((text) => a.post(text)));
+  for (let count = 1; count < texts.length; count += 3) {
+    await b.until(() => b.texts("post").length >= count);
+    await b.connect();
+  }
+  await b.gets("post", texts.at(-1));
+  assert.deepEqual(b.texts("post"), texts);
+});

@@ -13,8 +13,8 @@ export class HostileRelay {
   readonly seen = [];
   /** Returns the events to send in place of this one. */
   tamper = (event) => [event];
-  /** `swallow` acknowledges without storing; `hang-up` stores and cuts the answer. */
-  intercept = (_path: string): "pass" | "swallow" | "hang-up" => "pass";
+  /** `swallow` answers without storing, `hang-up` stores without answering, `stall` does neither. */
+  intercept = (_path: string): "pass" | "swallow" | "hang-up" | "stall" => "pass";
   readonly #streams = new Set();
   #changed = Promise.withResolvers();
 
@@ -67,6 +67,7 @@ export class HostileRelay {
     const body = await buffer(request);
     const action = this.intercept(request.url);
     this.#note();
+    if (action === "stall") return;
     if (action === "swallow") return response.writeHead(204, { "pond-time": Date.now() }).end();
     const gone = new AbortController();
     response.once("close", () => (gone.abort(), this.#streams.delete(response)));

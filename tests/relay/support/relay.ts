@@ -22,7 +22,7 @@ export interface RunningRelay extends Required<RelayOptions> {
 /** The one way in which tests and the benchmark run pond-relay: with its row of permissions. */
 export function spawnRelay(scope: Scope, args: string[]): Child {
   const child = new Child(Deno.execPath(), {
-    args: ["run", "--quiet", ...PERMISSIONS["pond-relay"], ENTRY, ...args],
+    args: ["run", "--quiet", "--no-prompt", ...PERMISSIONS["pond-relay"], ENTRY, ...args],
   });
   scope.defer(async () => void await child.stop("SIGKILL"));
   return child;
