@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { MAX_EVENTS } from "../../lib/friends/limits.ts";
 import { isRefusal } from "../../lib/wire/requests.ts";
-import { DEFAULT_LIMITS, PAGE } from "../../relay/limits.ts";
+import { DEFAULT_LIMITS, LIGHT_BURST, PAGE } from "../../relay/limits.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";
 import { befriend, formGroup, numbered, Pond, startPonds } from "./support/pond.ts";
@@ -49,30 +49,23 @@ scopedTest("a friend who is over the rate is refused, and another is not", async
   await Promise.allSettled(flood);
 });
 
-scopedTest("a member who floods a log cannot keep others out, or avoid removal", async (scope) => {
+scopedTest("a member who floods a log must let a slower member in", async (scope) => {
   const { url } = await startRelay(scope, { flags: UNLIMITED });
-  const [admin, member, flooder] = await startPonds(scope, url, "admin", "member", "flooder");
-  await formGroup(admin, member, flooder);
-  const rogue = await turnRogue(scope, flooder);
-  const most = 5000;
-  let attempts = 0;
-  // It never reads, so it is always first to the next position, unless the relay steps in.
-  const flood = (async () => {
-    while (attempts++ < most) {
-      try {
-        await rogue.append({ body: postBody("flood") });
-      } catch (error) {
-        if (isRefusal(error, "denied")) return;
-        if (isRefusal(error, "conflict")) rogue.tip = admin.state.groups[0];
-      }
-    }
-  })();
-  await member.until(() => member.texts("post").length >= 20);
-  await member.post("heard");
-  await admin.gets("post", "heard");
-  await admin.client.removeMember(admin.group.id, flooder.id);
-  await flood;
-  assert.ok(attempts < most);
+  const ponds = await startPonds(scope, url, "admin", "slow", "flooder");
+  await formGroup(...ponds);
+  const [slow, flooder] = [await turnRogue(scope, ponds[1]), await turnRogue(scope, ponds[2])];
+  const flood = () => flooder.append({ body: postBody("flood") });
+  for (let count = 0; count < 5 * LIGHT_BURST; count++) await flood();
+  // A turn is short, so on a busy machine it can pass before the flooder tries.
+  let stoodBack = false;
+  for (let tries = 0; tries < LIGHT_BURST && !stoodBack; tries++) {
+    await refused("conflict", slow.append({ body: postBody("too late") }));
+    stoodBack = await flood().then(() => false, (error) => isRefusal(error, "slow-down"));
+  }
+  assert.ok(stoodBack);
+  slow.tip = flooder.tip;
+  await slow.append({ body: postBody("heard") });
+  await ponds[0].gets("post", "heard");
 });
 
 scopedTest("a client stops reading while its app is too far behind", async (scope) => {

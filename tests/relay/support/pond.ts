@@ -8,13 +8,14 @@ import { TestClock } from "./test_clock.ts";
 export class MemorySecrets {
   readonly values = new Map();
   failing = false;
+  saveMs = 1;
 
   get(name) {
     return this.values.get(name);
   }
 
   async set(name, value) {
-    await new Promise((resolve) => setTimeout(resolve, 1));
+    await new Promise((resolve) => setTimeout(resolve, this.saveMs));
     if (this.failing) throw new Error("The keyring is locked.");
     this.values.set(name, value);
   }
