@@ -9,6 +9,8 @@ RUN_NEEDS=(
 TEST_NEEDS=(
   "has_browser chromium chromium chromium google-chrome"
   "bin:git-lfs git-lfs git-lfs git-lfs git-lfs"
+  "bin:gh gh gh github-cli gh"
+  "has_postgres postgresql postgresql-server postgresql postgresql"
   "bin:zsh zsh zsh zsh -"
   "bin:fish fish fish fish fish"
   "bin:Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb -"
@@ -26,6 +28,8 @@ has_browser() {
   command -v chromium || command -v chromium-browser || command -v google-chrome ||
     [ -d "/Applications/Google Chrome.app" ]
 } >/dev/null
+
+has_postgres() { command -v initdb || compgen -G "/usr/lib/postgresql/*/bin/initdb"; } >/dev/null
 
 is_met() {
   case $1 in
