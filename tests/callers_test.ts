@@ -46,6 +46,7 @@ worldTest(
     const stateNow = async () => JSON.stringify(await owner.call("state.watch"));
     await owner.status(victim.id, "idle");
     await owner.call("settings.reload");
+    await owner.call("marks.refresh");
     const before = await stateNow();
 
     for (const name of Object.keys(COMMANDS)) {
@@ -83,7 +84,7 @@ worldTest(
     });
 
     await t.step("the control: the same requests pass for those who may make them", async () => {
-      for (const [name, { passes = "works", last }] of Object.entries(EXPECTED)) {
+      for (const [name, { passes = "works", grant, last }] of Object.entries(EXPECTED)) {
         if (last) continue;
         const peer = name.startsWith("self.") ? asVictim : owner;
         if (name === "terminal.attach") {
@@ -97,7 +98,10 @@ worldTest(
             }),
           );
         }
-        const { error } = await peer.request(name, examples[name]);
+        const [{ error }] = await Promise.all([
+          peer.request(name, examples[name]),
+          grant && owner.answer(grant),
+        ]);
         assert.equal(error?.code ?? "works", passes, `${name}: ${error?.message}`);
       }
       await owner.call("daemon.restart");

@@ -74,6 +74,7 @@ async function register(
     folders.has(`${group}/${name}`) || existsSync(`${home.worktrees}/${group}/${name}`);
   const free = freeName(slugOf(title, "agent"), { branches, isTaken });
   const branch = origin.branch?.name ?? free.branch;
+  const port = freePortBlock(new Set(agents.all.map(({ record }) => record.port)));
 
   // The branch comes before the record, which would be of no use without it.
   if (!origin.branch || origin.branch.tracks) await createBranch(project, branch, origin.commit);
@@ -93,7 +94,7 @@ async function register(
     madeBranch: origin.branch ? null : branch,
     base: origin.base,
     prompt: prompt ?? null,
-    port: freePortBlock(new Set(agents.all.map(({ record }) => record.port))),
+    port,
     setupDue: origin.adopted || origin.isForeign ? 0 : 1,
   });
   agent.firstPrompt = prompt;

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { RefName, Slug, Title } from "../text/checked.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 
-Deno.test("any prompt gives a valid title, folder and branch that clash with nothing", () => {
+Deno.test("any prompt gives a valid title, folder and branch that clash with nothing", async () => {
   const text = fc.oneof(
     fc.string({ unit: "binary", size: "medium" }),
     fc.lorem({ maxCount: 30 }),
@@ -17,7 +17,7 @@ Deno.test("any prompt gives a valid title, folder and branch that clash with not
     "pond-x-2/z",
     "pond/agent",
   ]);
-  fc.assert(
+  await fc.assert(
     fc.property(text, branches, (prompt, branches) => {
       const title = Title.parse(titleFrom(prompt));
       const { name, branch } = freeName(slugOf(title, "agent"), { branches, isTaken: () => false });

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { STATUSES } from "../ipc/protocol.ts";
 import { guardClaude } from "./write_guard.ts";
 
-Deno.test("a write goes ahead only into an empty input box that the owner has left alone", () => {
+Deno.test("a write goes ahead only into an empty input box that the owner has left alone", async () => {
   let writes = 0;
   const facts = fc.record({
     running: fc.boolean(),
@@ -12,7 +12,7 @@ Deno.test("a write goes ahead only into an empty input box that the owner has le
     showing: fc.record({ input: fc.constantFrom("empty", "draft", "other", "blank") }),
     lastKey: fc.record({ agoMs: fc.nat(6000), echoed: fc.boolean() }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(facts, (facts) => {
       if (guardClaude(facts) !== "write") return;
       writes++;

@@ -36,7 +36,7 @@ export class WorktreeDiff {
       ["core.bigFileThreshold", String(maxFileBytes)],
       ["diff.suppressBlankEmpty", "false"],
     ];
-    const args = ["diff", ...PLAIN, "--find-renames", "--unified=3", ...flags, commit, "--"];
+    const args = ["diff", ...PLAIN, "--unified=3", ...flags, commit, "--"];
     return this.git.bytes(args, { ...this.options, config });
   }
 

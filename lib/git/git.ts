@@ -24,7 +24,7 @@ const CAUSES: [RegExp, RefusalCode][] = [
   [/\.lock': File exists/, "git-locked"],
   [/identity unknown|tell me who you are|empty ident/, "git-identity"],
   [
-    /failed to sign|gpg failed|Couldn't (load public key|sign)|needs to be (set|configured)/,
+    /failed to sign|gpg failed|Couldn't (load public key|sign)|failed to write commit object|needs to be (set|configured)/,
     "git-signing",
   ],
   [/Permission denied|Read-only file system/, "git-permission"],

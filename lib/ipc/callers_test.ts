@@ -22,9 +22,9 @@ const BASE = [{ pid: 2, parent: 1 }, { pid: DAEMON, parent: 1 }, { pid: 11, pare
   parent: DAEMON,
 }];
 
-Deno.test("in any process tree, the kind follows from the nearest known ancestor", () => {
+Deno.test("in any process tree, the kind follows from the nearest known ancestor", async () => {
   const kinds = { 2: "shell", [DAEMON]: "nobody", 11: "agent", 12: "nobody" };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.nat(), { minLength: 1 }), (choices) => {
       const rows = [...BASE];
       const expected = { ...kinds };

@@ -4,9 +4,9 @@ import { LineSplitter, LineTooLong } from "./lines.ts";
 
 const line = fc.string({ unit: "binary" }).map((text) => text.replaceAll("\n", ""));
 
-Deno.test("lines and the limit are the same however the bytes are cut", () => {
+Deno.test("lines and the limit are the same however the bytes are cut", async () => {
   const encoder = new TextEncoder();
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.array(fc.nat(200)), fc.nat(60), (lines, cuts, limit) => {
       const bytes = encoder.encode(lines.map((line) => `${line}\n`).join(""));
       const ends = [...cuts.sort((a, b) => a - b), Infinity];

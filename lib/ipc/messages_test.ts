@@ -6,8 +6,8 @@ import { parseArguments, parseRequest } from "./messages.ts";
 
 const SEEDED = { seed: 1, numRuns: 1000 };
 
-Deno.test("any line is a request or a refusal", () => {
-  fc.assert(
+Deno.test("any line is a request or a refusal", async () => {
+  await fc.assert(
     fc.property(fc.oneof(fc.string({ unit: "binary" }), fc.json()), (line) => {
       try {
         return typeof parseRequest(line).command === "string";
@@ -19,9 +19,9 @@ Deno.test("any line is a request or a refusal", () => {
   );
 });
 
-Deno.test("brackets inside strings do not count as nesting, and real nesting does", () => {
+Deno.test("brackets inside strings do not count as nesting, and real nesting does", async () => {
   const text = fc.string({ unit: fc.constantFrom(...'[{"\\'), maxLength: 100, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.nat(30), (text, depth) => {
       const args = Array.from({ length: depth }).reduce((inner) => [inner], text);
       const parse = () => parseRequest(JSON.stringify({ command: text, args }));
@@ -32,11 +32,11 @@ Deno.test("brackets inside strings do not count as nesting, and real nesting doe
   );
 });
 
-Deno.test("a refusal of arguments never quotes them", () => {
+Deno.test("a refusal of arguments never quotes them", async () => {
   const value = fc.constantFrom("\x1bOUTSIDE", ["\x1bOUTSIDE"], { OUTSIDE: 1 }, -1, 1e99, null);
   for (const { args } of Object.values(COMMANDS)) {
     const keys = fc.constantFrom("OUTSIDE", ...Object.keys(args.shape));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.dictionary(keys, value), (given) => {
         try {
           return !("OUTSIDE" in parseArguments(args, given));

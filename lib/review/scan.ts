@@ -4,7 +4,7 @@ import { WorktreeDiff } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { mergeBaseOf, positionOf } from "../git/position.ts";
 import type { ChangedFile } from "../ipc/protocol.ts";
-import { Refusal } from "../refusals.ts";
+import { isRefusal, Refusal } from "../refusals.ts";
 
 /** Past these a file is folded, and then not read at all. */
 const HUGE = { lines: 3000, bytes: 400_000 };
@@ -29,13 +29,20 @@ async function diffFromMergeBase(
   flags: string[],
 ): Promise<Buffer> {
   const from = await mergeBaseOf(git, await positionOf(git, base));
-  const output = await WorktreeDiff.open(
-    git,
-    scratch,
-    (diff) => diff.patch(from, { flags, maxFileBytes: MAX_FILE_BYTES }),
-  );
-  if (output.length > MAX_DIFF_BYTES) throw new Refusal("diff-too-large");
-  return output;
+  return WorktreeDiff.open(git, scratch, async (diff) => {
+    // Git heeds the limit on a file's size only when it has not read the file to look for renames.
+    for (const renames of ["--find-renames", "--no-renames"]) {
+      const output = await diff.patch(from, {
+        flags: [renames, ...flags],
+        maxFileBytes: MAX_FILE_BYTES,
+      })
+        .catch((error) => {
+          if (!isRefusal(error, "git-too-large")) throw error;
+        });
+      if (output && output.length <= MAX_DIFF_BYTES) return output;
+    }
+    throw new Refusal("diff-too-large");
+  });
 }
 
 export function unifiedDiff(git: Git, scan: Scan): Promise<Buffer> {
@@ -46,9 +53,11 @@ export async function scanFiles(git: Git, scan: Scan): Promise<ScannedFile[]> {
   const files = parseDiff(
     (await diffFromMergeBase(git, scan, ["--raw", "-z", "--full-index"])).toString(),
   );
-  for (const file of files.filter(({ form }) => form === "binary")) {
+  for (const file of files.filter(({ form }) => form !== "text")) {
     const info = await Deno.lstat(`${git.folder}/${file.path}`).catch(() => null);
-    if (info && info.size > MAX_FILE_BYTES) file.form = "too-large";
+    if (info && info.size > MAX_FILE_BYTES) {
+      Object.assign(file, { form: "too-large", hunks: "", added: 0, removed: 0 });
+    }
   }
   return files;
 }

@@ -15,9 +15,9 @@ const PIECES = [
 const awkward = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 8 });
 const gentle = fc.string({ unit: fc.constantFrom(..."abé/.-@{", ".lock"), maxLength: 6 });
 
-function forAccepted(type, texts, check, options = SEEDED) {
+async function forAccepted(type, texts, check, options = SEEDED) {
   let accepted = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const { success, data, error } = type.safeParse(text);
       if (success) accepted++, check(data);
@@ -28,30 +28,30 @@ function forAccepted(type, texts, check, options = SEEDED) {
   assert.ok(accepted > 10, "too few were accepted to show anything");
 }
 
-Deno.test("git agrees with every accepted ref name, and none is an option or a forced refspec", () => {
-  forAccepted(checked.RefName, fc.oneof(awkward, gentle), (name) => {
+Deno.test("git agrees with every accepted ref name, and none is an option or a forced refspec", async () => {
+  await forAccepted(checked.RefName, fc.oneof(awkward, gentle), (name) => {
     assert.doesNotMatch(name, /^[-+]|:/);
     const args = ["check-ref-format", `refs/heads/${name}`];
     assert.ok(new Deno.Command("/usr/bin/git", { args }).outputSync().success, name);
   });
 });
 
-Deno.test("an accepted path does not climb or enter .git", () => {
-  forAccepted(checked.Path, awkward.map((text) => `/${text}`), (path) => {
+Deno.test("an accepted path does not climb or enter .git", async () => {
+  await forAccepted(checked.Path, awkward.map((text) => `/${text}`), (path) => {
     assert.ok(posix.join("/root", path).startsWith("/root"));
     assert.doesNotMatch(`${path}/`, /\/\.git\/|\p{Cc}/iu);
   });
 });
 
-Deno.test("an accepted title is one visible line", () => {
-  forAccepted(checked.Title, awkward, (title) => {
+Deno.test("an accepted title is one visible line", async () => {
+  await forAccepted(checked.Title, awkward, (title) => {
     assert.ok(title && title === title.trim() && title.isWellFormed());
     assert.doesNotMatch(title, /[\p{Cc}\u202e]/u);
   });
 });
 
-Deno.test("accepted typed text holds nothing that a terminal acts on but newline and tab", () => {
-  forAccepted(checked.TypedText, awkward, (text) => {
+Deno.test("accepted typed text holds nothing that a terminal acts on but newline and tab", async () => {
+  await forAccepted(checked.TypedText, awkward, (text) => {
     assert.doesNotMatch(text.replace(/[\n\t]/g, ""), /\p{Cc}/u);
   });
 });

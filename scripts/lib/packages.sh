@@ -11,6 +11,7 @@ TEST_NEEDS=(
   "bin:git-lfs git-lfs git-lfs git-lfs git-lfs"
   "bin:gh gh gh github-cli gh"
   "has_postgres postgresql postgresql-server postgresql postgresql"
+  "bin:ssh-keygen openssh-client openssh-clients openssh -"
   "bin:zsh zsh zsh zsh -"
   "bin:fish fish fish fish fish"
   "bin:Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb -"

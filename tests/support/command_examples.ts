@@ -1,7 +1,8 @@
 /**
  * For each command, whether an agent or a shell gets anywhere with it when it names an agent that
  * is not theirs: "yes", "asks" the owner, or by default no. The order is one in which all can be
- * run. `passes` is how it ends for one who may use it, and `last` ones end the daemon.
+ * run. `passes` is how it ends for one who may use it, `grant` answers its sheet, and `last` ones
+ * end the daemon.
  */
 export const EXPECTED = {
   "daemon.status": { shell: "yes" },
@@ -17,6 +18,27 @@ export const EXPECTED = {
   "agent.resume": { shell: "yes" },
   "agent.rename": {},
   "agent.pr": { shell: "yes" },
+  "agent.diff": { shell: "yes" },
+  "agent.disk": {},
+  "review.watch": {},
+  "review.patches": {},
+  "review.viewed": {},
+  "review.draft": {},
+  "review.send": { passes: "write-dialog" },
+  "review.unwatch": {},
+  "marks.refresh": {},
+  "ship.commit": { passes: "nothing-to-commit" },
+  "ship.update": {},
+  "ship.merge": { passes: "nothing-to-ship" },
+  "ship.push": { passes: "no-remote" },
+  "ship.sendChecks": { passes: "no-failing-checks" },
+  "settings.command": {},
+  "settings.editor": {},
+  "run.start": {},
+  "run.stop": {},
+  "editor.open": {},
+  "project.suggestions": {},
+  "project.worktrees": {},
   "self.hook": { agent: "yes" },
   "self.progress": { agent: "yes" },
   "self.terminal.open": { agent: "yes" },
@@ -47,23 +69,46 @@ export const EXPECTED = {
   "settings.claudePath": {},
   "settings.reload": {},
   "agent.stop": { shell: "asks" },
+  "agent.archive": { shell: "asks" },
+  "agent.restore": { shell: "yes" },
+  "agent.delete": { grant: "delete" },
 };
+
+const WITH_ID_ALONE = [
+  ...["read", "stop", "resume", "pr", "diff", "disk", "archive", "restore", "delete"].map((verb) =>
+    `agent.${verb}`
+  ),
+  ...["update", "merge", "sendChecks"].map((verb) => `ship.${verb}`),
+  "review.watch",
+  "run.start",
+  "run.stop",
+  "editor.open",
+  "shell.open",
+];
 
 /** Valid arguments for each command, aimed at one agent, one of its terminals and its sheet. */
 export function exampleArguments(world, { agent: id, terminal, sheet }) {
   const { repo } = world;
+  const comments = [{ path: "a", side: "new", line: 1, quote: "a", text: "Why?" }];
   const other = `${world.home}/other`;
   world.git(world.home, "init", "--quiet", other);
   world.write("tools/xdg-open", "#!/bin/sh\n", 0o755);
   return {
     "agent.new": { repo },
     "agent.wait": { id, statuses: ["idle"] },
-    "agent.read": { id },
     "agent.send": { id, text: "hello" },
-    "agent.stop": { id },
-    "agent.resume": { id },
     "agent.rename": { id, title: "Renamed" },
-    "agent.pr": { id },
+    ...Object.fromEntries(WITH_ID_ALONE.map((name) => [name, { id }])),
+    "review.patches": { id, paths: [] },
+    "review.viewed": { id, path: "a", hash: "00" },
+    "review.draft": { id, comments },
+    "review.send": { id, comments },
+    "ship.commit": { id, message: "Work" },
+    "ship.push": { id, title: "Work", body: "" },
+    "settings.command": { repo, kind: "run", command: "true" },
+    "settings.editor": { program: "xdg-open" },
+    "project.suggestions": { repo },
+    "project.worktrees": { repo },
     "self.hook": { event: "Stop" },
     "self.progress": { text: "Working on it" },
     "self.terminal.read": { terminal },
@@ -75,7 +120,6 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "project.branches": { repo },
     "folders.complete": { path: "~/" },
     "link.open": { url: world.api.url },
-    "shell.open": { id },
     "terminal.attach": { terminal },
     "terminal.detach": { terminal },
     "terminal.ack": { terminal, bytes: 0 },

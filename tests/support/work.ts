@@ -1,4 +1,5 @@
 /** An owner with one agent, for tests of what happens to its work. */
+import { readdirSync } from "node:fs";
 import { PLAIN_SHELL } from "./world.ts";
 
 export const plain = { claude: PLAIN_SHELL };
@@ -24,4 +25,34 @@ export function facts(sheet) {
 export async function marksOf(owner, id, { remote } = {}) {
   await owner.call("marks.refresh", { remote });
   return (await owner.call("state.watch")).agents.find((agent) => agent.id === id).marks;
+}
+
+/** Leaves each kind of work that exists only in a worktree. Its repository must ignore `.env`. */
+export function leaveWork(world, tree) {
+  world.commit(tree, { "unpushed.txt": "committed\n", "gone.txt": "soon gone\n" });
+  world.write(`${tree}/staged.txt`, "staged\n");
+  world.git(tree, "add", "staged.txt");
+  world.write(`${tree}/staged.txt`, "staged, then edited\n");
+  world.write(`${tree}/README.md`, "edited\r\n");
+  world.write(`${tree}/new é/tool`, Uint8Array.of(0, 255), 0o750);
+  world.write(`${tree}/.env`, "SECRET=changed\n", 0o600);
+  Deno.removeSync(`${tree}/gone.txt`);
+  Deno.mkdirSync(`${tree}/empty`);
+  Deno.symlinkSync("/nowhere", `${tree}/link`);
+}
+
+/** A worktree's files with their modes and times, and what git knows of it. */
+export function snapshot(world, tree) {
+  const files = readdirSync(tree, { recursive: true }).filter((path) => path !== ".git").sort().map(
+    (path) => {
+      const file = `${tree}/${path}`;
+      const { isFile, isSymlink, mode, mtime } = Deno.lstatSync(file);
+      const content = isFile
+        ? [Deno.readFileSync(file).toHex(), mtime]
+        : isSymlink && Deno.readLinkSync(file);
+      return [path, mode, content];
+    },
+  );
+  const asked = ["status --porcelain=2 --branch", "diff --cached", "reflog --format=%H"];
+  return { files, git: asked.map((command) => world.git(tree, ...command.split(" "))) };
 }

@@ -185,14 +185,14 @@ export class World {
   }
 
   /** Starts a daemon whose windows are the test's, with none open yet. */
-  async startOwnedDaemon() {
+  async startOwnedDaemon(main = "owned_daemon.ts") {
     const flags = [
       ...PERMISSIONS["pond-ptyd"],
       "--no-check",
       "--node-modules-dir=manual",
       `--config=${ROOT}/deno.json`,
     ];
-    const entry = join(import.meta.dirname, "owned_daemon.ts");
+    const entry = join(import.meta.dirname, main);
     const child = spawn(Deno.execPath(), ["run", ...flags, entry, this.install, `${WINDOWS}`], {
       env: { ...this.env, DENO_DIR: `${ROOT}/.tools/test-cache`, DENO_NO_UPDATE_CHECK: "1" },
       stdio: ["ignore", "pipe", "inherit", ...Array(WINDOWS).fill("pipe")],

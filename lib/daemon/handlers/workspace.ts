@@ -15,6 +15,7 @@ export const archive: Handler<"agent.archive"> = async ({ daemon }, { id }) => {
 export const restore: Handler<"agent.restore"> = async ({ daemon }, { id }) => {
   const agent = daemon.agents.get(id);
   await restoreAgent(daemon, agent);
+  if (daemon.window.isOpen) daemon.marks.refresh([agent]);
   return agent.view;
 };
 

@@ -1,0 +1,205 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import { isAlive } from "./support/waiting.ts";
+import { facts, granted, leaveWork, ownedAgent, plain, snapshot } from "./support/work.ts";
+import { worldTest } from "./support/world.ts";
+
+function agentWithIgnores(world, files = {}) {
+  world.commit(world.repo, { ".gitignore": ".env\nnode_modules/\ntarget/\n", ...files });
+  return ownedAgent(world);
+}
+
+worldTest("every kind of work comes back exactly, even after git gc", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": ".env\n", "large.txt": "x".repeat(2_000_000) });
+  const { id, worktree, branch } = await world.json(["new"]);
+  leaveWork(world, worktree);
+  const before = snapshot(world, worktree);
+
+  assert.equal((await world.json(["archive", id])).status, "archived");
+  assert.ok(!existsSync(worktree));
+  assert.equal(world.git(world.repo, "worktree", "list").split("\n").length, 1);
+  assert.equal((await world.failure(["resume", id])).code, "archived");
+  assert.equal((await world.failure(["diff", id])).code, "archived");
+  world.git(world.repo, "branch", "-D", branch);
+  world.git(world.repo, "reflog", "expire", "--expire=now", "--all");
+  world.git(world.repo, "gc", "--quiet", "--prune=now");
+  await world.killDaemon();
+
+  const owner = await world.owner();
+  assert.ok((await owner.call("agent.disk", { id })).bytes < 500_000);
+  assert.equal((await world.json(["restore", id])).status, "stopped");
+  assert.deepEqual(snapshot(world, worktree), before);
+  assert.ok((await owner.call("agent.disk", { id })).bytes > 2_000_000);
+  assert.equal(world.git(world.repo, "for-each-ref", "refs/pond"), "");
+  assert.deepEqual([...Deno.readDirSync(`${world.pondHome}/archive`)], []);
+});
+
+worldTest("a server that keeps writing is stopped before anything moves", plain, async (world) => {
+  const { owner, id, tree } = await agentWithIgnores(world);
+  const command =
+    `setsid sh -c 'echo pid=$$.; while :; do mkdir -p "$POND_WORKTREE"; echo x >>"$POND_WORKTREE/log"; done' & wait`;
+  await owner.call("settings.command", { repo: world.repo, kind: "run", command });
+  await owner.call("run.start", { id });
+  const [, pid] = await owner.sees(await owner.terminal(id, "run"), /pid=(\d+)\./);
+  await owner.call("agent.archive", { id });
+  assert.deepEqual([isAlive(Number(pid)), existsSync(tree)], [false, false]);
+  await assert.rejects(owner.call("run.start", { id }), { code: "archived" });
+  await assert.rejects(owner.call("shell.open", { id }), { code: "archived" });
+});
+
+worldTest(
+  "a folder removed by hand archives, and what git held comes back",
+  plain,
+  async (world) => {
+    const { owner, id, tree } = await agentWithIgnores(world);
+    leaveWork(world, tree);
+    Deno.removeSync(tree, { recursive: true });
+    await owner.call("agent.archive", { id });
+    await owner.call("agent.archive", { id });
+    await owner.call("agent.restore", { id });
+    assert.equal(world.git(tree, "status", "--porcelain"), "A  staged.txt");
+    assert.equal(Deno.readTextFileSync(`${tree}/unpushed.txt`), "committed\n");
+  },
+);
+
+worldTest("only what can be made again is left out", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": "node_modules/\ntarget/\nout/\n" });
+  const owner = await world.owner();
+  await owner.call("project.add", { repo: world.repo });
+  const command = "mkdir -p node_modules a/node_modules; touch node_modules/m a/node_modules/m";
+  await owner.call("settings.command", { repo: world.repo, kind: "setup", command });
+  const { id, worktree } = await owner.call("agent.new", { repo: world.repo });
+  await owner.status(id, "idle");
+  world.write(`${worktree}/a/kept.txt`, "");
+  world.write(`${worktree}/a/node_modules/patched.js`, "by hand");
+  world.write(`${worktree}/target/CACHEDIR.TAG`, "Signature: 8a477f597d28d172789f06886806bc55\n");
+  world.write(`${worktree}/out/report.html`, "an hour of work");
+
+  await owner.call("agent.archive", { id });
+  await owner.call("agent.restore", { id });
+  const present = () =>
+    ["node_modules", "a/node_modules/patched.js", "target", "out/report.html"]
+      .map((path) => existsSync(`${worktree}/${path}`));
+  assert.deepEqual(present(), [false, true, false, true]);
+  await owner.call("agent.resume", { id });
+  await owner.status(id, "idle");
+  assert.deepEqual(present(), [true, true, false, true]);
+});
+
+worldTest("a submodule's and a nested repository's work is kept", plain, async (world) => {
+  const library = world.makeRepo("code/library");
+  world.git(
+    world.repo,
+    "-c",
+    "protocol.file.allow=always",
+    "submodule",
+    "--quiet",
+    "add",
+    library,
+    "lib",
+  );
+  const { owner, id, tree } = await agentWithIgnores(world);
+  const inside = world.commit(`${tree}/lib`, { "fix.txt": "fix\n" });
+  world.git(tree, "init", "--quiet", "nested");
+  const nested = world.commit(`${tree}/nested`, { "n.txt": "n\n" });
+
+  await owner.call("agent.archive", { id });
+  await owner.call("agent.restore", { id });
+  assert.equal(world.git(`${tree}/lib`, "rev-parse", "HEAD"), inside);
+  assert.equal(world.git(`${tree}/lib`, "status", "--porcelain"), "");
+  assert.equal(world.git(`${tree}/nested`, "rev-parse", "HEAD"), nested);
+  const [, sheet] = await Promise.all([owner.request("agent.delete", { id }), owner.answer(null)]);
+  assert.equal(facts(sheet)["Changes not committed"], "lib\nlib/\nnested/");
+});
+
+worldTest("what cannot be kept is refused, and the agent works on", plain, async (world) => {
+  const { owner, id, tree, agent } = await agentWithIgnores(world);
+  world.git(world.repo, "worktree", "lock", tree);
+  await assert.rejects(owner.call("agent.archive", { id }), { code: "archive-locked" });
+  world.git(world.repo, "worktree", "unlock", tree);
+
+  world.commit(world.repo, { "README.md": "theirs\n" });
+  world.commit(tree, { "README.md": "ours\n" });
+  assert.throws(() => world.git(tree, "merge", "main"));
+  await assert.rejects(owner.call("agent.archive", { id }), { code: "git-busy" });
+  assert.ok(isAlive(agent.pid));
+});
+
+worldTest("restore moves no branch and overwrites no folder", plain, async (world) => {
+  const { owner, id, tree, agent: { branch } } = await agentWithIgnores(world);
+  const ours = world.commit(tree, { "a.txt": "a\n" });
+  await owner.call("agent.archive", { id });
+  world.git(world.repo, "switch", "--quiet", branch);
+  const theirs = world.commit(world.repo, { "b.txt": "b\n" });
+  world.write(`${tree}/stray.txt`, "from an editor\n");
+
+  const restored = await owner.call("agent.restore", { id });
+  assert.equal(restored.branch, `${branch}-restored`);
+  assert.deepEqual([branch, restored.branch].map((name) => world.git(tree, "rev-parse", name)), [
+    theirs,
+    ours,
+  ]);
+  assert.ok([...world.files(world.pondHome).values()].includes("from an editor\n"));
+});
+
+worldTest("delete lists what would be lost, and asks again if that grows", plain, async (world) => {
+  const { owner, id, tree, agent: { branch } } = await agentWithIgnores(world);
+  leaveWork(world, tree);
+  const deleted = owner.call("agent.delete", { id });
+  await owner.nextSheet();
+  world.write(`${tree}/late.txt`, "late\n");
+  const first = facts(await owner.answer("delete"));
+  assert.match(first["Commits on no other branch"], /^\w+ Change$/);
+  assert.equal(first["Changes not committed"], "README.md\ngone.txt\nlink\nnew é/tool\nstaged.txt");
+  assert.equal(first["Ignored files"], ".env");
+  assert.match(facts(await owner.answer("delete"))["Changes not committed"], /late\.txt/);
+  await deleted;
+  assert.deepEqual([existsSync(tree), world.git(world.repo, "branch", "--list", branch)], [
+    false,
+    "",
+  ]);
+  assert.deepEqual(await world.json(["list"]), []);
+});
+
+worldTest("a check that fails never counts as clean", plain, async (world) => {
+  const { owner, id, tree } = await agentWithIgnores(world);
+  const asked = async () =>
+    (await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]))[0].body;
+  assert.match(await asked(), /^No work would be lost/);
+  world.write(`${world.git(tree, "rev-parse", "--git-dir")}/index`, "damaged");
+  assert.match(await asked(), /could not check/);
+  await assert.rejects(owner.call("agent.archive", { id }), { code: "git-failed" });
+  await owner.call("marks.refresh");
+  assert.equal((await owner.call("state.watch")).agents[0].marks, null);
+  assert.ok(existsSync(`${tree}/README.md`));
+});
+
+worldTest("Pond removes only what it made, whatever its records say", plain, async (world) => {
+  const mine = `${world.home}/mine`;
+  world.git(world.repo, "worktree", "add", "--quiet", "-b", "mine", mine);
+  world.git(world.repo, "branch", "precious");
+  const { owner, id } = await ownedAgent(world, { adopt: mine });
+  await owner.call("agent.archive", { id });
+  await granted(owner, "agent.delete", { id });
+  assert.equal(world.git(mine, "branch", "--show-current"), "mine");
+
+  const forged = await owner.call("agent.new", { repo: world.repo });
+  await world.killDaemon();
+  const database = new DatabaseSync(`${world.pondHome}/state.db`);
+  database.exec("UPDATE agents SET madeBranch = 'precious'");
+  database.close();
+  Deno.renameSync(forged.worktree, `${world.home}/moved`);
+  Deno.symlinkSync(mine, forged.worktree);
+  const again = await world.owner();
+  await assert.rejects(granted(again, "agent.delete", { id: forged.id }), {
+    code: "foreign-worktree",
+  });
+  await assert.rejects(again.call("agent.archive", { id: forged.id }), {
+    code: "foreign-worktree",
+  });
+  Deno.removeSync(forged.worktree);
+  await granted(again, "agent.delete", { id: forged.id });
+  assert.ok(existsSync(`${mine}/README.md`));
+  assert.match(world.git(world.repo, "branch"), /precious/);
+});

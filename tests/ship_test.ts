@@ -1,0 +1,145 @@
+/** Committing, updating and merging, and the marks that say where work stands. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { addRemote, commitElsewhere } from "./support/github.ts";
+import { facts, granted, marksOf, ownedAgent, plain, snapshot } from "./support/work.ts";
+import { worldTest } from "./support/world.ts";
+
+worldTest("a commit runs the hooks that its sheet names, and is signed", plain, async (world) => {
+  const key = `${world.folder}/key`;
+  await new Deno.Command("ssh-keygen", { args: ["-q", "-t", "ed25519", "-N", "", "-f", key] })
+    .output();
+  for (
+    const setting of [["gpg.format", "ssh"], ["user.signingKey", key], ["commit.gpgSign", "true"]]
+  ) {
+    world.git(world.repo, "config", "--global", ...setting);
+  }
+  const { owner, id, tree } = await ownedAgent(world);
+  const commit = { id, message: "-m $(x)\n\n# kept é" };
+  await assert.rejects(owner.call("ship.commit", commit), { code: "nothing-to-commit" });
+  world.write(`${tree}/a.txt`, "a\n");
+  world.write(
+    `${world.repo}/.git/hooks/pre-commit`,
+    "#!/bin/sh\necho hook text >&2; test -e ok\n",
+    0o755,
+  );
+  await assert.rejects(granted(owner, "ship.commit", commit), { code: "commit-failed" });
+
+  world.write(`${tree}/ok`, "");
+  const { sheet } = await granted(owner, "ship.commit", commit);
+  assert.partialDeepStrictEqual(facts(sheet), {
+    "Files": "a.txt\nok",
+    "Hooks and programs of the repository that may run": "pre-commit",
+  });
+  assert.equal(world.git(tree, "log", "-1", "--format=%B"), commit.message);
+  assert.match(world.git(tree, "cat-file", "commit", "HEAD"), /SSH SIGNATURE/);
+  await owner.until(() => owner.agent(id).marks?.ahead === 1 && !owner.agent(id).marks.uncommitted);
+  assert.doesNotMatch(JSON.stringify(owner.messages), /hook text/);
+
+  world.commit(world.repo, { "b.txt": "b\n", "ok": "" });
+  await owner.call("ship.update", { id });
+  assert.match(world.git(tree, "cat-file", "commit", "HEAD"), /SSH SIGNATURE[^]*Merge main/);
+  Deno.removeSync(key);
+  world.write(`${tree}/c.txt`, "c\n");
+  await assert.rejects(granted(owner, "ship.commit", commit), { code: "git-signing" });
+});
+
+worldTest("an update merges the base whole, or changes nothing", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": ".env\n" });
+  const bare = addRemote(world);
+  const { owner, id, tree } = await ownedAgent(world);
+  assert.deepEqual(await owner.call("ship.update", { id }), { changed: false });
+  world.commit(tree, { "a.txt": "ours\n" });
+  world.write(`${tree}/README.md`, "not committed\n");
+  commitElsewhere(world, bare, { files: { "b.txt": "b\n" } });
+  assert.partialDeepStrictEqual(await marksOf(owner, id, { remote: true }), {
+    ahead: 1,
+    behind: 1,
+    conflictsWithBase: false,
+  });
+  assert.deepEqual(await owner.call("ship.update", { id }), { changed: true });
+  assert.deepEqual([existsSync(`${tree}/b.txt`), world.git(tree, "status", "--porcelain")], [
+    true,
+    " M README.md",
+  ]);
+
+  world.write(`${tree}/.env`, "mine\n");
+  const before = snapshot(world, tree);
+  for (
+    const [files, code] of [
+      [{ ".gitignore": "", ".env": "theirs\n" }, "merge-overwrites"],
+      [{ "README.md": "theirs\n" }, "merge-overwrites"],
+      [{ "a.txt": "theirs\n" }, "merge-conflict"],
+    ]
+  ) {
+    commitElsewhere(world, bare, { files });
+    await assert.rejects(owner.call("ship.update", { id }), { code });
+    assert.deepEqual(snapshot(world, tree), before);
+  }
+  assert.equal((await marksOf(owner, id)).conflictsWithBase, true);
+});
+
+worldTest(
+  "a local merge keeps the owner's own changes and pushes nothing",
+  plain,
+  async (world) => {
+    const bare = addRemote(world);
+    const pushed = world.git(bare, "for-each-ref");
+    const { owner, id, tree } = await ownedAgent(world);
+    world.commit(tree, { "a.txt": "a\n" });
+    world.commit(world.repo, { "b.txt": "b\n" });
+    world.write(`${world.repo}/a.txt`, "the owner's\n");
+    await assert.rejects(granted(owner, "ship.merge", { id }), { code: "merge-overwrites" });
+    Deno.renameSync(`${world.repo}/a.txt`, `${world.repo}/mine.txt`);
+    assert.equal((await marksOf(owner, id)).merged, false);
+
+    await granted(owner, "ship.merge", { id });
+    assert.equal(Deno.readTextFileSync(`${world.repo}/a.txt`), "a\n");
+    assert.equal(world.git(world.repo, "status", "--porcelain"), "?? mine.txt");
+    assert.equal((await marksOf(owner, id)).merged, true);
+
+    world.git(world.repo, "switch", "--quiet", "--create", "elsewhere");
+    world.commit(tree, { "c.txt": "c\n" });
+    await granted(owner, "ship.merge", { id });
+    assert.deepEqual([world.git(tree, "show", "main:c.txt"), existsSync(`${world.repo}/c.txt`)], [
+      "c",
+      false,
+    ]);
+    assert.equal(world.git(bare, "for-each-ref"), pushed);
+  },
+);
+
+worldTest("a squash counts as merged, also once the base has changed it", plain, async (world) => {
+  const { owner, id, tree, agent } = await ownedAgent(world);
+  assert.equal((await marksOf(owner, id)).merged, false);
+  world.commit(tree, { "a.txt": "one\n" });
+  world.commit(tree, { "a.txt": "two\n" });
+  world.git(world.repo, "merge", "--quiet", "--squash", agent.branch);
+  for (const files of [{}, { "a.txt": "three\n" }]) {
+    world.commit(world.repo, files);
+    assert.partialDeepStrictEqual(await marksOf(owner, id), {
+      merged: true,
+      conflictsWithBase: false,
+    });
+  }
+  world.commit(tree, { "b.txt": "more\n" });
+  assert.equal((await marksOf(owner, id)).merged, false);
+});
+
+worldTest("agents are marked only while their changes really conflict", plain, async (world) => {
+  const text = (first, last) => `${first}\n${"same\n".repeat(20)}${last}\n`;
+  world.commit(world.repo, { "a.txt": text("a", "z") });
+  const { owner, id, tree } = await ownedAgent(world);
+  const other = await owner.call("agent.new", { repo: world.repo });
+  const objects = () => world.git(world.repo, "count-objects");
+  world.commit(tree, { "a.txt": text("ours", "z") });
+  const before = objects();
+  world.write(`${other.worktree}/a.txt`, text("a", "theirs"));
+  assert.deepEqual((await marksOf(owner, id)).conflictsWith, []);
+  world.write(`${other.worktree}/a.txt`, text("theirs", "z"));
+  assert.deepEqual((await marksOf(owner, id)).conflictsWith, [other.id]);
+  assert.deepEqual((await marksOf(owner, other.id)).conflictsWith, [id]);
+  assert.equal(objects(), before);
+  await owner.call("agent.archive", { id: other.id });
+  assert.deepEqual((await marksOf(owner, id)).conflictsWith, []);
+});

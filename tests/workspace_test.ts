@@ -1,0 +1,236 @@
+/** A ready worktree: its source, included files, ports, commands and editor. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { addRemote, commitElsewhere, startGitHub } from "./support/github.ts";
+import { eventually, isAlive } from "./support/waiting.ts";
+import { ownedAgent, plain } from "./support/work.ts";
+import { quote, worldTest } from "./support/world.ts";
+
+async function ownerWith(world, commands) {
+  const owner = await world.owner();
+  await owner.call("project.add", { repo: world.repo });
+  for (const [kind, command] of Object.entries(commands)) {
+    await owner.call("settings.command", { repo: world.repo, kind, command });
+  }
+  return owner;
+}
+
+const SERVER =
+  `Deno.serve({ hostname: "127.0.0.1", port: Deno.env.get("PORT") }, () => new Response(Deno.cwd()))`;
+
+worldTest(
+  "five agents get their files, start after setup and keep their ports",
+  plain,
+  async (world) => {
+    world.commit(world.repo, {
+      ".gitignore": ".env\nsecret.key\n",
+      ".worktreeinclude": "\ufeff# Copied\r\n\r\n.env\r\nnotes.txt\r\n",
+    });
+    for (const path of ["apps/web/.env", "secret.key", "notes.txt"]) {
+      world.write(`${world.repo}/${path}`, "KEY=1\n", 0o600);
+    }
+    const owner = await ownerWith(world, {
+      setup: "cat apps/web/.env; echo port=$POND_PORT.; read line",
+      run: `exec ${quote(Deno.execPath())} eval ${quote(SERVER)}`,
+    });
+    const agents = await Promise.all([1, 2, 3, 4, 5].map(() => world.json(["new"])));
+    assert.equal(new Set(agents.map(({ port }) => Math.floor(port / 10))).size, 5);
+
+    for (const { id, port, worktree } of agents) {
+      const setup = await owner.terminal(id, "setup");
+      await owner.sees(setup, new RegExp(`KEY=1[^]*port=${port}\\.`));
+      assert.partialDeepStrictEqual(owner.agent(id), { status: "starting", pid: null });
+      await owner.type(setup, "\r");
+      await owner.status(id, "idle");
+      assert.equal(Deno.statSync(`${worktree}/apps/web/.env`).mode & 0o777, 0o600);
+      assert.ok(!existsSync(`${worktree}/secret.key`) && !existsSync(`${worktree}/notes.txt`));
+    }
+    const [{ id, port, worktree }] = agents;
+    const served = () => fetch(`http://127.0.0.1:${port}`).then((reply) => reply.text());
+    for (const _ of ["first", "again"]) {
+      await owner.call("run.start", { id });
+      await owner.sees(await owner.terminal(id, "run"), /Listening/);
+      assert.equal(await served(), worktree);
+      await owner.call("run.stop", { id });
+      await owner.until(() =>
+        owner.agent(id).terminals.some(({ kind, running }) => kind === "run" && !running)
+      );
+    }
+    await world.killDaemon();
+    const ports = (list) => Object.fromEntries(list.map(({ id, port }) => [id, port]));
+    assert.deepEqual(ports(await world.json(["list"])), ports(agents));
+  },
+);
+
+worldTest("a block with a port in use is passed over", plain, async (world) => {
+  const { port } = await world.json(["new"]);
+  using _taken = Deno.listen({ hostname: "127.0.0.1", port: port + 19 });
+  assert.ok(![port, port + 10].includes((await world.json(["new"])).port));
+});
+
+worldTest("a failed setup can be retried, skipped or stopped", plain, async (world) => {
+  const owner = await ownerWith(world, { setup: "test -e ready && echo ran >>runs" });
+  const [one, other] = [await world.json(["new"]), await world.json(["new"])];
+  assert.partialDeepStrictEqual(await owner.status(one.id, "failed"), {
+    setupIsDue: true,
+    pid: null,
+  });
+  world.write(`${one.worktree}/ready`, "");
+  for (const _ of ["runs setup", "does not"]) {
+    await world.json(["resume", one.id]);
+    await world.status(one.id, "idle");
+    await world.json(["stop", one.id]);
+  }
+  assert.equal(Deno.readTextFileSync(`${one.worktree}/runs`), "ran\n");
+  await world.status(other.id, "failed");
+  await world.json(["resume", other.id, "--no-setup"]);
+  await world.status(other.id, "idle");
+
+  await owner.call("settings.command", {
+    repo: world.repo,
+    kind: "setup",
+    command: "sleep 600 & echo pid=$!.; wait",
+  });
+  const { id } = await world.json(["new"]);
+  const [, pid] = await owner.sees(await owner.terminal(id, "setup"), /pid=(\d+)\./);
+  assert.equal((await world.json(["stop", id])).status, "stopped");
+  assert.ok(!isAlive(Number(pid)));
+});
+
+worldTest(
+  "a repository's commands are offered, and never run by themselves",
+  plain,
+  async (world) => {
+    const scripts = { setup: "touch ran", run: "touch ran" };
+    world.commit(world.repo, {
+      "conductor.json": `\ufeff${JSON.stringify({ scripts }, null, 2).replaceAll("\n", "\r\n")}`,
+      ".superset/config.json": "{ not json",
+      "package.json": JSON.stringify({ scripts: { dev: "vite" } }),
+      "pnpm-lock.yaml": "",
+    });
+    const { owner, id, tree } = await ownedAgent(world);
+    await owner.status(id, "idle");
+    await assert.rejects(owner.call("run.start", { id }), { code: "no-run-command" });
+    assert.ok(!existsSync(`${tree}/ran`));
+    assert.deepEqual(
+      (await owner.call("project.suggestions", { repo: world.repo })).map(Object.values),
+      [
+        ["setup", "touch ran", "conductor.json"],
+        ["run", "touch ran", "conductor.json"],
+        ["setup", "pnpm install", "package.json"],
+        ["run", "pnpm run dev", "package.json"],
+      ],
+    );
+  },
+);
+
+worldTest("an included file passes through no link that a branch holds", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": ".env\n", ".worktreeinclude": ".env\n" });
+  world.git(world.repo, "switch", "--quiet", "--create", "linked");
+  Deno.symlinkSync(world.env.TMPDIR, `${world.repo}/apps`);
+  world.commit(world.repo, {});
+  world.git(world.repo, "switch", "--quiet", "main");
+  world.write(`${world.repo}/apps/.env`, "KEY=1\n");
+  await world.json(["new", "--branch", "linked"]);
+  assert.ok(!existsSync(`${world.env.TMPDIR}/.env`));
+});
+
+worldTest(
+  "an agent starts from a branch, here or on the remote, or in a worktree",
+  plain,
+  async (world) => {
+    const bare = addRemote(world);
+    const commit = commitElsewhere(world, bare, {
+      branch: "theirs",
+      from: "main",
+      files: { "a.txt": "a\n" },
+    });
+    const remote = await world.json(["new", "--branch", "origin/theirs"]);
+    assert.equal(
+      world.git(remote.worktree, "rev-parse", "HEAD", "@{upstream}"),
+      `${commit}\n${commit}`,
+    );
+
+    const mine = `${world.home}/my tree`;
+    world.git(world.repo, "worktree", "add", "--quiet", "-b", "mine", mine);
+    world.write(`${mine}/draft.txt`, "draft\n");
+    assert.partialDeepStrictEqual(await world.json(["new", "--adopt", mine]), {
+      worktree: mine,
+      branch: "mine",
+    });
+    assert.equal(world.git(mine, "status", "--porcelain"), "?? draft.txt");
+
+    const branches = world.git(world.repo, "branch");
+    for (
+      const [args, code] of [
+        [["--branch", "main"], "branch-in-use"],
+        [["--branch", "theirs"], "branch-in-use"],
+        [["--branch", "absent"], "no-such-branch"],
+        [["--adopt", mine], "not-adoptable"],
+        [["--adopt", world.repo], "not-adoptable"],
+        [["--pr", "1"], "not-github"],
+        [["--pr", "1", "--branch", "x"], "one-source"],
+      ]
+    ) assert.equal((await world.failure(["new", ...args])).code, code, String(args));
+    assert.deepEqual([world.git(world.repo, "branch"), (await world.json(["list"])).length], [
+      branches,
+      2,
+    ]);
+  },
+);
+
+worldTest("a pull request from a fork gets neither secrets nor setup", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": ".env\nran\n", ".worktreeinclude": ".env\n" });
+  world.write(`${world.repo}/.env`, "KEY=1\n");
+  const { bare, open } = startGitHub(world);
+  const owner = await ownerWith(world, { setup: "touch ran" });
+  const commit = commitElsewhere(world, bare, {
+    branch: "fix",
+    from: "main",
+    files: { "a.txt": "a\n" },
+  });
+  open({ title: "Ours", headRefName: "fix" });
+  open({
+    title: "Theirs",
+    headRefName: "main",
+    isCrossRepository: true,
+    headRepositoryOwner: { login: "other" },
+  });
+  world.git(bare, "update-ref", "refs/pull/2/head", commit);
+
+  for (
+    const [number, title, branch, trusted] of [["1", "Ours", "fix", true], [
+      "2",
+      "Theirs",
+      "pond/theirs",
+      false,
+    ]]
+  ) {
+    const agent = await world.json(["new", "--pr", number]);
+    await owner.status(agent.id, "idle");
+    assert.deepEqual([agent.title, agent.branch, world.git(agent.worktree, "rev-parse", "HEAD")], [
+      title,
+      branch,
+      commit,
+    ]);
+    assert.deepEqual([".env", "ran"].map((name) => existsSync(`${agent.worktree}/${name}`)), [
+      trusted,
+      trusted,
+    ]);
+  }
+  assert.equal((await world.failure(["new", "--pr", "3"])).code, "no-such-pull-request");
+});
+
+worldTest("the editor gets the worktree as one argument", plain, async (world) => {
+  const { owner, id, tree } = await ownedAgent(world);
+  await assert.rejects(owner.call("settings.editor", { program: "absent" }), { code: "no-editor" });
+  const opened = `${world.folder}/opened`;
+  world.write(
+    "tools/cursor",
+    `#!/bin/sh\nprintf '%s|' "$@" >${opened}.new; mv ${opened}.new ${opened}\n`,
+    0o755,
+  );
+  await owner.call("editor.open", { id });
+  await eventually(() => existsSync(opened));
+  assert.equal(Deno.readTextFileSync(opened), `${tree}|`);
+});
