@@ -1,0 +1,84 @@
+/** Memory and delivery time while many clients are connected and few are sent anything. */
+import { toJson } from "../../../lib/wire/json.ts";
+import { PING_MS } from "../../../lib/wire/limits.ts";
+import { prove } from "../../../lib/wire/proof.ts";
+import { PATHS, PROOF_HEADER } from "../../../lib/wire/requests.ts";
+import { Child } from "../../../tests/relay/support/child.ts";
+import { newInbox } from "../../../tests/relay/support/raw.ts";
+import { type RunningRelay, startRelay } from "../../../tests/relay/support/relay.ts";
+import { eventually, Scope } from "../../../tests/relay/support/scope.ts";
+import { Connection } from "./connection.ts";
+import { CLIENTS, postTo } from "./posts.ts";
+
+export const CONNECTIONS = 10_000;
+export const POSTS_A_SECOND = 200;
+/** Long enough for every connection to be pinged. */
+const DURATION_MS = PING_MS + 5000;
+
+export interface IdleResult {
+  peakMegabytes: number;
+  /** Sorted, in milliseconds. */
+  delays: number[];
+}
+
+interface Client {
+  id: string;
+  tokens: string[];
+  onItem?: () => void;
+}
+
+export async function idleConnections(): Promise<IdleResult> {
+  await using scope = new Scope();
+  const relay = await startRelay(scope);
+  const clients: Client[] = [];
+  await Promise.all(Array.from({ length: CLIENTS }, async () => {
+    for (let count = 0; count < CONNECTIONS / CLIENTS; count++) {
+      clients.push(await connect(scope, relay));
+    }
+  }));
+
+  let peakMegabytes = await megabytesOf(relay);
+  const free: Connection[] = [];
+  const deliveries: Promise<number>[] = [];
+  const start = performance.now();
+  // Posts leave on a schedule and are timed from it, so a stall counts against all that it delays.
+  for (let index = 0; index < DURATION_MS / 1000 * POSTS_A_SECOND; index++) {
+    const due = start + index * 1000 / POSTS_A_SECOND;
+    await new Promise((resolve) => setTimeout(resolve, Math.max(0, due - performance.now())));
+    const from = Math.min(due, performance.now());
+    const client = clients[index * 7919 % clients.length];
+    deliveries.push(
+      new Promise((resolve) => client.onItem = () => resolve(performance.now() - from)),
+    );
+    const connection = free.pop() ?? scope.use(await Connection.open(relay.port));
+    connection.post(postTo(client)).then(() => free.push(connection));
+    if (index % POSTS_A_SECOND === 0) {
+      megabytesOf(relay).then((now) => peakMegabytes = Math.max(peakMegabytes, now));
+    }
+  }
+  const delays = await eventually("every delivery", Promise.all(deliveries));
+  peakMegabytes = Math.max(peakMegabytes, await megabytesOf(relay));
+  return { peakMegabytes, delays: delays.toSorted((a, b) => a - b) };
+}
+
+async function connect(scope: Scope, relay: RunningRelay): Promise<Client> {
+  const { id, tokens, identity } = await newInbox(scope, relay.url);
+  const request = { method: "POST", path: PATHS.listen, body: toJson({ groups: [] }) };
+  const headers = { [PROOF_HEADER]: await prove(identity, request, Date.now()) };
+  const connection = scope.use(await Connection.open(relay.port));
+  await connection.send({ ...request, headers });
+  if (!(await connection.read()).startsWith("HTTP/1.1 200")) {
+    throw new Error("A stream was refused.");
+  }
+  const client: Client = { id, tokens };
+  (async () => {
+    while (true) if ((await connection.read()).includes('"type":"item"')) client.onItem?.();
+  })().catch(() => {});
+  return client;
+}
+
+async function megabytesOf({ child }: RunningRelay): Promise<number> {
+  const ps = new Child("ps", { args: ["-o", "rss=", "-p", String(child.pid)] });
+  await ps.ended;
+  return Number(ps.output) * 1024 / 1e6;
+}
