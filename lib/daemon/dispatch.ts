@@ -4,7 +4,8 @@ import type { Args, CommandName, Request } from "../ipc/protocol.ts";
 import { Refusal } from "../refusals.ts";
 import { newAgentQuestion, shellAccessQuestion } from "../sheets/questions.ts";
 import { barred, decide } from "./access.ts";
-import { type Command, COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./commands.ts";
+import type { Command } from "./commands/row.ts";
 import type { Context, Daemon } from "./context.ts";
 
 const SUBJECTS = { agent: "Asked", shell: "A shell asked", nobody: "An unknown process asked" };

@@ -130,8 +130,8 @@ export interface Sheet {
   /** `title`, `body` and all labels are Pond's own words. */
   title: string;
   body: string;
-  /** Each `text` comes from outside. */
-  facts: { label: string; text: string; form: "line" | "block" | "diff" }[];
+  /** Each `text` comes from outside. That of an "image" is a PNG in base64. */
+  facts: { label: string; text: string; form: "line" | "block" | "diff" | "image" }[];
   /** Each of these grants something, so each takes a guarded click. */
   grants: { id: string; label: string }[];
   denyLabel: string;
@@ -206,7 +206,9 @@ type Size = { cols: number; rows: number };
 type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
-export interface Commands extends WorkCommands {
+export interface Commands extends CoreCommands, WorkCommands {}
+
+export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;
   "daemon.stop": Of<None>;
   /** Stops every agent, starts the installed build and resumes them. */
