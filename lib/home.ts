@@ -12,6 +12,7 @@ export interface Home {
   log: string;
   database: string;
   sealed: string;
+  friends: string;
   sessions: string;
   worktrees: string;
   archive: string;
@@ -28,6 +29,7 @@ export function homeAt(root: string): Home {
     log: `${root}/ptyd.log`,
     database: `${root}/state.db`,
     sealed: `${root}/settings.sealed`,
+    friends: `${root}/friends.db`,
     sessions: `${root}/sessions`,
     worktrees: `${root}/worktrees`,
     archive: `${root}/archive`,

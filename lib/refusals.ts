@@ -1,4 +1,5 @@
 import type { Failure } from "./ipc/protocol.ts";
+import { FRIENDS_REFUSALS } from "./refusals/friends.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
@@ -50,6 +51,8 @@ export const REFUSALS = {
   "daemon-silent": timeout(
     "Pond's daemon does not answer. End the pond-ptyd process and try again.",
   ),
+  "service-lost": failed("One of Pond's services stopped before it answered. Try again."),
+  "service-upgraded": failed("Pond was upgraded under its daemon. Run `pond daemon restart`."),
   "install-gone": failed("Pond was moved or removed. Run `pond daemon restart` from the new one."),
   "no-display": failed(
     "There is no display for the window. Run `pond` on a desktop; `pond --help` lists what works here.",
@@ -140,6 +143,7 @@ export const REFUSALS = {
   ),
 
   ...WORK_REFUSALS,
+  ...FRIENDS_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;

@@ -15,10 +15,17 @@ import type { Parts } from "./parts.ts";
 import { readyToStart, startAgent } from "./start.ts";
 import { withNothingRunning } from "./stop.ts";
 
+interface Creation extends Args<"agent.new"> {
+  asker: Asker;
+  /** Starts it on someone else's code, which must have been fetched. */
+  foreignCommit?: string;
+  beforeStart?(agent: Agent): Promise<void>;
+}
+
 /** Makes a branch and its worktree, and starts Claude Code there. A failure leaves nothing. */
 export async function createAgent(
   parts: Parts,
-  request: Args<"agent.new"> & { asker: Asker },
+  request: Creation,
 ): Promise<Agent> {
   const { projects, agents } = parts;
   const project = await projects.open(request.repo);
@@ -38,13 +45,14 @@ export async function createAgent(
     parts.feed.add(
       agent.id,
       "status",
-      "This code is from a fork, so setup was left out. Run it once you have read the changes.",
+      "This code is someone else's, so setup was left out. Run it once you have read the changes.",
     );
   }
 
   const wasListed = projects.repos.includes(repo);
   try {
     projects.add(repo);
+    await request.beforeStart?.(agent);
     await startAgent(parts, agent, { ...request, project });
     return agent;
   } catch (error) {

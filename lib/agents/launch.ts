@@ -6,6 +6,7 @@ import {
   writeSessionFiles,
 } from "../claude/launch.ts";
 import { ClaudeRun } from "../claude/run.ts";
+import { hasOwnStatusLine } from "../claude/usage.ts";
 import { logFault } from "../log.ts";
 import type { Ending } from "../store/agent_records.ts";
 import type { Size } from "../terminal/terminal.ts";
@@ -24,11 +25,13 @@ export function launchClaude(
   if (!resume) agent.save({ conversation: crypto.randomUUID() });
   // A prompt that comes from the database waits in the input box for the owner's Return.
   const text = resume ? null : agent.firstPrompt ?? agent.record.prompt;
+  const isManual = settings.isKeptManual(agent.id);
   const launch: Launch = {
     folder: `${home.sessions}/${crypto.randomUUID()}`,
     pond: `${install.bin}/pond`,
     pondHome: home.root,
-    mode: settings.permissionMode(agent.record.repo),
+    mode: isManual ? "manual" : settings.permissionMode(agent.record.repo),
+    reportsUsage: parts.watchesUsage() && (isManual || !hasOwnStatusLine(env)),
     repoSettings,
     conversation: { id: agent.record.conversation, resume },
     prompt: text ? { text, submit: text === agent.firstPrompt } : undefined,

@@ -16,4 +16,6 @@ export interface Parts extends AgentParts {
   projects: Projects;
   agents: Agents;
   tabs: Tabs;
+  /** Whether anything waits on usage figures. */
+  watchesUsage(): boolean;
 }

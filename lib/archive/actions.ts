@@ -91,6 +91,7 @@ async function remove(
   }
   agents.remove(agent);
   await settings.acceptChanges(agent.id, undefined);
+  await settings.keepManual(agent.id, false);
 }
 
 export async function diskUse({ home }: Parts, agent: Agent): Promise<number> {

@@ -2,7 +2,9 @@
 import { existsSync } from "node:fs";
 import type { PermissionMode } from "../ipc/protocol.ts";
 import type { Environment } from "../platform/system.ts";
+import { shellWord } from "../text/shell_word.ts";
 import { promptArgument } from "./prompt.ts";
+import { claudeFolder } from "./usage.ts";
 
 /** The only modes that Pond can ask for. None of them skips the permission prompts. */
 const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
@@ -30,6 +32,8 @@ export interface Launch {
   repoSettings: boolean;
   conversation: { id: string; resume: boolean };
   prompt?: { text: string; submit: boolean };
+  /** Makes `pond hook` the status line's command, which is how it learns of usage. */
+  reportsUsage: boolean;
 }
 
 export function claudeArguments(launch: Launch): string[] {
@@ -47,7 +51,7 @@ export function claudeArguments(launch: Launch): string[] {
   ];
 }
 
-export function writeSessionFiles({ folder, pond, pondHome, mode }: Launch): void {
+export function writeSessionFiles({ folder, pond, pondHome, mode, reportsUsage }: Launch): void {
   // The folder is an argument, since a repository's settings can change a hook's environment.
   const entry = (name: string) => ({ command: pond, args: [name, "--home", pondHome] });
   const hook = { type: "command", ...entry("hook"), async: true };
@@ -56,6 +60,9 @@ export function writeSessionFiles({ folder, pond, pondHome, mode }: Launch): voi
     hooks: Object.fromEntries(HOOK_EVENTS.map((event) => [event, [{ hooks: [hook] }]])),
     permissions: { disableBypassPermissionsMode: "disable" },
     ...(mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
+    ...(reportsUsage
+      ? { statusLine: { type: "command", command: [pond, ...hook.args].map(shellWord).join(" ") } }
+      : {}),
   };
   const servers = { mcpServers: { pond: { type: "stdio", ...entry("mcp") } } };
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -65,7 +72,7 @@ export function writeSessionFiles({ folder, pond, pondHome, mode }: Launch): voi
 
 /** Claude Code saves a conversation at its first prompt, and cannot resume one before that. */
 export function hasConversation(id: string, env: Environment): boolean {
-  const projects = `${env.CLAUDE_CONFIG_DIR || `${env.HOME}/.claude`}/projects`;
+  const projects = `${claudeFolder(env)}/projects`;
   return existsSync(projects) &&
     [...Deno.readDirSync(projects)].some(({ name }) =>
       existsSync(`${projects}/${name}/${id}.jsonl`)

@@ -1,8 +1,8 @@
 import type { Agent, Status } from "../ipc/protocol.ts";
-import { MAX_PROMPT_BYTES } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
 import { visible } from "../text/visible.ts";
-import { readInput, realFolder } from "./process.ts";
+import { number, textOf } from "./operands.ts";
+import { realFolder } from "./process.ts";
 import type { Invocation, Output, Subcommand } from "./subcommand.ts";
 import { table } from "./table.ts";
 
@@ -14,22 +14,6 @@ const NO_REPO_SETTINGS = {
 
 function repoSettings({ has }: Invocation): false | undefined {
   return has("--no-repo-settings") ? false : undefined;
-}
-
-function number({ value }: Invocation, option: string): number | undefined {
-  const text = value(option);
-  if (text === undefined) return undefined;
-  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) {
-    throw new Refusal("bad-argument", `${option} needs a number.`);
-  }
-  return Number(text);
-}
-
-/** The operands as one text, or standard input for a lone "-". */
-function textOf(operands: string[]): string | Promise<string> {
-  const text = operands.join(" ");
-  // Twice the limit, since a CRLF counts as one byte.
-  return text === "-" ? readInput(2 * MAX_PROMPT_BYTES) : text;
 }
 
 function statusOf(agent: Agent): Output {

@@ -1,4 +1,5 @@
 /** The subcommands that Claude Code runs. Neither starts a daemon. */
+import { usageIn } from "../claude/usage.ts";
 import { homeAt } from "../home.ts";
 import { Client } from "../ipc/client.ts";
 import { readInput, revoke } from "./process.ts";
@@ -27,6 +28,11 @@ export const hook: Subcommand = {
     try {
       const [client, text] = await Promise.all([connect(invocation), readInput(MAX_HOOK_BYTES)]);
       const input = JSON.parse(text);
+      // The status line's input names no event.
+      if (!input.hook_event_name) {
+        for (const window of usageIn(input)) await client?.call("usage.report", window);
+        return;
+      }
       await client?.call("self.hook", {
         event: input.hook_event_name,
         sessionId: input.session_id,

@@ -11,6 +11,8 @@ import {
 } from "./agent_commands.ts";
 import { hook, mcp } from "./claude_entries.ts";
 import { daemon, openWindow } from "./daemon_commands.ts";
+import { friends, openInvite, tasks, usage } from "./friends_commands.ts";
+import { service } from "./service.ts";
 import type { Subcommand } from "./subcommand.ts";
 import { diff, pullRequest } from "./work_commands.ts";
 
@@ -29,7 +31,12 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   restore,
   diff,
   pr: pullRequest,
+  friends,
+  tasks,
+  open: openInvite,
+  usage,
   daemon,
   mcp,
   hook,
+  service,
 };

@@ -10,6 +10,7 @@ import { Connection } from "../ipc/connection.ts";
 import type { Environment } from "../platform/system.ts";
 import { starterEnvironment } from "../process/environment.ts";
 import { LoginShell } from "../process/login_shell.ts";
+import { launchService } from "../service/launch.ts";
 import { keyringEntry } from "../settings/keyring.ts";
 import { SealedStore } from "../settings/sealed_store.ts";
 import { Settings } from "../settings/settings.ts";
@@ -20,8 +21,13 @@ import { openDatabase } from "../store/database.ts";
 import { Feed } from "../store/feed.ts";
 import { PreferenceStore } from "../store/preferences.ts";
 import { ReviewNotes } from "../store/review_notes.ts";
+import { runAuto } from "../tasks/auto.ts";
+import { Friends } from "../tasks/friends.ts";
+import type { TaskParts } from "../tasks/parts.ts";
+import { Reports } from "../tasks/reports.ts";
 import type { Daemon } from "./context.ts";
 import { dispatch } from "./dispatch.ts";
+import { askAboutJoin } from "./handlers/friends.ts";
 import type { WindowLaunch } from "./launch_window.ts";
 import { ShellRights } from "./shell_rights.ts";
 import { stateOf } from "./state.ts";
@@ -80,7 +86,10 @@ export function assemble(
     if (agent && agent.status !== "working" && agent.status !== "starting") marks.refresh([agent]);
   };
 
-  const daemon: Daemon = {
+  const store = new SealedStore(home.sealed, keyringEntry(home.root));
+  const launch = () => launchService(parts, "friends");
+  const friends = new Friends({ home, clock, changes, projects, database, store, launch });
+  const parts: TaskParts = {
     home,
     clock,
     changes,
@@ -88,11 +97,8 @@ export function assemble(
     loginShell,
     records,
     feed,
-    preferences,
     tabs,
-    window,
-    shutDown,
-    settings: new Settings(new SealedStore(home.sealed, keyringEntry(home.root)), changes),
+    settings: new Settings(store, changes),
     sheets: new Sheets({
       clock,
       changes,
@@ -101,7 +107,25 @@ export function assemble(
     }),
     projects,
     agents,
+    friends,
+    watchesUsage() {
+      const { on, groups } = friends.choices.now;
+      return on && Object.values(groups).some(({ auto }) => auto.length > 0);
+    },
+  };
+  friends.onAsking = (id) =>
+    askAboutJoin(parts, id, { key: `friend ${id}`, signal: new AbortController().signal }).catch(
+      () => {},
+    );
+  runAuto(parts);
+
+  const daemon: Daemon = {
+    ...parts,
+    preferences,
+    window,
+    shutDown,
     marks,
+    reports: new Reports(parts),
     reviewNotes: new ReviewNotes(database),
     shellRights: new ShellRights(),
     dismissed: new Set(),

@@ -1,5 +1,6 @@
 import type { Commands } from "../ipc/protocol.ts";
 import { CORE_COMMANDS } from "./commands/core.ts";
+import { FRIENDS_COMMANDS } from "./commands/friends.ts";
 import type { Rows } from "./commands/row.ts";
 import { WORK_COMMANDS } from "./commands/work.ts";
 
@@ -7,4 +8,5 @@ import { WORK_COMMANDS } from "./commands/work.ts";
 export const COMMANDS: Rows<Commands> = {
   ...CORE_COMMANDS,
   ...WORK_COMMANDS,
+  ...FRIENDS_COMMANDS,
 };

@@ -1,18 +1,20 @@
-import type { Parts } from "../agents/parts.ts";
 import type { Caller } from "../ipc/callers.ts";
 import type { Args, CommandName, Result } from "../ipc/protocol.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import type { MarkKeeper } from "../ship/mark_keeper.ts";
 import type { PreferenceStore } from "../store/preferences.ts";
 import type { ReviewNotes } from "../store/review_notes.ts";
+import type { TaskParts } from "../tasks/parts.ts";
+import type { Reports } from "../tasks/reports.ts";
 import type { ShellRights } from "./shell_rights.ts";
 import type { WindowSlot } from "./window_slot.ts";
 
 /** The whole daemon, as its handlers see it. */
-export interface Daemon extends Parts {
+export interface Daemon extends TaskParts {
   preferences: PreferenceStore;
   reviewNotes: ReviewNotes;
   marks: MarkKeeper;
+  reports: Reports;
   shellRights: ShellRights;
   window: WindowSlot;
   /** The ids of the notices that the owner has closed. */

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Notice, Project, State } from "../ipc/protocol.ts";
 import { system } from "../platform/system.ts";
+import { friendsState } from "../tasks/views.ts";
 import { VERSION } from "../version.ts";
 import type { Daemon } from "./context.ts";
 
@@ -45,5 +46,6 @@ export function stateOf(daemon: Daemon): State {
     assistiveGrants: settings.assistiveGrants,
     claudePath: settings.claudePath,
     editor: settings.editor,
+    friends: friendsState(daemon),
   };
 }

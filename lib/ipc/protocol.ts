@@ -2,6 +2,7 @@
  * What travels between pond-ptyd and its callers: one JSON value a line. A release may add fields,
  * commands and events, and never changes or removes one, so a newer caller can use an older daemon.
  */
+import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type {
   Marks,
   Of,
@@ -11,6 +12,7 @@ import type {
   WorkEvent,
 } from "./work_protocol.ts";
 
+export type * from "./friends_protocol.ts";
 export type * from "./work_protocol.ts";
 
 /** The first line in each direction. Its form never changes. */
@@ -127,7 +129,7 @@ export interface Sheet {
   agent: string | null;
   /** Whether it follows from the owner's own action. Only then may it take the keyboard. */
   openedByOwner: boolean;
-  /** `title`, `body` and all labels are Pond's own words. */
+  /** `title`, `body` and all labels are Pond's own words, but for the checked name of a friend. */
   title: string;
   body: string;
   /** Each `text` comes from outside. That of an "image" is a PNG in base64. */
@@ -135,6 +137,8 @@ export interface Sheet {
   /** Each of these grants something, so each takes a guarded click. */
   grants: { id: string; label: string }[];
   denyLabel: string;
+  /** It also shows as a card in the Inbox. */
+  inInbox?: boolean;
   deadline: string;
 }
 
@@ -179,6 +183,7 @@ export interface State {
   claudePath: string | null;
   /** Sealed. */
   editor: string | null;
+  friends: FriendsState;
 }
 
 export interface DaemonStatus {
@@ -206,7 +211,7 @@ type Size = { cols: number; rows: number };
 type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
-export interface Commands extends CoreCommands, WorkCommands {}
+export interface Commands extends CoreCommands, WorkCommands, FriendsCommands {}
 
 export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;

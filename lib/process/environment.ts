@@ -17,7 +17,8 @@ const DESKTOP =
 /** For the passphrase dialog of the user's signing key. */
 const DISPLAY = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY)$/;
 const GIT =
-  /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_(CONFIG_DIR|TOKEN)|GITHUB_TOKEN|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|DBUS_SESSION_BUS_ADDRESS|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
+  /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_(CONFIG_DIR|TOKEN)|GITHUB_TOKEN|GIT_SSL_CAINFO|DBUS_SESSION_BUS_ADDRESS)$/;
+const NETWORK = /^(SSL_CERT_(FILE|DIR)|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
 
 /** What Claude Code sets for its children. A new Claude Code that sees them keeps no transcript. */
 const CLAUDE_MARKS =
@@ -38,6 +39,15 @@ function withoutMarks(env: Environment): Environment {
 export function pondEnvironment(env: Environment, pondHome: string): Environment {
   const kept = select(env, (name) => USER.test(name) || DESKTOP.test(name));
   return { ...kept, PATH: SYSTEM_PATH, POND_HOME: pondHome };
+}
+
+/** A service's: the same, with the user's proxy and the system's certificates. */
+export function serviceEnvironment(login: Environment, pondHome: string): Environment {
+  return {
+    ...pondEnvironment(login, pondHome),
+    ...select(login, (name) => NETWORK.test(name)),
+    DENO_TLS_CA_STORE: "system,mozilla",
+  };
 }
 
 /** The rest of `env`, renamed, for a new daemon to hand on to agents. */
@@ -73,7 +83,7 @@ export function terminalEnvironment(
 export function gitEnvironment(login: Environment): Environment {
   return {
     PATH: SYSTEM_PATH,
-    ...select(login, (name) => USER.test(name) || GIT.test(name) || DISPLAY.test(name)),
+    ...select(login, (name) => [USER, GIT, NETWORK, DISPLAY].some((names) => names.test(name))),
     LC_ALL: "C",
     LANGUAGE: "C",
     GIT_TERMINAL_PROMPT: "0",

@@ -64,6 +64,15 @@ export class Settings {
     return this.#set(`permission-mode:${repo}`, mode === "manual" ? undefined : mode);
   }
 
+  /** An agent that works on a friend's task or code stays manual, whatever its project's mode. */
+  isKeptManual(agent: string): boolean {
+    return this.#get(`manual:${agent}`) === "on";
+  }
+
+  keepManual(agent: string, kept: boolean): Promise<void> {
+    return this.#set(`manual:${agent}`, kept ? "on" : undefined);
+  }
+
   get assistiveGrants(): boolean {
     return this.#get("assistive-grants") === "on";
   }

@@ -1,16 +1,12 @@
-/** Every question that Pond asks the owner. Outside text goes only into `facts`. */
+/** The questions about agents and their work. Outside text goes only into `facts`. */
 import type { Losses } from "../archive/losses.ts";
 import type { Commits } from "../git/position.ts";
-import type { Args, Sheet } from "../ipc/protocol.ts";
+import type { Args } from "../ipc/protocol.ts";
 import type { SensitiveChanges } from "../sensitive/changes.ts";
+import { block, commitList, type Fact, line, list } from "./facts.ts";
 import type { Question } from "./sheets.ts";
 
-const MAX_PATHS_LISTED = 200;
-
-type Fact = Sheet["facts"][number];
 type Named = { id: string; title: string };
-
-const line = (label: string, text: string): Fact => ({ label, text, form: "line" });
 
 export function shellAccessQuestion(
   agent: Named,
@@ -48,7 +44,7 @@ export function newAgentQuestion(
       ...(wanted.pullRequest ? [line("On the pull request", `#${wanted.pullRequest}`)] : []),
       ...(wanted.adopt ? [line("In the worktree", wanted.adopt)] : []),
       ...(wanted.repoSettings === false ? [line("The repository's settings", "Left out")] : []),
-      ...(wanted.prompt ? [{ label: "Prompt", text: wanted.prompt, form: "block" } as const] : []),
+      ...(wanted.prompt ? [block("Prompt", wanted.prompt)] : []),
     ],
     grants: [{ id: "start", label: "Start the agent" }],
     denyLabel: "Don't start",
@@ -81,12 +77,6 @@ export function repoSettingsQuestion(
   };
 }
 
-function list(label: string, items: string[], total = items.length): Fact[] {
-  const shown = items.slice(0, MAX_PATHS_LISTED);
-  if (total > shown.length) shown.push(`and ${total - shown.length} more`);
-  return total === 0 ? [] : [{ label, text: shown.join("\n"), form: "block" }];
-}
-
 function programs(names: string[]): Fact[] {
   return list("Hooks and programs of the repository that may run", names);
 }
@@ -102,7 +92,7 @@ export function commitQuestion(
       "Git runs the repository's hooks and filters, as it does in your terminal. An agent can edit those.",
     facts: [
       line("Branch", commit.branch),
-      { label: "Message", text: commit.message, form: "block" },
+      block("Message", commit.message),
       ...list("Files", commit.files),
       ...programs(commit.programs),
     ],
@@ -186,9 +176,4 @@ export function deleteQuestion(agent: Named, losses: Losses): Question {
     grants: [{ id: "delete", label: "Delete" }],
     denyLabel: "Keep it",
   };
-}
-
-function commitList({ commits, moreCommits }: Commits): Fact[] {
-  const lines = commits.map(({ id, subject }) => `${id} ${subject}`);
-  return list("Commits", lines, lines.length + moreCommits);
 }

@@ -4,7 +4,7 @@ import type { FeedEntry, Sheet } from "../ipc/protocol.ts";
 import { MAX_SHEETS, MAX_SHEETS_EACH, SHEET_SECONDS } from "../limits.ts";
 import { Refusal, type RefusalCode } from "../refusals.ts";
 
-export type Question = Omit<Sheet, "id" | "deadline" | "openedByOwner">;
+export type Question = Omit<Sheet, "id" | "deadline" | "openedByOwner"> & { seconds?: number };
 
 /** Who wants the answer. */
 export interface Asker {
@@ -39,7 +39,7 @@ export class Sheets {
   }
 
   /** Resolves with the id of the grant that the owner clicked, or rejects with a `Refusal`. */
-  async ask(question: Question, asker: Asker): Promise<string> {
+  async ask({ seconds = SHEET_SECONDS, ...question }: Question, asker: Asker): Promise<string> {
     const { clock, changes, note } = this.parts;
     await this.parts.ensureWindow().catch(() => {
       throw new Refusal("cannot-ask");
@@ -51,7 +51,7 @@ export class Sheets {
       throw new Refusal("too-many-sheets");
     }
 
-    const ms = SHEET_SECONDS * 1000;
+    const ms = seconds * 1000;
     const deadline = new Date(clock.now() + ms).toISOString();
     const sheet = { ...question, id: crypto.randomUUID(), openedByOwner, deadline };
     const { promise, resolve, reject } = Promise.withResolvers<string>();

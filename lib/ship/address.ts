@@ -16,23 +16,34 @@ export function withoutCredentials(address: string): string {
     : `${scheme}…`;
 }
 
-export interface Repository {
+export interface Place {
   host: string;
-  owner: string;
-  name: string;
+  /** Without .git, or a slash at either end. */
+  path: string;
   overSsh: boolean;
 }
 
-export function repositoryAt(address: string): Repository | null {
+/** Null for an address that names no host, such as a folder. */
+export function placeOf(address: string): Place | null {
   const match = withoutCredentials(address).match(
-    /^(?:(https?|ssh|git):\/\/(\w[\w.-]*)(?::\d+)?\/|(\w[\w.-]*):\/?)(\w[\w.-]*)\/([\w.-]+?)(?:\.git)?\/?$/i,
+    /^(?:(https?|(?:git\+)?ssh|git):\/\/(\w[\w.-]*)(?::\d+)?\/|(\w[\w.-]*):(?!\/\/))\/*([^/].*?)(?:\.git)?\/*$/i,
   );
   if (!match) return null;
-  const [, scheme, host, scpHost, owner, name] = match;
+  const [, scheme, host, scpHost, path] = match;
   return {
-    host: (host ?? scpHost).toLowerCase(),
-    owner,
-    name,
-    overSsh: !scheme || scheme === "ssh",
+    host: (host ?? scpHost).toLowerCase().replace(/^www\./, ""),
+    path,
+    overSsh: !scheme || /ssh/i.test(scheme),
   };
+}
+
+export interface Repository extends Omit<Place, "path"> {
+  owner: string;
+  name: string;
+}
+
+export function repositoryAt(address: string): Repository | null {
+  const place = placeOf(address);
+  const [, owner, name] = place?.path.match(/^(\w[\w.-]*)\/([\w.-]+)$/) ?? [];
+  return place && name ? { host: place.host, overSsh: place.overSsh, owner, name } : null;
 }

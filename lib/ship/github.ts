@@ -4,12 +4,13 @@ import type { Git } from "../git/git.ts";
 import { defaultRemote, remotes } from "../git/repository.ts";
 import type { Check, PullRequest } from "../ipc/protocol.ts";
 import type { Environment } from "../platform/system.ts";
-import { ghEnvironment, gitEnvironment } from "../process/environment.ts";
+import { ghEnvironment } from "../process/environment.ts";
 import { findProgram } from "../process/login_shell.ts";
 import { run } from "../process/run.ts";
 import { isRefusal, Refusal, type RefusalCode } from "../refusals.ts";
 import { RefName, WebUrl } from "../text/checked.ts";
 import { type Repository, repositoryAt } from "./address.ts";
+import { addressesOf, withRealHost } from "./remote.ts";
 
 const LIMITS = { cwd: "/", timeoutMs: 60_000, maxBytes: 16 * 1024 * 1024 };
 const MAX_CHECKS = 200;
@@ -163,13 +164,6 @@ function checkOf(check: z.infer<typeof CheckJson>): Check {
 }
 
 async function repositoryOf(git: Git, remote: string): Promise<Repository | null> {
-  // `insteadOf` may expand a short form into the address, or swap the address for a mirror's.
-  const repository = repositoryAt(await git.text(["remote", "get-url", "--", remote])) ??
-    repositoryAt(git.setting(`remote.${remote}.url`) ?? "");
-  if (!repository?.overSsh || repository.host === "github.com") return repository;
-  // The host may be an alias from the user's SSH configuration. -G only prints that.
-  const args = ["-G", repository.host];
-  const { stdout } = await run("/usr/bin/ssh", { ...LIMITS, args, env: gitEnvironment(git.login) });
-  const host = stdout.toString().match(/^hostname (\w[\w.-]*)$/m)?.[1] ?? repository.host;
-  return { ...repository, host: host.replace(/^ssh\.(?=github\.com$)/, "") };
+  const repository = (await addressesOf(git, remote)).map(repositoryAt).find(Boolean);
+  return repository ? withRealHost(repository, git.login) : null;
 }

@@ -43,6 +43,13 @@ const MIGRATIONS = [
      agent TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
      json TEXT NOT NULL
    ) STRICT;
+   CREATE TABLE tasks (
+     groupId TEXT NOT NULL,
+     number INTEGER NOT NULL,
+     task BLOB NOT NULL,
+     body BLOB NOT NULL,
+     PRIMARY KEY (groupId, number)
+   ) STRICT;
    CREATE TABLE preferences (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;`,
 ];
 

@@ -1,25 +1,22 @@
 /** pond-app from start to exit. */
-import { fstatSync } from "node:fs";
-import { Socket } from "node:net";
 import { openToolkit } from "../platform/desktop/open_toolkit.ts";
+import { inheritedSocket } from "../service/inherited_socket.ts";
 import { Relay } from "./relay.ts";
 import { openWebview } from "./webview.ts";
 
-const DAEMON_DESCRIPTOR = 3;
-
 /** Shows `page` until the window or the daemon's socket closes, and returns the exit code. */
 export async function runWindow(page: URL): Promise<number> {
-  if (!inheritedSocket()) {
+  const daemon = inheritedSocket();
+  if (!daemon) {
     console.error("pond-app is started by Pond itself. Run `pond` to open the window.");
     return 1;
   }
   try {
-    const html = await Deno.readTextFile(page);
-    const webview = await openWebview(await openToolkit());
-    const daemon = new Socket({ fd: DAEMON_DESCRIPTOR });
     const daemonGone = new Promise((resolve) => {
       for (const event of ["end", "close", "error"]) daemon.on(event, resolve);
     });
+    const html = await Deno.readTextFile(page);
+    const webview = await openWebview(await openToolkit());
     const relay = new Relay(daemon, webview, webview.desktop);
     webview.load(relay.prepare(html), (posted) => relay.receive(posted));
     await Promise.race([webview.closed, daemonGone]);
@@ -28,13 +25,5 @@ export async function runWindow(page: URL): Promise<number> {
   } catch (error) {
     console.error(error instanceof Error ? error.message : String(error));
     return 1;
-  }
-}
-
-function inheritedSocket(): boolean {
-  try {
-    return fstatSync(DAEMON_DESCRIPTOR).isSocket();
-  } catch {
-    return false;
   }
 }

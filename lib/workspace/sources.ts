@@ -25,11 +25,14 @@ export interface Origin {
   branch?: { name: string; tracks?: string };
   adopted?: string;
   title?: string;
-  /** Code from a fork gets neither the owner's included files nor an unasked setup. */
+  /** Code from a fork or a friend gets neither the owner's included files nor an unasked setup. */
   isForeign?: boolean;
 }
 
-export async function originOf(project: Git, request: Source & { base?: string }): Promise<Origin> {
+export async function originOf(
+  project: Git,
+  request: Source & { base?: string; foreignCommit?: string },
+): Promise<Origin> {
   const { branch, pullRequest, adopt } = request;
   if ([branch, pullRequest, adopt].filter((source) => source !== undefined).length > 1) {
     throw new Refusal("one-source");
@@ -42,6 +45,7 @@ export async function originOf(project: Git, request: Source & { base?: string }
     commit = named;
     base = /^HEAD\b/.test(request.base) ? commit : request.base;
   }
+  if (request.foreignCommit) return { base, commit: request.foreignCommit, isForeign: true };
   if (adopt !== undefined) return { base, ...await worktreeAt(project, adopt) };
   if (branch !== undefined) return { base, ...await existingBranch(project, branch) };
   if (pullRequest !== undefined) {

@@ -6,7 +6,7 @@ import type { Tab } from "../../agents/tab.ts";
 import { Refusal } from "../../refusals.ts";
 import type { Context, Handler } from "../context.ts";
 
-function self({ daemon, caller }: Context): Agent {
+export function self({ daemon, caller }: Context): Agent {
   if (caller.kind !== "agent") throw new Refusal("agent-only");
   return daemon.agents.get(caller.agent);
 }
@@ -36,6 +36,7 @@ export const progress: Handler<"self.progress"> = (context, { text }) => {
   const agent = self(context);
   agent.progress = text;
   context.daemon.feed.add(agent.id, "progress", text);
+  context.daemon.reports.progress(agent, text);
   context.daemon.changes.notify();
 };
 

@@ -50,6 +50,7 @@ export const merge: Handler<"ship.merge"> = ({ daemon, asker }, { id }) =>
 export const push: Handler<"ship.push"> = ({ daemon, asker }, { id, title, body }) =>
   step(daemon, id, async (agent) => {
     const problem = await pushAndDraft(daemon, agent, { title, body, asker });
+    await daemon.reports.pushed(agent).catch(() => {});
     return { pullRequest: await daemon.marks.askGitHub(agent).catch(() => null), problem };
   });
 

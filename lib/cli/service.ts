@@ -1,0 +1,17 @@
+import { Refusal } from "../refusals.ts";
+import { revoke } from "./process.ts";
+import type { Subcommand } from "./subcommand.ts";
+
+export const service: Subcommand = {
+  usage: "friends",
+  summary: "For the daemon: run one of its services, which have the network",
+  operands: [1, 1],
+  async run({ operands: [name] }) {
+    const socket = (await import("../service/inherited_socket.ts")).inheritedSocket();
+    if (!socket || name !== "friends") {
+      throw new Refusal("bad-usage", "Pond's daemon starts its services itself.");
+    }
+    revoke("run", "sys");
+    await (await import("../friends/service.ts")).serveFriends(socket);
+  },
+};

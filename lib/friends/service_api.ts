@@ -1,0 +1,46 @@
+/** What the daemon and `pond service friends` may call on each other. */
+import type { FriendsClient } from "./client.ts";
+
+export const SERVICE_PROTOCOL = 1;
+
+/** The client's methods that the daemon calls as they are. */
+export const FORWARDED = [
+  "events",
+  "acknowledge",
+  "setName",
+  "connect",
+  "retry",
+  "invite",
+  "preview",
+  "join",
+  "accept",
+  "decline",
+  "remove",
+  "block",
+  "unblock",
+  "createGroup",
+  "addMember",
+  "removeMember",
+  "editGroup",
+  "post",
+  "leaveGroup",
+  "forgetGroup",
+] as const;
+
+export type ClientView = Pick<
+  FriendsClient,
+  "id" | "name" | "connection" | "friends" | "blocked" | "groups"
+>;
+
+export interface ServiceMethods extends Pick<FriendsClient, (typeof FORWARDED)[number]> {
+  /** Comes first. `record` is what `save` last stored. */
+  open(details: { path: string; record?: string }): Promise<void>;
+  view(): ClientView;
+}
+
+export interface DaemonMethods {
+  /** Seals the client's record, which is all of the sealed store that the service can reach. */
+  save(record: string): Promise<void>;
+  /** The view or the events may have changed. */
+  changed(): void;
+}

@@ -1,0 +1,96 @@
+/** The owner's choices about Friends, and Auto's counts, as one value in the sealed store. */
+import { Queue } from "../async/queue.ts";
+import type { Group } from "../ipc/protocol.ts";
+import { Refusal } from "../refusals.ts";
+import type { SealedStore } from "../settings/sealed_store.ts";
+import type { TaskName } from "./book.ts";
+import { A_DAY, AT_ONCE } from "./limits.ts";
+
+const NAME = "friends-choices";
+const FORMAT = 1;
+
+export interface GroupRules extends Pick<Group, "modes" | "atOnce" | "aDay" | "agentsMayPost"> {
+  /** What the owner was warned of. The clone is named too, as the list of projects is not sealed. */
+  auto: { project: string; repo: string; members: string[] }[];
+  /** When Auto started its latest agents. */
+  starts: number[];
+  /** The tasks that Auto has taken, which it never takes again, and those that it still holds. */
+  taken: number[];
+  held: number[];
+}
+
+export interface Choices {
+  format: number;
+  on: boolean;
+  relay: string | null;
+  secret?: string;
+  /** Seals the rows of the task book, in base64. */
+  taskKey: string;
+  reports: boolean;
+  sync: string[];
+  usageWaitUntil: number;
+  groups: Record<string, GroupRules>;
+  taskAgents: (TaskName & { agent: string })[];
+}
+
+const SAFE: Choices = {
+  format: FORMAT,
+  on: false,
+  relay: null,
+  taskKey: "",
+  reports: true,
+  sync: [],
+  usageWaitUntil: 0,
+  groups: {},
+  taskAgents: [],
+};
+
+export function rulesOf({ groups }: Choices, group: string): GroupRules {
+  return Object.hasOwn(groups, group) ? groups[group] : {
+    modes: [],
+    auto: [],
+    atOnce: AT_ONCE.usual,
+    aDay: A_DAY.usual,
+    agentsMayPost: false,
+    starts: [],
+    taken: [],
+    held: [],
+  };
+}
+
+/** Unlike other settings these never fall back to memory, since a count must outlast a restart. */
+export class SealedChoices {
+  #parsed: { text?: string; choices: Choices } = { choices: SAFE };
+  #queue = new Queue();
+
+  constructor(private store: SealedStore, private onChange: () => void) {}
+
+  /** Not to be edited. */
+  get now(): Choices {
+    const text = this.store.get(NAME);
+    if (text !== this.#parsed.text) {
+      this.#parsed = { text, choices: text ? JSON.parse(text) : SAFE };
+    }
+    const { choices } = this.#parsed;
+    return choices.format === FORMAT ? choices : SAFE;
+  }
+
+  /** Runs `edit` on a copy, one at a time, and resolves once that is sealed. */
+  change<T>(edit: (choices: Choices) => T): Promise<T> {
+    return this.#queue.run(async () => {
+      const choices = structuredClone(this.now);
+      if (this.#parsed.choices.format !== FORMAT) throw new Refusal("data-newer");
+      const result = edit(choices);
+      if (JSON.stringify(choices) !== JSON.stringify(this.now)) {
+        if (this.store.state === "unavailable") throw new Refusal("friends-keyring");
+        await this.store.set(NAME, JSON.stringify(choices));
+        this.onChange();
+      }
+      return result;
+    });
+  }
+
+  changeGroup<T>(group: string, edit: (rules: GroupRules, choices: Choices) => T): Promise<T> {
+    return this.change((choices) => edit(choices.groups[group] = rulesOf(choices, group), choices));
+  }
+}
