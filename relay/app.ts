@@ -3,8 +3,8 @@ import { timingSafeEqual } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
+import type { Clock } from "../lib/async/clock.ts";
 import { type Bytes, fromBase64, toUtf8, unlessInvalid, WireError } from "../lib/wire/bytes.ts";
-import type { Clock } from "../lib/wire/clock.ts";
 import { parseEntry } from "../lib/wire/entry.ts";
 import { fromJson, Key } from "../lib/wire/json.ts";
 import { MAX_FRAME_BYTES, MAX_ITEM_BYTES, PROOF_WINDOW_MS } from "../lib/wire/limits.ts";
@@ -33,7 +33,6 @@ import {
   NEW_GROUP_EVERY_MS,
 } from "./limits.ts";
 import { RateLimiter } from "./rate_limiter.ts";
-
 import type { Store } from "./store/store.ts";
 import { Turns } from "./turns.ts";
 

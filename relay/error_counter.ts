@@ -1,4 +1,4 @@
-import type { Clock } from "../lib/wire/clock.ts";
+import type { Clock } from "../lib/async/clock.ts";
 import { Refusal } from "../lib/wire/requests.ts";
 import { ERROR_REPORT_MS } from "./limits.ts";
 

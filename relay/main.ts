@@ -1,7 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { join } from "node:path";
-
-import { systemClock } from "../lib/wire/clock.ts";
+import { systemClock } from "../lib/async/clock.ts";
 import { MAX_SECRET_LENGTH } from "../lib/wire/limits.ts";
 import { HELP, type Options, parseOptions, UsageError } from "./options.ts";
 import { serve, type ServeOptions } from "./serve.ts";

@@ -1,5 +1,5 @@
+import type { Clock } from "../async/clock.ts";
 import type { Message } from "../wire/bodies.ts";
-import type { Clock } from "../wire/clock.ts";
 import { ID_BYTES } from "../wire/json.ts";
 import { randomText } from "../wire/suite.ts";
 import { EVENTS, lengthOf } from "./change.ts";

@@ -1,13 +1,11 @@
 /** Checks what a relay says of a group's log against the chain that this Pond has. */
 import { fromBase64, unlessInvalid } from "../wire/bytes.ts";
 import { parseEntry } from "../wire/entry.ts";
-
 import type { RelayEvent } from "../wire/stream.ts";
 import type { Identity } from "../wire/suite.ts";
 import type { Change } from "./change.ts";
 import { remember, type Remembered } from "./groups.ts";
 import { accessFor } from "./next_entry.ts";
-
 import { type Group, historyOf } from "./state.ts";
 import { takeEntry } from "./take_entry.ts";
 import type { GroupStatus } from "./types.ts";

@@ -1,5 +1,7 @@
+import { Changes } from "../async/changes.ts";
+import type { Clock } from "../async/clock.ts";
+import { Queue } from "../async/queue.ts";
 import type { Card } from "../wire/bodies.ts";
-import type { Clock } from "../wire/clock.ts";
 import { derive, type Identity, identityOf } from "../wire/suite.ts";
 import { Change } from "./change.ts";
 import { MAX_BURNED, MAX_PENDING_CHANGES } from "./limits.ts";
@@ -13,9 +15,9 @@ import { FriendsError, type Secrets } from "./types.ts";
  * leaves rows that are never read, and an old copy of the database winds nothing back.
  */
 export class Journal {
-  readonly #watchers = new Set<() => void>();
+  readonly #changes = new Changes();
+  readonly #queue = new Queue();
   #reported = new Map<string, number>();
-  #last: Promise<unknown> = Promise.resolve();
   #pending = 0;
   /** Rows of the next revision may exist already: a crash or a failed save leaves them. */
   #unsure = true;
@@ -66,20 +68,17 @@ export class Journal {
       return Promise.reject(new FriendsError("Too much is waiting to be saved. Try again."));
     }
     this.#pending++;
-    const result = this.#last.then(() => this.#apply(work));
-    this.#last = result.catch(() => {}).then(() => this.#pending--);
-    return result;
+    return this.#queue.run(() => this.#apply(work).finally(() => this.#pending--));
   }
 
   /** Calls `watcher` after every change. Returns a function that stops that. */
   watch(watcher: () => void): () => void {
-    this.#watchers.add(watcher);
-    return () => this.#watchers.delete(watcher);
+    return this.#changes.listen(watcher);
   }
 
   /** Refuses new changes. `last` runs after those under way, and then the database closes. */
   close(last: () => Promise<unknown>): Promise<void> {
-    return this.#closed ??= this.#last.then(last).then(() => this.rows.close());
+    return this.#closed ??= this.#queue.run(last).then(() => this.rows.close());
   }
 
   async #apply<T>(work: (change: Change) => T | Promise<T>): Promise<T> {
@@ -89,7 +88,8 @@ export class Journal {
     const result = await work(change);
     if (JSON.stringify(change.state) !== before) await this.#save(change);
     this.#reported = reported;
-    for (const act of [...change.onSaved, ...this.#watchers]) act();
+    for (const act of change.onSaved) act();
+    this.#changes.notify();
     return result;
   }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { systemClock } from "../wire/clock.ts";
+import { systemClock } from "../async/clock.ts";
 import { Journal } from "./journal.ts";
 
 function journalTest(name, body) {

@@ -1,4 +1,4 @@
-import type { Clock } from "../wire/clock.ts";
+import type { Clock } from "../async/clock.ts";
 import { isRefusal } from "../wire/requests.ts";
 import { MAX_RETRY_MS, MIN_RETRY_MS } from "./limits.ts";
 

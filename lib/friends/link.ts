@@ -12,7 +12,6 @@ import { Receiver } from "./receiver.ts";
 import { RelayApi } from "./relay_api.ts";
 import { Settler } from "./settler.ts";
 import { type Friend, type Group, writersOf } from "./state.ts";
-
 import type { Connection } from "./types.ts";
 
 export interface RelaySettings {

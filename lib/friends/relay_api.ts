@@ -1,6 +1,5 @@
+import type { Clock } from "../async/clock.ts";
 import { type Bytes, concat, unlessInvalid } from "../wire/bytes.ts";
-import type { Clock } from "../wire/clock.ts";
-
 import { fromJson, toJson } from "../wire/json.ts";
 import { prove } from "../wire/proof.ts";
 import { relayAddress } from "../wire/relay_address.ts";

@@ -1,4 +1,4 @@
-import type { Clock } from "../wire/clock.ts";
+import type { Clock } from "../async/clock.ts";
 import { MAX_ACK_ITEMS } from "../wire/limits.ts";
 import type { ItemName } from "../wire/requests.ts";
 import { IDLE, Lane } from "./lane.ts";

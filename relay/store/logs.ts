@@ -1,5 +1,5 @@
+import type { Clock } from "../../lib/async/clock.ts";
 import type { Bytes } from "../../lib/wire/bytes.ts";
-import type { Clock } from "../../lib/wire/clock.ts";
 import { type Entry, NO_ENTRY } from "../../lib/wire/entry.ts";
 import { DAY_MS } from "../../lib/wire/limits.ts";
 import { type Access, Refusal } from "../../lib/wire/requests.ts";

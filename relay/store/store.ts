@@ -1,4 +1,4 @@
-import type { Clock } from "../../lib/wire/clock.ts";
+import type { Clock } from "../../lib/async/clock.ts";
 import { DAY_MS } from "../../lib/wire/limits.ts";
 import { IDLE_MS, type Limits, LOG_RETENTION_FACTOR } from "../limits.ts";
 import type { Database } from "./database.ts";

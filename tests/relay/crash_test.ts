@@ -4,13 +4,13 @@ import { itemDigest } from "../../lib/wire/item.ts";
 import { formGroup, numbered, startPonds } from "./support/pond.ts";
 import { fakeItem, listenTo, newInbox } from "./support/raw.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
-import { scopedTest } from "./support/scope.ts";
+import { freePort, scopedTest } from "./support/scope.ts";
 
 const KILLS = 20;
 const WRITERS = 16;
 
 scopedTest("kill -9 under load, 20 times, loses no acknowledged item", async (scope) => {
-  let relay = await startRelay(scope, { flags: UNLIMITED });
+  let relay = await startRelay(scope, { flags: UNLIMITED, port: freePort() });
   const { api, id, tokens } = await newInbox(scope, relay.url, WRITERS);
   const [a, b] = await startPonds(scope, relay.url, "a", "b");
   await formGroup(a, b);

@@ -7,7 +7,7 @@ import { commitmentOf, identityOf, randomText } from "../../lib/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";
 import { befriend, formGroup, numbered, Pond, startPonds } from "./support/pond.ts";
-import { refused } from "./support/raw.ts";
+import { listenTo, refused } from "./support/raw.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
 import { scopedTest } from "./support/scope.ts";
 
@@ -207,19 +207,14 @@ scopedTest("a former member's stream does not show when the others post", async 
   const former = await turnRogue(scope, c);
   await a.client.removeMember(a.group.id, c.id);
   await b.until(() => b.group.members.length === 2);
-  const { id, token, position } = a.state.groups[0];
-  const stop = new AbortController();
-  const types = [];
-  const request = { groups: [{ group: id, token, after: position }] };
-  for await (const events of former.api.listen(request, stop.signal)) {
-    for (const { type } of events) if (type !== "ping") types.push(type);
-    if (types.at(-1) === "item") break;
-    if (!events.some(({ type }) => type === "head") || types.length > 1) continue;
-    await b.post("unseen");
-    await a.gets("post", "unseen");
-    await a.say(c, "the end");
-  }
-  assert.deepEqual(types, ["head", "item"]);
+  const { id, token, position } = b.state.groups[0];
+  const stream = await listenTo(scope, former.api, [{ group: id, token, after: position }]);
+  await stream.until(() => stream.logEvents.length > 0);
+  await b.post("unseen");
+  await a.gets("post", "unseen");
+  await a.say(c, "the end");
+  await stream.items(1);
+  assert.deepEqual(stream.logEvents, [{ type: "head", group: id, position }]);
 });
 
 scopedTest("changing the connection while a post arrives does not repeat it", async (scope) => {

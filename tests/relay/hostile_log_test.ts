@@ -9,13 +9,13 @@ import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";
 import { formGroup, numbered, Pond, startPonds } from "./support/pond.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
-import { scopedTest } from "./support/scope.ts";
+import { freePort, scopedTest } from "./support/scope.ts";
 
 const TEXTS = numbered("post", 3);
 
 /** `victim` is behind the hostile relay, in a group with `admin` and `other`. */
-async function setUp(scope) {
-  const real = await startRelay(scope, { flags: UNLIMITED });
+async function setUp(scope, port = 0) {
+  const real = await startRelay(scope, { flags: UNLIMITED, port });
   const relay = await HostileRelay.start(scope, real.url);
   const victim = await Pond.start(scope, "victim", relay.url);
   const [admin, other] = await startPonds(scope, real.url, "admin", "other");
@@ -129,7 +129,7 @@ scopedTest("a fork shows when friends compare heads, and when the branches meet"
 scopedTest(
   "a relay restored from a backup is noticed, and the members refill it",
   async (scope) => {
-    const { real, victim, admin, other } = await setUp(scope);
+    const { real, victim, admin, other } = await setUp(scope, freePort());
     const data = backUp(scope, real);
     await victim.post("one");
     await admin.gets("post", "one");

@@ -4,10 +4,10 @@ import { DAY_MS, MAX_TEXT_BYTES } from "../../lib/wire/limits.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { befriend, formGroup, numbered, Pond, startPonds } from "./support/pond.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
-import { scopedTest } from "./support/scope.ts";
+import { freePort, scopedTest } from "./support/scope.ts";
 
 scopedTest("each item acts once, in order, across restarts and days offline", async (scope) => {
-  const relay = await startRelay(scope, { flags: UNLIMITED });
+  const relay = await startRelay(scope, { flags: UNLIMITED, port: freePort() });
   const [a, b] = await startPonds(scope, relay.url, "a", "b");
   await formGroup(a, b);
   await b.client.close();

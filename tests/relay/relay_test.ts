@@ -142,7 +142,7 @@ scopedTest("an inbox's oldest stream makes way for one too many", async (scope) 
 });
 
 scopedTest("SIGTERM ends streams, finishes the post under way, and exits 0", async (scope) => {
-  const relay = await startRelay(scope);
+  const relay = await startRelay(scope, { port: freePort() });
   const inbox = await newInbox(scope, relay.url);
   const stream = await listenTo(scope, inbox.api);
   const socket = await openSocket(scope, relay.port);

@@ -1,3 +1,4 @@
+import { Changes } from "../../../lib/async/changes.ts";
 import { eventually } from "./scope.ts";
 
 /** A child process whose output is kept, so that a caller can wait for a line. */
@@ -7,7 +8,7 @@ export class Child {
   /** Resolves once the process has ended and all its output is read. */
   readonly ended: Promise<Deno.CommandStatus>;
   readonly #process: Deno.ChildProcess;
-  #changed = Promise.withResolvers<void>();
+  readonly #changes = new Changes();
   #over = false;
 
   constructor(command: string, options: Deno.CommandOptions) {
@@ -17,17 +18,16 @@ export class Child {
     const reading = [process.stdout, process.stderr].map((stream) => this.#read(stream));
     this.ended = Promise.all(reading).then(() => process.status).finally(() => {
       this.#over = true;
-      this.#changed.resolve();
+      this.#changes.notify();
     });
   }
 
   async prints(pattern: RegExp): Promise<RegExpExecArray> {
-    while (true) {
-      const match = pattern.exec(this.output);
-      if (match) return match;
-      if (this.#over) throw new Error(`It ended without printing ${pattern}:\n${this.output}`);
-      await eventually(String(pattern), this.#changed.promise);
-    }
+    const settled = () => this.#over || pattern.test(this.output);
+    await eventually(String(pattern), this.#changes.until(settled, {}));
+    const match = pattern.exec(this.output);
+    if (!match) throw new Error(`It ended without printing ${pattern}:\n${this.output}`);
+    return match;
   }
 
   signal(signal: Deno.Signal): void {
@@ -46,8 +46,7 @@ export class Child {
   async #read(stream: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<void> {
     for await (const text of stream.pipeThrough(new TextDecoderStream())) {
       this.output += text;
-      this.#changed.resolve();
-      this.#changed = Promise.withResolvers();
+      this.#changes.notify();
     }
   }
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { Changes } from "../../../lib/async/changes.ts";
 import { encodeEvent, EventDecoder } from "../../../lib/wire/stream.ts";
 import { eventually, type Scope } from "./scope.ts";
 
@@ -16,7 +17,7 @@ export class HostileRelay {
   /** `swallow` answers without storing, `hang-up` stores without answering, `stall` does neither. */
   intercept = (_path: string): "pass" | "swallow" | "hang-up" | "stall" => "pass";
   readonly #streams = new Set();
-  #changed = Promise.withResolvers();
+  readonly #changes = new Changes();
 
   static async start(scope: Scope, upstream: string) {
     const relay = new HostileRelay(upstream);
@@ -54,19 +55,14 @@ export class HostileRelay {
     for (const stream of this.#streams) stream.destroy();
   }
 
-  async until(condition) {
-    while (!condition()) await eventually(String(condition), this.#changed.promise);
-  }
-
-  #note() {
-    this.#changed.resolve();
-    this.#changed = Promise.withResolvers();
+  until(condition) {
+    return eventually(String(condition), this.#changes.until(condition, {}));
   }
 
   async #forward(request, response) {
     const body = await buffer(request);
     const action = this.intercept(request.url);
-    this.#note();
+    this.#changes.notify();
     if (action === "stall") return;
     if (action === "swallow") return response.writeHead(204, { "pond-time": Date.now() }).end();
     const gone = new AbortController();
@@ -84,7 +80,7 @@ export class HostileRelay {
         this.seen.push(event);
         response.write(this.tamper(event).map(encodeEvent).join(""));
       }
-      this.#note();
+      this.#changes.notify();
     }
     response.end();
   }

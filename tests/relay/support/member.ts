@@ -1,6 +1,6 @@
+import { systemClock } from "../../../lib/async/clock.ts";
 import { RelayApi } from "../../../lib/friends/relay_api.ts";
 import { toBase64 } from "../../../lib/wire/bytes.ts";
-import { systemClock } from "../../../lib/wire/clock.ts";
 import { parseEntry, sealEntry } from "../../../lib/wire/entry.ts";
 import { sealItem } from "../../../lib/wire/item.ts";
 import { toJson } from "../../../lib/wire/json.ts";

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { delay } from "../../../lib/async/deadline.ts";
 import { FriendsClient } from "../../../lib/friends/client.ts";
 import { parseState, STATE_NAME } from "../../../lib/friends/state.ts";
 import { eventually, type Scope } from "./scope.ts";
@@ -15,7 +16,7 @@ export class MemorySecrets {
   }
 
   async set(name, value) {
-    await new Promise((resolve) => setTimeout(resolve, this.saveMs));
+    await delay(this.saveMs);
     if (this.failing) throw new Error("The keyring is locked.");
     this.values.set(name, value);
   }

@@ -1,8 +1,10 @@
 /** The relay's routes with no client logic in between, for tests that need exact control. */
 import assert from "node:assert/strict";
+import { systemClock } from "../../../lib/async/clock.ts";
 import { RelayApi } from "../../../lib/friends/relay_api.ts";
 import { type Bytes, fromBase64 } from "../../../lib/wire/bytes.ts";
-import { systemClock } from "../../../lib/wire/clock.ts";
+import type { ListenRequest } from "../../../lib/wire/requests.ts";
+import type { RelayEvent } from "../../../lib/wire/stream.ts";
 import { identityOf, randomBytes, randomText, writerOf } from "../../../lib/wire/suite.ts";
 import { eventually, type Scope } from "./scope.ts";
 
@@ -28,20 +30,30 @@ export async function newInbox(scope: Scope, url: string, writers = 1) {
 }
 
 /** Resolves once the stream is open. `items(n)` then resolves to its next `n` items. */
-export async function listenTo(scope: Scope, api: RelayApi) {
+export async function listenTo(scope: Scope, api: RelayApi, groups: ListenRequest["groups"] = []) {
   const stop = new AbortController();
   scope.defer(() => stop.abort());
-  const stream = api.listen({ groups: [] }, stop.signal);
+  const stream = api.listen({ groups }, stop.signal);
   const waiting: { writer: string; item: Bytes }[] = [];
-  async function read() {
-    for (const event of (await eventually("an event", stream.next())).value ?? []) {
-      if (event.type === "item") waiting.push({ ...event, item: fromBase64(event.item) });
+  const logEvents: RelayEvent[] = [];
+  let opened = false;
+  async function read(condition: () => boolean) {
+    while (!condition() && !stop.signal.aborted) {
+      for (const event of (await stream.next()).value ?? []) {
+        if (event.type === "item") waiting.push({ ...event, item: fromBase64(event.item) });
+        if ("group" in event) logEvents.push(event);
+      }
+      opened = true;
     }
   }
-  await read();
+  // One deadline for the whole wait, since pings would renew one for each event.
+  const until = (condition: () => boolean) => eventually(String(condition), read(condition));
+  await until(() => opened);
   return {
+    logEvents,
+    until,
     async items(count: number) {
-      while (waiting.length < count) await read();
+      await until(() => waiting.length >= count);
       return waiting.splice(0, count);
     },
   };

@@ -1,9 +1,12 @@
-import { fileURLToPath } from "node:url";
-import { PERMISSIONS } from "../../../lib/install/permissions.ts";
+import { resolve } from "node:path";
+import { executable } from "../../../lib/install/layout.ts";
 import { Child } from "./child.ts";
 import type { Scope } from "./scope.ts";
 
-const ENTRY = fileURLToPath(new URL("../../../bins/pond-relay.ts", import.meta.url));
+/** As in tests/support/world.ts, which the benchmark cannot import: that file has no types. */
+export const INSTALL = resolve(
+  Deno.env.get("POND_TEST_INSTALL") ?? `${import.meta.dirname}/../../../dist`,
+);
 
 /** For traffic that is meant to meet no limit. */
 export const UNLIMITED = ["--rate", "1000000", "--share", "1000000"];
@@ -19,16 +22,14 @@ export interface RunningRelay extends Required<RelayOptions> {
   child: Child;
 }
 
-/** The one way in which tests and the benchmark run pond-relay: with its row of permissions. */
+/** Runs the built pond-relay, in the scope's folder. */
 export function spawnRelay(scope: Scope, args: string[]): Child {
-  const child = new Child(Deno.execPath(), {
-    args: ["run", "--quiet", "--no-prompt", ...PERMISSIONS["pond-relay"], ENTRY, ...args],
-  });
+  const child = new Child(executable(INSTALL, "pond-relay"), { args, cwd: scope.folder });
   scope.defer(async () => void await child.stop("SIGKILL"));
   return child;
 }
 
-/** Pass an earlier relay as `options` to start it again on the same port and data. */
+/** To start a relay again on the same port and data, give it a `freePort` and later pass it back. */
 export async function startRelay(scope: Scope, options: RelayOptions = {}): Promise<RunningRelay> {
   const { data = scope.path("relay"), port = 0, flags = [] } = options;
   const child = spawnRelay(scope, ["--listen", `127.0.0.1:${port}`, "--data", data, ...flags]);

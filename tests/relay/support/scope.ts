@@ -1,3 +1,6 @@
+import { randomInt } from "node:crypto";
+import { deadline } from "../../../lib/async/deadline.ts";
+
 /** Runs a test with a scratch folder, and undoes what it started in reverse order. */
 export class Scope extends AsyncDisposableStack {
   readonly folder = Deno.makeTempDirSync({ prefix: "pond-relay-" });
@@ -21,21 +24,25 @@ export function scopedTest(name: string, body: (scope: Scope) => unknown): void 
   });
 }
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 45_000;
 
 /** Fails, naming `what`, rather than hang. */
-export async function eventually<T>(what: string, promise: Promise<T>): Promise<T> {
-  const late = Promise.withResolvers<never>();
+export function eventually<T>(what: string, promise: Promise<T>): Promise<T> {
   const error = new Error(`Gave up waiting for ${what}.`);
-  const timer = setTimeout(() => late.reject(error), PATIENCE_MS);
-  try {
-    return await Promise.race([promise, late.promise]);
-  } finally {
-    clearTimeout(timer);
-  }
+  return deadline(promise, PATIENCE_MS, () => error);
 }
 
+/**
+ * For a server that is stopped and started again. It is below the ports that the system hands out,
+ * so that no other socket is given it in between.
+ */
 export function freePort(): number {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
+  while (true) {
+    try {
+      using listener = Deno.listen({ hostname: "127.0.0.1", port: randomInt(10_000, 32_768) });
+      return listener.addr.port;
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AddrInUse)) throw error;
+    }
+  }
 }
