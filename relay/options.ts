@@ -1,5 +1,6 @@
 import arg from "arg";
 import { isLoopback } from "../lib/wire/relay_address.ts";
+import type { Tls } from "./files.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 
 export class UsageError extends Error {}
@@ -9,7 +10,7 @@ export interface Options {
   port: number;
   data: string;
   database?: string;
-  tls?: { cert: string; key: string };
+  tls?: Tls;
   secretFile?: string;
   limits: Limits;
 }
@@ -40,12 +41,15 @@ Stores and forwards sealed items between Ponds.
   --max-connections N    Open connections (${DEFAULT_LIMITS.connections}).
   --max-per-address N    Open connections from one address (${DEFAULT_LIMITS.connectionsPerAddress}; none when
                          listening on loopback, where all come from a proxy).
+  --json                 Print {"url", "pid"} once listening, and a failure as JSON.
+  --version              Show the version.
   -h, --help             Show this text.`;
 
 /** Throws `UsageError`, whose message never quotes a value: the database URL may hold a password. */
-export function parseOptions(argv: string[]): Options | "help" {
+export function parseOptions(argv: string[]): Options | "help" | "version" {
   const flags = parseFlags(argv);
   if (flags["--help"]) return "help";
+  if (flags["--version"]) return "version";
   const { "--listen": listen, "--data": data, "--database": database } = flags;
   const { "--tls-cert": cert, "--tls-key": key, "--secret-file": secretFile } = flags;
   if (!listen || !data) throw new UsageError("--listen and --data are required.");
@@ -55,6 +59,12 @@ export function parseOptions(argv: string[]): Options | "help" {
   }
   if (database !== undefined && !/^postgres(ql)?:\/\//.test(database)) {
     throw new UsageError("--database takes a URL that starts with postgres://.");
+  }
+  // The driver would take the start of such a password for the host, and quote it in its error.
+  if (database && /^[^/]*\/\/[^/?#]*[/?#].*@/s.test(database)) {
+    throw new UsageError(
+      "--database needs each / ? # or @ in a password or value percent-encoded.",
+    );
   }
   if (!cert !== !key) throw new UsageError("--tls-cert and --tls-key go together.");
 
@@ -76,8 +86,9 @@ export function parseOptions(argv: string[]): Options | "help" {
 function parseFlags(argv: string[]): Record<string, string | undefined> {
   const names = ["--listen", "--data", "--database", "--tls-cert", "--tls-key", "--secret-file"];
   const spec = Object.fromEntries([...names, ...Object.keys(LIMIT_FLAGS)].map((n) => [n, String]));
+  const switches = { "--json": Boolean, "--version": Boolean, "--help": Boolean, "-h": "--help" };
   try {
-    const { _: rest, ...flags } = arg({ ...spec, "--help": Boolean, "-h": "--help" }, { argv });
+    const { _: rest, ...flags } = arg({ ...spec, ...switches }, { argv });
     if (rest.length > 0) throw new UsageError("It takes only options, each starting with --.");
     // An unset shell variable must not quietly turn off TLS or the secret.
     const empty = Object.entries(flags).find(([, value]: [string, unknown]) => value === "");

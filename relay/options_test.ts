@@ -19,6 +19,7 @@ Deno.test("bad usage names the flag", () => {
     ["--listen", "8470"],
     ["--listen", "host:65536"],
     ["--database", "mysql://host"],
+    ["--database", "postgres://pond:pass/word@host/pond"],
     ["--tls-cert", "only.pem"],
     ["--secret-file", ""],
     ["--share", "7"],

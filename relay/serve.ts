@@ -7,6 +7,7 @@ import type { Clock } from "../lib/async/clock.ts";
 import { createApp } from "./app.ts";
 import { limitConnections } from "./connections.ts";
 import { ErrorCounter } from "./error_counter.ts";
+import type { Tls } from "./files.ts";
 import { Hub } from "./hub.ts";
 import {
   HEADERS_MS,
@@ -22,7 +23,7 @@ import type { Store } from "./store/store.ts";
 export interface ServeOptions {
   host: string;
   port: number;
-  tls?: { cert: string; key: string };
+  tls?: Tls;
   secret?: string;
   limits: Limits;
   clock: Clock;
@@ -79,7 +80,7 @@ export async function serve(store: Store, options: ServeOptions): Promise<Relay>
   };
 }
 
-function createServer(tls: ServeOptions["tls"]): http.Server {
+function createServer(tls?: Tls): http.Server {
   const options = {
     maxHeaderSize: MAX_HEADER_BYTES,
     headersTimeout: HEADERS_MS,

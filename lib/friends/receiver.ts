@@ -169,5 +169,7 @@ function subscriptionOf({ groups }: State): string {
 
 function reasonOf(error: unknown): string {
   const known = [FriendsError, Refusal, WireError].some((kind) => error instanceof kind);
-  return known ? (error as Error).message : "Pond could not save what arrived. Check the disk.";
+  return known
+    ? (error as Error).message
+    : "Pond could not save what arrived. Check the disk, and that the keyring is unlocked.";
 }

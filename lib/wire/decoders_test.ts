@@ -91,9 +91,9 @@ property(
 );
 
 property(
-  "a link survives white space anywhere",
+  "a link survives white space, brackets and quoting anywhere",
   fc.string({ unit: "grapheme", maxLength: 20 }).filter((name) => Name.safeParse(name).success),
-  fc.array(fc.tuple(fc.nat(400), fc.constantFrom(" ", "\n", "\r\n", "\t", "\u00a0"))),
+  fc.array(fc.tuple(fc.nat(400), fc.constantFrom(...' \n\t\u00a0\u00ad\u200b<>"`', "\r\n> "))),
   async (name, gaps) => {
     const { fields } = vectors.invite;
     const invite = { ...fields, card: { ...fields.card, name } };

@@ -28,6 +28,8 @@ import {
 const PREFIX = "pond://invite#";
 /** Some systems add a slash when they hand a link to its app. */
 const LINK = /^pond:\/\/invite\/?#(.*)$/i;
+/** What mail and chat put around a link, or inside one that they wrap or quote. */
+const WRAPPING = /[\s\p{Cf}<>"'`]/gu;
 const CODE_DIGITS = 60;
 
 export interface Invite {
@@ -52,7 +54,7 @@ export async function encodeInvite(inviter: Identity, invite: Invite): Promise<s
 
 /** Checks the form and the signature. The caller checks `expires`. */
 export async function decodeInvite(link: string): Promise<Invite> {
-  const fragment = link.length <= MAX_LINK_LENGTH && LINK.exec(link.replace(/\s/g, ""))?.[1];
+  const fragment = link.length <= MAX_LINK_LENGTH && LINK.exec(link.replace(WRAPPING, ""))?.[1];
   if (!fragment) throw new WireError(`This is not an invite link. One starts with ${PREFIX}.`);
   const bytes = await unlessInvalid(() => fromBase64(fragment));
   if (bytes && bytes[0] > VERSION) {

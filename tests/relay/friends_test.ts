@@ -13,7 +13,7 @@ async function ponds(scope, ...names) {
 scopedTest("a pasted link shows both sides one code, and Add makes them friends", async (scope) => {
   const [a, b] = await ponds(scope, "a", "b");
   const link = await a.client.invite();
-  const pasted = ` \r\n${link.slice(0, 70)}\n${link.slice(70)}\t\n`;
+  const pasted = ` \r\n> <${link.slice(0, 70)}\r\n> ${link.slice(70)}>\t\n`;
   const preview = await b.client.preview(pasted);
   assert.deepEqual([preview.id, preview.name], [a.id, "a"]);
   await b.client.join(pasted);
@@ -159,7 +159,7 @@ scopedTest("friends and open invites stop at their limits", async (scope) => {
 
 scopedTest("a client says why it cannot use a relay", async (scope) => {
   const secretFile = scope.path("secret");
-  Deno.writeTextFileSync(secretFile, "a secret of some length\n");
+  Deno.writeTextFileSync(secretFile, "\ufeffa secret of some length\r\n");
   const [closed, other] = await Promise.all([
     startRelay(scope, { flags: ["--secret-file", secretFile] }),
     startRelay(scope),

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { inviteToken } from "../../lib/wire/invite.ts";
 import { formGroup, Pond } from "./support/pond.ts";
 import { sqlAt, startPostgres } from "./support/postgres.ts";
@@ -87,5 +87,5 @@ scopedTest("PostgreSQL's tables and the log hold no plaintext, token or address"
     rows.push(...await sqlAt(database, `SELECT t::text FROM ${tablename} t`));
   }
   assertClean(Buffer.from(JSON.stringify(rows)), forbidden, ponds[0].id);
-  assert.deepEqual(readdirSync(relay.data), []);
+  assert.ok(!existsSync(relay.data));
 });

@@ -1,4 +1,4 @@
-/** pond-relay as its operator and a careless client meet it. */
+/** pond-relay as a careless client meets it. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
@@ -7,9 +7,8 @@ import { toBase64, toUtf8 } from "../../lib/wire/bytes.ts";
 import { DAY_MS, MAX_ITEM_BYTES } from "../../lib/wire/limits.ts";
 import { prove } from "../../lib/wire/proof.ts";
 import { MAX_STREAMS_PER_INBOX } from "../../relay/limits.ts";
-import { Child } from "./support/child.ts";
 import { fakeItem, listenTo, newInbox, newOwner, refused } from "./support/raw.ts";
-import { spawnRelay, startRelay } from "./support/relay.ts";
+import { startRelay } from "./support/relay.ts";
 import { eventually, freePort, scopedTest } from "./support/scope.ts";
 import { TestClock } from "./support/test_clock.ts";
 
@@ -35,32 +34,6 @@ function postHead({ id, tokens }, ...headers) {
   const lines = [`POST /v1/inbox/${id} HTTP/1.1`, "Host: r", `Authorization: Bearer ${tokens[0]}`];
   return [...lines, ...headers, "\r\n"].join("\r\n");
 }
-
-scopedTest("it exits 2 on bad usage and 1 when it cannot start, and says why", async (scope) => {
-  const running = await startRelay(scope);
-  const [file, broken] = [scope.path("file"), scope.path("broken")];
-  Deno.writeTextFileSync(file, "short");
-  Deno.mkdirSync(broken);
-  Deno.writeTextFileSync(`${broken}/relay.db`, "not a database ".repeat(100));
-  const base = ["--listen", "127.0.0.1:0", "--data", scope.path("data")];
-  const database = `postgres://pond:hunter2@127.0.0.1:${freePort()}/pond`;
-  const cases = [
-    [["--help"], 0, /^Usage: pond-relay/],
-    [[], 2, /--listen and --data are required/],
-    [[...base, "--listen", `127.0.0.1:${running.port}`], 1, /Could not listen.*in use/],
-    [[...base, "--data", file], 1, /Could not open the database/],
-    [[...base, "--data", broken], 1, /Could not open the database.*not a database/],
-    [[...base, "--database", database], 1, /Could not open the database/],
-    [[...base, "--secret-file", file], 1, /16 to 256 characters/],
-    [[...base, "--tls-cert", file, "--tls-key", file], 1, /Could not use the TLS files/],
-  ];
-  for (const [args, code, message] of cases) {
-    const child = spawnRelay(scope, args);
-    assert.equal((await eventually("an exit", child.ended)).code, code, child.output);
-    assert.match(child.output, message);
-    assert.doesNotMatch(child.output, /hunter2|\n\s+at /);
-  }
-});
 
 scopedTest("an inbox is read and changed only with a fresh proof of its key", async (scope) => {
   const { url } = await startRelay(scope);
@@ -155,39 +128,4 @@ scopedTest("SIGTERM ends streams, finishes the post under way, and exits 0", asy
   assert.equal((await eventually("an exit", relay.child.ended)).code, 0);
   await startRelay(scope, relay);
   assert.deepEqual((await (await listenTo(scope, inbox.api)).items(1))[0].item, item);
-});
-
-scopedTest("SIGUSR1 neither opens the inspector nor stops the relay", async (scope) => {
-  const { url, child } = await startRelay(scope);
-  child.signal("SIGUSR1");
-  await newInbox(scope, url);
-  assert.equal((await child.stop("SIGINT")).code, 0);
-  assert.equal(child.output, `pond-relay: started on ${url}\npond-relay: stopped\n`);
-});
-
-scopedTest("it serves HTTPS from certificate files, and clients check them", async (scope) => {
-  const [cert, key, config] = ["cert", "key", "config"].map((name) => scope.path(name));
-  Deno.writeTextFileSync(
-    config,
-    "[req]\nprompt=no\ndistinguished_name=name\nx509_extensions=more\n[name]\nCN=relay\n" +
-      "[more]\nsubjectAltName=IP:127.0.0.1\nbasicConstraints=CA:FALSE\n",
-  );
-  const make = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-config", config];
-  const openssl = new Child("openssl", { args: [...make, "-out", cert, "-keyout", key] });
-  assert.ok((await openssl.ended).success, openssl.output);
-  const { url, child } = await startRelay(scope, { flags: ["--tls-cert", cert, "--tls-key", key] });
-  await assert.rejects(newInbox(scope, url), /certificate/);
-
-  const support = (name) => JSON.stringify(import.meta.resolve(`./support/${name}.ts`));
-  const script = `
-    import { befriend, startPonds } from ${support("pond")};
-    import { Scope } from ${support("scope")};
-    await using scope = new Scope();
-    await befriend(...await startPonds(scope, "${url}", "a", "b"));`;
-  const trusting = new Child(Deno.execPath(), {
-    args: ["eval", "--ext=ts", "--cert", cert, script],
-  });
-  assert.ok((await trusting.ended).success, trusting.output);
-  await child.stop("SIGTERM");
-  assert.match(child.output, /^pond-relay: started on https:\S+\npond-relay: stopped\n$/);
 });

@@ -1,0 +1,23 @@
+/**
+ * A client on the real sealed store, in a process of its own since the keyring is found through the
+ * environment: `sealed_client.ts FOLDER RELAY [LINK]`. It prints each message that it takes.
+ */
+import { systemClock } from "../../../lib/async/clock.ts";
+import { FriendsClient } from "../../../lib/friends/client.ts";
+import { keyringEntry } from "../../../lib/settings/keyring.ts";
+import { SealedStore } from "../../../lib/settings/sealed_store.ts";
+
+const [folder, address, link] = Deno.args;
+const secrets = new SealedStore(`${folder}/sealed`, keyringEntry(folder));
+await secrets.load();
+const client = await FriendsClient.open({ path: `${folder}/db`, secrets, clock: systemClock });
+let printed = 0;
+client.watch(() => {
+  for (const event of client.events(printed)) {
+    printed = event.number;
+    if (event.type === "message") console.log(`message ${event.text}`);
+  }
+});
+await client.setName("sealed");
+await client.connect({ address });
+if (link) await client.join(link);
