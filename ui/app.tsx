@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { AgentPage } from "./agent/agent_page.tsx";
-import { PullRequestDialog } from "./agent/pull_request_dialog.tsx";
 import { RenameDialog } from "./agent/rename_dialog.tsx";
 import { ActivityPage } from "./feed/feed.tsx";
 import { overlay, page, selected } from "./model/navigation.ts";
@@ -16,7 +15,18 @@ import { Toasts } from "./parts/toasts.tsx";
 import { SettingsPage } from "./settings/settings_page.tsx";
 import { shownSheet } from "./sheets/queue.ts";
 import { SheetDialog } from "./sheets/sheet_dialog.tsx";
+import { CommitDialog } from "./ship/commit_dialog.tsx";
+import { PullRequestDialog } from "./ship/pull_request_dialog.tsx";
+import { PushDialog } from "./ship/push_dialog.tsx";
 import { Sidebar } from "./sidebar/sidebar.tsx";
+import { WorktreesPage } from "./workspace/worktrees_page.tsx";
+
+const AGENT_DIALOGS = {
+  "rename": RenameDialog,
+  "commit": CommitDialog,
+  "push": PushDialog,
+  "pull-request": PullRequestDialog,
+};
 
 export function App(): JSX.Element {
   if (!connected.value) {
@@ -48,6 +58,7 @@ export function App(): JSX.Element {
 function CurrentPage(): JSX.Element {
   if (selected.value) return <AgentPage key={selected.value.id} agent={selected.value} />;
   if (page.value.kind === "activity") return <ActivityPage />;
+  if (page.value.kind === "worktrees") return <WorktreesPage />;
   if (page.value.kind === "settings") return <SettingsPage />;
   return <Overview />;
 }
@@ -58,7 +69,6 @@ function CurrentOverlay(): JSX.Element | null {
   if (!("id" in current)) return current.kind === "palette" ? <Palette /> : <NewAgentDialog />;
   const agent = findAgent(current.id);
   if (!agent) return null;
-  return current.kind === "rename"
-    ? <RenameDialog agent={agent} />
-    : <PullRequestDialog agent={agent} />;
+  const AgentDialog = AGENT_DIALOGS[current.kind];
+  return <AgentDialog agent={agent} />;
 }

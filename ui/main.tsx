@@ -6,6 +6,7 @@ import { followAppearance } from "./model/appearance.ts";
 import { followAttention } from "./model/attention.ts";
 import { followNavigation } from "./model/navigation.ts";
 import { connect } from "./model/state.ts";
+import { followMarks } from "./ship/refresh.ts";
 import { followTerminals } from "./terminal/pool.ts";
 
 confinePage();
@@ -14,6 +15,7 @@ if (await connect()) {
   followAppearance();
   followNavigation();
   followAttention();
+  followMarks();
   followTerminals();
   listenForKeys();
 }

@@ -7,5 +7,7 @@ export interface Action {
   icon: IconName;
   /** The key of its chord. */
   chord?: string;
+  /** A key that runs it alone, in the view that it belongs to. */
+  key?: string;
   run(): unknown;
 }

@@ -4,17 +4,41 @@ import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../lib/limits.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { jump } from "../model/attention.ts";
-import { currentTab, overlay, selected, show, showAgent, tabsOf } from "../model/navigation.ts";
+import {
+  currentTab,
+  overlay,
+  type Place,
+  selected,
+  show,
+  showAgent,
+  tabsOf,
+} from "../model/navigation.ts";
 import { agents, state } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
-import { openNewAgent } from "../new_agent/launches.ts";
+import { edit, openNewAgent } from "../new_agent/launches.ts";
 import { noticeAction } from "../parts/notices.tsx";
+import { reviewActions } from "../review/review_actions.ts";
 import { openSheet } from "../sheets/queue.ts";
+import { shipActions } from "../ship/ship_actions.ts";
 import { terminalActions } from "../terminal/terminal_actions.ts";
 import type { Action } from "./action.ts";
 import { agentActions, isRunning, resume } from "./agent_actions.ts";
 
 const DEFAULT_FONT_SIZE = 13;
+
+const SOURCE_ACTIONS = ([
+  ["branch", "New agent on an existing branch…", "branch"],
+  ["pullRequest", "New agent on a pull request…", "pull"],
+  ["adopt", "Adopt an existing worktree…", "folder"],
+] as const).map(([source, label, icon]): Action => ({
+  id: `new-on-${source}`,
+  label,
+  icon,
+  run() {
+    openNewAgent();
+    edit({ source });
+  },
+}));
 
 export function setPreferences(change: Partial<Preferences>): void {
   attempt(call("preferences.set", change));
@@ -40,8 +64,10 @@ export function currentActions(): Action[] {
       run: () => openSheet(sheet.id),
     })),
     ...agent ? [...agentActions(agent), ...tabActions(agent), ...terminalActions()] : [],
+    ...agent && agent.status !== "archived" ? [...shipActions(agent), ...reviewActions()] : [],
     ...placeActions(),
     ...fleetActions(),
+    ...SOURCE_ACTIONS,
     ...state.value.notices.flatMap((notice) => noticeAction(notice) ?? []),
     ...preferenceActions(),
   ];
@@ -55,10 +81,12 @@ function tabActions(agent: AgentState): Action[] {
     showAgent(agent.id, tabs.at((index + by) % tabs.length)!.key);
   };
   return [
-    ...tabs.filter(({ key }) => key !== "shell" && key !== current.key).map((tab): Action => ({
+    ...tabs.filter(({ key }) => !["shell", "changes", current.key].includes(key)).map((
+      tab,
+    ): Action => ({
       id: `tab-${tab.key}`,
       label: `Show tab: ${tab.label}`,
-      icon: tab.key === "activity" ? "activity" : "terminal",
+      icon: tab.icon,
       run: () => showAgent(agent.id, tab.key),
     })),
     { id: "next-tab", label: "Next tab", icon: "right", chord: "]", run: step(1) },
@@ -67,10 +95,16 @@ function tabActions(agent: AgentState): Action[] {
 }
 
 function placeActions(): Action[] {
-  const go = (kind: "overview" | "activity" | "settings") => () => show({ kind });
+  const go = (kind: Place) => () => show({ kind });
   return [
     { id: "overview", label: "Go to Pond", icon: "pond", chord: "o", run: go("overview") },
     { id: "activity", label: "Go to Activity", icon: "activity", chord: "l", run: go("activity") },
+    {
+      id: "worktrees",
+      label: "Go to Worktrees: archived agents and disk use",
+      icon: "archive",
+      run: go("worktrees"),
+    },
     { id: "settings", label: "Go to Settings", icon: "sliders", chord: ",", run: go("settings") },
     {
       id: "sidebar",
@@ -112,7 +146,7 @@ function fleetActions(): Action[] {
       id: "resume-all",
       label: `Resume all ${stopped.length} stopped agents`,
       icon: "play",
-      run: () => stopped.forEach(resume),
+      run: () => stopped.forEach((agent) => resume(agent)),
     });
   }
   return actions;

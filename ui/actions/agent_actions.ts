@@ -4,8 +4,18 @@ import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
 import { overlay, selected, showAgent } from "../model/navigation.ts";
+import { commandsOf } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { terminalSize } from "../terminal/pool.ts";
+import {
+  archiveAction,
+  deleteAction,
+  editorAction,
+  isServing,
+  portAction,
+  restoreAction,
+  runAction,
+} from "../workspace/workspace_actions.ts";
 import type { Action } from "./action.ts";
 
 /** The agents with a stop or a resume on its way. */
@@ -27,9 +37,28 @@ export function stop({ id }: AgentState): Promise<void> {
   return change(id, () => call("agent.stop", { id }));
 }
 
-export function resume({ id }: AgentState): Promise<void> {
+/** With `setup`, the setup command runs or is skipped, whether or not it is due. */
+export function resume({ id }: AgentState, { setup }: { setup?: boolean } = {}): Promise<void> {
   if (selected.value?.id === id) showAgent(id, "claude");
-  return change(id, () => call("agent.resume", { id, size: terminalSize() }));
+  return change(id, () => call("agent.resume", { id, setup, size: terminalSize() }));
+}
+
+/** Whether resuming would run the setup command first. */
+export function awaitsSetup(agent: AgentState): boolean {
+  return agent.setupIsDue && !!commandsOf(agent).setup;
+}
+
+function setupActions(agent: AgentState): Action[] {
+  if (!commandsOf(agent).setup || agent.status === "starting") return [];
+  if (awaitsSetup(agent) && !isRunning(agent)) {
+    const run = () => resume(agent, { setup: false });
+    return [{ id: "skip-setup", label: "Start without setup", icon: "play", run }];
+  }
+  const run = async () => {
+    if (isRunning(agent)) await stop(agent);
+    await resume(agent, { setup: true });
+  };
+  return [{ id: "setup", label: "Restart agent with setup", icon: "refresh", run }];
 }
 
 export function agentActions(agent: AgentState): Action[] {
@@ -38,10 +67,22 @@ export function agentActions(agent: AgentState): Action[] {
     copyText(text);
     note("Copied.");
   };
+  if (agent.status === "archived") return [restoreAction(agent), deleteAction(agent)];
   return [
     isRunning(agent)
       ? { id: "stop", label: "Stop agent", icon: "stop", run: () => stop(agent) }
       : { id: "resume", label: "Resume agent", icon: "play", chord: "r", run: () => resume(agent) },
+    ...setupActions(agent),
+    {
+      id: "changes",
+      label: "Review changes",
+      icon: "diff",
+      chord: "d",
+      run: () => showAgent(id, "changes"),
+    },
+    runAction(agent),
+    ...isServing(agent) ? [portAction(agent)] : [],
+    editorAction(agent),
     {
       id: "shell",
       label: "Open shell",
@@ -55,13 +96,9 @@ export function agentActions(agent: AgentState): Action[] {
       icon: "pencil",
       run: () => overlay.value = { kind: "rename", id },
     },
-    {
-      id: "pull-request",
-      label: "Preview pull request",
-      icon: "pull",
-      run: () => overlay.value = { kind: "pull-request", id },
-    },
     { id: "copy-branch", label: "Copy branch name", icon: "copy", run: copy(agent.branch) },
     { id: "copy-path", label: "Copy worktree path", icon: "copy", run: copy(agent.worktree) },
+    archiveAction(agent),
+    deleteAction(agent),
   ];
 }

@@ -5,10 +5,9 @@ import { copyText } from "../link/host.ts";
 import { currentTab, showAgent, tabsOf } from "../model/navigation.ts";
 import { note } from "../model/toasts.ts";
 import { IconButton } from "../parts/icon_button.tsx";
-import { Icon, type IconName } from "../parts/icon.tsx";
-import { closeTerminal } from "../terminal/terminal_actions.ts";
-
-const ICONS: Record<string, IconName> = { claude: "message", activity: "activity" };
+import { Icon } from "../parts/icon.tsx";
+import { MarkButtons } from "../ship/mark_list.tsx";
+import { closeTerminal, isClosable } from "../terminal/terminal_actions.ts";
 
 export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
   const current = currentTab(agent);
@@ -20,7 +19,7 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
   return (
     <div class="tab-strip">
       <div role="tablist" aria-label="Views of this agent" onKeyDown={moveWithArrows}>
-        {tabsOf(agent).map(({ key, label }) => (
+        {tabsOf(agent).map(({ key, label, icon, terminal }) => (
           <button
             key={key}
             type="button"
@@ -30,20 +29,25 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
             tabIndex={key === current.key ? 0 : -1}
             onClick={() => showAgent(agent.id, key)}
           >
-            <Icon name={ICONS[key] ?? "terminal"} size={14} />
+            <Icon name={icon} size={14} />
             <span class="clip">{label}</span>
+            {key === "changes" && !!agent.marks?.files && (
+              <span class="tab-count">{agent.marks.files}</span>
+            )}
+            {key === "run" && terminal?.running && <span class="tab-count">on</span>}
           </button>
         ))}
       </div>
       <span class="spacer" />
-      {terminal && terminal.kind !== "claude" && (
+      {terminal && isClosable(terminal) && (
         <IconButton
           icon="close"
           label="Close terminal"
           onClick={() => closeTerminal(agent.id, terminal)}
         />
       )}
-      <button type="button" class="branch" title="Copy the branch name" onClick={copyBranch}>
+      <MarkButtons agent={agent} />
+      <button type="button" class="chip branch" title="Copy the branch name" onClick={copyBranch}>
         <Icon name="branch" size={14} />
         <code class="clip">{visible(agent.branch)}</code>
       </button>

@@ -35,8 +35,9 @@ function receive(message: Hello | Reply | Event): void {
   if (message.id === null) return;
   const request = pending.get(message.id);
   pending.delete(message.id);
-  if ("error" in message) request?.reject(new Error(message.error.message));
-  else request?.resolve(message.result as never);
+  if ("error" in message) {
+    request?.reject(new Error(message.error.message, { cause: message.error.code }));
+  } else request?.resolve(message.result as never);
 }
 
 export function greet(): void {
@@ -71,6 +72,15 @@ export function onEvent<Name extends Event["event"]>(
   return () => void listeners.delete(listener);
 }
 
+/** Whether a request ended because the user said no to its sheet, which needs no message. */
+export function wasDeclined(error: unknown): boolean {
+  return error instanceof Error && error.cause === "denied";
+}
+
 export function sentence(error: unknown): string {
+  // The daemon words this one for an agent or a shell.
+  if (error instanceof Error && error.cause === "no-answer") {
+    return "The question ran out of time, so nothing was done. Try again.";
+  }
   return error instanceof Error ? error.message : String(error);
 }

@@ -4,13 +4,15 @@ import type { AgentState, TerminalTab } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { tell } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
+import type { IconName } from "../parts/icon.tsx";
 import { findAgent, state } from "./state.ts";
 
-export type Page = { kind: "overview" | "activity" | "settings" } | { kind: "agent"; id: string };
+export type Place = "overview" | "activity" | "worktrees" | "settings";
+export type Page = { kind: Place } | { kind: "agent"; id: string };
 
 export type Overlay =
   | { kind: "palette" | "new-agent" }
-  | { kind: "rename" | "pull-request"; id: string };
+  | { kind: "rename" | "commit" | "push" | "pull-request"; id: string };
 
 export const page = signal<Page>({ kind: "overview" });
 export const overlay = signal<Overlay | null>(null);
@@ -22,23 +24,37 @@ export const selected = computed(() =>
   page.value.kind === "agent" ? findAgent(page.value.id) : undefined
 );
 
-/** `key` is "claude", "shell", "activity" or the id of an extra terminal. */
+/** `key` is "changes", "activity", a kind of terminal, or the id of an extra one. */
 export interface Tab {
   key: string;
   label: string;
+  icon: IconName;
   terminal?: TerminalTab;
 }
 
 const chosenTabs = signal<Record<string, string>>({});
 
-export function tabsOf({ terminals }: AgentState): Tab[] {
-  const newest = (kind: TerminalTab["kind"]) => terminals.findLast((tab) => tab.kind === kind);
+export function tabsOf({ terminals, status, setupIsDue }: AgentState): Tab[] {
+  const tab = (key: TerminalTab["kind"], label: string, icon: IconName): Tab => (
+    { key, label, icon, terminal: terminals.findLast(({ kind }) => kind === key) }
+  );
+  const [claude, setup] = [tab("claude", "Claude", "message"), tab("setup", "Setup", "sliders")];
+  const activity: Tab = { key: "activity", label: "Activity", icon: "activity" };
+  if (status === "archived") {
+    return [{ key: "claude", label: "Archive", icon: "archive" }, activity];
+  }
+  // Until setup has succeeded, it stands in Claude Code's place.
+  const isSettingUp = setup.terminal && setupIsDue;
   return [
-    { key: "claude", label: "Claude", terminal: newest("claude") },
-    { key: "shell", label: "Shell", terminal: newest("shell") },
-    ...terminals.filter((tab) => tab.kind === "extra")
-      .map((terminal) => ({ key: terminal.id, label: visible(terminal.title), terminal })),
-    { key: "activity", label: "Activity" },
+    isSettingUp ? setup : claude,
+    { key: "changes", label: "Changes", icon: "diff" },
+    tab("run", "Run", "play"),
+    tab("shell", "Shell", "terminal"),
+    ...setup.terminal && !isSettingUp ? [setup] : [],
+    ...terminals.filter(({ kind }) => kind === "extra").map((terminal): Tab => (
+      { key: terminal.id, label: visible(terminal.title), icon: "terminal", terminal }
+    )),
+    activity,
   ];
 }
 

@@ -1,6 +1,6 @@
 /** The daemon's state, as signals. */
 import { computed, signal } from "@preact/signals";
-import type { AgentState, State } from "../../lib/ipc/protocol.ts";
+import type { Agent, AgentState, ProjectCommands, State } from "../../lib/ipc/protocol.ts";
 import { call, greet, onEvent, sentence } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 
@@ -26,6 +26,13 @@ export const groups = computed(() =>
 
 export const agents = computed(() => groups.value.flatMap((group) => group.agents));
 
+/** The most recently archived first. */
+export const archived = computed(() =>
+  state.value.agents
+    .filter((agent) => agent.status === "archived")
+    .sort((a, b) => b.statusSince.localeCompare(a.statusSince))
+);
+
 /** The agents that need the user, longest wait first. */
 export const waiting = computed(() =>
   agents.value
@@ -39,6 +46,10 @@ export function findAgent(id: string | null): AgentState | undefined {
 
 export function projectName(repo: string): string {
   return state.value.projects.find((project) => project.repo === repo)?.name ?? repo;
+}
+
+export function commandsOf({ repo }: Agent): Partial<ProjectCommands> {
+  return state.value.projects.find((project) => project.repo === repo)?.commands ?? {};
 }
 
 /** Resolves to whether the first state arrived. */

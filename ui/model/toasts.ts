@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { sentence } from "../link/daemon.ts";
+import { sentence, wasDeclined } from "../link/daemon.ts";
 
 const NOTE_MS = 2500;
 const MAX_TOASTS = 3;
@@ -27,10 +27,14 @@ export function note(text: string): void {
   setTimeout(() => dismiss(toast), NOTE_MS);
 }
 
+export function warn(text: string): void {
+  add({ text, failure: true });
+}
+
 /** Shows the failure of `work`, if it fails. Resolves to whether it succeeded. */
 export function attempt(work: Promise<unknown>): Promise<boolean> {
   return work.then(() => true, (error) => {
-    add({ text: sentence(error), failure: true });
+    if (!wasDeclined(error)) warn(sentence(error));
     return false;
   });
 }

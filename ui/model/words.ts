@@ -1,5 +1,6 @@
 /** How the window writes statuses, times and paths. */
 import type { Status } from "../../lib/ipc/protocol.ts";
+import { visible } from "../../lib/text/visible.ts";
 
 export const STATUS_WORDS: Record<Status, string> = {
   "starting": "Starting",
@@ -27,6 +28,18 @@ export function countdown(deadline: string, now: number): string {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Such as "840 kB" or "1.2 GB". */
+export function fileSize(bytes: number): string {
+  const power = Math.max(1, Math.min(4, Math.floor(Math.log10(bytes * 1.0005 || 1) / 3)));
+  const amount = bytes / 1000 ** power;
+  return `${amount.toFixed(power > 1 && amount < 10 ? 1 : 0)} ${" kMGT"[power]}B`;
+}
+
+/** Outside text where a line break could pass for another item. */
+export function oneLine(text: string): string {
+  return /^[ -~]*$/.test(text) ? text : visible(text).replaceAll("\n", "<U+000A>");
 }
 
 export function shortenHome(path: string, home: string): string {

@@ -6,12 +6,15 @@ import { closeOverlay, overlay, selected, showAgent } from "../model/navigation.
 import { state } from "../model/state.ts";
 import { expandHome, shortenHome } from "../model/words.ts";
 import { terminalSize } from "../terminal/pool.ts";
+import { sourceArguments, type SourceKind, SOURCES } from "./sources.ts";
 
 export interface Draft {
   repo: string;
   prompt: string;
   title: string;
-  base: string;
+  source: SourceKind;
+  /** The base, branch, pull request or worktree, as `source` says. */
+  from: string;
 }
 
 export interface Launch {
@@ -20,7 +23,7 @@ export interface Launch {
   failure: string | null;
 }
 
-export const draft = signal<Draft>({ repo: "", prompt: "", title: "", base: "" });
+export const draft = signal<Draft>({ repo: "", prompt: "", title: "", source: "fresh", from: "" });
 export const formFailure = signal<string | null>(null);
 
 /** The launches that have left the form and have no agent yet. */
@@ -33,8 +36,9 @@ export const awaited = signal<Launch | null>(null);
 export const startedCount = signal(0);
 
 export function edit(change: Partial<Draft>): void {
-  const moved = change.repo !== undefined && change.repo !== draft.value.repo;
-  draft.value = { ...draft.value, ...moved && { base: "" }, ...change };
+  const next = { ...draft.value, ...change };
+  const moved = next.repo !== draft.value.repo || next.source !== draft.value.source;
+  draft.value = { ...next, ...moved && { from: "" }, ...change };
 }
 
 /** Without `repo`, an unfinished draft keeps its own, and a new one takes the one in view. */
@@ -53,7 +57,8 @@ export function openNewAgent(repo?: string): void {
 export function stopWaiting(): void {
   if (!awaited.value) return;
   awaited.value = null;
-  edit({ prompt: "", title: "" });
+  // A base serves many agents. Any other source is now taken.
+  edit({ prompt: "", title: "", source: "fresh" });
 }
 
 /** With `another`, the form is free for the next prompt at once. Otherwise it shows the agent. */
@@ -68,13 +73,13 @@ export async function start({ another }: { another: boolean }): Promise<void> {
     awaited.value = launch;
     if (another) stopWaiting();
   });
-  const { repo, prompt, title, base } = launch.draft;
+  const { repo, prompt, title, source, from } = launch.draft;
   try {
     const agent = await call("agent.new", {
       repo: expandHome(repo.trim(), state.value.userHome),
       prompt: prompt.trim() ? prompt : undefined,
       title: title.trim() || undefined,
-      base: base.trim() || undefined,
+      ...sourceArguments(source, from),
       size: terminalSize(),
     });
     batch(() => {
@@ -98,8 +103,9 @@ export async function start({ another }: { another: boolean }): Promise<void> {
   }
 }
 
-function problemWith({ repo, prompt }: Draft): string | null {
+function problemWith({ repo, prompt, source, from }: Draft): string | null {
   if (!/^[~/]/.test(repo.trim())) return "Choose a git repository, such as ~/code/project.";
+  if (!sourceArguments(source, from)) return SOURCES[source].missing;
   if (new TextEncoder().encode(prompt).length > MAX_PROMPT_BYTES) {
     return "The prompt is too long. Put the long part in a file, and name the file instead.";
   }

@@ -1,17 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_TITLE_LENGTH } from "../../lib/limits.ts";
-import { visible } from "../../lib/text/visible.ts";
-import { call } from "../link/daemon.ts";
 import { closeOverlay } from "../model/navigation.ts";
-import { state } from "../model/state.ts";
-import { expandHome } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
-import { Combobox } from "../parts/combobox.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
-import { useRequest } from "../parts/use_request.ts";
 import {
   awaited,
   draft,
@@ -22,10 +16,7 @@ import {
   startedCount,
   stopWaiting,
 } from "./launches.ts";
-
-/** Branches are looked up once the path has rested this long. */
-const TYPING_MS = 200;
-const MAX_BRANCHES_SHOWN = 50;
+import { SourceChoice, SourceField } from "./source_field.tsx";
 
 export function NewAgentDialog(): JSX.Element {
   const promptField = useRef<HTMLTextAreaElement>(null);
@@ -78,6 +69,7 @@ export function NewAgentDialog(): JSX.Element {
             onInput={(event) => edit({ prompt: event.currentTarget.value })}
           />
         </div>
+        <SourceChoice />
         <div class="new-agent-options">
           <div class="labelled">
             <label for="new-title">Title</label>
@@ -91,7 +83,7 @@ export function NewAgentDialog(): JSX.Element {
               onInput={(event) => edit({ title: event.currentTarget.value })}
             />
           </div>
-          <BaseField onDone={toPrompt} />
+          <SourceField onDone={toPrompt} />
         </div>
         {formFailure.value && <p class="failure" role="alert">{formFailure.value}</p>}
       </div>
@@ -120,27 +112,4 @@ function tally(): string {
     .filter(([, count]) => count > 0)
     .map(([word, count]) => `${count} ${word}`)
     .join(", ");
-}
-
-function BaseField({ onDone }: { onDone(): void }): JSX.Element {
-  const { repo, base } = draft.value;
-  const { value: known } = useRequest(async () => {
-    await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
-    if (repo !== draft.value.repo || !/^[~/]/.test(repo)) return undefined;
-    return call("project.branches", { repo: expandHome(repo.trim(), state.value.userHome) });
-  }, [repo]);
-
-  return (
-    <Combobox
-      label="Start from"
-      value={base}
-      placeholder={known ? visible(known.default) : "The default branch"}
-      suggestions={(known?.branches ?? [])
-        .filter((branch) => branch.toLowerCase().includes(base.toLowerCase()))
-        .slice(0, MAX_BRANCHES_SHOWN)
-        .map((branch) => ({ value: branch, label: branch, icon: "branch" }))}
-      onChange={(base) => edit({ base })}
-      onDone={onDone}
-    />
-  );
 }

@@ -7,10 +7,13 @@ import { call } from "../link/daemon.ts";
 import { windowVisible } from "../model/appearance.ts";
 import { showAgent } from "../model/navigation.ts";
 import { projectName } from "../model/state.ts";
+import { plural } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
+import { DiffStat } from "../parts/diff_stat.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
+import { marksOf, MarkWords } from "../ship/mark_list.tsx";
 import { glance } from "./glance.ts";
 
 const GLANCE_LINES = 5;
@@ -40,6 +43,18 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
       <span class="card-screen" aria-hidden="true">
         {lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
         {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
+      </span>
+      <span class="card-marks">
+        {marksOf(agent).map((mark) => <MarkWords key={mark.kind} {...mark} />)}
+        <span class="spacer" />
+        {agent.marks && (
+          <>
+            <span class="faint">
+              {agent.marks.files ? plural(agent.marks.files, "file") : "No changes"}
+            </span>
+            <DiffStat added={agent.marks.added} removed={agent.marks.removed} />
+          </>
+        )}
       </span>
     </button>
   );

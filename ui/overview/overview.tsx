@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { jumpOrSay } from "../actions/actions.ts";
-import { agents, waiting } from "../model/state.ts";
+import { agents, archived, waiting } from "../model/state.ts";
 import { plural } from "../model/words.ts";
 import { openNewAgent } from "../new_agent/launches.ts";
 import { BlobShape } from "../parts/blob.tsx";
@@ -66,7 +66,7 @@ function Welcome(): JSX.Element {
         <BlobShape look={0} status="idle" size={76} />
         <BlobShape look={2} status="needs-you" size={52} />
       </div>
-      <h1>Start your first agent</h1>
+      <h1>Start your {archived.value.length > 0 ? "next" : "first"} agent</h1>
       <p class="muted">
         Each agent is Claude Code on its own branch, in its own worktree. Start as many as you like:
         Pond tells you when one needs you, and they keep working when this window is closed.

@@ -4,10 +4,10 @@ import { useLayoutEffect } from "preact/hooks";
 import { visible } from "../../lib/text/visible.ts";
 import { currentActions } from "../actions/actions.ts";
 import { closeOverlay, selected, showAgent } from "../model/navigation.ts";
-import { agents, projectName } from "../model/state.ts";
+import { agents, archived, projectName } from "../model/state.ts";
 import { STATUS_WORDS } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
-import { Chord } from "../parts/chord.tsx";
+import { Shortcut } from "../parts/chord.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
@@ -97,7 +97,10 @@ export function Palette(): JSX.Element {
 }
 
 function matching(query: string): Row[] {
-  const others = agents.value.filter((agent) => agent.id !== selected.value?.id);
+  // Archived agents show only when they are searched for.
+  const others = [...agents.value, ...query.trim() ? archived.value : []].filter((agent) =>
+    agent.id !== selected.value?.id
+  );
   const agentRows = others.map((agent): Row => ({
     id: agent.id,
     text: [agent.title, projectName(agent.repo), agent.branch, STATUS_WORDS[agent.status]].join(
@@ -121,7 +124,7 @@ function matching(query: string): Row[] {
       <>
         <Icon name={action.icon} />
         <span class="spacer clip">{action.label}</span>
-        {action.chord && <Chord of={action.chord} />}
+        <Shortcut action={action} />
       </>
     ),
   }));

@@ -1,7 +1,13 @@
 import type { JSX } from "preact";
+import type { Action } from "../actions/action.ts";
 import { chordLabel } from "../actions/shortcuts.ts";
 import { isMac } from "../model/state.ts";
 
 export function Chord({ of }: { of: string }): JSX.Element {
   return <kbd aria-hidden="true">{chordLabel(of, isMac.value)}</kbd>;
+}
+
+export function Shortcut({ action: { chord, key } }: { action: Action }): JSX.Element | null {
+  if (chord) return <Chord of={chord} />;
+  return key ? <kbd aria-hidden="true">{key.toUpperCase()}</kbd> : null;
 }

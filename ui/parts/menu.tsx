@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../actions/action.ts";
-import { Chord } from "./chord.tsx";
+import { Shortcut } from "./chord.tsx";
 import { Icon } from "./icon.tsx";
 
 const MARGIN = 8;
@@ -24,7 +24,10 @@ export function Menu(): JSX.Element | null {
 
   useLayoutEffect(() => {
     if (!current) return;
-    const { style, offsetWidth, offsetHeight } = element.current!;
+    const { style } = element.current!;
+    // Its width depends on the room to its right.
+    style.left = "0";
+    const { offsetWidth, offsetHeight } = element.current!;
     style.left = `${Math.min(current.x, innerWidth - offsetWidth - MARGIN)}px`;
     style.top = `${Math.min(current.y, innerHeight - offsetHeight - MARGIN)}px`;
     element.current!.focus();
@@ -72,8 +75,8 @@ export function Menu(): JSX.Element | null {
           }}
         >
           <Icon name={action.icon} />
-          <span class="spacer">{action.label}</span>
-          {action.chord && <Chord of={action.chord} />}
+          <span class="spacer clip">{action.label}</span>
+          <Shortcut action={action} />
         </button>
       ))}
     </div>

@@ -1,9 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
 
-export function Section(props: { title: string; children: ComponentChildren }): JSX.Element {
+export function Section(
+  props: { title: string; detail?: string; children: ComponentChildren },
+): JSX.Element {
   return (
     <section>
-      <h2>{props.title}</h2>
+      <h2 class="clip">
+        {props.title} {props.detail && <span class="faint">{props.detail}</span>}
+      </h2>
       <div class="settings-group">{props.children}</div>
     </section>
   );

@@ -1,5 +1,5 @@
 /** Changes to sealed settings. One that loosens anything is a grant, so it asks first. */
-import type { PermissionMode, Project } from "../../lib/ipc/protocol.ts";
+import type { PermissionMode, Project, ProjectCommands } from "../../lib/ipc/protocol.ts";
 import { call } from "../link/daemon.ts";
 import { attempt } from "../model/toasts.ts";
 import { ask } from "../sheets/queue.ts";
@@ -36,6 +36,43 @@ export function setClaudePath(path: string | null): void {
     body: "Pond will start it, with your account, for every agent.",
     facts: [{ label: "Program", text: path, form: "line" }],
     grantLabel: "Use this program",
+    onGrant: save,
+  });
+}
+
+export function setEditor(program: string | null): void {
+  const save = () => call("settings.editor", { program });
+  if (program === null) return void attempt(save());
+  ask({
+    title: "Run this program as your editor?",
+    body: "Pond will start it, with your account, each time that you choose Open in editor.",
+    facts: [{ label: "Program", text: program, form: "line" }],
+    grantLabel: "Use this editor",
+    onGrant: save,
+  });
+}
+
+const COMMAND_TIMES: Record<keyof ProjectCommands, string> = {
+  setup: "in each new worktree, before its agent starts",
+  run: "in an agent's worktree, each time that you press Start",
+};
+
+export function setCommand(
+  repo: string,
+  kind: keyof ProjectCommands,
+  command: string | null,
+): void {
+  const save = () => call("settings.command", { repo, kind, command });
+  if (command === null) return void attempt(save());
+  ask({
+    title: `Use this as the project's ${kind} command?`,
+    body: `Bash will run it with your account ${COMMAND_TIMES[kind]}. ` +
+      "An agent can edit any script of the worktree that it calls.",
+    facts: [
+      { label: "Project", text: repo, form: "line" },
+      { label: "Command", text: command, form: "block" },
+    ],
+    grantLabel: "Use this command",
     onGrant: save,
   });
 }

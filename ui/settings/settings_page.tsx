@@ -1,28 +1,20 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { PermissionMode, Project } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
 import { setFontSize, setPreferences } from "../actions/actions.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
-import { expandHome, shortenHome } from "../model/words.ts";
+import { expandHome } from "../model/words.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { Choice, Section, Setting, Switch } from "./controls.tsx";
-import { setAssistiveGrants, setClaudePath, setPermissionMode } from "./sealed_changes.ts";
-
-const MODES: Record<PermissionMode, string> = {
-  "manual": "Manual",
-  "plan": "Plan",
-  "accept-edits": "Accept edits",
-  "claude-default": "Claude's default",
-};
+import { ProjectSettings } from "./project_settings.tsx";
+import { setAssistiveGrants, setClaudePath, setEditor } from "./sealed_changes.ts";
 
 export function SettingsPage(): JSX.Element {
-  const { preferences, projects, assistiveGrants, claudePath, version } = state.value;
+  const { preferences, projects, assistiveGrants, claudePath, editor, version } = state.value;
   const body = useRef<HTMLDivElement>(null);
   usePageFocus(() => {
     if (!body.current?.contains(document.activeElement)) body.current?.focus();
@@ -70,13 +62,36 @@ export function SettingsPage(): JSX.Element {
           </Setting>
         </Section>
 
-        <Section title="Permission mode of each project">
-          {projects.map((project) => <ProjectSetting key={project.repo} project={project} />)}
+        {projects.map((project) => <ProjectSettings key={project.repo} project={project} />)}
+        <Section title={projects.length > 0 ? "More projects" : "Projects"}>
           <AddProject />
         </Section>
 
-        <Section title="Claude Code">
-          <ClaudePath key={claudePath} saved={claudePath} />
+        <Section title="Programs">
+          <Setting
+            label="Claude Code"
+            hint="Leave it empty to use the claude that your login shell finds."
+          >
+            <ProgramField
+              key={claudePath}
+              label="Path of Claude Code"
+              placeholder="Found by your shell"
+              saved={claudePath}
+              onSave={setClaudePath}
+            />
+          </Setting>
+          <Setting
+            label="Editor"
+            hint="A program's name or path. It is given the worktree's folder."
+          >
+            <ProgramField
+              key={editor}
+              label="Editor"
+              placeholder="The first of cursor, code, zed…"
+              saved={editor}
+              onSave={setEditor}
+            />
+          </Setting>
         </Section>
 
         <Section title="Accessibility">
@@ -94,28 +109,6 @@ export function SettingsPage(): JSX.Element {
         <p class="settings-version faint">Pond {version}</p>
       </div>
     </>
-  );
-}
-
-function ProjectSetting({ project }: { project: Project }): JSX.Element {
-  const { repo } = project;
-  const name = visible(project.name);
-  return (
-    <Setting label={name} hint={visible(shortenHome(repo, state.value.userHome))}>
-      {!state.value.agents.some((agent) => agent.repo === repo) && (
-        <IconButton
-          icon="close"
-          label={`Remove ${name} from Pond`}
-          onClick={() => attempt(call("project.remove", { repo }))}
-        />
-      )}
-      <Choice
-        label={`Permission mode of ${name}`}
-        options={MODES}
-        value={project.permissionMode}
-        onChoose={(mode) => setPermissionMode(project, mode)}
-      />
-    </Setting>
   );
 }
 
@@ -137,27 +130,28 @@ function AddProject(): JSX.Element {
   );
 }
 
-function ClaudePath({ saved }: { saved: string | null }): JSX.Element {
+interface ProgramProps {
+  label: string;
+  placeholder: string;
+  saved: string | null;
+  onSave(program: string | null): void;
+}
+
+/** Give it `saved` as its `key`. */
+function ProgramField({ label, placeholder, saved, onSave }: ProgramProps): JSX.Element {
   const typed = useSignal(saved ?? "");
-  const path = expandHome(typed.value.trim(), state.value.userHome) || null;
+  const program = expandHome(typed.value.trim(), state.value.userHome) || null;
   return (
-    <Setting label="Program" hint="Leave it empty to use the claude that your login shell finds.">
-      <form
-        class="claude-path"
-        onSubmit={() =>
-          setClaudePath(path)}
-      >
-        <input
-          class="field"
-          aria-label="Path of Claude Code"
-          placeholder="Found by your shell"
-          spellcheck={false}
-          value={typed.value}
-          onInput={(event) =>
-            typed.value = event.currentTarget.value}
-        />
-        <button type="submit" class="button" disabled={path === saved}>Save</button>
-      </form>
-    </Setting>
+    <form class="program-field" onSubmit={() => onSave(program)}>
+      <input
+        class="field"
+        aria-label={label}
+        placeholder={placeholder}
+        spellcheck={false}
+        value={typed.value}
+        onInput={(event) => typed.value = event.currentTarget.value}
+      />
+      <button type="submit" class="button" disabled={program === saved}>Save</button>
+    </form>
   );
 }

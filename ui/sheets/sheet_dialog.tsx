@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { Sheet } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { findAgent, state } from "../model/state.ts";
+import { oneLine } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -87,7 +88,7 @@ function Fact({ label, text, form }: Sheet["facts"][number]): JSX.Element {
           ))
           // A line break in a one-line fact could pass for another fact.
           : form === "line"
-          ? shown.replaceAll("\n", "<U+000A>")
+          ? oneLine(text)
           : shown}
       </dd>
     </div>

@@ -4,22 +4,33 @@ import type { AgentState, Project } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { jumpOrSay } from "../actions/actions.ts";
 import { agentActions } from "../actions/agent_actions.ts";
-import { overlay, page, selected, show, showAgent } from "../model/navigation.ts";
-import { groups, state, waiting } from "../model/state.ts";
+import {
+  overlay,
+  page,
+  type Place as PlaceKind,
+  selected,
+  show,
+  showAgent,
+} from "../model/navigation.ts";
+import { archived, groups, state, waiting } from "../model/state.ts";
 import { shortenHome } from "../model/words.ts";
 import { openNewAgent } from "../new_agent/launches.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
+import { DiffStat } from "../parts/diff_stat.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { RequestCard } from "../sheets/request_card.tsx";
+import { marksOf, MarkWords } from "../ship/mark_list.tsx";
+
+const MARKS_SHOWN = 2;
 
 export function Sidebar(): JSX.Element {
   const count = waiting.value.length;
-  const place = (kind: "overview" | "activity" | "settings") => ({
+  const place = (kind: PlaceKind) => ({
     current: page.value.kind === kind,
     onClick: () => show({ kind }),
   });
@@ -47,6 +58,12 @@ export function Sidebar(): JSX.Element {
       </div>
       <div class="sidebar-places">
         <RequestCard />
+        <Place icon="archive" {...place("worktrees")}>
+          Worktrees
+          {archived.value.length > 0 && (
+            <span class="place-note faint">{archived.value.length} archived</span>
+          )}
+        </Place>
         <Place icon="sliders" chord="," {...place("settings")}>Settings</Place>
       </div>
     </nav>
@@ -63,7 +80,7 @@ function moveWithArrows(event: KeyboardEvent): void {
 
 interface PlaceProps {
   icon: IconName;
-  chord: string;
+  chord?: string;
   current?: boolean;
   urgent?: boolean;
   onClick(): void;
@@ -81,7 +98,7 @@ function Place({ icon, chord, current, urgent, onClick, children }: PlaceProps):
       <Icon name={icon} />
       {children}
       <span class="spacer" />
-      <Chord of={chord} />
+      {chord && <Chord of={chord} />}
     </button>
   );
 }
@@ -112,6 +129,7 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
   const row = useRef<HTMLButtonElement>(null);
   const current = selected.value?.id === agent.id;
   const detail = agent.reason ?? visible(agent.progress ?? "");
+  const marks = marksOf(agent);
   useLayoutEffect(() => {
     if (current) row.current!.scrollIntoView({ block: "nearest" });
   }, [current]);
@@ -122,17 +140,26 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
       type="button"
       class="agent-row"
       aria-current={current ? "page" : undefined}
-      title={[visible(agent.title), detail].filter(Boolean).join("\n")}
+      title={[visible(agent.title), detail, ...marks.map(({ label }) => label)].filter(Boolean)
+        .join("\n")}
       onClick={() => showAgent(agent.id)}
       onContextMenu={(event) => openMenu(event, agentActions(agent))}
     >
       <Blob agent={agent} size={28} />
       <span class="agent-row-title clip">{visible(agent.title)}</span>
       <Age since={agent.statusSince} />
-      <span class="agent-row-detail clip faint">
-        <StatusWord agent={agent} />
-        {detail && ` · ${detail}`}
+      <span class="agent-row-detail">
+        <span class="spacer clip faint">
+          <StatusWord agent={agent} />
+          {detail && ` · ${detail}`}
+        </span>
+        {agent.marks && <DiffStat added={agent.marks.added} removed={agent.marks.removed} />}
       </span>
+      {marks.length > 0 && (
+        <span class="agent-row-marks">
+          {marks.slice(0, MARKS_SHOWN).map((mark) => <MarkWords key={mark.kind} {...mark} />)}
+        </span>
+      )}
     </button>
   );
 }

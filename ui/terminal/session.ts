@@ -14,6 +14,7 @@ import { isMac, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
 import { toBase64 } from "./base64.ts";
 import { enableClipboard } from "./clipboard.ts";
+import { guardErase } from "./erase_guard.ts";
 import { InputQueue } from "./input_queue.ts";
 import { sequenceFor } from "./keys.ts";
 import { enableLinks } from "./links.ts";
@@ -65,6 +66,7 @@ export class Session {
     enableLinks(xterm);
     enableClipboard(xterm, (text) => this.paste(text));
     silenceQueries(xterm);
+    guardErase(xterm);
 
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));

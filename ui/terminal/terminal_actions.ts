@@ -10,6 +10,10 @@ import { shownSession } from "./pool.ts";
 /** Zero while the find bar is closed. It rises each time that the bar should take the keyboard. */
 export const findRequests = signal(0);
 
+export function isClosable({ kind }: TerminalTab): boolean {
+  return kind === "shell" || kind === "extra";
+}
+
 export function closeTerminal(agentId: string, terminal: TerminalTab): void {
   // An empty Shell tab starts a shell, so it must not stay in view.
   if (selected.value && currentTab(selected.value).terminal?.id === terminal.id) {
@@ -52,7 +56,7 @@ export function terminalActions(): Action[] {
     { id: "find", label: "Find…", icon: "search", chord: "f", run: () => findRequests.value++ },
   ];
   const { terminal } = currentTab(agent);
-  if (terminal && terminal.kind !== "claude") {
+  if (terminal && isClosable(terminal)) {
     actions.push({
       id: "close-terminal",
       label: "Close terminal",

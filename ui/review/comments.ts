@@ -1,0 +1,80 @@
+/** An agent's unsent comments. The daemon keeps a copy, so that they outlast the window. */
+import { batch, signal } from "@preact/signals";
+import type { LineComment } from "../../lib/ipc/protocol.ts";
+import { MAX_COMMENTS } from "../../lib/limits.ts";
+import { call, sentence } from "../link/daemon.ts";
+import { attempt, note } from "../model/toasts.ts";
+import { plural } from "../model/words.ts";
+
+export class Comments {
+  readonly all = signal<readonly LineComment[]>([]);
+  /** The comment in the editor, as it was when that opened, and what the editor holds now. */
+  readonly editing = signal<LineComment | null>(null);
+  readonly typed = signal("");
+  /** Set when the editor should take the keyboard, until it has. */
+  readonly wantsFocus = signal(false);
+  readonly sending = signal(false);
+  readonly failure = signal<string | null>(null);
+
+  /** `current` gives a comment the number that its line has now. */
+  constructor(private agent: string, private current: (comment: LineComment) => LineComment) {}
+
+  /** Opens the editor on a comment, new or saved. What it held before is saved. */
+  edit(comment: LineComment): void {
+    batch(() => {
+      if (this.editing.value !== comment) {
+        this.save();
+        if (!this.all.value.includes(comment) && this.all.value.length >= MAX_COMMENTS) {
+          this.failure.value = `One review holds ${MAX_COMMENTS} comments. Send these first.`;
+          return;
+        }
+        this.editing.value = comment;
+        this.typed.value = comment.text;
+      }
+      this.wantsFocus.value = true;
+    });
+  }
+
+  /** Closes the editor and keeps its text. A comment left empty is removed. */
+  save(): void {
+    const before = this.editing.value;
+    if (!before) return;
+    const text = this.typed.value.trim();
+    const all = this.all.value.includes(before) ? this.all.value : [...this.all.value, before];
+    batch(() => {
+      this.editing.value = null;
+      this.#store(all.flatMap((each) => each !== before ? each : text ? { ...each, text } : []));
+    });
+  }
+
+  cancel(): void {
+    this.editing.value = null;
+  }
+
+  remove(comment: LineComment): void {
+    this.#store(this.all.value.filter((other) => other !== comment));
+  }
+
+  async send(): Promise<void> {
+    this.save();
+    if (this.sending.value || this.all.value.length === 0) return;
+    const comments = this.all.value.map(this.current);
+    this.#store(comments);
+    this.sending.value = true;
+    try {
+      await call("review.send", { id: this.agent, comments });
+      this.#store(this.all.value.filter((comment) => !comments.includes(comment)));
+      note(`Sent ${plural(comments.length, "comment")} to the agent.`);
+    } catch (error) {
+      this.failure.value = `${sentence(error)} Your comments are kept.`;
+    } finally {
+      this.sending.value = false;
+    }
+  }
+
+  #store(comments: LineComment[]): void {
+    this.all.value = comments;
+    this.failure.value = null;
+    attempt(call("review.draft", { id: this.agent, comments }));
+  }
+}

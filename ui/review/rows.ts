@@ -1,0 +1,116 @@
+/** Lays a review out as one flat list of rows. */
+import type { ChangedFile, LineComment, Preferences } from "../../lib/ipc/protocol.ts";
+import { type Hunk, type Line, locate, placeOf, sideBySide } from "./patch.ts";
+
+type Layout = Preferences["diffLayout"];
+
+export type Row =
+  & { key: string; path: string }
+  & (
+    | { kind: "file"; file: ChangedFile; folded: boolean }
+    /** Stands for the lines of a file that has none to show, or none yet. */
+    | { kind: "note"; file: ChangedFile; note: Note }
+    | { kind: "hunk"; hunk: Hunk }
+    /** One cell, or the old and the new side by side. */
+    | { kind: "lines"; cells: (Line | null)[] }
+    /** `adrift` says that its line is not just above it. */
+    | { kind: "comment" | "editor"; comment: LineComment; adrift: boolean }
+    | { kind: "gap" }
+  );
+export type RowOf<Kind> = Row & { kind: Kind };
+export type Note = "binary" | "too-large" | "huge" | "loading" | "empty";
+
+export interface Patch {
+  hash: string;
+  hunks: Hunk[];
+  /** Kept, so that a row which has not changed stays the same object. */
+  rows: Partial<Record<Layout, Row[]>>;
+}
+
+export interface Contents {
+  files: ChangedFile[];
+  patches: ReadonlyMap<string, Patch>;
+  layout: Layout;
+  comments: readonly LineComment[];
+  /** The one being written, which may be among `comments`. */
+  editing: LineComment | null;
+  isFolded(file: ChangedFile): boolean;
+  /** Whether a huge file's lines were asked for. */
+  isWanted(file: ChangedFile): boolean;
+}
+
+export function buildRows(contents: Contents): Row[] {
+  const { files, patches, comments, editing } = contents;
+  const all = !editing || comments.includes(editing) ? comments : [...comments, editing];
+  const remarks = Map.groupBy(all, ({ path }) => path);
+  const remark = (comment: LineComment, adrift: boolean): Row => ({
+    kind: comment === editing ? "editor" : "comment",
+    key: `comment ${all.indexOf(comment)}`,
+    path: comment.path,
+    comment,
+    adrift,
+  });
+
+  const listed = new Set(files.map(({ path }) => path));
+  const rows = all.filter(({ path }) => !listed.has(path)).map((each) => remark(each, true));
+  for (const file of files) {
+    const { path } = file;
+    const folded = contents.isFolded(file);
+    const patch = patches.get(path);
+    const note = noteFor(file, patch, contents);
+    const hunks = folded || note ? [] : patch!.hunks;
+    const byLine = Map.groupBy(remarks.get(path) ?? [], (comment) => locate(hunks, comment));
+
+    rows.push({ kind: "file", key: `file ${path}`, path, file, folded });
+    for (const comment of byLine.get(undefined) ?? []) rows.push(remark(comment, true));
+    if (folded) continue;
+    if (note) rows.push({ kind: "note", key: `note ${path}`, path, file, note });
+    for (const row of note ? [] : lineRows(file, patch!, contents.layout)) {
+      rows.push(row);
+      if (row.kind !== "lines" || byLine.size === 0) continue;
+      for (const line of new Set(row.cells)) {
+        for (const comment of (line && byLine.get(line)) ?? []) rows.push(remark(comment, false));
+      }
+    }
+    rows.push({ kind: "gap", key: `gap ${path}`, path });
+  }
+  return rows;
+}
+
+function noteFor(file: ChangedFile, patch: Patch | undefined, { isWanted }: Contents): Note | null {
+  if (file.form === "binary" || file.form === "too-large") return file.form;
+  if (file.added + file.removed === 0) return "empty";
+  if (!isWanted(file)) return "huge";
+  return patch ? null : "loading";
+}
+
+function lineRows({ path, status }: ChangedFile, patch: Patch, chosen: Layout): Row[] {
+  // A file with only one version would leave half of the view blank.
+  const layout = status === "added" || status === "deleted" ? "unified" : chosen;
+  return patch.rows[layout] ??= patch.hunks.flatMap((hunk, h): Row[] => [
+    ...hunk.skipped > 0 ? [{ kind: "hunk", key: `hunk ${h} ${path}`, path, hunk } as const] : [],
+    ...(layout === "split" ? sideBySide(hunk.lines) : hunk.lines.map((line) => [line]))
+      .map((cells, i): Row => ({ kind: "lines", key: `${h}.${i} ${path}`, path, cells })),
+  ]);
+}
+
+/** Where a row of an earlier layout is now, or what has taken its place. -1 if nothing has. */
+export function successor(
+  rows: readonly Row[],
+  row: Row,
+  patches: ReadonlyMap<string, Patch>,
+): number {
+  const { path } = row;
+  const own = row.kind === "lines"
+    ? row.cells.findLast(Boolean)
+    : row.kind === "hunk" && row.hunk.lines[0];
+  const line = own && locate(patches.get(path)?.hunks ?? [], placeOf(own));
+  const at = rows.findIndex((other) =>
+    other.kind === "lines" && other.cells.includes(line as Line)
+  );
+  if (at !== -1) return row.kind === "hunk" && rows[at - 1].kind === "hunk" ? at - 1 : at;
+  const same = rows.findIndex(({ key }) => key === row.key);
+  if (same !== -1) return same;
+  const header = rows.findIndex((other) => other.kind === "file" && other.path >= path);
+  return row.kind === "note" && rows[header]?.path === path ? header + 1 : header;
+}

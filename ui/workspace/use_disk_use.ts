@@ -1,0 +1,23 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Agent } from "../../lib/ipc/protocol.ts";
+import { call } from "../link/daemon.ts";
+import { busy } from "../model/busy.ts";
+import { type Outcome, outcomeOf } from "../parts/use_request.ts";
+
+/** Measures one worktree at a time, once for each visit and again after an archive or a restore. */
+export function useDiskUse(agents: Agent[]): (agent: Agent) => Outcome<number> | undefined {
+  const [sizes, setSizes] = useState<Record<string, Outcome<number>>>({});
+  const isMeasuring = useRef(false);
+  const keyOf = ({ id, status }: Agent) => `${id} ${status === "archived"}`;
+  const next = agents.find((agent) => !sizes[keyOf(agent)] && !busy.value[agent.id]);
+
+  useEffect(() => {
+    if (!next || isMeasuring.current) return;
+    isMeasuring.current = true;
+    outcomeOf(call("agent.disk", { id: next.id }).then(({ bytes }) => bytes)).then((outcome) => {
+      isMeasuring.current = false;
+      setSizes((known) => ({ ...known, [keyOf(next)]: outcome }));
+    });
+  });
+  return (agent) => sizes[keyOf(agent)];
+}
