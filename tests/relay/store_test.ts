@@ -15,7 +15,7 @@ import {
 import { PostgresDatabase } from "../../relay/store/postgres.ts";
 import { SqliteDatabase } from "../../relay/store/sqlite.ts";
 import { Store } from "../../relay/store/store.ts";
-import { startPostgres } from "./support/postgres.ts";
+import { sqlAt, startPostgres } from "./support/postgres.ts";
 import { fakeItem, refused } from "./support/raw.ts";
 import { eventually, Scope } from "./support/scope.ts";
 import { TestClock } from "./support/test_clock.ts";
@@ -232,8 +232,21 @@ async function runSuite(test, newDatabase) {
   }
 }
 
-Deno.test("the store on SQLite", (test) =>
-  runSuite(test, (scope) => () => new SqliteDatabase(`${scope.folder}/relay.db`)));
+/** Killing a process cannot show a missing sync, since the kernel keeps what was written. */
+const SYNCS = "a write waits for the disk";
+
+function duringWrite(database, sql) {
+  return database.write("", ({ query }) => query(sql)).finally(() => database.close());
+}
+
+Deno.test("the store on SQLite", async (test) => {
+  await runSuite(test, (scope) => () => new SqliteDatabase(`${scope.folder}/relay.db`));
+  await test.step(SYNCS, async () => {
+    await using scope = new Scope();
+    const [row] = await duringWrite(new SqliteDatabase(scope.path("db")), "PRAGMA synchronous");
+    assert.equal(row.synchronous, 2);
+  });
+});
 
 Deno.test("the store on PostgreSQL", async (test) => {
   await using scope = new Scope();
@@ -241,5 +254,11 @@ Deno.test("the store on PostgreSQL", async (test) => {
   await runSuite(test, async () => {
     const url = await postgres.create();
     return () => PostgresDatabase.open(url);
+  });
+  await test.step(`${SYNCS}, whatever the role's default`, async () => {
+    const url = await postgres.create();
+    await sqlAt(url, "ALTER ROLE pond SET synchronous_commit = off");
+    const [row] = await duringWrite(await PostgresDatabase.open(url), "SHOW synchronous_commit");
+    assert.equal(row.synchronous_commit, "on");
   });
 });

@@ -20,12 +20,13 @@ export async function turnRogue(scope: Scope, pond: Pond, known?) {
   const identity = await identityOf(seed);
   const api = new RelayApi(pond.relay.address, identity, systemClock);
   scope.defer(() => api.close());
+  const friend = (other: Pond) => friends.find(({ card }) => card.id === other.id);
   const rogue = {
     identity,
     group,
     api,
     /** The entry that it takes to be the last. */
-    tip: { position: group.position, hash: group.hash },
+    tip: { position: group?.position, hash: group?.hash },
     seal(draft, signer = identity) {
       const { position, hash } = rogue.tip;
       const place = { group: group.id, position: position + 1, previous: hash };
@@ -36,11 +37,13 @@ export async function turnRogue(scope: Scope, pond: Pond, known?) {
       await api.append(group.token, { entry: toBase64(sealed) });
       rogue.tip = parseEntry(sealed);
     },
+    async send(to: Pond, item) {
+      await api.post(to.id, friend(to).token, await sealItem(identity, friend(to), item));
+    },
     /** Sends `letter` as the next in sequence. */
-    async write(to: Pond, letter) {
-      const friend = friends.find(({ card }) => card.id === to.id);
-      const item = { kind: "letter", sequence: queues[friend.queue].next, body: toJson(letter) };
-      await api.post(to.id, friend.token, await sealItem(identity, friend, item));
+    write(to: Pond, letter) {
+      const span = queues[friend(to).queue] ??= { next: 1 };
+      return rogue.send(to, { kind: "letter", sequence: span.next++, body: toJson(letter) });
     },
   };
   return rogue;
