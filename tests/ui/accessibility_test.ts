@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { startGitHub } from "../support/github.ts";
 import { eventually } from "../support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "../support/world.ts";
 import { openWindow } from "./browser.ts";
@@ -7,6 +8,11 @@ import { openWindow } from "./browser.ts";
 const WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, async (world, t) => {
+  const github = startGitHub(world);
+  const code = (n) =>
+    `/** Doubles. */\nfunction f${n}(a: Map${n}) { return "${n}" + a * ${n}; } // ${n}\n`;
+  world.commit(world.repo, { "a.ts": code(1), "package.json": '{"scripts":{"dev":"serve"}}' });
+  world.git(world.repo, "push", "--quiet", "origin", "main");
   const ui = await openWindow(world);
   const { page } = ui;
   await page.evaluate(axe.source);
@@ -45,6 +51,28 @@ worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, as
   await ui.button("More actions").click();
   await check("an agent, with find and its menu", ".menu");
   await page.keyboard.press("Escape");
+
+  const { branch, worktree } = agents[3];
+  world.commit(worktree, { "a.ts": code(2), "b.lock": "\u202e\n", "c.txt": "\u202e\n" });
+  const checks = [{ name: "a", conclusion: "FAILURE" }, { name: "b", conclusion: "SUCCESS" }];
+  github.open({ headRefName: branch, checks: [...checks, { name: "c" }] });
+  await ui.command("check the remote");
+  await ui.chord("D");
+  for (const text of ["Saved", "Being typed"]) {
+    await page.locator(".diff-gutter").first().click();
+    await page.getByRole("textbox", { name: "Comment" }).fill(text);
+  }
+  await check("the changes, with comments and marks", ".marks .danger");
+  await ui.button("1 check failing").click();
+  await check("a pull request's checks", ".boxed-list");
+  await ui.chord("P");
+  await check("the push form", ".ship ol");
+  await ui.chord("G");
+  await check("the Run tab", ".command-field .chip");
+  await ui.command("archive agent");
+  await ui.daemon.status(agents[3].id, "archived");
+  await ui.command("go to worktrees");
+  await check("the worktrees", ".worktree");
   await ui.chord("L");
   await check("the activity", ".entry");
   await ui.chord("Comma");

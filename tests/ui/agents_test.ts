@@ -135,9 +135,10 @@ worldTest("one agent's page", options, async (world, t) => {
     assert.equal(ui.sent("shell.open").length, 1);
   });
 
-  await t.step("previews its pull request", async () => {
-    await ui.button("Pull request").click();
+  await t.step("previews its pull request, and says that it has no remote", async () => {
+    await ui.chord("P");
     await page.getByRole("list", { name: "Commits" }).getByText("Add the thing").waitFor();
+    await page.getByRole("alert").getByText(/no remote/).waitFor();
     await page.keyboard.press("Escape");
   });
 

@@ -134,8 +134,19 @@ class Window {
 
   async command(query) {
     await this.chord("K");
-    await this.page.getByRole("combobox").fill(query);
+    await this.page.getByRole("combobox", { name: "Search" }).fill(query);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Clicks a sheet's grant button once it has lit up. Returns what the sheet said. */
+  async grant(label) {
+    const sheet = this.page.locator(".sheet");
+    const button = sheet.getByRole("button", { name: label, exact: true, disabled: false });
+    await button.waitFor();
+    const text = await sheet.innerText();
+    await button.click();
+    await sheet.waitFor({ state: "detached" });
+    return text;
   }
 
   /** Types a line into the terminal in view. */

@@ -129,6 +129,13 @@ worldTest("a terminal reaches out only when asked", { claude: PLAIN_SHELL }, asy
     assert.equal(page.url(), "about:blank");
   });
 
+  await t.step("erasing up to the last cell clears the screen, and output goes on", async () => {
+    for (const [i, erase] of ["1J", "?1J"].entries()) {
+      await ui.run(`printf '\\033[3J\\033[999;999H\\033[${erase}\\033[Hwiped%s\\n' ${i}`);
+      await ui.sees(new RegExp(`^wiped${i}\\n\\$\\n+$`));
+    }
+  });
+
   await t.step("the page runs no other script and makes no request", async () => {
     const outcome = await page.evaluate(async (url) => {
       const script = document.createElement("script");

@@ -5,6 +5,8 @@ import {
   answerRead,
   closeWindow,
   colour,
+  dimmed,
+  drawn,
   onScreen,
   openWindow,
   titled,
@@ -23,7 +25,6 @@ windowTest(
   { script },
   async (world, desktop) => {
     const title = "Write a greeting – Pond";
-    const drawn = (token) => eventually(() => desktop.pointsOf(colour(token)).length > 0, token);
     const prompt = async (text) => {
       await desktop.type(text);
       await onScreen(world, id, new RegExp(`^❯\\s${text}\\s*$`, "m"));
@@ -35,7 +36,7 @@ windowTest(
     // A prompt is typed into the form.
     await openWindow(world, desktop);
     await desktop.press("ctrl+shift+n");
-    await drawn("sunken");
+    await dimmed(desktop);
     await desktop.type("~/code/app\nWrite a greeting\n");
     await titled(desktop, title);
     const [{ id, worktree }] = await world.json(["list"]);
@@ -49,7 +50,7 @@ windowTest(
     assert.ok(!existsSync(`${worktree}/greeting.txt`));
     await desktop.press("ctrl+shift+o");
     await titled(desktop, "Pond");
-    await drawn("attention-line");
+    await drawn(desktop, "attention-line");
     await desktop.press("ctrl+shift+j");
     await titled(desktop, title);
     await desktop.press("Return");
@@ -68,7 +69,7 @@ windowTest(
     await ended(windowPid);
     await openWindow(world, desktop, title);
     await world.status(id, "stopped");
-    await drawn("accent-fill");
+    await drawn(desktop, "accent-fill");
     const resume = desktop.pointsOf(colour("accent-fill"));
     await desktop.click(resume[resume.length >> 1]);
     await world.status(id, "idle");

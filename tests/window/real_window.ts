@@ -63,6 +63,20 @@ export async function answerRead(world, desktop, { id, elsewhere, act = desktop.
   return code;
 }
 
+/** Waits until something on the screen has a design token's colour, and returns its points. */
+export function drawn(desktop, token) {
+  return eventually(() => {
+    const points = desktop.pointsOf(colour(token));
+    return points.length > 500 && points;
+  }, token);
+}
+
+/** Waits until a dialog dims the page, or with `false` until none does. */
+export function dimmed(desktop, wanted = true) {
+  const isDimmed = () => desktop.pointsOf(colour("canvas")).length < 50_000;
+  return eventually(() => isDimmed() === wanted, wanted ? "a dialog" : "no dialog");
+}
+
 /** Waits for an agent's screen to match. */
 export async function onScreen(world, id, pattern) {
   try {

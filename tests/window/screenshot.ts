@@ -2,6 +2,7 @@
  * Remakes docs/images/ from the built window, with the real Claude Code on a scripted API:
  * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick.
  */
+import { startGitHub } from "../support/github.ts";
 import { never } from "../support/scripted_api.ts";
 import { eventually } from "../support/waiting.ts";
 import { ROOT, World } from "../support/world.ts";
@@ -21,6 +22,29 @@ export async function login(request: Request): Promise<Response> {
   return new Response(null, { status: 303, headers });
 }
 `;
+
+const WORK = {
+  "src/pages/sign_in.html": signInPage('\n  <input type="hidden" name="next" value="{{ next }}">'),
+  "tests/login_test.ts": `import { assertEquals } from "@std/assert";
+import { signIn } from "./support.ts";
+
+Deno.test("signing in returns to the page before", async () => {
+  const response = await signIn({ next: "/cart?step=2" });
+  assertEquals(response.headers.get("location"), "/cart?step=2");
+});
+`,
+};
+
+function signInPage(extra = "") {
+  return `<form method="post" action="/login">${extra}
+  <input name="email" type="email" required>
+  <input name="password" type="password" required>
+</form>
+`;
+}
+
+/** Nothing says when the last frame has been drawn. */
+const settle = () => new Promise((resolve) => setTimeout(resolve, 4000));
 
 const read = (file_path) => ({ tool: "Read", input: { file_path } });
 const script = {
@@ -47,10 +71,16 @@ const script = {
 await using desktop = await startDesktop({ screen: "2800x1700" });
 const world = new World({ script, env: { ...desktop.env, GDK_SCALE: "2" } });
 try {
-  const files = { "README.md": "Hello\n", "src/login.ts": LOGIN };
+  const files = {
+    "README.md": "Hello\n",
+    "src/login.ts": LOGIN,
+    "src/pages/sign_in.html": signInPage(),
+  };
   const [shop, api] = ["storefront", "orders-api"].map((name) =>
     world.makeRepo(`code/${name}`, { files })
   );
+  world.repo = shop;
+  const github = startGitHub(world);
   const agents = [
     [
       shop,
@@ -76,16 +106,17 @@ try {
   ];
   const ids = [];
   for (const [repo, title, status, prompt] of agents) {
-    const { id } = await world.json(["new", "--repo", repo, "--title", title, prompt]);
+    const { id, worktree } = await world.json(["new", "--repo", repo, "--title", title, prompt]);
+    if (status === "idle") world.write(`${worktree}/notes.md`, "A line\n".repeat(prompt.length));
     ids.push((await world.status(id, status)).id);
   }
 
   await openWindow(world, desktop);
   const capture = async (name) => {
-    // Nothing says when the last frame has been drawn.
-    await new Promise((resolve) => setTimeout(resolve, 4000));
+    await settle();
     const id = (await desktop.run("xdotool", "getactivewindow")).trim();
-    await desktop.run("import", "-window", id, "-strip", `${ROOT}/docs/images/${name}.png`);
+    const small = ["-strip", "+dither", "-colors", 255];
+    await desktop.run("import", "-window", id, ...small, `${ROOT}/docs/images/${name}.png`);
   };
   // A private desktop has no keyring, and the notice of that is dismissed from its far corner.
   const notice = await eventually(() => desktop.pointsOf(colour("attention-wash")).at(-1));
@@ -99,6 +130,22 @@ try {
   await titled(desktop, `${agents[0][1]} – Pond`);
   await onScreen(world, ids[0], /Do you want/);
   await capture("window");
+
+  // The agent's edit is allowed, and the rest of its work is put in place by hand.
+  await desktop.press("Return");
+  const { worktree, branch } = await world.status(ids[0], "idle");
+  world.commit(worktree, WORK);
+  world.git(worktree, "push", "--quiet", "origin", "HEAD");
+  const checks = ["lint", "test"].map((name) => ({ name, conclusion: "SUCCESS" }));
+  github.open({ number: 214, headRefName: branch, isDraft: true, checks });
+  world.write(`${worktree}/README.md`, "Hello\n\nSigning in returns to `next`.\n");
+  await desktop.press("ctrl+shift+k");
+  await desktop.type("check the remote\n");
+  await desktop.press("ctrl+shift+d");
+  await settle();
+  await desktop.type(`v${"j".repeat(8)}c`);
+  await desktop.type("A path that starts with // would leave the site. Add a test for that.\n");
+  await capture("changes");
 } finally {
   await world.close();
 }

@@ -9,9 +9,11 @@ export interface ScrollPlace<Row> {
   offset: number;
 }
 
-interface Props<Row> {
+interface Props<Row extends { key: string }> {
   rows: readonly Row[];
   label: string;
+  /** Holds the list while it is shown. */
+  handle: { current: VirtualList<Row> | null };
   /** A row's height until it has been drawn and measured. */
   estimate(row: Row, width: number): number;
   draw(row: Row): ComponentChildren;
@@ -56,8 +58,8 @@ export class VirtualList<Row extends { key: string }> extends Component<Props<Ro
   reveal(rows: readonly Row[], index: number, where: "top" | "nearest"): void {
     this.#follow();
     this.#adopt(rows);
+    if (index < 0 || index >= this.#rows.length) return;
     const [top, bottom] = [this.#tops[index], this.#tops[index + 1]];
-    if (bottom === undefined || top === undefined) return;
     const nearest = Math.min(
       top - (this.props.inset ?? 0),
       Math.max(this.#scrollTop, bottom - this.#size.height),
@@ -76,10 +78,12 @@ export class VirtualList<Row extends { key: string }> extends Component<Props<Ro
   }
 
   override componentWillUnmount(): void {
+    if (this.props.handle.current === this) this.props.handle.current = null;
     this.#resizes.disconnect();
   }
 
   render({ rows, label, pinned, draw, onKeyDown }: Props<Row>): JSX.Element {
+    this.props.handle.current = this;
     this.#follow();
     this.#adopt(rows);
     const [first, last] = this.#range();

@@ -40,7 +40,7 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
   return (
     <div class="diff" onPointerDown={onPointerDown}>
       <VirtualList
-        ref={list}
+        handle={list}
         label="Diff"
         rows={rows}
         pinned={rows[editor]}

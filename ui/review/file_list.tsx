@@ -27,7 +27,10 @@ export function FileList({ steer }: { steer: Steering }): JSX.Element {
   const current = review.inView.value;
   const commented = new Set(review.comments.all.value.map(({ path }) => path));
   const indexOf = (key: string | null) => entries.findIndex((entry) => entry.key === key);
-  useLayoutEffect(() => list.current!.reveal(entries, indexOf(current), "nearest"), [current]);
+  useLayoutEffect(() => list.current!.reveal(entries, indexOf(current), "nearest"), [
+    current,
+    review.filter.value,
+  ]);
 
   const onFilterKey = (event: KeyboardEvent) => {
     if (isComposing(event) || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
@@ -81,7 +84,7 @@ export function FileList({ steer }: { steer: Steering }): JSX.Element {
         onKeyDown={onFilterKey}
       />
       <VirtualList
-        ref={list}
+        handle={list}
         label="Changed files"
         rows={entries}
         place={place.current}
