@@ -17,6 +17,8 @@ TEST_NEEDS=(
   "bin:Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb -"
   "bin:openbox openbox openbox openbox -"
   "bin:xdotool xdotool xdotool xdotool -"
+  "bin:dunst dunst dunst dunst -"
+  "bin:setxkbmap x11-xkb-utils setxkbmap xorg-setxkbmap -"
   "bin:xclip xclip xclip xclip -"
   "bin:dbus-daemon dbus dbus-daemon dbus -"
   "bin:gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring -"
