@@ -1,4 +1,5 @@
 import type { Failure } from "./ipc/protocol.ts";
+import { COMPUTER_REFUSALS } from "./refusals/computer.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
@@ -140,6 +141,7 @@ export const REFUSALS = {
   ),
 
   ...WORK_REFUSALS,
+  ...COMPUTER_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;

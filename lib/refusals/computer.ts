@@ -1,0 +1,1 @@
+export const COMPUTER_REFUSALS = {} as const;
