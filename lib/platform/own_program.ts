@@ -1,0 +1,20 @@
+import { LIBRARY } from "../install/layout.ts";
+import { kernel } from "./kernel.ts";
+import { programs } from "./programs.ts";
+
+/** Whether the process runs that executable of the install at `root`, compiled or as a bundle. */
+export function runsOwnProgram(pid: number, root: string, name: string): boolean {
+  const isSame = (path: string | null | undefined, own: string) => {
+    try {
+      return Boolean(path) && Deno.realPathSync(path!) === Deno.realPathSync(`${root}/${own}`);
+    } catch {
+      return false;
+    }
+  };
+  const executable = programs.executable(pid);
+  if (isSame(executable, `bin/${name}`)) return kernel.isSignedLikeUs(pid);
+  const [, verb, ...rest] = programs.arguments(pid);
+  const script = rest.find((word) => !word.startsWith("-"));
+  return isSame(executable, `${LIBRARY}/deno`) && verb === "run" && script !== undefined &&
+    isSame(programs.resolve(pid, script), `${LIBRARY}/${name}.js`) && kernel.isSignedLikeUs(pid);
+}
