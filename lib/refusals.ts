@@ -1,5 +1,6 @@
 import type { Failure } from "./ipc/protocol.ts";
 import { FRIENDS_REFUSALS } from "./refusals/friends.ts";
+import { COMPUTER_REFUSALS } from "./refusals/computer.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
@@ -144,6 +145,7 @@ export const REFUSALS = {
 
   ...WORK_REFUSALS,
   ...FRIENDS_REFUSALS,
+  ...COMPUTER_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;
