@@ -86,7 +86,7 @@ worldTest(
     await t.step("the control: the same requests pass for those who may make them", async () => {
       for (const [name, { passes = "works", grant, last }] of Object.entries(EXPECTED)) {
         if (last) continue;
-        const peer = name.startsWith("self.") ? asVictim : owner;
+        const peer = COMMANDS[name].access.owner ? owner : asVictim;
         if (name === "terminal.attach") {
           const { id } = await asVictim.call("self.terminal.open");
           Object.assign(

@@ -32,6 +32,7 @@ export function launchClaude(
     pondHome: home.root,
     mode: isManual ? "manual" : settings.permissionMode(agent.record.repo),
     reportsUsage: parts.watchesUsage() && (isManual || !hasOwnStatusLine(env)),
+    computerUse: settings.computerUse,
     repoSettings,
     conversation: { id: agent.record.conversation, resume },
     prompt: text ? { text, submit: text === agent.firstPrompt } : undefined,

@@ -34,6 +34,7 @@ export interface Launch {
   prompt?: { text: string; submit: boolean };
   /** Makes `pond hook` the status line's command, which is how it learns of usage. */
   reportsUsage: boolean;
+  computerUse: boolean;
 }
 
 export function claudeArguments(launch: Launch): string[] {
@@ -51,7 +52,9 @@ export function claudeArguments(launch: Launch): string[] {
   ];
 }
 
-export function writeSessionFiles({ folder, pond, pondHome, mode, reportsUsage }: Launch): void {
+export function writeSessionFiles(
+  { folder, pond, pondHome, mode, reportsUsage, computerUse }: Launch,
+): void {
   // The folder is an argument, since a repository's settings can change a hook's environment.
   const entry = (name: string) => ({ command: pond, args: [name, "--home", pondHome] });
   const hook = { type: "command", ...entry("hook"), async: true };
@@ -64,7 +67,13 @@ export function writeSessionFiles({ folder, pond, pondHome, mode, reportsUsage }
       ? { statusLine: { type: "command", command: [pond, ...hook.args].map(shellWord).join(" ") } }
       : {}),
   };
-  const servers = { mcpServers: { pond: { type: "stdio", ...entry("mcp") } } };
+  const server = (name: string) => ({ type: "stdio", ...entry(name) });
+  const servers = {
+    mcpServers: {
+      pond: server("mcp"),
+      ...(computerUse ? { "pond-computer": server("computer-mcp") } : {}),
+    },
+  };
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   Deno.writeTextFileSync(`${folder}/settings.json`, JSON.stringify(settings), { mode: 0o600 });
   Deno.writeTextFileSync(`${folder}/mcp.json`, JSON.stringify(servers), { mode: 0o600 });

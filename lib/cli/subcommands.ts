@@ -1,3 +1,4 @@
+import { computerMcp } from "../computer/subcommand.ts";
 import {
   archive,
   list,
@@ -37,6 +38,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   usage,
   daemon,
   mcp,
+  "computer-mcp": computerMcp,
   hook,
   service,
 };

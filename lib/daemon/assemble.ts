@@ -27,8 +27,10 @@ import type { TaskParts } from "../tasks/parts.ts";
 import { Reports } from "../tasks/reports.ts";
 import type { Daemon } from "./context.ts";
 import { dispatch } from "./dispatch.ts";
+import { computerHost } from "./handlers/computer.ts";
 import { askAboutJoin } from "./handlers/friends.ts";
 import type { WindowLaunch } from "./launch_window.ts";
+import { surroundings } from "./server.ts";
 import { ShellRights } from "./shell_rights.ts";
 import { stateOf } from "./state.ts";
 import { WindowFeed } from "./window_feed.ts";
@@ -125,6 +127,7 @@ export function assemble(
     window,
     shutDown,
     marks,
+    computer: computerHost(() => daemon, { changes, env, around: surroundings }),
     reports: new Reports(parts),
     reviewNotes: new ReviewNotes(database),
     shellRights: new ShellRights(),

@@ -1,4 +1,5 @@
 import type { Commands } from "../ipc/protocol.ts";
+import { COMPUTER_COMMANDS } from "./commands/computer.ts";
 import { CORE_COMMANDS } from "./commands/core.ts";
 import { FRIENDS_COMMANDS } from "./commands/friends.ts";
 import type { Rows } from "./commands/row.ts";
@@ -8,5 +9,6 @@ import { WORK_COMMANDS } from "./commands/work.ts";
 export const COMMANDS: Rows<Commands> = {
   ...CORE_COMMANDS,
   ...WORK_COMMANDS,
+  ...COMPUTER_COMMANDS,
   ...FRIENDS_COMMANDS,
 };

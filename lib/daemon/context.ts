@@ -1,3 +1,4 @@
+import type { ComputerHost } from "../computer/host.ts";
 import type { Caller } from "../ipc/callers.ts";
 import type { Args, CommandName, Result } from "../ipc/protocol.ts";
 import type { Asker } from "../sheets/sheets.ts";
@@ -13,6 +14,7 @@ import type { WindowSlot } from "./window_slot.ts";
 export interface Daemon extends TaskParts {
   preferences: PreferenceStore;
   reviewNotes: ReviewNotes;
+  computer: ComputerHost;
   marks: MarkKeeper;
   reports: Reports;
   shellRights: ShellRights;

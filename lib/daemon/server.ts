@@ -11,10 +11,8 @@ import { dispatch } from "./dispatch.ts";
 
 const MAX_CONNECTIONS = 4096;
 
-/** Serves ptyd.sock. Nothing that connects here is ever the owner. */
-export async function listen(daemon: Daemon): Promise<Server> {
-  const quotas = new Quotas(daemon.clock);
-  const around: Surroundings = {
+export function surroundings(daemon: Daemon): Surroundings {
+  return {
     uid: Deno.uid()!,
     daemonPid: Deno.pid,
     process: kernel.process,
@@ -23,6 +21,12 @@ export async function listen(daemon: Daemon): Promise<Server> {
       return id && (daemon.agents.get(id).live?.run.tab.terminal.running ? id : null);
     },
   };
+}
+
+/** Serves ptyd.sock. Nothing that connects here is ever the owner. */
+export async function listen(daemon: Daemon): Promise<Server> {
+  const quotas = new Quotas(daemon.clock);
+  const around = surroundings(daemon);
 
   function serve(socket: Socket): void {
     const { fd } = (socket as unknown as { _handle: { fd: number } })._handle;

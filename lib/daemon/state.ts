@@ -35,6 +35,7 @@ export function stateOf(daemon: Daemon): State {
       ...agent.view,
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
+      driving: daemon.computer.driving(agent.id),
       marks: daemon.marks.of(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),
@@ -46,6 +47,7 @@ export function stateOf(daemon: Daemon): State {
     assistiveGrants: settings.assistiveGrants,
     claudePath: settings.claudePath,
     editor: settings.editor,
+    computerUse: settings.computerUse,
     friends: friendsState(daemon),
   };
 }

@@ -40,8 +40,8 @@ export function launcher(name: Executable): string {
     `unset ${UNSAFE_VARIABLES.join(" ")}`,
     // With no cache folder, there is no compiled code on disk that an agent could replace.
     "export DENO_DIR=/dev/null DENO_NO_UPDATE_CHECK=1",
-    // A core dump would put terminal output on disk.
-    ...(name === "pond-app" ? ["ulimit -c 0"] : []),
+    // A core dump would put terminal output or the screen on disk.
+    ...(["pond-app", "pond-computer"].includes(name) ? ["ulimit -c 0"] : []),
     `exec "$library/deno" run ${
       [...flags, ...PERMISSIONS[name]].join(" ")
     } "$library/${name}.js" "$@"`,

@@ -2,6 +2,7 @@
  * What travels between pond-ptyd and its callers: one JSON value a line. A release may add fields,
  * commands and events, and never changes or removes one, so a newer caller can use an older daemon.
  */
+import type { ComputerCommands, Driving } from "./computer_protocol.ts";
 import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type {
   Marks,
@@ -12,6 +13,7 @@ import type {
   WorkEvent,
 } from "./work_protocol.ts";
 
+export type * from "./computer_protocol.ts";
 export type * from "./friends_protocol.ts";
 export type * from "./work_protocol.ts";
 
@@ -101,6 +103,8 @@ export interface AgentState extends Agent {
   marks: Marks | null;
   /** Whether resuming would run the setup command first, as after it failed. */
   setupIsDue: boolean;
+  /** Set while it uses the computer. */
+  driving: Driving | null;
 }
 
 export interface Project {
@@ -183,6 +187,8 @@ export interface State {
   claudePath: string | null;
   /** Sealed. */
   editor: string | null;
+  /** Sealed. */
+  computerUse: boolean;
   friends: FriendsState;
 }
 
@@ -211,7 +217,7 @@ type Size = { cols: number; rows: number };
 type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
-export interface Commands extends CoreCommands, WorkCommands, FriendsCommands {}
+export interface Commands extends CoreCommands, WorkCommands, ComputerCommands, FriendsCommands {}
 
 export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;

@@ -35,7 +35,11 @@ export class SealedStore {
   #queue = new Queue();
   #next: string;
 
-  constructor(private path: string, private keyring: KeyringEntry) {
+  constructor(
+    private path: string,
+    private keyring: KeyringEntry,
+    private options: { readOnly?: boolean } = {},
+  ) {
     this.#next = `${path}.next`;
   }
 
@@ -52,6 +56,7 @@ export class SealedStore {
   /** Sets or, with undefined, removes a value. It is durable on return, and unchanged on failure. */
   set(name: string, value: string | undefined): Promise<void> {
     return this.#queue.run(async () => {
+      if (this.options.readOnly) throw new Error("This store is read-only.");
       if (this.state === "unavailable") throw new Refusal("keyring-unavailable");
       if (this.state === "newer") throw new Refusal("data-newer");
       const values = new Map(this.#values);
@@ -75,7 +80,7 @@ export class SealedStore {
       const sealed = await readSmallFile(path);
       if (!sealed || digestOf(sealed) !== anchor.digest) continue;
       this.#values = new Map(JSON.parse(new TextDecoder().decode(cipher(anchor).decrypt(sealed))));
-      if (path === this.#next) await Deno.rename(path, this.path);
+      if (path === this.#next && !this.options.readOnly) await Deno.rename(path, this.path);
       return "sealed";
     }
     return "rejected";

@@ -81,6 +81,14 @@ export class Settings {
     return this.#set("assistive-grants", enabled ? "on" : undefined);
   }
 
+  get computerUse(): boolean {
+    return this.#get("computer-use") === "on";
+  }
+
+  setComputerUse(enabled: boolean): Promise<void> {
+    return this.#set("computer-use", enabled ? "on" : undefined);
+  }
+
   get claudePath(): string | null {
     return this.#get("claude-path") ?? null;
   }

@@ -4,6 +4,8 @@
 RUN_NEEDS=(
   "has_git git git git -"
   "lib:libwebkit2gtk-4.1.so.0 libwebkit2gtk-4.1-0 webkit2gtk4.1 webkit2gtk-4.1 -"
+  "lib:libXtst.so.6 libxtst6 libXtst libxtst -"
+  "lib:libXRes.so.1 libxres1 libXres libxres -"
   "bin:xdg-open xdg-utils xdg-utils xdg-utils -"
 )
 TEST_NEEDS=(
@@ -19,6 +21,12 @@ TEST_NEEDS=(
   "bin:xdotool xdotool xdotool xdotool -"
   "bin:dunst dunst dunst dunst -"
   "bin:setxkbmap x11-xkb-utils setxkbmap xorg-setxkbmap -"
+  "bin:zenity zenity zenity zenity -"
+  "bin:xterm xterm xterm xterm -"
+  "bin:xrandr x11-xserver-utils xrandr xorg-xrandr -"
+  "has_at_spi at-spi2-core at-spi2-core at-spi2-core -"
+  "has_python_gtk python3-gi python3-gobject python-gobject -"
+  "has_python_gtk gir1.2-gtk-3.0 gtk3 gtk3 -"
   "bin:xclip xclip xclip xclip -"
   "bin:dbus-daemon dbus dbus-daemon dbus -"
   "bin:gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring -"
@@ -33,6 +41,10 @@ has_browser() {
 } >/dev/null
 
 has_postgres() { command -v initdb || compgen -G "/usr/lib/postgresql/*/bin/initdb"; } >/dev/null
+
+has_at_spi() { [ -x /usr/libexec/at-spi-bus-launcher ] || [ -x /usr/lib/at-spi-bus-launcher ]; }
+
+has_python_gtk() { /usr/bin/python3 -c 'import gi; gi.require_version("Gtk", "3.0")' 2>/dev/null; }
 
 is_met() {
   case $1 in

@@ -1,3 +1,9 @@
+const NEED_FRIENDS = Object.entries({
+  friends: "retry invite answer remove block unblock",
+  group: "create add remove link unlink leave mode limits agents",
+  task: "read post take giveBack cancel finish open fastForward",
+}).flatMap(([subject, verbs]) => verbs.split(" ").map((verb) => `${subject}.${verb}`));
+
 /**
  * For each command, whether an agent or a shell gets anywhere with it when it names an agent that
  * is not theirs: "yes", "asks" the owner, or by default no. The order is one in which all can be
@@ -39,6 +45,22 @@ export const EXPECTED = {
   "editor.open": {},
   "project.suggestions": {},
   "project.worktrees": {},
+  "computer.start": { agent: "yes", passes: "computer-off" },
+  "computer.frame": {},
+  "computer.stop": {},
+  "settings.computerUse": {},
+  ...Object.fromEntries(NEED_FRIENDS.map((name) => [name, { passes: "friends-off" }])),
+  "friends.list": { shell: "yes" },
+  "friends.turnOn": { passes: "friends-keyring" },
+  "friends.turnOff": {},
+  "friends.open": { shell: "yes", passes: "friends-off" },
+  "friends.reports": {},
+  "friends.sync": {},
+  "tasks.list": { shell: "yes" },
+  "usage.report": { shell: "yes", agent: "yes" },
+  "usage.clear": {},
+  "self.task.post": { agent: "yes", passes: "posts-not-allowed" },
+  "self.task.finish": { agent: "yes", passes: "no-task" },
   "self.hook": { agent: "yes" },
   "self.progress": { agent: "yes" },
   "self.terminal.open": { agent: "yes" },
@@ -84,12 +106,19 @@ const WITH_ID_ALONE = [
   "run.stop",
   "editor.open",
   "shell.open",
+  "computer.frame",
+  "computer.stop",
 ];
 
 /** Valid arguments for each command, aimed at one agent, one of its terminals and its sheet. */
 export function exampleArguments(world, { agent: id, terminal, sheet }) {
   const { repo } = world;
   const comments = [{ path: "a", side: "new", line: 1, quote: "a", text: "Why?" }];
+  const key = "k".repeat(22);
+  const aboutFriends = {
+    ...{ friend: key, member: key, group: key, number: 1, repo, project: "host/app", name: "Team" },
+    ...{ mode: "off", atOnce: 1, aDay: 1, mayPost: true, title: "Task", body: "", summary: "" },
+  };
   const other = `${world.home}/other`;
   world.git(world.home, "init", "--quiet", other);
   world.write("tools/xdg-open", "#!/bin/sh\n", 0o755);
@@ -99,6 +128,15 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "agent.send": { id, text: "hello" },
     "agent.rename": { id, title: "Renamed" },
     ...Object.fromEntries(WITH_ID_ALONE.map((name) => [name, { id }])),
+    ...Object.fromEntries(NEED_FRIENDS.map((name) => [name, aboutFriends])),
+    "friends.turnOn": { name: "Owner", relay: world.api.url },
+    "friends.open": { link: "pond://invite#" },
+    "friends.reports": { enabled: true },
+    "friends.sync": { repo, enabled: false },
+    "usage.report": { percent: 1 },
+    "self.task.post": aboutFriends,
+    "self.task.finish": aboutFriends,
+    "settings.computerUse": { enabled: true },
     "review.patches": { id, paths: [] },
     "review.viewed": { id, path: "a", hash: "00" },
     "review.draft": { id, comments },
