@@ -1,6 +1,7 @@
 /**
  * How quickly the Changes tab opens and scrolls: the built page in Chromium, joined to a real
- * daemon. After scripts/build: `deno run -A --no-check scripts/benchmarks/review.ts`.
+ * daemon, and on Linux also the real window under Xvfb, where only the opening can be timed.
+ * After scripts/build: `deno run -A --no-check scripts/benchmarks/review.ts`.
  */
 import type { Page } from "playwright-core";
 
@@ -11,14 +12,17 @@ const SCROLL_STEP = 120;
 
 const CASES = [
   { title: "1,000 files of 50 lines", files: 1000, lines: 50 },
-  { title: "20 files of 2,500 lines", files: 20, lines: 2500 },
+  { title: "50 files of 1,000 lines", files: 50, lines: 1000 },
+  { title: "One file of 50,000 lines, unfolded", files: 1, lines: 50_000 },
 ];
 
 // By address, since the tests' support code has no types to check.
 const support = (path: string) => import(new URL(`../../tests/${path}`, import.meta.url).href);
-const [{ PLAIN_SHELL, World }, { openWindow }] = await Promise.all([
+const [{ PLAIN_SHELL, World }, { openWindow }, { startDesktop }, real] = await Promise.all([
   support("support/world.ts"),
   support("ui/browser.ts"),
+  support("window/desktop.ts"),
+  support("window/real_window.ts"),
 ]);
 
 /** Every second line differs between versions, so a file's diff has `lines` changed lines. */
@@ -37,7 +41,10 @@ function timeOpening(page: Page): Promise<number> {
   return page.getByRole("tab", { name: "Changes" }).evaluate(async (tab: HTMLElement) => {
     const start = performance.now();
     tab.click();
-    while (!document.querySelector(".syntax-keyword")) await new Promise(requestAnimationFrame);
+    while (!document.querySelector(".syntax-keyword")) {
+      document.querySelector<HTMLElement>(".diff-note button")?.click();
+      await new Promise(requestAnimationFrame);
+    }
     await new Promise(requestAnimationFrame);
     return performance.now() - start;
   });
@@ -60,8 +67,10 @@ function percentile(values: number[], share: number): string {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)].toFixed(1);
 }
 
+await using desktop = Deno.build.os === "linux" ? await startDesktop() : null;
+
 for (const { title, files, lines } of CASES) {
-  const world = new World({ claude: PLAIN_SHELL });
+  const world = new World({ claude: PLAIN_SHELL, env: desktop?.env });
   try {
     const tree = (version: number) =>
       Array.from(
@@ -88,8 +97,24 @@ for (const { title, files, lines } of CASES) {
       `${title}: opens in ${percentile(openings, 0.5)} ms; a scrolling frame takes ` +
         `${percentile(frames, 0.5)} ms (95th percentile ${percentile(frames, 0.95)} ms)`,
     );
+    if (!desktop || files === 1) continue;
+
+    await world.json(["daemon", "stop"]);
+    const inWindow: number[] = [];
+    for (let run = 0; run < RUNS; run++) {
+      await real.openWindow(world, desktop, `${title} – Pond`);
+      // The page is ready for keys once it offers to resume the agent.
+      await real.drawn(desktop, "accent-fill");
+      const start = performance.now();
+      await desktop.press("ctrl+shift+d");
+      await real.drawn(desktop, "added-line");
+      inWindow.push(performance.now() - start);
+      await real.closeWindow(world, desktop);
+    }
+    console.log(
+      `  In the real window, from the key to the pixels: ${percentile(inWindow, 0.5)} ms`,
+    );
   } finally {
     await world.close();
   }
 }
-Deno.exit();

@@ -69,19 +69,29 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await page.getByText("1 of 5 viewed").waitFor();
   });
 
-  await t.step("draws only what is in view of 300 files, and filters them", async () => {
-    for (let i = 100; i < 400; i++) write(`src/f${i}.ts`, numbered(50, `f${i}_`));
-    await page.getByText("305 files").waitFor();
-    await diff().evaluate((list) => list.scrollTop = list.scrollHeight);
-    await line(/f3\d\d_50 /).first().waitFor();
-    assert.ok(await page.locator(".virtual-row").count() < 200);
-    await diff().press("/");
-    await page.keyboard.type("f250");
-    await page.getByText("0 of 1 viewed").waitFor();
-    await entry("f250.ts").click();
-    await press("/", "Escape");
-    await page.getByText("305 files").waitFor();
-  });
+  await t.step(
+    "draws only what is in view of 300 files, and finds and filters in them",
+    async () => {
+      for (let i = 100; i < 400; i++) write(`src/f${i}.ts`, numbered(50, `f${i}_`));
+      await page.getByText("305 files").waitFor();
+      await diff().evaluate((list) => list.scrollTop = list.scrollHeight);
+      await line(/f3\d\d_50 /).first().waitFor();
+      assert.ok(await page.locator(".virtual-row").count() < 200);
+      await ui.chord("F");
+      await page.getByRole("textbox", { name: "Find" }).fill("F200_4");
+      await page.getByText("No matches").waitFor();
+      await page.getByRole("textbox", { name: "Find" }).fill("f200_4");
+      await page.getByText("1 of 11", { exact: true }).waitFor();
+      await press("Enter");
+      await diff().locator(".chosen", { hasText: "f200_40" }).locator(".found").waitFor();
+      await press("Escape", "/");
+      await page.keyboard.type("f250");
+      await page.getByText("0 of 1 viewed").waitFor();
+      await entry("f250.ts").click();
+      await press("/", "Escape");
+      await page.getByText("305 files").waitFor();
+    },
+  );
 
   await t.step("keeps the view and a half-typed comment while files change", async () => {
     await line("f250_1 =").hover();
@@ -96,6 +106,7 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await entry("f250.ts").getByText("+57").waitFor();
     await page.keyboard.type(" done");
     assert.equal(await editor().inputValue(), "Half done");
+    await eventually(() => ui.sent("review.draft").at(-1).comments[1]?.text === "Half done");
     assert.equal((await line("f250_20 ").boundingBox()).y, y);
 
     await page.getByRole("tab", { name: "Activity" }).click();

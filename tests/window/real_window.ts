@@ -63,7 +63,7 @@ export async function answerRead(world, desktop, { id, elsewhere, act = desktop.
   return code;
 }
 
-/** Waits until something on the screen has a design token's colour, and returns its points. */
+/** Waits until a patch of the screen has a design token's colour, and returns its points. */
 export function drawn(desktop, token) {
   return eventually(() => {
     const points = desktop.pointsOf(colour(token));

@@ -115,8 +115,8 @@ try {
   const capture = async (name) => {
     await settle();
     const id = (await desktop.run("xdotool", "getactivewindow")).trim();
-    const small = ["-strip", "+dither", "-colors", 255];
-    await desktop.run("import", "-window", id, ...small, `${ROOT}/docs/images/${name}.png`);
+    const small = ["-strip", "+dither", "-colors", 255, "-depth", 8];
+    await desktop.run("import", "-window", id, ...small, `png8:${ROOT}/docs/images/${name}.png`);
   };
   // A private desktop has no keyring, and the notice of that is dismissed from its far corner.
   const notice = await eventually(() => desktop.pointsOf(colour("attention-wash")).at(-1));
@@ -143,7 +143,7 @@ try {
   await desktop.type("check the remote\n");
   await desktop.press("ctrl+shift+d");
   await settle();
-  await desktop.type(`v${"j".repeat(8)}c`);
+  await desktop.type(`v${"j".repeat(7)}c`);
   await desktop.type("A path that starts with // would leave the site. Add a test for that.\n");
   await capture("changes");
 } finally {

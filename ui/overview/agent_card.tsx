@@ -22,6 +22,7 @@ const GLANCE_MS = 1500;
 export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
   const card = useRef<HTMLButtonElement>(null);
   const lines = useGlance(agent, card);
+  const marks = marksOf(agent);
   const detail = [visible(projectName(agent.repo)), agent.reason ?? visible(agent.progress ?? "")]
     .filter(Boolean).join(" · ");
   return (
@@ -45,8 +46,10 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
         {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
       </span>
       <span class="card-marks">
-        {marksOf(agent).map((mark) => <MarkWords key={mark.kind} {...mark} />)}
-        <span class="spacer" />
+        <span class="mark-line">
+          {marks.map((mark) => <MarkWords key={mark.kind} {...mark} />)}
+          {marks.length === 0 && <span class="clip faint">{visible(agent.branch)}</span>}
+        </span>
         {agent.marks && (
           <>
             <span class="faint">

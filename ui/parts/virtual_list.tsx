@@ -9,6 +9,9 @@ export interface ScrollPlace<Row> {
   offset: number;
 }
 
+/** Only "top" scrolls to a row that is in view already. */
+export type Alignment = "top" | "middle" | "nearest";
+
 interface Props<Row extends { key: string }> {
   rows: readonly Row[];
   label: string;
@@ -55,7 +58,7 @@ export class VirtualList<Row extends { key: string }> extends Component<Props<Ro
   }
 
   /** Scrolls to a row of `rows`, which may be newer than the ones drawn. */
-  reveal(rows: readonly Row[], index: number, where: "top" | "nearest"): void {
+  reveal(rows: readonly Row[], index: number, where: Alignment): void {
     this.#follow();
     this.#adopt(rows);
     if (index < 0 || index >= this.#rows.length) return;
@@ -64,7 +67,8 @@ export class VirtualList<Row extends { key: string }> extends Component<Props<Ro
       top - (this.props.inset ?? 0),
       Math.max(this.#scrollTop, bottom - this.#size.height),
     );
-    this.#moveTo(Math.max(0, where === "top" ? top : nearest));
+    const middle = nearest === this.#scrollTop ? nearest : top - this.#size.height / 2;
+    this.#moveTo(Math.max(0, { top, nearest, middle }[where]));
     this.setState({});
   }
 

@@ -6,16 +6,19 @@ import { tokensOf } from "./syntax.ts";
 
 export const MAX_SHOWN_LENGTH = 10_000;
 
-/** A line's text, with its colours and its changed words. */
-export function codeOf(line: Line, path: string): JSX.Element {
-  const edges = changedWords(line);
+/** A line's text, with its colours, and with what `search` finds or else its changed words marked. */
+export function codeOf(line: Line, path: string, search: RegExp | null): JSX.Element {
+  const found = search ? [...line.text.slice(0, MAX_SHOWN_LENGTH).matchAll(search)] : [];
+  const [edges, marked] = found.length > 0
+    ? [found.flatMap(({ index, 0: text }) => [index, index + text.length]), " found"]
+    : [changedWords(line), " changed"];
   const pieces: ComponentChildren[] = [];
   let [at, edge] = [0, 0];
   for (const { text, tone } of tokensOf(line, path)) {
     for (let rest = text.slice(0, MAX_SHOWN_LENGTH); rest !== "";) {
       while (edges[edge] <= at) edge++;
       const piece = rest.slice(0, (edges[edge] ?? Infinity) - at);
-      const classes = `${tone ? `syntax-${tone}` : ""}${edge % 2 ? " changed" : ""}`;
+      const classes = `${tone ? `syntax-${tone}` : ""}${edge % 2 ? marked : ""}`;
       pieces.push(classes ? <span class={classes}>{revealed(piece)}</span> : revealed(piece));
       rest = rest.slice(piece.length);
       at += piece.length;

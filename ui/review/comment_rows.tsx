@@ -71,7 +71,7 @@ export function CommentEditor({ comments, comment, adrift }: Props): JSX.Element
         maxLength={MAX_COMMENT_LENGTH}
         value={typed.value}
         onInput={(event) => {
-          typed.value = event.currentTarget.value;
+          comments.type(event.currentTarget.value);
           fit();
         }}
         onKeyDown={onKeyDown}

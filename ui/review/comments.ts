@@ -6,6 +6,8 @@ import { call, sentence } from "../link/daemon.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { plural } from "../model/words.ts";
 
+const TYPING_MS = 400;
+
 export class Comments {
   readonly all = signal<readonly LineComment[]>([]);
   /** The comment in the editor, as it was when that opened, and what the editor holds now. */
@@ -15,6 +17,7 @@ export class Comments {
   readonly wantsFocus = signal(false);
   readonly sending = signal(false);
   readonly failure = signal<string | null>(null);
+  #typing: ReturnType<typeof setTimeout> | undefined;
 
   /** `current` gives a comment the number that its line has now. */
   constructor(private agent: string, private current: (comment: LineComment) => LineComment) {}
@@ -35,20 +38,26 @@ export class Comments {
     });
   }
 
+  /** The daemon gets the unfinished comment too, in case the window closes. */
+  type(text: string): void {
+    this.typed.value = text;
+    clearTimeout(this.#typing);
+    this.#typing = setTimeout(() => this.#keep(), TYPING_MS);
+  }
+
   /** Closes the editor and keeps its text. A comment left empty is removed. */
   save(): void {
-    const before = this.editing.value;
-    if (!before) return;
-    const text = this.typed.value.trim();
-    const all = this.all.value.includes(before) ? this.all.value : [...this.all.value, before];
+    if (!this.editing.value) return;
+    const comments = this.#withTyped();
     batch(() => {
       this.editing.value = null;
-      this.#store(all.flatMap((each) => each !== before ? each : text ? { ...each, text } : []));
+      this.#store(comments);
     });
   }
 
   cancel(): void {
     this.editing.value = null;
+    this.#keep();
   }
 
   remove(comment: LineComment): void {
@@ -75,6 +84,18 @@ export class Comments {
   #store(comments: LineComment[]): void {
     this.all.value = comments;
     this.failure.value = null;
-    attempt(call("review.draft", { id: this.agent, comments }));
+    this.#keep();
+  }
+
+  #keep(): void {
+    clearTimeout(this.#typing);
+    attempt(call("review.draft", { id: this.agent, comments: this.#withTyped() }));
+  }
+
+  #withTyped(): LineComment[] {
+    const [saved, before] = [this.all.value, this.editing.value];
+    const text = this.typed.value.trim();
+    return (before && !saved.includes(before) ? [...saved, before] : saved)
+      .flatMap((each) => each !== before ? each : text ? { ...each, text } : []);
   }
 }

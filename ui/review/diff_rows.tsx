@@ -36,7 +36,8 @@ const NOTES: Record<Note, string> = {
   "too-large": "This file is over 8 MiB, too large to compare. Open it in your editor.",
   "huge": "This diff is large or generated, so it is folded.",
   "loading": "Reading this file's changes…",
-  "empty": "No line changed: only the file's name or mode, or it is empty.",
+  "moved": "Renamed, with no line changed.",
+  "empty": "No line changed: the file is empty, or only its mode differs.",
 };
 
 export function estimateHeight(row: Row, width: number): number {
@@ -153,7 +154,11 @@ function FileNote({ review, row }: Props<"note">): JSX.Element {
 
 function Lines({ review, row, cursor }: Props<"lines"> & { cursor: number }): JSX.Element {
   const { path, cells } = row;
-  const code = useMemo(() => cells.map((line) => line && codeOf(line, path)), [cells]);
+  const search = review.search.value;
+  const code = useMemo(() => cells.map((line) => line && codeOf(line, path, search)), [
+    cells,
+    search,
+  ]);
   const numbers = (line: Line, cell: number) =>
     cells.length === 1 ? [line.old, line.new] : [cell === 0 ? line.old : line.new];
   return (

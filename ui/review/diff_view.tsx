@@ -4,6 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { oneLine } from "../model/words.ts";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { VirtualList } from "../parts/virtual_list.tsx";
+import { DiffFind } from "./diff_find.tsx";
 import { DiffRow, estimateHeight, FileHeader, HEIGHTS } from "./diff_rows.tsx";
 import { onDiffKey } from "./review_actions.ts";
 import type { Review } from "./review.ts";
@@ -20,12 +21,18 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
     if (review.comments.editing.peek()) review.comments.wantsFocus.value = true;
     else if (document.activeElement !== filterField.current) list.current?.focus();
   });
+  useLayoutEffect(() => {
+    // The cursor stays on its line as the rows change.
+    const { row = rows[0], cell = 0 } = review.cursor.peek() ?? {};
+    const now = rows[steer.successor(row)] ?? rows[0];
+    review.cursor.value = { row: now, cell: now.kind === "lines" && now.cells[cell] ? cell : 0 };
+  }, [rows]);
   useLayoutEffect(() => list.current!.reveal(rows, editor, "nearest"), [editing]);
 
   const onMove = () => {
     const { row, offset } = review.scroll;
-    const path = (row ?? rows[0])?.path ?? null;
-    covered.value = !row || (row.kind === "file" && (row.folded || offset === 0)) ? null : path;
+    covered.value = !row || (row.kind === "file" && (row.folded || offset === 0)) ? null : row.path;
+    const path = steer.current?.path ?? null;
     if (path === review.inView.peek()) return;
     review.inView.value = path;
     review.fetch();
@@ -53,6 +60,7 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
         onKeyDown={(event) => onDiffKey(steer, event)}
       />
       <StuckHeader steer={steer} path={covered} />
+      {steer.findRequests.value > 0 && <DiffFind steer={steer} />}
       <SpokenCursor review={review} />
     </div>
   );

@@ -105,6 +105,6 @@ function entriesOf(files: ChangedFile[]): Entry[] {
     const entry = { key: file.path, name: oneLine(file.path.slice(cut)), file };
     if (folder === last) return [entry];
     last = folder;
-    return [{ key: `/${file.path}`, name: oneLine(folder.slice(0, -1)) || "/" }, entry];
+    return [{ key: `/${file.path}`, name: oneLine(folder.slice(0, -1)) }, entry];
   });
 }

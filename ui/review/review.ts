@@ -7,7 +7,7 @@ import { attempt } from "../model/toasts.ts";
 import type { ScrollPlace } from "../parts/virtual_list.tsx";
 import { Comments } from "./comments.ts";
 import { locate, parseHunks, placeOf } from "./patch.ts";
-import { buildRows, type Patch, type Row } from "./rows.ts";
+import { buildRows, byFolder, type Patch, type Row } from "./rows.ts";
 
 /** Patches come in batches of about this many lines, so that none holds up a frame for long. */
 const BATCH_LINES = 2500;
@@ -24,8 +24,9 @@ export class Review {
   readonly problem = signal<string | null>(null);
   readonly patches = signal<ReadonlyMap<string, Patch>>(new Map());
   readonly filter = signal("");
+  readonly search = signal<RegExp | null>(null);
   readonly comments: Comments;
-  /** The path of the file at the top of the view. */
+  /** The path of the file that is being read. */
   readonly inView = signal<string | null>(null);
   /** Where the keyboard is. `cell` counts in a split row. */
   readonly cursor = signal<{ row: Row; cell: number } | null>(null);
@@ -59,6 +60,16 @@ export class Review {
       isWanted: (file) => this.#isWanted(file),
     })
   );
+
+  /** The rows of unfolded files that hold the search text. */
+  readonly matches = computed(() => {
+    const search = this.search.value;
+    return !search
+      ? []
+      : this.rows.value.filter((row) =>
+        row.kind === "lines" && row.cells.some((line) => line && line.text.search(search) !== -1)
+      );
+  });
 
   constructor(readonly agent: string) {
     this.comments = new Comments(agent, (comment) => {
@@ -164,7 +175,7 @@ export class Review {
     batch(() => {
       // From then on the window's own list is the newer one.
       if (this.scanned.value === null) this.comments.all.value = comments;
-      this.scanned.value = files;
+      this.scanned.value = files.toSorted(byFolder);
       this.problem.value = problem;
       this.patches.value = new Map([...this.patches.value].filter(([path]) => paths.has(path)));
     });

@@ -1,5 +1,6 @@
 import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
+import { copyText } from "../link/host.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { shownSteering, type Steering } from "./steering.ts";
@@ -16,7 +17,7 @@ export function reviewActions(): Action[] {
     ["m", "Next comment", "message", () => steer.nextComment()],
     ["v", "Mark this file as viewed", "check", () => steer.toggleViewed()],
     ["o", "Fold or open this file", "right", () => steer.toggleFold()],
-    ["/", "Filter the changed files", "search", () => steer.filterField.current?.select()],
+    ["/", "Filter the changed files", "search", () => steer.startFiltering()],
     [
       "s",
       `Use the ${diffLayout} diff`,
@@ -30,7 +31,24 @@ export function reviewActions(): Action[] {
     ...comments.all.value.length > 0
       ? [{ id: "send-comments", label: "Send review comments", icon: "send", run: send } as const]
       : [],
+    {
+      id: "find",
+      label: "Find…",
+      icon: "search",
+      chord: "f",
+      run: () => steer.findRequests.value++,
+    },
     ...actions.map(([key, label, icon, run]) => ({ id: `diff-${key}`, key, label, icon, run })),
+    {
+      id: "copy",
+      label: "Copy",
+      icon: "copy",
+      chord: "c",
+      run() {
+        const text = getSelection()?.toString();
+        if (text) copyText(text);
+      },
+    },
   ];
 }
 

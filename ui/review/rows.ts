@@ -18,7 +18,7 @@ export type Row =
     | { kind: "gap" }
   );
 export type RowOf<Kind> = Row & { kind: Kind };
-export type Note = "binary" | "too-large" | "huge" | "loading" | "empty";
+export type Note = "binary" | "too-large" | "huge" | "loading" | "moved" | "empty";
 
 export interface Patch {
   hash: string;
@@ -37,6 +37,12 @@ export interface Contents {
   isFolded(file: ChangedFile): boolean;
   /** Whether a huge file's lines were asked for. */
   isWanted(file: ChangedFile): boolean;
+}
+
+/** Keeps the files of a folder together, before those of the folders inside it. */
+export function byFolder(a: { path: string }, b: { path: string }): number {
+  const [one, other] = [a, b].map(({ path }) => path.replace(/[^/]*$/, "\0$&"));
+  return one < other ? -1 : one > other ? 1 : 0;
 }
 
 export function buildRows(contents: Contents): Row[] {
@@ -79,7 +85,7 @@ export function buildRows(contents: Contents): Row[] {
 
 function noteFor(file: ChangedFile, patch: Patch | undefined, { isWanted }: Contents): Note | null {
   if (file.form === "binary" || file.form === "too-large") return file.form;
-  if (file.added + file.removed === 0) return "empty";
+  if (file.added + file.removed === 0) return file.oldPath ? "moved" : "empty";
   if (!isWanted(file)) return "huge";
   return patch ? null : "loading";
 }
@@ -100,6 +106,7 @@ export function successor(
   row: Row,
   patches: ReadonlyMap<string, Patch>,
 ): number {
+  if (rows.includes(row)) return rows.indexOf(row);
   const { path } = row;
   const own = row.kind === "lines"
     ? row.cells.findLast(Boolean)
@@ -111,6 +118,6 @@ export function successor(
   if (at !== -1) return row.kind === "hunk" && rows[at - 1].kind === "hunk" ? at - 1 : at;
   const same = rows.findIndex(({ key }) => key === row.key);
   if (same !== -1) return same;
-  const header = rows.findIndex((other) => other.kind === "file" && other.path >= path);
+  const header = rows.findIndex((other) => other.kind === "file" && byFolder(other, row) >= 0);
   return row.kind === "note" && rows[header]?.path === path ? header + 1 : header;
 }

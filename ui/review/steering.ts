@@ -1,7 +1,7 @@
 /** Moving through a diff and acting on it, by key or from the palette. */
 import { signal } from "@preact/signals";
 import type { ChangedFile } from "../../lib/ipc/protocol.ts";
-import type { VirtualList } from "../parts/virtual_list.tsx";
+import type { Alignment, VirtualList } from "../parts/virtual_list.tsx";
 import { placeOf } from "./patch.ts";
 import type { Review } from "./review.ts";
 import { type Row, successor } from "./rows.ts";
@@ -13,6 +13,9 @@ export class Steering {
   readonly list: { current: VirtualList<Row> | null } = { current: null };
   readonly filterField: { current: HTMLInputElement | null } = { current: null };
 
+  /** Zero while the find bar is closed. It rises each time that the bar should take the keyboard. */
+  readonly findRequests = signal(0);
+
   constructor(readonly review: Review) {}
 
   successor = (row: Row): number =>
@@ -21,13 +24,18 @@ export class Steering {
   /** The cursor's row, or the top one if the cursor has been scrolled out of view. */
   get #here(): number {
     const [first, last] = this.list.current?.view ?? [0, 0];
-    const cursor = this.review.cursor.value;
-    const at = cursor ? this.successor(cursor.row) : -1;
-    return at >= first && at <= last ? at : first;
+    const { cursor, rows } = this.review;
+    const key = cursor.peek()?.row.key;
+    const inView = rows.peek().slice(first, last + 1);
+    return first + Math.max(0, inView.findIndex((row) => row.key === key));
+  }
+
+  get current(): Row | undefined {
+    return this.review.rows.peek()[this.#here];
   }
 
   get #file(): ChangedFile | undefined {
-    const path = this.review.rows.value[this.#here]?.path;
+    const path = this.current?.path;
     return this.review.files.value.find((file) => file.path === path);
   }
 
@@ -52,9 +60,22 @@ export class Steering {
     }
   }
 
+  /** Goes to a line that holds the search text: this or a later one for 0, else the next or last. */
+  find(by: -1 | 0 | 1): void {
+    const matches = new Set(this.review.matches.value);
+    const isMatch = (row: Row) => matches.has(row);
+    const { length } = this.review.rows.value;
+    if (this.#seek(by || 1, isMatch, "middle", this.#here - (by ? 0 : 1))) return;
+    this.#seek(by || 1, isMatch, "middle", by < 0 ? length : -1);
+  }
+
+  startFiltering(): void {
+    this.filterField.current?.focus();
+    this.filterField.current?.select();
+  }
+
   showFile(path: string): void {
     this.#seek(1, (row) => row.kind === "file" && row.path === path, "top", -1);
-    this.review.inView.value = path;
   }
 
   /** Marks the file and goes on to the next that is not viewed, or takes its mark off. */
@@ -77,7 +98,7 @@ export class Steering {
   /** Does what the row is for: a comment on a line, an edit of a comment, a fold of a file. */
   open(): void {
     const { review } = this;
-    const row = review.rows.value[this.#here];
+    const row = this.current;
     if (row?.kind === "lines") {
       const line = row.cells[review.cursor.value?.cell ?? 1] ?? row.cells.findLast(Boolean)!;
       review.comments.edit({ path: row.path, ...placeOf(line), text: "" });
@@ -87,7 +108,7 @@ export class Steering {
   }
 
   removeComment(): void {
-    const row = this.review.rows.value[this.#here];
+    const row = this.current;
     if (row?.kind !== "comment") return;
     this.line(-1);
     this.review.comments.remove(row.comment);
@@ -96,7 +117,7 @@ export class Steering {
   #seek(
     by: number,
     isStop: (row: Row) => boolean,
-    where: "top" | "nearest",
+    where: Alignment,
     from = this.#here,
   ): boolean {
     const { rows: { value: rows }, cursor } = this.review;

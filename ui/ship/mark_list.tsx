@@ -15,9 +15,9 @@ export function marksOf({ marks }: AgentState): Mark[] {
   return describeMarks(marks, titleOf);
 }
 
-export function MarkWords({ icon, tone, label }: Mark): JSX.Element {
+export function MarkWords({ kind, icon, tone, label }: Mark): JSX.Element {
   return (
-    <span class={`mark ${tone}`}>
+    <span class={`mark ${kind} ${tone}`}>
       <Icon name={icon} size={13} />
       <span class="clip">{label}</span>
     </span>

@@ -17,7 +17,7 @@ export interface Message {
 interface Props {
   agent: Agent;
   heading: string;
-  /** Without `body`, the form asks for nothing. */
+  /** Without `body`, the form has no fields, and submits the suggested title. */
   labels: { title: string; body?: string; busy: string };
   /** What the fields hold until the user types in them. */
   suggested: Message;
@@ -73,19 +73,21 @@ export function MessageForm(props: Props): JSX.Element {
         <IconButton icon="close" label="Close" onClick={closeOverlay} />
       </header>
       <div class="dialog-body">
-        <div class="labelled">
-          <label for="ship-title">{labels.title}</label>
-          <input
-            id="ship-title"
-            class="field"
-            data-autofocus
-            maxLength={MAX_TITLE_LENGTH}
-            readOnly={isBusy || !labels.body}
-            value={title}
-            onFocus={(event) => drafts.value[key] || event.currentTarget.select()}
-            onInput={(event) => edit({ title: event.currentTarget.value })}
-          />
-        </div>
+        {labels.body && (
+          <div class="labelled">
+            <label for="ship-title">{labels.title}</label>
+            <input
+              id="ship-title"
+              class="field"
+              data-autofocus
+              maxLength={MAX_TITLE_LENGTH}
+              readOnly={isBusy}
+              value={title}
+              onFocus={(event) => drafts.value[key] || event.currentTarget.select()}
+              onInput={(event) => edit({ title: event.currentTarget.value })}
+            />
+          </div>
+        )}
         {labels.body && (
           <div class="labelled">
             <label for="ship-body">{labels.body}</label>
@@ -110,6 +112,7 @@ export function MessageForm(props: Props): JSX.Element {
         <button
           type="button"
           class="button primary"
+          data-autofocus={labels.body ? undefined : true}
           aria-disabled={isBusy || obstacle !== undefined || !title.trim()}
           onClick={submit}
         >

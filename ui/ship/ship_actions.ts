@@ -109,7 +109,7 @@ export function shipActions(agent: AgentState): Action[] {
     label: "Check the remote now",
     icon: "refresh",
     run: async () => {
-      if (await attempt(call("marks.refresh", { id, remote: true }))) note("Checked.");
+      if (await attempt(call("marks.refresh", { id, remote: true }))) note("Checked the remote.");
     },
   };
   return [

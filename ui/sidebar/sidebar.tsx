@@ -26,8 +26,6 @@ import { Age } from "../parts/time.tsx";
 import { RequestCard } from "../sheets/request_card.tsx";
 import { marksOf, MarkWords } from "../ship/mark_list.tsx";
 
-const MARKS_SHOWN = 2;
-
 export function Sidebar(): JSX.Element {
   const count = waiting.value.length;
   const place = (kind: PlaceKind) => ({
@@ -156,8 +154,8 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
         {agent.marks && <DiffStat added={agent.marks.added} removed={agent.marks.removed} />}
       </span>
       {marks.length > 0 && (
-        <span class="agent-row-marks">
-          {marks.slice(0, MARKS_SHOWN).map((mark) => <MarkWords key={mark.kind} {...mark} />)}
+        <span class="mark-line">
+          {marks.map((mark) => <MarkWords key={mark.kind} {...mark} />)}
         </span>
       )}
     </button>
