@@ -1,5 +1,7 @@
 import { join } from "node:path";
 
+const MAX_SMALL_BYTES = 1024 * 1024;
+
 export function lstat(path: string): Promise<Deno.FileInfo | null> {
   return Deno.lstat(path).catch(() => null);
 }
@@ -30,4 +32,19 @@ export async function writeDurably(path: string, bytes: Uint8Array): Promise<voi
 async function flush(path: string): Promise<void> {
   using file = await Deno.open(path);
   await file.sync();
+}
+
+/** Moves a folder that is in the way, and may hold someone's work, to a new name beside it. */
+export function setAside(path: string): Promise<void> {
+  return Deno.rename(path, `${path}.leftover-${crypto.randomUUID().slice(0, 8)}`);
+}
+
+/** The text of a small regular file, or null. A pipe in its place cannot make this hang. */
+export function smallText(path: string): string | null {
+  try {
+    const { isFile, size } = Deno.statSync(path);
+    return isFile && size <= MAX_SMALL_BYTES ? Deno.readTextFileSync(path) : null;
+  } catch {
+    return null;
+  }
 }

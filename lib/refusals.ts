@@ -46,6 +46,7 @@ export const REFUSALS = {
   "daemon-not-running": failed("Pond's daemon is not running. Run `pond` to start it."),
   "daemon-running": failed("Another pond-ptyd holds this Pond folder. End that process first."),
   "daemon-start": failed("Pond's daemon did not start. See ptyd.log in the Pond folder."),
+  "not-resumed": failed("The daemon restarted, but not every agent. Use `pond resume ID`."),
   "daemon-lost": failed("Pond's daemon stopped before it answered. Run the command again."),
   "daemon-silent": timeout(
     "Pond's daemon does not answer. End the pond-ptyd process and try again.",
@@ -90,6 +91,9 @@ export const REFUSALS = {
   "git-permission": failed("Git may not write to the repository. Check its permissions."),
   "git-too-large": failed("Git's answer is over 256 MiB. Ignore or remove generated files."),
   "no-folder": failed("That folder does not exist. Check the path."),
+  "project-gone": failed(
+    "The agent's repository was moved or removed. Move it back, or leave a link to it at its old path.",
+  ),
   "not-a-repo": failed(
     "That folder is not in a git repository. Pick one, or run `git init` there.",
   ),
@@ -103,7 +107,7 @@ export const REFUSALS = {
     "The agent's folder is not a worktree of its project. Run `git worktree repair` in the repository.",
   ),
   "repo-settings": refused(
-    "This tree's Claude Code settings differ from the default branch, and no window can open to show them. Add --no-repo-settings to start without them.",
+    "This tree's Claude Code settings differ from the default branch, and no window can open to show them. Run `pond new` or `pond resume` with --no-repo-settings to start without them.",
   ),
   "project-in-use": refused("That project still has agents, so it stays in the list."),
 

@@ -67,11 +67,13 @@ worldTest("only what can be made again is left out", plain, async (world) => {
   world.commit(world.repo, { ".gitignore": "node_modules/\ntarget/\nout/\n" });
   const owner = await world.owner();
   await owner.call("project.add", { repo: world.repo });
-  const command = "mkdir -p node_modules a/node_modules; touch node_modules/m a/node_modules/m";
+  const command =
+    "for d in . a b; do mkdir -p $d/node_modules; touch $d/kept $d/node_modules/m; done";
   await owner.call("settings.command", { repo: world.repo, kind: "setup", command });
   const { id, worktree } = await owner.call("agent.new", { repo: world.repo });
   await owner.status(id, "idle");
-  world.write(`${worktree}/a/kept.txt`, "");
+  world.write(`${worktree}/node_modules/.cache/entry`, "");
+  Deno.renameSync(`${worktree}/b/node_modules/m`, `${worktree}/b/node_modules/renamed`);
   world.write(`${worktree}/a/node_modules/patched.js`, "by hand");
   world.write(`${worktree}/target/CACHEDIR.TAG`, "Signature: 8a477f597d28d172789f06886806bc55\n");
   world.write(`${worktree}/out/report.html`, "an hour of work");
@@ -82,6 +84,7 @@ worldTest("only what can be made again is left out", plain, async (world) => {
     ["node_modules", "a/node_modules/patched.js", "target", "out/report.html"]
       .map((path) => existsSync(`${worktree}/${path}`));
   assert.deepEqual(present(), [false, true, false, true]);
+  assert.ok(existsSync(`${worktree}/b/node_modules/renamed`));
   await owner.call("agent.resume", { id });
   await owner.status(id, "idle");
   assert.deepEqual(present(), [true, true, false, true]);
@@ -110,13 +113,14 @@ worldTest("a submodule's and a nested repository's work is kept", plain, async (
   assert.equal(world.git(`${tree}/lib`, "status", "--porcelain"), "");
   assert.equal(world.git(`${tree}/nested`, "rev-parse", "HEAD"), nested);
   const [, sheet] = await Promise.all([owner.request("agent.delete", { id }), owner.answer(null)]);
-  assert.equal(facts(sheet)["Changes not committed"], "lib\nlib/\nnested/");
+  assert.equal(facts(sheet)["Changes not committed"], "lib\nlib/\nnested");
 });
 
 worldTest("what cannot be kept is refused, and the agent works on", plain, async (world) => {
   const { owner, id, tree, agent } = await agentWithIgnores(world);
   world.git(world.repo, "worktree", "lock", tree);
   await assert.rejects(owner.call("agent.archive", { id }), { code: "archive-locked" });
+  await assert.rejects(owner.call("agent.delete", { id }), { code: "archive-locked" });
   world.git(world.repo, "worktree", "unlock", tree);
 
   world.commit(world.repo, { "README.md": "theirs\n" });
@@ -167,6 +171,13 @@ worldTest("a check that fails never counts as clean", plain, async (world) => {
   const asked = async () =>
     (await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]))[0].body;
   assert.match(await asked(), /^No work would be lost/);
+  world.git(tree, "switch", "--quiet", "--detach");
+  world.commit(tree, { "a.txt": "on no branch\n" });
+  world.git(tree, "switch", "--quiet", "-");
+  assert.match(await asked(), /is lost for good/);
+  await owner.call("agent.archive", { id });
+  assert.match(await asked(), /is lost for good/);
+  await owner.call("agent.restore", { id });
   world.write(`${world.git(tree, "rev-parse", "--git-dir")}/index`, "damaged");
   assert.match(await asked(), /could not check/);
   await assert.rejects(owner.call("agent.archive", { id }), { code: "git-failed" });

@@ -1,9 +1,11 @@
 /** The daemon's start, its socket, and what it leaves behind. */
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { kernel } from "../lib/platform/kernel.ts";
-import { ended, eventually, isAlive } from "./support/waiting.ts";
+import { ended, eventually, isAlive, PATIENCE_MS } from "./support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "./support/world.ts";
 
 const plain = { claude: PLAIN_SHELL };
@@ -203,3 +205,20 @@ worldTest(
     );
   },
 );
+
+worldTest("the daemon keeps no descriptor of its starter's, and passes on none of its own", {
+  claude: PLAIN_SHELL,
+  linuxOnly: "it reads /proc",
+}, async (world) => {
+  const child = spawn(`${world.install}/bin/pond`, ["list"], {
+    env: world.env,
+    stdio: ["ignore", "ignore", "ignore", "pipe"],
+  });
+  await once(child.stdio[3].resume(), "close", { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const { id, pid } = await world.json(["new"]);
+  await world.status(id, "idle");
+  const open = [...Deno.readDirSync(`/proc/${pid}/fd`)].map(({ name }) =>
+    Deno.readLinkSync(`/proc/${pid}/fd/${name}`)
+  );
+  assert.deepEqual(open.filter((target) => !/^\/dev\/(pts|tty)/.test(target)), []);
+});

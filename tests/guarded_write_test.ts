@@ -68,6 +68,10 @@ worldTest("text arrives as a plain prompt, never as a command", async (world) =>
       text.slice(0, 20),
     );
   }
+  await world.json(["send", id, "\ufe0f!touch ran"]);
+  await world.status(id, "idle");
+  assert.match(world.api.prompts().at(-1), /^Message: .?!touch ran/u);
+  assert.equal((await world.failure(["send", id, "\u200b"])).exit, 2);
   assert.ok(!existsSync(`${worktree}/ran`));
   for (const text of ["a\x1b[201~\r!touch ran", "a\rb", "a\x9b201~", " "]) {
     assert.equal((await world.failure(["send", id, text])).exit, 2);

@@ -1,6 +1,7 @@
 /** The daemon is killed after each step of making, archiving and restoring an agent. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { eventually } from "./support/waiting.ts";
 import { leaveWork, plain, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
@@ -76,3 +77,44 @@ for (const command of ["agent.archive", "agent.restore"]) {
     assert.ok(steps > 8, `only ${steps} steps`);
   });
 }
+
+worldTest(
+  "a checkout that is cut short in the middle is finished by resume",
+  plain,
+  async (world) => {
+    world.commit(world.repo, {
+      ".gitattributes": "m.txt filter=slow\n",
+      "m.txt": "m\n",
+      "z.txt": "z\n",
+    });
+    const reached = `${world.folder}/reached`;
+    const filter = `test -e ${reached} || { touch ${reached}; sleep 600; }; cat`;
+    world.git(world.repo, "config", "--global", "filter.slow.smudge", filter);
+    const made = world.pond(["new"]);
+    await eventually(() => existsSync(reached));
+    await world.killDaemon();
+    await made;
+    const [{ id, worktree }] = await world.json(["list"]);
+    assert.equal((await world.failure(["diff", id])).code, "no-worktree");
+    await world.json(["resume", id]);
+    assert.deepEqual([
+      world.git(worktree, "status", "--porcelain"),
+      existsSync(`${worktree}/z.txt`),
+    ], ["", true]);
+  },
+);
+
+worldTest("resume brings back what git held of a folder that was removed", plain, async (world) => {
+  const { id, worktree } = await world.json(["new"]);
+  world.git(worktree, "switch", "--quiet", "--detach");
+  const commit = world.commit(worktree, { "a.txt": "a\n" });
+  world.write(`${worktree}/staged.txt`, "staged\n");
+  world.git(worktree, "add", "staged.txt");
+  await world.json(["stop", id]);
+  Deno.removeSync(worktree, { recursive: true });
+  await world.json(["resume", id]);
+  assert.deepEqual([
+    world.git(worktree, "rev-parse", "HEAD"),
+    world.git(worktree, "status", "--porcelain"),
+  ], [commit, "A  staged.txt"]);
+});

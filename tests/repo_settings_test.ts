@@ -150,3 +150,34 @@ worldTest("a change is found at any depth, in any case, and behind links", async
     await Deno.remove(`${repo}/.claude/pipe`).catch(() => {});
   }
 });
+
+worldTest("leaving out the repository's settings lasts until it is undone", {
+  claude: `echo "args $*"; ${PLAIN_SHELL}`,
+}, async (world) => {
+  const { id } = await world.json(["new", "--no-repo-settings"]);
+  const leavesOut = async () => {
+    await world.status(id, "idle");
+    return (await world.screen(id)).replaceAll("\n", "").includes("--setting-sources");
+  };
+  await world.json(["daemon", "restart"]);
+  assert.equal(await leavesOut(), true);
+  await world.json(["stop", id]);
+  await world.json(["resume", id, "--repo-settings"]);
+  assert.equal(await leavesOut(), false);
+
+  world.commit(world.repo, { "CLAUDE.md": "New rules\n" });
+  const { code, stderr } = await world.pond(["daemon", "restart"]);
+  assert.deepEqual([code, stderr.includes(id)], [1, true]);
+});
+
+worldTest(
+  "files outside a sparse checkout are no change",
+  { claude: PLAIN_SHELL },
+  async (world) => {
+    world.commit(world.repo, { "a/file": "", "b/CLAUDE.md": "Rules\n" });
+    world.git(world.repo, "sparse-checkout", "set", "a");
+    const { id } = await world.json(["new"]);
+    await world.json(["stop", id]);
+    assert.notEqual((await world.json(["resume", id])).pid, null);
+  },
+);

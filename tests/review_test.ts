@@ -26,7 +26,7 @@ worldTest("pond diff is a patch from the merge base that applies", plain, async 
     const [path, text] of [["README.md", "CRLF\r\nno end"], ["-x", "dash\n"], [
       "a.log",
       "ignored\n",
-    ]]
+    ], ["a.png", Uint8Array.of(0, 1)]]
   ) {
     world.write(`${worktree}/${path}`, text);
   }
@@ -37,7 +37,8 @@ worldTest("pond diff is a patch from the merge base that applies", plain, async 
     world.git(world.repo, "config", "--global", ...setting);
   }
 
-  const { stdout } = await world.pond(["diff", id]);
+  assert.match((await world.pond(["diff", id])).stdout, /^Binary files .*a\.png differ$/m);
+  const { stdout } = await world.pond(["diff", "--binary", id]);
   assert.match(stdout, /^rename from old\.txt$/m);
   assert.doesNotMatch(stdout, /later\.txt|a\.log/);
   assert.equal(world.git(worktree, "status", "--porcelain"), status);
@@ -69,6 +70,8 @@ worldTest(
     };
     for (const [path, content] of Object.entries(files)) world.write(`${tree}/${path}`, content);
 
+    world.write(`${world.repo}/.git/info/attributes`, "README.md -diff\n");
+    world.git(tree, "init", "--quiet", "nested");
     const review = await owner.call("review.watch", { id });
     assert.deepEqual(
       review.files.map((
@@ -80,6 +83,7 @@ worldTest(
         ["empty", "added", "text", 0, 0],
         ["huge.txt", "added", "huge", 4000, 0],
         ["kind", "modified", "text", 1, 1],
+        ["nested", "added", "text", 1, 0],
         ["new\nline.txt", "renamed", "text", 0, 0],
         ["vast.txt", "added", "too-large", 0, 0],
       ],

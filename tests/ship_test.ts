@@ -143,3 +143,25 @@ worldTest("agents are marked only while their changes really conflict", plain, a
   await owner.call("agent.archive", { id: other.id });
   assert.deepEqual((await marksOf(owner, id)).conflictsWith, []);
 });
+
+worldTest(
+  "a file that the repository's own filter encodes is not encoded twice",
+  plain,
+  async (world) => {
+    world.git(world.repo, "config", "filter.code.clean", "base64");
+    world.git(world.repo, "config", "filter.code.smudge", "base64 -d");
+    world.commit(world.repo, { ".gitattributes": "*.key filter=code\n", "a.key": "secret\n" });
+    const { owner, id, tree } = await ownedAgent(world);
+    assert.match(
+      JSON.stringify(await owner.call("feed.list", { agent: id })),
+      /a git filter of its own/,
+    );
+    world.write(`${tree}/b.key`, "other\n");
+    Deno.utimeSync(`${tree}/a.key`, 1, 1);
+    await granted(owner, "ship.commit", { id, message: "Add a key" });
+    assert.deepEqual(["a", "b"].map((name) => atob(world.git(tree, "show", `HEAD:${name}.key`))), [
+      "secret\n",
+      "other\n",
+    ]);
+  },
+);

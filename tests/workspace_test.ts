@@ -151,6 +151,12 @@ worldTest(
       `${commit}\n${commit}`,
     );
 
+    world.git(world.repo, "push", "--quiet", "origin", `${commit}:refs/heads/release`);
+    assert.equal(
+      world.git((await world.json(["new", "--base", "release"])).worktree, "rev-parse", "HEAD"),
+      commit,
+    );
+
     const mine = `${world.home}/my tree`;
     world.git(world.repo, "worktree", "add", "--quiet", "-b", "mine", mine);
     world.write(`${mine}/draft.txt`, "draft\n");
@@ -174,7 +180,7 @@ worldTest(
     ) assert.equal((await world.failure(["new", ...args])).code, code, String(args));
     assert.deepEqual([world.git(world.repo, "branch"), (await world.json(["list"])).length], [
       branches,
-      2,
+      3,
     ]);
   },
 );
@@ -218,6 +224,11 @@ worldTest("a pull request from a fork gets neither secrets nor setup", plain, as
       trusted,
     ]);
   }
+  const fork = owner.state.agents[1];
+  Deno.removeSync(fork.worktree, { recursive: true });
+  for (const verb of ["archive", "restore", "resume"]) await world.json([verb, fork.id]);
+  await world.status(fork.id, "idle");
+  assert.ok(!existsSync(`${fork.worktree}/.env`) && !existsSync(`${fork.worktree}/ran`));
   assert.equal((await world.failure(["new", "--pr", "3"])).code, "no-such-pull-request");
 });
 
@@ -234,3 +245,52 @@ worldTest("the editor gets the worktree as one argument", plain, async (world) =
   await eventually(() => existsSync(opened));
   assert.equal(Deno.readTextFileSync(opened), `${tree}|`);
 });
+
+worldTest(
+  "agents made at once in several repositories share no port or folder",
+  plain,
+  async (world) => {
+    const repos = [1, 2, 3, 4].map((number) => world.makeRepo(`code/${number}/app`));
+    await world.json(["list"]);
+    const shell = world.shell();
+    const agents = await Promise.all(
+      repos.map((repo) => shell.call("agent.new", { repo, title: "Same" })),
+    );
+    for (const field of ["port", "worktree"]) {
+      assert.equal(
+        new Set(agents.map((agent) => agent[field])).size,
+        4,
+      );
+    }
+  },
+);
+
+worldTest("an included file is copied only where the branch ignores it", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": "link.env\n", ".worktreeinclude": "*.env\n" });
+  world.write(`${world.repo}/.gitignore`, "*.env\n");
+  world.write(`${world.repo}/secret.env`, "KEY=1\n");
+  world.write("code/shared.env", "KEY=2\n");
+  Deno.symlinkSync("../shared.env", `${world.repo}/link.env`);
+  const { owner, id, tree } = await ownedAgent(world);
+  assert.deepEqual([existsSync(`${tree}/secret.env`), Deno.readTextFileSync(`${tree}/link.env`)], [
+    false,
+    "KEY=2\n",
+  ]);
+  assert.match(JSON.stringify(await owner.call("feed.list", { agent: id })), /were not copied/);
+});
+
+worldTest(
+  "an agent follows its renamed branch, and names a moved repository",
+  plain,
+  async (world) => {
+    const { id, worktree } = await world.json(["new"]);
+    world.git(worktree, "branch", "--move", "better");
+    assert.equal((await world.json(["list"]))[0].branch, "better");
+    await world.json(["stop", id]);
+    Deno.renameSync(world.repo, `${world.repo}2`);
+    const away = { cwd: "/" };
+    assert.equal((await world.failure(["resume", id], away)).code, "project-gone");
+    Deno.symlinkSync(`${world.repo}2`, world.repo);
+    await world.json(["resume", id], away);
+  },
+);

@@ -5,12 +5,14 @@ import { Queue } from "../async/queue.ts";
 import { TESTED_VERSION } from "../claude/find.ts";
 import type { ClaudeRun } from "../claude/run.ts";
 import type { Standing } from "../claude/status.ts";
+import { branchOnDisk } from "../git/worktree.ts";
 import type { Home } from "../home.ts";
 import type { Agent as AgentView, Status } from "../ipc/protocol.ts";
 import { logFault } from "../log.ts";
 import { Refusal } from "../refusals.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
+import { RefName } from "../text/checked.ts";
 
 const ENDED: Record<Ending, Standing> = {
   "stopped": { status: "stopped", reason: null },
@@ -112,10 +114,22 @@ export class Agent {
     this.parts.changes.notify();
   }
 
+  /** For a worktree that has lost what was copied into it and what its setup made. */
+  needSetup(): void {
+    if (!this.record.isForeign) this.save({ setupDue: 1 });
+  }
+
+  /** The agent may have renamed its branch, or switched to another. */
+  followBranch(): void {
+    const branch = RefName.safeParse(branchOnDisk(this.worktree)).data;
+    if (branch && branch !== this.record.branch) this.save({ branch });
+  }
+
   stand(standing: Standing, ending: Ending | null = null): void {
     const { status, reason } = standing;
     if (status === this.#standing.status && reason === this.#standing.reason) return;
     this.#standing = standing;
+    this.followBranch();
     this.parts.feed.add(this.id, "status", `${FEED_WORDS[status]} ${reason ?? ""}`.trim());
     this.save({ ending, statusSince: new Date(this.parts.clock.now()).toISOString() });
   }

@@ -1,14 +1,24 @@
+import { Queue } from "../async/queue.ts";
 import { Refusal } from "../refusals.ts";
 import type { AgentRecord } from "../store/agent_records.ts";
 import { Agent, type AgentParts } from "./agent.ts";
 
 export type NewAgent = Omit<
   AgentRecord,
-  "id" | "conversation" | "createdAt" | "statusSince" | "ending" | "ownCommit" | "setupAt"
+  | "id"
+  | "conversation"
+  | "createdAt"
+  | "statusSince"
+  | "ending"
+  | "ownCommit"
+  | "setupAt"
+  | "repoSettings"
 >;
 
 /** Every agent, oldest first. */
 export class Agents {
+  /** New agents take turns, so that no two pick one folder or one block of ports. */
+  readonly registering = new Queue();
   #all: Map<string, Agent>;
 
   constructor(private parts: AgentParts) {
@@ -48,6 +58,7 @@ export class Agents {
       ending: null,
       ownCommit: null,
       setupAt: null,
+      repoSettings: 1 as const,
     };
     this.parts.records.add(record);
     const agent = new Agent(record, this.parts);

@@ -30,9 +30,8 @@ export async function createAgent(
   ]);
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
   const title = request.title ?? titleFrom(origin.title ?? prompt);
-  const agent = await projects.inTurn(
-    repo,
-    () => register(parts, { project, origin, title, prompt }),
+  const agent = await agents.registering.run(() =>
+    register(parts, { project, origin, title, prompt })
   );
   if (origin.isForeign) {
     parts.feed.add(
@@ -96,6 +95,7 @@ async function register(
     prompt: prompt ?? null,
     port,
     setupDue: origin.adopted || origin.isForeign ? 0 : 1,
+    isForeign: origin.isForeign ? 1 : 0,
   });
   agent.firstPrompt = prompt;
   agent.stand({ status: "starting", reason: null });

@@ -1,11 +1,12 @@
+import { existsSync } from "node:fs";
 import type { Changes } from "../async/changes.ts";
 import { Queue } from "../async/queue.ts";
 import { Git } from "../git/git.ts";
 import { projectFolder } from "../git/repository.ts";
 import { openWorktree } from "../git/worktree.ts";
 import type { LoginShell } from "../process/login_shell.ts";
+import { Refusal } from "../refusals.ts";
 import type { AgentRecords } from "../store/agent_records.ts";
-
 import type { Agent } from "./agent.ts";
 
 /** The repositories in the sidebar. */
@@ -29,10 +30,15 @@ export class Projects {
     return Git.at(folder, (await this.parts.loginShell.get()).env);
   }
 
+  async of({ record }: Agent): Promise<Git> {
+    if (!existsSync(record.repo)) throw new Refusal("project-gone");
+    return await this.git(record.repo);
+  }
+
   /** Git in the agent's worktree, which must be there and be one of its project's. */
   async worktreeOf(agent: Agent): Promise<Git> {
     agent.requireWorktree();
-    return openWorktree(await this.git(agent.record.repo), agent.worktree);
+    return openWorktree(await this.of(agent), agent.worktree);
   }
 
   /** Git in the project that `path` is in, which need not be listed yet. */

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { lstat } from "../files.ts";
 import type { Git } from "../git/git.ts";
 import type { Base } from "../git/repository.ts";
 import { isRefusal, Refusal } from "../refusals.ts";
@@ -25,11 +26,14 @@ export async function mayUseRepoSettings(
   },
 ): Promise<boolean> {
   let included: Promise<string[]> | undefined;
-  const isOwners = async (path: string, bytes: Uint8Array) =>
-    (await (included ??= includedFiles(project))).includes(path) &&
-    Buffer.from(bytes).equals(
-      await Deno.readFile(`${project.folder}/${path}`).catch(() => Buffer.of()),
-    );
+  const isOwners = async (path: string, bytes?: Uint8Array) =>
+    !bytes
+      ? project.setting("core.sparsecheckout") === "true" &&
+        !await lstat(`${project.folder}/${path}`)
+      : (await (included ??= includedFiles(project))).includes(path) &&
+        Buffer.from(bytes).equals(
+          await Deno.readFile(`${project.folder}/${path}`).catch(() => Buffer.of()),
+        );
   // An answer covers only what the sheet showed, so the files are read again after it.
   for (;;) {
     const changes = await sensitiveChanges(worktree, { commit, isOwners });

@@ -1,8 +1,6 @@
-import { unpack } from "../archive/unpack.ts";
 import { type Claude, findClaude } from "../claude/find.ts";
 import type { Git } from "../git/git.ts";
 import { commitOf, defaultBranch } from "../git/repository.ts";
-import { attachWorktree, fillWorktree, openWorktree } from "../git/worktree.ts";
 import { failureOf } from "../ipc/connection.ts";
 import { MAX_RUNNING_AGENTS } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
@@ -10,6 +8,7 @@ import type { Asker } from "../sheets/sheets.ts";
 import type { Size } from "../terminal/terminal.ts";
 import { openCommand } from "../workspace/commands.ts";
 import { copyIncludedFiles } from "../workspace/included_files.ts";
+import { readyWorktree } from "../workspace/ready.ts";
 import type { Agent } from "./agent.ts";
 import { launchClaude } from "./launch.ts";
 import type { Parts } from "./parts.ts";
@@ -22,7 +21,7 @@ export interface StartOptions {
   repoSettings?: boolean;
   /** Runs or skips the setup command, whether or not it is due. */
   setup?: boolean;
-  /** Git in the agent's project, if the caller has just opened it. */
+  /** Git in the project, from the request that has just made the agent. */
   project?: Git;
 }
 
@@ -90,35 +89,28 @@ async function prepare(
   agent: Agent,
   options: StartOptions,
 ): Promise<[Claude, boolean]> {
-  const { home, projects } = parts;
-  const { repo, branch, adopted } = agent.record;
-  const path = agent.worktree;
+  const { projects } = parts;
+  const { setup, repoSettings } = options;
   const [claude, project] = await Promise.all([
     readyToStart(parts),
-    options.project ?? projects.git(repo),
+    options.project ?? projects.of(agent),
   ]);
-  if (!adopted) {
-    await projects.inTurn(repo, async () => {
-      await unpack(parts, agent, project);
-      await attachWorktree(project, { path, branch });
-    });
-  }
-  const worktree = await openWorktree(project, path);
-  const [isNew, usual, head] = await Promise.all([
-    fillWorktree(project, worktree),
+  const [worktree, usual] = await Promise.all([
+    readyWorktree(parts, agent, project),
     defaultBranch(project),
-    commitOf(worktree, "HEAD"),
   ]);
-  // A worktree that was made again has lost what its setup made.
-  const isDue = options.setup ??
-    (agent.record.setupDue || (isNew && agent.record.setupAt !== null));
-  agent.save({ setupDue: isDue ? 1 : 0 });
-  if (isDue && !adopted) {
-    await copyIncludedFiles(project, { worktree: path, scratch: home.scratch });
+  if (setup) agent.save({ setupDue: 1, isForeign: 0 });
+  if (agent.record.setupDue && !agent.record.adopted) {
+    await copyIncludedFiles(parts, agent, { project, worktree });
   }
+  if (setup === false) agent.save({ setupDue: 0 });
 
-  if (options.repoSettings === false) return [claude, false];
-  if (isNew && head === usual.commit) return [claude, true];
+  if (repoSettings !== undefined) agent.save({ repoSettings: repoSettings ? 1 : 0 });
+  if (!agent.record.repoSettings) return [claude, false];
+  // Only a worktree that this very request made is known to hold nothing but its commit.
+  if (
+    options.project && !agent.record.adopted && await commitOf(worktree, "HEAD") === usual.commit
+  ) return [claude, true];
   return [
     claude,
     await mayUseRepoSettings(parts, { agent, project, worktree, usual, asker: options.asker }),

@@ -7,7 +7,10 @@ import type { Parts } from "./parts.ts";
 /** Ends Claude Code and all that it started. The worktree and the owner's terminals stay. */
 export function stopAgent(parts: Parts, agent: Agent, ending: Ending): Promise<void> {
   agent.starting?.abort();
-  return agent.lifecycle.run(() => endRun(parts, agent, ending));
+  return agent.lifecycle.run(async () => {
+    await endRun(parts, agent, ending);
+    if (ending === "stopped" && agent.status === "failed") agent.end(ending);
+  });
 }
 
 /** Ends everything that runs in the agent's worktree, and lets nothing start until `job` is done. */

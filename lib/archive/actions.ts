@@ -3,14 +3,15 @@ import { existsSync } from "node:fs";
 import type { Agent } from "../agents/agent.ts";
 import type { Parts } from "../agents/parts.ts";
 import { withNothingRunning } from "../agents/stop.ts";
-import { attachWorktree, fillWorktree, openWorktree, removeWorktree } from "../git/worktree.ts";
+import { removeWorktree } from "../git/worktree.ts";
 import { run } from "../process/run.ts";
 import { Refusal } from "../refusals.ts";
 import { deleteQuestion } from "../sheets/questions.ts";
 import type { Asker } from "../sheets/sheets.ts";
+import { readyWorktree } from "../workspace/ready.ts";
 import { Archive } from "./layout.ts";
 import { type Losses, lossesOf } from "./losses.ts";
-import { checkPackable, pack } from "./pack.ts";
+import { checkPackable, checkUnlocked, pack } from "./pack.ts";
 import { unpack } from "./unpack.ts";
 
 const DISK_TIMEOUT_MS = 120_000;
@@ -22,13 +23,13 @@ export async function archiveAgent(parts: Parts, agent: Agent): Promise<void> {
   if (agent.status === "archived") return;
   // Checked before anything is stopped, so that a refusal leaves the agent at work.
   if (!adopted && !new Archive(home, agent).exists) {
-    await checkPackable(await projects.git(repo), agent);
+    await checkPackable(await projects.of(agent), agent);
   }
   await settings.ready;
   await withNothingRunning(parts, agent, async () => {
     if (agent.status === "archived") return;
     if (!adopted) {
-      const project = await projects.git(repo);
+      const project = await projects.of(agent);
       await projects.inTurn(repo, async () => {
         await unpack(parts, agent, project);
         await pack(parts, agent, project);
@@ -42,21 +43,14 @@ export function restoreAgent(parts: Parts, agent: Agent): Promise<void> {
   return agent.lifecycle.run(async () => {
     const { projects, home } = parts;
     if (agent.status !== "archived" && !new Archive(home, agent).exists) return;
-    if (!agent.record.adopted) {
-      const project = await projects.git(agent.record.repo);
-      await projects.inTurn(project.folder, async () => {
-        await unpack(parts, agent, project);
-        await attachWorktree(project, { path: agent.worktree, branch: agent.record.branch });
-      });
-      if (await fillWorktree(project, await openWorktree(project, agent.worktree))) {
-        agent.save({ setupDue: 1 });
-      }
-    }
+    if (!agent.record.adopted) await readyWorktree(parts, agent, await projects.of(agent));
     agent.end("stopped");
   });
 }
 
 export async function deleteAgent(parts: Parts, agent: Agent, asker: Asker): Promise<void> {
+  const project = await parts.projects.of(agent).catch(() => null);
+  if (project && !agent.record.adopted) await checkUnlocked(project, agent);
   let losses = await lossesOf(parts, agent);
   // The agent works on while the sheet is open. If there is more to lose by then, it asks again.
   while (parts.agents.has(agent)) {

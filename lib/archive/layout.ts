@@ -4,7 +4,6 @@ import * as z from "zod";
 import type { Agent } from "../agents/agent.ts";
 import { writeDurably } from "../files.ts";
 import type { Git } from "../git/git.ts";
-import { recordedPath } from "../git/worktree.ts";
 import type { Home } from "../home.ts";
 import { Refusal } from "../refusals.ts";
 import { InnerPath, ObjectId, RefName } from "../text/checked.ts";
@@ -75,19 +74,6 @@ export class Archive {
     await project?.text(["update-ref", "-d", this.ref]);
     if (this.exists) await Deno.remove(this.folder, { recursive: true });
   }
-}
-
-/** Git's record of the worktree at `path`, which outlasts the folder. */
-export async function recordOf(project: Git, path: string): Promise<string | null> {
-  const records = `${(await project.folders()).common}/worktrees`;
-  for (
-    const { name, isDirectory } of await Array.fromAsync(Deno.readDir(records)).catch(() => [])
-  ) {
-    if (
-      isDirectory && await recordedPath(`${records}/${name}`) === path
-    ) return `${records}/${name}`;
-  }
-  return null;
 }
 
 /** A place beside git's records, from and to which one can be moved in a single step. */

@@ -4,16 +4,19 @@ import type { Parts } from "../agents/parts.ts";
 import { ignoredPaths, uncommittedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { commitOf, defaultBranch } from "../git/repository.ts";
-import { checkouts, openWorktree } from "../git/worktree.ts";
-import { Archive, recordOf } from "./layout.ts";
+import { checkouts, openWorktree, recordOf } from "../git/worktree.ts";
+import { Archive } from "./layout.ts";
 
 const MAX_COMMITS = 10_000;
+const MAX_REFLOG_KEPT = 500;
 
 /** What deleting an agent removes, and the work that exists nowhere else. */
 export interface Losses {
   folder: string | null;
   branch: string | null;
   commits: string[];
+  /** Commits that were amended, reset away or made on no branch. */
+  leftBehind: string[];
   uncommitted: string[];
   ignored: string[];
   /** A check failed, so the lists may be short of something. */
@@ -25,6 +28,7 @@ export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise
     folder: null,
     branch: null,
     commits: [],
+    leftBehind: [],
     uncommitted: [],
     ignored: [],
     unchecked: false,
@@ -36,13 +40,16 @@ export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise
     const project = await projects.git(agent.record.repo);
     losses.branch = await deletableBranch(project, agent);
     const heads = losses.branch ? [`refs/heads/${losses.branch}`] : [];
+    let earlier: string[] = [];
     if (archive.exists && existsSync(archive.files)) {
       const { head, uncommitted, ignored } = await archive.read();
       heads.push(head);
+      earlier = [`${archive.ref}^@`];
       Object.assign(losses, { uncommitted: uncommitted ?? [], ignored, unchecked: !uncommitted });
     } else if (existsSync(agent.worktree)) {
       const git = await openWorktree(project, agent.worktree);
       heads.push(await git.text(["rev-parse", "HEAD"]));
+      earlier = await privateCommits(git);
       losses.uncommitted = await unsavedIn(git, home.scratch);
       losses.ignored = await ignoredPaths(git);
     } else losses.unchecked = await recordOf(project, agent.worktree) !== null;
@@ -55,6 +62,16 @@ export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise
       ];
       const log = ["log", "-z", "--format=%h %s", `--max-count=${MAX_COMMITS}`];
       losses.commits = await project.list([...log, ...heads, "--not", ...others, "--"]);
+      if (earlier.length > 0) {
+        losses.leftBehind = await project.list([
+          ...log,
+          ...earlier,
+          "--not",
+          ...heads,
+          ...others,
+          "--",
+        ]);
+      }
     }
   } catch {
     losses.unchecked = true;
@@ -62,15 +79,23 @@ export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise
   return losses;
 }
 
+/** The commits that a worktree's HEAD has been at, and those of refs that only it has. */
+export async function privateCommits(git: Git): Promise<string[]> {
+  const found = await Promise.all([
+    git.ask(["rev-list", "--walk-reflogs", `--max-count=${MAX_REFLOG_KEPT}`, "HEAD"]),
+    git.text(["rev-list", "--no-walk", "--glob=refs/worktree/*"]),
+  ]);
+  return found.flatMap((text) => text?.split("\n").filter(Boolean) ?? []);
+}
+
 /** Beside what a diff shows: what is only staged, and repositories inside, which it does not enter. */
 export async function unsavedIn(git: Git, scratch: string): Promise<string[]> {
-  const [changed, staged, untracked, entries] = await Promise.all([
+  const [changed, staged, entries] = await Promise.all([
     uncommittedFiles(git, scratch),
     git.list(["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"]),
-    git.list(["ls-files", "-z", "--others", "--exclude-standard"]),
     git.list(["ls-files", "-z", "--stage"]),
   ]);
-  const unsaved = new Set([...changed, ...staged, ...untracked]);
+  const unsaved = new Set([...changed, ...staged]);
   for (const path of entries.flatMap((line) => line.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
     const folder = `${git.folder}/${path}`;
     if (!existsSync(`${folder}/.git`) || await Deno.realPath(folder) !== folder) continue;

@@ -7,21 +7,24 @@ import { ignoredPaths } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { commitOf, currentBranch } from "../git/repository.ts";
 import { indexCopy, inScratch, POND_IDENTITY } from "../git/scratch.ts";
-import { isMidOperation, openWorktree } from "../git/worktree.ts";
+import { isMidOperation, openWorktree, recordOf } from "../git/worktree.ts";
 import { Refusal } from "../refusals.ts";
-import { Archive, type Manifest, recordInTransit, recordOf } from "./layout.ts";
-import { unsavedIn } from "./losses.ts";
+import { Archive, type Manifest, recordInTransit } from "./layout.ts";
+import { privateCommits, unsavedIn } from "./losses.ts";
 import { dropFiles, findDroppable } from "./slim.ts";
 import { COPY_EXACTLY } from "./unpack.ts";
 
-const MAX_REFLOG_KEPT = 500;
+export async function checkUnlocked(project: Git, agent: Agent): Promise<void> {
+  const record = await recordOf(project, agent.worktree);
+  if (record && existsSync(`${record}/locked`)) throw new Refusal("archive-locked");
+}
 
 /** Throws if the worktree holds something that an archive cannot keep. */
 export async function checkPackable(project: Git, agent: Agent): Promise<void> {
   const record = await recordOf(project, agent.worktree);
   if (existsSync(agent.worktree)) await openWorktree(project, agent.worktree);
   if (!record) return;
-  if (existsSync(`${record}/locked`)) throw new Refusal("archive-locked");
+  await checkUnlocked(project, agent);
   if (await isMidOperation(await project.at(record))) throw new Refusal("git-busy");
 }
 
@@ -83,13 +86,7 @@ async function keepObjects(
       async (folder) => git.text(["write-tree"], await indexCopy(git, folder)),
     )
     : `${head}^{tree}`;
-  const visited = await git.ask([
-    "rev-list",
-    "--walk-reflogs",
-    `--max-count=${MAX_REFLOG_KEPT}`,
-    "HEAD",
-  ]);
-  const parents = new Set([head, ...(visited?.split("\n").filter(Boolean) ?? [])]);
+  const parents = new Set([head, ...await privateCommits(git)]);
   const args = ["commit-tree", "-m", "Kept for an agent that Pond has archived", tree];
   const commit = await git.text([...args, ...[...parents].flatMap((id) => ["-p", id])], {
     env: POND_IDENTITY,

@@ -10,8 +10,8 @@ export const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
 /** How a folder declares itself a cache, as Cargo's and pytest's do: bford.info/cachedir. */
 const CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55";
 const INSTALLED = new Set(["node_modules", ".venv", "venv"]);
-/** What tools write into those folders as they run. */
-const CACHES = new Set([".cache", ".vite", ".vite-temp", ".tmp", "__pycache__"]);
+/** What tools write at the top of those folders as they run. */
+const CACHES = new Set([".cache", ".vite", ".vite-temp", ".tmp"]);
 
 export interface Droppable {
   manifest: Pick<Manifest, "dropped" | "needsSetup">;
@@ -21,7 +21,7 @@ export interface Droppable {
 }
 
 function stampOf(info: Deno.FileInfo | null): string {
-  return `${info?.ino} ${info?.size} ${info?.ctime?.getTime()}`;
+  return `${info?.ino} ${info?.size} ${info?.mtime?.getTime()} ${info?.ctime?.getTime()}`;
 }
 
 /** `setupAt` is when a setup command that is still set last succeeded here. */
@@ -87,19 +87,26 @@ async function isTaggedCache(folder: string): Promise<boolean> {
   return (await Deno.readTextFile(`${folder}/CACHEDIR.TAG`).catch(() => "")).startsWith(CACHE_TAG);
 }
 
-/** A package that was patched or added by hand is not one that setup would make again. */
+/** A package that was patched, added or renamed by hand is not one that setup would make again. */
 async function hasChangedSince(root: string, time: number): Promise<boolean> {
+  const isNewer = async (path: string) => {
+    // Deno gives the time of a change of name or mode only in whole seconds.
+    const { mtime, ctime } = await Deno.lstat(path);
+    return Math.max(mtime!.getTime(), ctime!.getTime()) > time;
+  };
   const folders = [root];
   try {
     for (const folder of folders) {
-      const entries = (await Array.fromAsync(Deno.readDir(folder))).filter(({ name }) =>
-        !CACHES.has(name)
+      const all = await Array.fromAsync(Deno.readDir(folder));
+      const entries = all.filter(({ name }) =>
+        name !== "__pycache__" && !(folder === root && CACHES.has(name))
       );
-      const infos = await Promise.all(entries.map(({ name }) => Deno.lstat(`${folder}/${name}`)));
-      for (const [index, { isDirectory, mtime, birthtime }] of infos.entries()) {
-        if (isDirectory) folders.push(`${folder}/${entries[index].name}`);
-        else if (Math.max(mtime!.getTime(), birthtime?.getTime() ?? 0) > time) return true;
+      // Making a cache changes the time of the folder that it is in.
+      const checked = entries.length === all.length ? [folder] : [];
+      for (const { name, isDirectory } of entries) {
+        (isDirectory ? folders : checked).push(`${folder}/${name}`);
       }
+      if ((await Promise.all(checked.map(isNewer))).includes(true)) return true;
     }
     return false;
   } catch {

@@ -3,13 +3,13 @@ import { cp } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Agent } from "../agents/agent.ts";
 import type { Parts } from "../agents/parts.ts";
-import { lstat, makeParents } from "../files.ts";
+import { lstat, makeParents, setAside } from "../files.ts";
 import { readBlobs } from "../git/blobs.ts";
 import type { Git } from "../git/git.ts";
 import { commitOf } from "../git/repository.ts";
-import { checkouts, createBranch } from "../git/worktree.ts";
+import { checkouts, createBranch, recordOf } from "../git/worktree.ts";
 import { Refusal } from "../refusals.ts";
-import { Archive, type Manifest, recordInTransit, recordOf } from "./layout.ts";
+import { Archive, type Manifest, recordInTransit } from "./layout.ts";
 
 export const COPY_EXACTLY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 const BATCH_BYTES = 32 * 1024 * 1024;
@@ -32,9 +32,9 @@ export async function unpack({ home, feed }: Parts, agent: Agent, project: Git):
     if (manifest.wasMissing) {
       await (await project.at(archive.files)).text(["checkout-index", "--all", "--force"]);
     }
-    if (manifest.needsSetup || manifest.wasMissing) agent.save({ setupDue: 1 });
+    if (manifest.needsSetup || manifest.wasMissing) agent.needSetup();
     if (await lstat(path)) {
-      await Deno.rename(path, `${path}.leftover-${crypto.randomUUID().slice(0, 8)}`);
+      await setAside(path);
       feed.add(
         agent.id,
         "status",

@@ -1,6 +1,6 @@
 /** Claude Code reads some prompts as commands. These keep a user's text a plain prompt. */
 
-const COMMAND = /^[\s\p{Cf}]*([!/#&?]|(exit|quit|:w?q!?)[\s\p{Cf}]*$)/iu;
+const COMMAND = /^[\s\p{Cf}\p{DI}]*([!/#&?]|(exit|quit|:w?q!?)[\s\p{Cf}\p{DI}]*$)/iu;
 
 function asPlain(text: string): string {
   return COMMAND.test(text) ? `Message: ${text}` : text;

@@ -12,8 +12,8 @@ const NO_REPO_SETTINGS = {
   },
 };
 
-function repoSettings({ has }: Invocation): false | undefined {
-  return has("--no-repo-settings") ? false : undefined;
+function repoSettings({ has }: Invocation): boolean | undefined {
+  return has("--no-repo-settings") ? false : has("--repo-settings") || undefined;
 }
 
 function number({ value }: Invocation, option: string): number | undefined {
@@ -158,7 +158,11 @@ export const restore = changeOfStatus(
 export const resume: Subcommand = {
   usage: "ID",
   summary: "Start a stopped agent again, in its conversation",
-  options: { "--no-setup": { about: "Skip a setup command that is due" }, ...NO_REPO_SETTINGS },
+  options: {
+    "--repo-settings": { about: "Undo an earlier --no-repo-settings" },
+    "--no-setup": { about: "Skip a setup command that is due" },
+    ...NO_REPO_SETTINGS,
+  },
   operands: [1, 1],
   async run(invocation) {
     const request = {

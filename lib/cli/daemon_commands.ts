@@ -32,9 +32,14 @@ async function restart({ home, root, env }: Invocation): Promise<Client> {
   const warn = (about: string) => (error: Error) =>
     print(Deno.stderr, `pond: ${about}: ${error.message}`);
   if (hadWindow) await client.call("window.open", {}).catch(warn("window"));
-  for (const { id, pid } of agents) {
-    if (pid !== null) await client.call("agent.resume", { id }).catch(warn(id));
+  let isWhole = true;
+  for (const { id } of agents.filter(({ pid, status }) => pid !== null || status === "starting")) {
+    await client.call("agent.resume", { id }).catch((error) => {
+      warn(id)(error);
+      isWhole = false;
+    });
   }
+  if (!isWhole) throw new Refusal("not-resumed");
   return client;
 }
 

@@ -7,10 +7,11 @@ import { table } from "./table.ts";
 export const diff: Subcommand = {
   usage: "ID",
   summary: "Print an agent's changes from the merge base, untracked files included",
+  options: { "--binary": { about: "Include the contents of binary files, for `git apply`" } },
   operands: [1, 1],
-  async run({ operands: [id], connect }) {
+  async run({ operands: [id], has, connect }) {
     const bytes = Uint8Array.fromBase64(
-      (await (await connect()).call("agent.diff", { id })).base64,
+      (await (await connect()).call("agent.diff", { id, binary: has("--binary") })).base64,
     );
     const text = new TextDecoder().decode(bytes);
     // A pipe gets the exact bytes. A terminal must not act on what the files hold.

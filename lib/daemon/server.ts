@@ -4,6 +4,7 @@ import { type Caller, callerKey, identify, type Surroundings } from "../ipc/call
 import { Connection } from "../ipc/connection.ts";
 import { Quotas } from "../ipc/quotas.ts";
 import { logFault } from "../log.ts";
+import { closeOnExec, descriptorOf } from "../platform/descriptors.ts";
 import { kernel } from "../platform/kernel.ts";
 import { Refusal } from "../refusals.ts";
 import type { Daemon } from "./context.ts";
@@ -25,7 +26,7 @@ export async function listen(daemon: Daemon): Promise<Server> {
   };
 
   function serve(socket: Socket): void {
-    const { fd } = (socket as unknown as { _handle: { fd: number } })._handle;
+    const fd = descriptorOf(socket);
     const identifyNow = () => identify(socket.destroyed ? null : kernel.peerOf(fd), around);
     const first = callerKey(identifyNow());
     const connection: Connection = new Connection(socket, async (request) => {
@@ -52,6 +53,8 @@ export async function listen(daemon: Daemon): Promise<Server> {
   await once(server.listen(daemon.home.socket), "listening").catch(() => {
     throw new Refusal("home-unusable", "The Pond folder cannot hold a socket.");
   });
+  // Deno leaves this one open in children, which could then answer callers in the daemon's place.
+  closeOnExec(descriptorOf(server));
   server.on("error", (error) => logFault("accepting a caller", error));
   return server;
 }

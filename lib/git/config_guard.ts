@@ -85,3 +85,8 @@ export function withoutRepositoryPrograms(
   }
   return { settings, transportIsSafe: !keys.some((key) => TRANSPORT_PROGRAM.test(key)) };
 }
+
+/** As git-crypt installs. Pond's git then sees some files as they are stored, not as they read. */
+export function hasOwnFilter(config: ConfigEntry[]): boolean {
+  return repositoryPrograms(config).some((key) => key.startsWith("filter."));
+}

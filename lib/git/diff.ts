@@ -29,14 +29,18 @@ export class WorktreeDiff {
   /** Files over `maxFileBytes` count as binary. */
   patch(
     commit: string,
-    { flags = [], maxFileBytes }: { flags?: string[]; maxFileBytes: number },
+    { flags, maxFileBytes, paths = [] }: {
+      flags: string[];
+      maxFileBytes: number;
+      paths?: string[];
+    },
   ): Promise<Buffer> {
     const config: GitOptions["config"] = [
       ...this.options.config!,
       ["core.bigFileThreshold", String(maxFileBytes)],
       ["diff.suppressBlankEmpty", "false"],
     ];
-    const args = ["diff", ...PLAIN, "--unified=3", ...flags, commit, "--"];
+    const args = ["diff", ...PLAIN, "--unified=3", ...flags, commit, "--", ...paths];
     return this.git.bytes(args, { ...this.options, config });
   }
 

@@ -1,6 +1,7 @@
 /** Lets background work use git's index and object store without writing to the repository's. */
 import { Buffer } from "node:buffer";
 import type { Environment } from "../platform/system.ts";
+import { Refusal } from "../refusals.ts";
 import { blobId } from "./blobs.ts";
 import type { Git, GitOptions } from "./git.ts";
 
@@ -29,7 +30,9 @@ export async function indexCopy(git: Git, folder: string): Promise<GitOptions> {
   const index = `${(await git.folders()).own}/index`;
   const copy = `${folder}/index`;
   // Git trusts no entry as new as the index itself, so the copy must not look newer.
-  const { mtime } = await Deno.stat(index);
+  const { mtime } = await Deno.stat(index).catch(() => {
+    throw new Refusal("no-worktree");
+  });
   await Deno.copyFile(index, copy);
   await Deno.utime(copy, mtime!, mtime!);
   return {
@@ -61,8 +64,10 @@ export async function indexWithUntracked(git: Git, folder: string): Promise<GitO
     new Uint8Array(),
     git.setting("extensions.objectformat") === "sha256" ? 64 : 40,
   );
-  const files = names(untracked).filter((path) => !path.endsWith("/"));
-  await update(["--index-info"], files.map((path) => `100644 ${empty}\t${path}`));
+  // A folder is listed only if it is a repository of its own, which a commit would link to.
+  const entry = (path: string) =>
+    path.endsWith("/") ? `160000 ${empty}\t${path.slice(0, -1)}` : `100644 ${empty}\t${path}`;
+  await update(["--index-info"], names(untracked).map(entry));
 
   // Either flag hides a file's edits. Only a sparse checkout has a reason to skip files.
   const flagged = (tag: RegExp) =>

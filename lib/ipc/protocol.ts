@@ -202,7 +202,7 @@ export interface Folder {
 type None = Record<string, never>;
 type Id = { id: string };
 type Size = { cols: number; rows: number };
-/** `size` is the terminal's first. With `repoSettings: false` only the user's own settings load. */
+/** `size` is the terminal's first. After `repoSettings: false` only the user's own settings load. */
 type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */

@@ -107,7 +107,7 @@ export type Of<Args, Result = null> = { args: Args; result: Result };
 
 export interface WorkCommands {
   /** A unified diff, in base64 since files need not be UTF-8. */
-  "agent.diff": Of<Id, { base64: string }>;
+  "agent.diff": Of<Id & { binary?: boolean }, { base64: string }>;
   "agent.pr": Of<{ id?: string }, PullRequestPreview>;
   /** Of its worktree, or of its archive. */
   "agent.disk": Of<Id, { bytes: number }>;

@@ -1,4 +1,5 @@
 /** Non-blocking descriptors through libc. Not yet run on macOS. */
+import type { Server, Socket } from "node:net";
 import { LIBC_PATH } from "./libc_path.ts";
 
 /** From <sys/errno.h> and <sys/filio.h> on macOS, and <errno.h> and <asm/ioctls.h> on Linux. */
@@ -7,6 +8,7 @@ const SYSTEM = Deno.build.os === "darwin"
   : { errno: "__errno_location", EAGAIN: 11, FIOCLEX: 0x5451n };
 
 const EINTR = 4;
+const F_GETFD = 1;
 
 const libc = Deno.dlopen(LIBC_PATH, {
   // Both return an ssize_t. Its low half holds every count used here, and needs no BigInt.
@@ -15,6 +17,7 @@ const libc = Deno.dlopen(LIBC_PATH, {
   dup: { parameters: ["i32"], result: "i32" },
   pipe: { parameters: ["buffer"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
+  fcntl: { parameters: ["i32", "i32"], result: "i32" },
   ioctl: { parameters: ["i32", "usize"], result: "i32" },
   errno: { name: SYSTEM.errno, parameters: [], result: "pointer" },
 }).symbols;
@@ -65,4 +68,15 @@ export function openPipe(): { read: number; write: number } {
 
 export function closeDescriptor(fd: number): void {
   libc.close(fd);
+}
+
+/** Closes what a parent left open beyond the three streams, which it may be waiting to see closed. */
+export function closeInherited(): void {
+  for (const fd of [...Deno.readDirSync("/dev/fd")].map(({ name }) => Number(name))) {
+    if (fd > 2 && libc.fcntl(fd, F_GETFD) === 0) libc.close(fd);
+  }
+}
+
+export function descriptorOf(socket: Socket | Server): number {
+  return (socket as unknown as { _handle: { fd: number } })._handle.fd;
 }

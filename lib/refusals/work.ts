@@ -39,7 +39,9 @@ export const WORK_REFUSALS = {
   "cannot-watch": failed(
     "The system would not watch the worktree for changes. On Linux, raise fs.inotify.max_user_watches.",
   ),
-  "no-merge-base": failed("The branch shares no history with its base. Rebase it onto the base."),
+  "no-merge-base": failed(
+    "The branch shares no history with its base. In a shallow clone run `git fetch --unshallow`; otherwise rebase it.",
+  ),
   "not-watched": failed("The window is not watching that agent's changes. Open them again."),
   "detached": failed("The worktree is on no branch. Switch to one in the Shell tab."),
   "nothing-to-commit": failed("There is nothing to commit. Every change is in a commit already."),

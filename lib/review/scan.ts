@@ -1,5 +1,6 @@
 import type { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
+import { lstat } from "../files.ts";
 import { WorktreeDiff } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { mergeBaseOf, positionOf } from "../git/position.ts";
@@ -9,6 +10,9 @@ import { isRefusal, Refusal } from "../refusals.ts";
 /** Past these a file is folded, and then not read at all. */
 const HUGE = { lines: 3000, bytes: 400_000 };
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
+const MAX_RESCANNED = 200;
+/** As much as git looks at to tell whether a file is binary. */
+const SNIFFED_BYTES = 8000;
 const MAX_DIFF_BYTES = 40 * 1024 * 1024;
 const GENERATED =
   /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]*\.lock)$|\.min\.(js|css)$/;
@@ -21,11 +25,12 @@ export interface ScannedFile extends Omit<ChangedFile, "viewed"> {
 interface Scan {
   base: string;
   scratch: string;
+  paths?: string[];
 }
 
 async function diffFromMergeBase(
   git: Git,
-  { base, scratch }: Scan,
+  { base, scratch, paths }: Scan,
   flags: string[],
 ): Promise<Buffer> {
   const from = await mergeBaseOf(git, await positionOf(git, base));
@@ -35,6 +40,7 @@ async function diffFromMergeBase(
       const output = await diff.patch(from, {
         flags: [renames, ...flags],
         maxFileBytes: MAX_FILE_BYTES,
+        paths,
       })
         .catch((error) => {
           if (!isRefusal(error, "git-too-large")) throw error;
@@ -45,21 +51,34 @@ async function diffFromMergeBase(
   });
 }
 
-export function unifiedDiff(git: Git, scan: Scan): Promise<Buffer> {
-  return diffFromMergeBase(git, scan, []);
+export function unifiedDiff(git: Git, scan: Scan & { binary?: boolean }): Promise<Buffer> {
+  return diffFromMergeBase(git, scan, scan.binary ? ["--binary"] : []);
 }
 
 export async function scanFiles(git: Git, scan: Scan): Promise<ScannedFile[]> {
-  const files = parseDiff(
-    (await diffFromMergeBase(git, scan, ["--raw", "-z", "--full-index"])).toString(),
-  );
+  const read = async (scan: Scan, ...flags: string[]) =>
+    parseDiff(
+      (await diffFromMergeBase(git, scan, ["--raw", "-z", "--full-index", ...flags])).toString(),
+    );
+  const files = await read(scan);
+  const hidden: string[] = [];
   for (const file of files.filter(({ form }) => form !== "text")) {
-    const info = await Deno.lstat(`${git.folder}/${file.path}`).catch(() => null);
+    const path = `${git.folder}/${file.path}`;
+    const info = await lstat(path);
     if (info && info.size > MAX_FILE_BYTES) {
       Object.assign(file, { form: "too-large", hunks: "", added: 0, removed: 0 });
-    }
+    } else if (file.form === "binary" && info?.isFile && await isText(path)) hidden.push(file.path);
   }
-  return files;
+  if (hidden.length === 0) return files;
+  // An attribute, which an agent can set, has made git call these binary.
+  const shown = await read({ ...scan, paths: hidden.slice(0, MAX_RESCANNED) }, "--text");
+  return files.map((file) => shown.find(({ path }) => path === file.path) ?? file);
+}
+
+async function isText(path: string): Promise<boolean> {
+  using file = await Deno.open(path).catch(() => null);
+  const start = new Uint8Array(SNIFFED_BYTES);
+  return file !== null && !start.subarray(0, await file.read(start) ?? 0).includes(0);
 }
 
 /** Reads `git diff --raw -z --patch`: a record for each file, a NUL, then the patches in order. */

@@ -29,8 +29,8 @@ interface Entry {
 
 export interface Baseline {
   commit: string;
-  /** Whether a file that the commit lacks is a copy of one that the owner keeps out of git. */
-  isOwners?: (path: string, bytes: Uint8Array) => Promise<boolean>;
+  /** Whether a file that differs from the commit, or is absent, is just as the owner has it. */
+  isOwners?: (path: string, bytes?: Uint8Array) => Promise<boolean>;
 }
 
 /** How the sensitive files on disk in a worktree differ from a baseline. Null when they do not. */
@@ -48,7 +48,8 @@ export async function sensitiveChanges(
   for (const path of [...watched].sort()) {
     const now = after.get(path);
     if (isSame(before.get(path), now)) continue;
-    if (!(now?.kind === "file" && await isOwners?.(path, now.bytes))) changed.push(path);
+    if ((!now || now.kind === "file") && await isOwners?.(path, now?.bytes)) continue;
+    changed.push(path);
   }
   if (changed.length === 0) return null;
 

@@ -165,8 +165,8 @@ export function pushQuestion(agent: Named, push: {
 }
 
 export function deleteQuestion(agent: Named, losses: Losses): Question {
-  const { folder, branch, commits, uncommitted, ignored, unchecked } = losses;
-  const isEmpty = commits.length + uncommitted.length + ignored.length === 0;
+  const { folder, branch, commits, leftBehind, uncommitted, ignored, unchecked } = losses;
+  const isEmpty = [commits, leftBehind, uncommitted, ignored].every(({ length }) => length === 0);
   return {
     agent: agent.id,
     title: "Delete this agent?",
@@ -180,6 +180,7 @@ export function deleteQuestion(agent: Named, losses: Losses): Question {
       ...(folder ? [line("Folder removed", folder)] : []),
       ...(branch ? [line("Branch deleted", branch)] : []),
       ...list("Commits on no other branch", commits),
+      ...list("Earlier commits that only its reflog holds", leftBehind),
       ...list("Changes not committed", uncommitted),
       ...list("Ignored files", ignored),
     ],

@@ -1,6 +1,7 @@
 /** The steps of shipping that stay on this computer. */
 import type { Agent } from "../agents/agent.ts";
 import type { Parts } from "../agents/parts.ts";
+import { hasOwnFilter } from "../git/config_guard.ts";
 import { uncommittedFiles } from "../git/diff.ts";
 import type { Git, GitOptions } from "../git/git.ts";
 import { advanceBranch, mergedCommit } from "../git/merge.ts";
@@ -45,7 +46,14 @@ export async function commitAll(
   if (String(await programsFor(now.git, "commit")) !== String(programs)) {
     throw new Refusal("changed-meanwhile");
   }
-  await git.text(["add", "--all"], WITH_HOOKS);
+  if (hasOwnFilter(git.config)) {
+    // A file that was checked out unfiltered, and not changed since, would be encoded twice.
+    const input = `${(await uncommittedFiles(git, parts.home.scratch)).join("\0")}\0`;
+    await git.text(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
+      ...WITH_HOOKS,
+      input,
+    });
+  } else await git.text(["add", "--all"], WITH_HOOKS);
   await git.text(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     ...WITH_HOOKS,
     input: `${message}\n`,

@@ -49,6 +49,10 @@ const AgentRecord = z.object({
   port: z.int().min(1024).max(65_526),
   /** 1 until the included files are copied and the setup command has succeeded. */
   setupDue: z.literal([0, 1]).catch(0),
+  /** 1 for someone else's code, for which setup is never due until the owner has asked for it. */
+  isForeign: z.literal([0, 1]).catch(1),
+  /** 0 once it was told to load none of the repository's settings. */
+  repoSettings: z.literal([0, 1]).catch(0),
   /** When the setup command last succeeded, in milliseconds since 1970. */
   setupAt: z.int().nullable().catch(null),
   ending: z.enum(ENDINGS).nullable().catch(null),

@@ -19,6 +19,8 @@ const MIGRATIONS = [
      ownCommit TEXT,
      port INTEGER NOT NULL,
      setupDue INTEGER NOT NULL,
+     isForeign INTEGER NOT NULL,
+     repoSettings INTEGER NOT NULL,
      setupAt INTEGER,
      ending TEXT,
      statusSince TEXT NOT NULL

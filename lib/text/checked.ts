@@ -86,7 +86,7 @@ export const Prompt = lines(MAX_PROMPT_BYTES)
 
 /** Text for a guarded write. With no control character, it cannot end a bracketed paste. */
 export const TypedText = Prompt
-  .refine((text) => text.trim() !== "", "is empty")
+  .refine((text) => /[^\s\p{Cf}\p{DI}]/u.test(text), "is empty")
   .refine((text) => !CONTROL_BUT_LAYOUT.test(text), "holds a control character");
 
 export const Command = lines(MAX_COMMAND_LENGTH).trim().min(1, "is empty")

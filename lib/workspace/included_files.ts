@@ -1,5 +1,8 @@
 /** The ignored files, such as .env, that the owner's .worktreeinclude names for new worktrees. */
 import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Agent } from "../agents/agent.ts";
+import type { Parts } from "../agents/parts.ts";
 import { lstat, makeParents } from "../files.ts";
 import type { Git } from "../git/git.ts";
 import { inScratch } from "../git/scratch.ts";
@@ -21,19 +24,39 @@ export async function includedFiles(project: Git): Promise<string[]> {
 
 /** Each file arrives whole, replaces none, and passes through no link in the worktree. */
 export async function copyIncludedFiles(
-  project: Git,
-  { worktree, scratch }: { worktree: string; scratch: string },
+  { home, feed }: Parts,
+  agent: Agent,
+  { project, worktree }: { project: Git; worktree: Git },
 ): Promise<void> {
-  const paths = await includedFiles(project);
-  if (paths.length === 0) return;
-  await inScratch(scratch, async (folder) => {
+  const wanted: string[] = [];
+  for (const path of await includedFiles(project)) {
+    if (await makeParents(worktree.folder, path) && !await lstat(`${worktree.folder}/${path}`)) {
+      wanted.push(`./${path}`);
+    }
+  }
+  if (wanted.length === 0) return;
+  // A secret that this branch does not ignore would go into its next commit.
+  const paths = await worktree.list(["check-ignore", "--no-index", "-z", "--stdin"], {
+    input: `${wanted.join("\0")}\0`,
+    env: { GIT_LITERAL_PATHSPECS: "0" },
+    alsoAccept: 1,
+  });
+  if (paths.length < wanted.length) {
+    feed.add(
+      agent.id,
+      "status",
+      `Some files that ${LIST} names were not copied, since this branch's .gitignore does not ignore them.`,
+    );
+  }
+  await inScratch(home.scratch, async (folder) => {
     for (const path of paths) {
-      const from = `${project.folder}/${path}`;
-      const to = `${worktree}/${path}`;
+      const [from, to] = [project, worktree].map(({ folder }) => resolve(folder, path));
       const info = await lstat(from);
-      if (!info || !await makeParents(worktree, path) || await lstat(to)) continue;
-      if (info.isSymlink) await Deno.symlink(await Deno.readLink(from), to);
-      else if (info.isFile) {
+      if (info?.isSymlink) {
+        const link = await Deno.readLink(from);
+        const target = resolve(dirname(from), link);
+        await Deno.symlink(target.startsWith(`${project.folder}/`) ? link : target, to);
+      } else if (info?.isFile) {
         await Deno.copyFile(from, `${folder}/file`);
         await Deno.rename(`${folder}/file`, to);
       }

@@ -37,7 +37,8 @@ export async function originOf(project: Git, request: Source & { base?: string }
   const usual = await defaultBranch(project);
   let { name: base, commit } = usual;
   if (request.base !== undefined) {
-    const named = await commitOf(project, request.base);
+    const named = await commitOf(project, request.base) ??
+      await commitOf(project, `refs/remotes/${defaultRemote(project)}/${request.base}`);
     if (!named) throw new Refusal("no-base");
     commit = named;
     base = /^HEAD\b/.test(request.base) ? commit : request.base;

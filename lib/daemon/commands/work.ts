@@ -20,7 +20,7 @@ export const WORK_COMMANDS: Rows<WorkCommands> = {
     wants: "see an agent's changes",
     access: OWNER_OR_SHELL,
     target: "id",
-    args: anAgent,
+    args: anAgent.extend({ binary: z.boolean().optional() }),
     run: review.diff,
   },
   "agent.delete": owners("delete an agent", anAgent, workspace.remove),

@@ -13,7 +13,10 @@ export const create: Handler<"agent.new"> = async ({ daemon, caller, asker }, ar
 
 export const list: Handler<"agent.list"> = ({ daemon, caller }) =>
   daemon.agents.all.filter(({ id }) => caller.kind !== "agent" || id === caller.agent)
-    .map(({ view }) => view);
+    .map((agent) => {
+      agent.followBranch();
+      return agent.view;
+    });
 
 export const wait: Handler<"agent.wait"> = async ({ daemon, asker }, { id, statuses, seconds }) => {
   const agent = daemon.agents.get(id);

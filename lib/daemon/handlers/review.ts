@@ -5,10 +5,14 @@ import { unifiedDiff } from "../../review/scan.ts";
 import { ReviewWatch } from "../../review/watch.ts";
 import type { Handler } from "../context.ts";
 
-export const diff: Handler<"agent.diff"> = async ({ daemon }, { id }) => {
+export const diff: Handler<"agent.diff"> = async ({ daemon }, { id, binary }) => {
   const agent = daemon.agents.get(id);
   const git = await daemon.projects.worktreeOf(agent);
-  const bytes = await unifiedDiff(git, { base: agent.record.base, scratch: daemon.home.scratch });
+  const bytes = await unifiedDiff(git, {
+    base: agent.record.base,
+    scratch: daemon.home.scratch,
+    binary,
+  });
   return { base64: bytes.toString("base64") };
 };
 
