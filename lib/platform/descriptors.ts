@@ -9,6 +9,7 @@ const SYSTEM = Deno.build.os === "darwin"
 
 const EINTR = 4;
 const F_GETFD = 1;
+const MAX_INHERITED = 1024;
 
 const libc = Deno.dlopen(LIBC_PATH, {
   // Both return an ssize_t. Its low half holds every count used here, and needs no BigInt.
@@ -72,8 +73,8 @@ export function closeDescriptor(fd: number): void {
 
 /** Closes what a parent left open beyond the three streams, which it may be waiting to see closed. */
 export function closeInherited(): void {
-  for (const fd of [...Deno.readDirSync("/dev/fd")].map(({ name }) => Number(name))) {
-    if (fd > 2 && libc.fcntl(fd, F_GETFD) === 0) libc.close(fd);
+  for (let fd = 3; fd < MAX_INHERITED; fd++) {
+    if (libc.fcntl(fd, F_GETFD) === 0) libc.close(fd);
   }
 }
 
