@@ -1,5 +1,6 @@
 import type { Failure } from "./ipc/protocol.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
+import { SKILL_REFUSALS } from "./refusals/skills.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
 /**
@@ -140,6 +141,7 @@ export const REFUSALS = {
   ),
 
   ...WORK_REFUSALS,
+  ...SKILL_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;
