@@ -1,0 +1,81 @@
+/** What a kernel sandbox needs to know about the system. The macOS half has not yet run on macOS. */
+
+export type BackEndName = "bubblewrap" | "nono";
+
+interface SandboxSystem {
+  /** In order of preference. */
+  backEnds: BackEndName[];
+  /** What programs need in order to run. Any of these may be missing. */
+  readable: string[];
+  /** For a back end that shows the real /dev and /proc rather than making its own. */
+  kernelFiles: { read: string[]; write: string[] };
+  /** The system's part of a nono profile, given the folders that are writable. */
+  nonoProfile(writable: string[]): Record<string, unknown>;
+}
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+const under = (folder: string, names: string): string[] =>
+  words(names).map((name) => `${folder}/${name}`);
+
+/** Not all of /etc, where a user's group can often read keys and service passwords. */
+const ETC = under(
+  "/etc",
+  `alternatives ca-certificates crypto-policies fonts gitconfig group hosts ImageMagick-6
+  ImageMagick-7 ld.so.cache ld.so.conf ld.so.conf.d libreoffice locale.alias localtime magic
+  mime.types nsswitch.conf os-release papersize passwd perl pki/ca-trust pki/tls/certs protocols
+  python3 services shells ssl/cert.pem ssl/certs ssl/openssl.cnf terminfo texmf timezone zsh zshenv
+  java java-11-openjdk java-17-openjdk java-21-openjdk java-25-openjdk maven/m2.conf maven/logging`,
+);
+const DEVICES = under("/dev", "null zero full");
+const RANDOM = under("/dev", "random urandom");
+
+/** nono lets a command look up any Mach service but the Keychain's. These lead out. */
+const MACH_SERVICES = words(`com.apple.dnssd.service com.apple.mDNSResponder
+  com.apple.nsurlsessiond com.apple.pasteboard.1 com.apple.coreservices.launchservicesd
+  com.apple.coreservices.appleevents com.apple.lsd.open com.apple.metadata.mds`);
+
+const darwin: SandboxSystem = {
+  backEnds: ["nono"],
+  readable: [
+    ...words("/bin /sbin /System/Library /System/Cryptexes /nix/store"),
+    ...under("/System/Volumes", "Preboot/Cryptexes"),
+    ...under("/usr", "bin sbin lib libexec share"),
+    ...["/usr/local", "/opt/homebrew", "/opt/local"].flatMap((prefix) =>
+      under(prefix, "bin sbin lib libexec include opt share Cellar Frameworks etc/fonts")
+    ),
+    ...under("/Library", "Apple Developer Fonts Frameworks Java Perl Python Ruby"),
+    ...under("/Library/Preferences", "com.apple.dt.Xcode.plist"),
+    ...under("/Applications", "Xcode.app LibreOffice.app"),
+    ...under("/var", "db/dyld db/timezone db/xcode_select_link select"),
+    ...ETC,
+  ],
+  kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"] },
+  nonoProfile: (writable) => ({
+    unsafe_macos_seatbelt_rules: [
+      '(allow file-read-metadata (literal "/etc") (literal "/var") (literal "/tmp"))',
+      '(allow file-read* file-write-data (subpath "/dev/fd"))',
+      // nono leaves name look-ups open when it blocks the network, and a name can carry data.
+      '(deny network-outbound (path "/private/var/run/mDNSResponder"))',
+      '(deny network-outbound (path "/var/run/mDNSResponder"))',
+      ...MACH_SERVICES.map((name) => `(deny mach-lookup (global-name "${name}"))`),
+      // A grant covers the folder itself, which could be swapped for a link before the next command.
+      ...writable.map((path) => `(deny file-write-unlink (literal ${JSON.stringify(path)}))`),
+    ],
+  }),
+};
+
+const linux: SandboxSystem = {
+  backEnds: ["bubblewrap", "nono"],
+  readable: [
+    ...words("/usr /bin /sbin /lib /lib32 /lib64 /nix/store /var/cache/fontconfig"),
+    ...under("/home/linuxbrew/.linuxbrew", "bin sbin lib include opt share Cellar"),
+    ...ETC,
+  ],
+  kernelFiles: {
+    read: [...RANDOM, ...under("/proc", "cpuinfo filesystems loadavg meminfo stat version")],
+    write: DEVICES,
+  },
+  nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),
+};
+
+export const sandboxSystem: SandboxSystem = Deno.build.os === "darwin" ? darwin : linux;

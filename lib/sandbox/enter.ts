@@ -1,0 +1,35 @@
+/** The one door into a sandbox, for shell commands, `pond skill run` and MCP servers alike. */
+import type { BackEndName } from "../platform/sandbox.ts";
+import { bubblewrapEntry } from "./bubblewrap.ts";
+import { nonoEntry } from "./nono.ts";
+import type { Policy } from "./policy.ts";
+import { quote, writeScript } from "./shell.ts";
+
+export interface BackEnd {
+  name: BackEndName;
+  program: string;
+}
+
+/** Shell text: `start` follows `env -i` and precedes the command. It grants `$file` if that is set. */
+export interface Entry {
+  start: string;
+  redirect: string;
+}
+
+const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
+
+/**
+ * Writes a program into `folder`, which the policy must not grant, and returns its path.
+ * `PROGRAM FILE COMMAND...` runs the command under the policy. FILE is one more file that it may
+ * write, or is empty.
+ */
+export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): string {
+  const { start, redirect } = ENTRIES[backEnd.name](backEnd.program, policy, folder);
+  const variables = Object.entries(policy.env).map(([name, value]) => `${name}=${value}`);
+  // Through sh, a command that is missing or has "=" in its name behaves as it does anywhere.
+  const inside = quote("/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", 'exec "$@"', "sh");
+  return writeScript(
+    `${folder}/enter`,
+    `file=$1\nshift\nexec /usr/bin/env -i ${start} ${inside} "$@" ${redirect}`,
+  );
+}

@@ -1,0 +1,27 @@
+import type { Environment } from "../platform/system.ts";
+import { AGENT_MARK } from "../process/environment.ts";
+import { pathFolders } from "./toolchains.ts";
+
+const KEPT =
+  /^(USER|LOGNAME|TZ|TERM|NO_COLOR|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|JAVA_HOME|RUSTUP_TOOLCHAIN|(PY|RB|NOD)ENV_VERSION)$/;
+
+/** All that a sandboxed command finds in its environment. */
+export function sandboxEnvironment(
+  login: Environment,
+  { bundle, workspace, temp }: { bundle: string; workspace: string; temp: string },
+): Environment {
+  const kept = Object.entries(login).filter(([name]) => KEPT.test(name) || name === AGENT_MARK);
+  return {
+    LANG: "C.UTF-8",
+    ...Object.fromEntries(kept),
+    PATH: [...new Set([...pathFolders(login), "/usr/bin", "/bin"])].join(":"),
+    // Caches and settings that tools keep at home land where they can be written.
+    HOME: temp,
+    TMPDIR: temp,
+    TMPPREFIX: `${temp}/zsh`,
+    GIT_OPTIONAL_LOCKS: "0",
+    POND_SKILL_DIR: bundle,
+    CLAUDE_SKILL_DIR: bundle,
+    POND_SKILL_WORKSPACE: workspace,
+  };
+}

@@ -1,0 +1,24 @@
+/** Comparisons of absolute, normalized paths. */
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder === "/" ? "/" : `${folder}/`);
+}
+
+export function isWithinAny(path: string, folders: string[]): boolean {
+  return folders.some((folder) => isWithin(path, folder));
+}
+
+/** Without the paths that another of them already covers. */
+export function outermost(paths: string[]): string[] {
+  const unique = [...new Set(paths)];
+  return unique.filter((path) => !unique.some((other) => other !== path && isWithin(path, other)));
+}
+
+/** Null if it is missing or out of reach. */
+export function realPath(path: string): string | null {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return null;
+  }
+}

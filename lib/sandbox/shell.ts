@@ -1,0 +1,10 @@
+/** Writes the small sh programs that stand between a command and its sandbox. */
+
+export function quote(...words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}
+
+export function writeScript(path: string, body: string): string {
+  Deno.writeTextFileSync(path, `#!/bin/sh\n${body.trim()}\n`, { mode: 0o700 });
+  return path;
+}
