@@ -32,6 +32,9 @@ export const SKILL_REFUSALS = {
   "sandbox-project": refused(
     "A skill cannot use this folder as its project, since that would show it your home folder, credentials or Pond's files. Run it from a project's own folder.",
   ),
+  "sandbox-workspace": refused(
+    "The skill's workspace was replaced by a link. Remove the link from skill-work in the Pond folder.",
+  ),
   "no-sandbox": refused(
     "No kernel sandbox works here. Install nono (`brew install nono` or `cargo install nono-cli`), or on Linux the bubblewrap package, then try again.",
   ),

@@ -37,7 +37,8 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
     ...policy.read.map((
       path,
     ) => [Deno.statSync(path).isDirectory ? "--read" : "--read-file", path]),
-    ...policy.write.map((path) => ["--allow", path]),
+    // Not --allow, which splits its path at commas.
+    ...policy.write.map((path) => ["--read", path, "--write", path]),
     ...kernelFiles.read.map((path) => ["--read-file", path]),
     ...kernelFiles.write.map((path) => ["--allow-file", path]),
   ];

@@ -1,0 +1,101 @@
+/** Sets out the folders for one use of a skill in one project, and the way into its sandbox. */
+import { resolve } from "node:path";
+import { lstat } from "../files.ts";
+import { Git } from "../git/git.ts";
+import type { Home } from "../home.ts";
+import type { Environment } from "../platform/system.ts";
+import { Refusal } from "../refusals.ts";
+import { hashBundle, placeBundle, readBundle } from "../skills/bundle.ts";
+import { workFolders } from "../skills/folders.ts";
+import type { Skill } from "../skills/skill.ts";
+import { type BackEnd, writeEnter } from "./enter.ts";
+import { realPath } from "./paths.ts";
+import { makePolicy } from "./policy.ts";
+import { guardedPaths } from "./runs_later.ts";
+import { pathFolders } from "./toolchains.ts";
+
+/** Plain data, with real paths. */
+export interface Sandbox {
+  /** See `writeEnter`. Null when the owner chose to go on with no kernel sandbox. */
+  enter: string | null;
+  project: string;
+  /** A copy of the skill, made from the bytes that were hashed. */
+  bundle: string;
+  /** Lasts from one use to the next. */
+  workspace: string;
+  temp: string;
+  /** Holds `temp`, and files of Pond's that no sandboxed command can reach. */
+  folder: string;
+  credentials: string[];
+  /** See `guardedPaths`. */
+  guarded: string[];
+}
+
+export interface SandboxOptions {
+  home: Home;
+  project: string;
+  login: Environment;
+  backEnd: BackEnd | null;
+  /** More for commands to read. See `claudeNeeds`. */
+  alsoRead?: string[];
+}
+
+export async function openSandbox(skill: Skill, options: SandboxOptions): Promise<Sandbox> {
+  const { home, login, backEnd, alsoRead = [] } = options;
+  const project = realPath(options.project);
+  if (!project) throw new Refusal("no-folder");
+  if (!login.HOME?.startsWith("/")) throw new Refusal("home-unusable", "HOME is not set.");
+  const { root, workspace } = workFolders(home, { project, name: skill.info.name });
+  const bundle = `${root}/skill-${skill.info.hash.slice(0, 12)}`;
+  const folder = `${root}/use-${crypto.randomUUID().slice(0, 8)}`;
+  const temp = `${folder}/tmp`;
+  const git = await gitFacts(project, login);
+  const policy = makePolicy({
+    ...{ project, bundle, workspace, temp, login, alsoRead },
+    gitFolder: git.folder,
+    home: realPath(login.HOME) ?? login.HOME,
+    pondHome: Deno.realPathSync(home.root),
+    worktrees: realPath(home.worktrees) ?? home.worktrees,
+  });
+
+  for (const path of [workspace, temp]) await Deno.mkdir(path, { recursive: true, mode: 0o700 });
+  // A link left in place of one of these would move its grant somewhere else.
+  if (realPath(workspace) !== workspace) throw new Refusal("sandbox-workspace");
+  const isPlaced = realPath(bundle) === bundle &&
+    await readBundle(bundle).then(hashBundle, () => null) === skill.info.hash;
+  if (!isPlaced) await placeBundle(skill.bundle, bundle);
+
+  const programs = [...git.hooks, ...pathFolders(login), ...(backEnd ? [backEnd.program] : [])];
+  return {
+    ...{ project, bundle, workspace, temp, folder },
+    enter: backEnd && writeEnter(backEnd, policy, folder),
+    credentials: policy.credentials,
+    guarded: guardedPaths(project, programs),
+  };
+}
+
+/** Removes the temporary files. No command can enter afterwards, and the workspace stays. */
+export async function closeSandbox({ enter, folder }: Sandbox): Promise<void> {
+  if (enter) await Deno.remove(enter).catch(() => {});
+  await Deno.remove(folder, { recursive: true }).catch(() => {});
+}
+
+/** A folder below a checkout's top gets none of it: the history would show the rest. */
+async function gitFacts(
+  project: string,
+  login: Environment,
+): Promise<{ folder: string | null; hooks: string[] }> {
+  const none = { folder: null, hooks: [] };
+  if (!await lstat(`${project}/.git`)) return none;
+  try {
+    const git = await Git.at(project, login);
+    const hooks = git.config.filter(({ key }) => key === "core.hookspath");
+    return {
+      folder: (await git.folders()).common,
+      hooks: hooks.map(({ value }) => resolve(project, value)),
+    };
+  } catch (error) {
+    if (error instanceof Refusal) return none;
+    throw error;
+  }
+}
