@@ -9,6 +9,8 @@ interface SandboxSystem {
   readable: string[];
   /** For a back end that shows the real /dev and /proc rather than making its own. */
   kernelFiles: { read: string[]; write: string[] };
+  /** Names of the output streams that such a back end must be granted when they are plain files. */
+  streams: string[];
   /** The system's part of a nono profile, given the folders that are writable. */
   nonoProfile(writable: string[]): Record<string, unknown>;
 }
@@ -50,6 +52,7 @@ const darwin: SandboxSystem = {
     ...ETC,
   ],
   kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"] },
+  streams: [],
   nonoProfile: (writable) => ({
     unsafe_macos_seatbelt_rules: [
       '(allow file-read-metadata (literal "/etc") (literal "/var") (literal "/tmp"))',
@@ -75,6 +78,7 @@ const linux: SandboxSystem = {
     read: [...RANDOM, ...under("/proc", "cpuinfo filesystems loadavg meminfo stat version")],
     write: DEVICES,
   },
+  streams: ["/dev/stdout", "/dev/stderr"],
   nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),
 };
 

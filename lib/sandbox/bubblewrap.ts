@@ -18,9 +18,9 @@ export function bubblewrapEntry(program: string, policy: Policy, folder: string)
   ];
   const seal = [...policy.hidden, "/"].flatMap((path) => ["--remount-ro", path]);
   return {
+    before: [`exec 9<${quote(filter)}`],
     start: `${quote(program, ...options.flat())} \${file:+--bind "$file" "$file"} ${
       quote(...seal)
     } --seccomp 9 --`,
-    redirect: `9<${quote(filter)}`,
   };
 }

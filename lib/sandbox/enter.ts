@@ -12,8 +12,8 @@ export interface BackEnd {
 
 /** Shell text: `start` follows `env -i` and precedes the command. It grants `$file` if that is set. */
 export interface Entry {
+  before: string[];
   start: string;
-  redirect: string;
 }
 
 const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
@@ -24,12 +24,14 @@ const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
  * write, or is empty.
  */
 export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): string {
-  const { start, redirect } = ENTRIES[backEnd.name](backEnd.program, policy, folder);
+  const { before, start } = ENTRIES[backEnd.name](backEnd.program, policy, folder);
   const variables = Object.entries(policy.env).map(([name, value]) => `${name}=${value}`);
   // Through sh, a command that is missing or has "=" in its name behaves as it does anywhere.
   const inside = quote("/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", 'exec "$@"', "sh");
   return writeScript(
     `${folder}/enter`,
-    `file=$1\nshift\nexec /usr/bin/env -i ${start} ${inside} "$@" ${redirect}`,
+    ["file=$1 streams=", "shift", ...before, `exec /usr/bin/env -i ${start} ${inside} "$@"`].join(
+      "\n",
+    ),
   );
 }

@@ -19,6 +19,8 @@ export function sandboxEnvironment(
     HOME: temp,
     TMPDIR: temp,
     TMPPREFIX: `${temp}/zsh`,
+    // Without it, a bash whose input is a socket takes itself for a remote login and reads rc files.
+    SHLVL: "1",
     GIT_OPTIONAL_LOCKS: "0",
     POND_SKILL_DIR: bundle,
     CLAUDE_SKILL_DIR: bundle,

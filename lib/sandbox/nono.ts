@@ -31,7 +31,7 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
   // With a home of its own, none of the user's nono settings can widen the policy.
   const own = { HOME: `${folder}/nono-home`, TMPDIR: `${folder}/nono-temp` };
   for (const path of Object.values(own)) Deno.mkdirSync(path);
-  const { kernelFiles } = sandboxSystem;
+  const { kernelFiles, streams } = sandboxSystem;
   // As flags, since a profile would read * and $ in a path as patterns.
   const grants = [
     ...policy.read.map((
@@ -49,5 +49,8 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
     ...["run", "--silent", "--no-audit", "--no-rollback", "--no-diagnostics", "--block-net"],
     ...["--profile", profile, ...grants.flat()],
   ];
-  return { start: `${quote(...words)} \${file:+--allow-file "$file"} --`, redirect: "" };
+  return {
+    before: streams.map((path) => `[ -f ${path} ] && streams="$streams --write-file ${path}"`),
+    start: `${quote(...words)} $streams \${file:+--allow-file "$file"} --`,
+  };
 }

@@ -31,8 +31,11 @@ export function writeSandboxFiles(folder: string, options: SessionOptions): Sess
   const shell = writeScript(`${folder}/shell`, shellWrapper({ modeFile, ownServer, userPrefix }));
   const gate = writeScript(`${folder}/gate`, gateFront({ modeFile, hook }));
   switchSession(folder, mode);
+  // For a command, Claude Code takes what follows the last " -" as flags. For an MCP server it does not.
+  const prefix = shell.includes(" -") ? `${shell} -c` : shell;
+  if (prefix !== shell) Deno.copyFileSync(shell, prefix);
   return {
-    settings: { env: { CLAUDE_CODE_SHELL_PREFIX: shell } },
+    settings: { env: { CLAUDE_CODE_SHELL_PREFIX: prefix } },
     // With `args` it does not go through the prefix. Without `onFailure` a crash would let a call by.
     hooks: {
       PreToolUse: [{ hooks: [{ type: "command", command: gate, args: [], onFailure: "block" }] }],

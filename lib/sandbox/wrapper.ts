@@ -22,11 +22,15 @@ export function shellWrapper(
   },
 ): string {
   const [, program = userPrefix, flags = ""] = userPrefix?.match(/^(.+) (-.*)$/s) ?? [];
-  const plain = program ? `exec ${quote(program)} ${flags} "$1"` : 'exec "$pond_shell" -c "$1"';
+  const plain = program
+    ? `exec ${quote(program)} ${flags} "$1"`
+    : 'exec "$pond_shell" $pond_flag -c "$1"';
   return `
 # The text is ignored, so setting the variable starts Pond's server and nothing else.
 [ -z "$${OWN_SERVER}" ] || exec ${quote(...ownServer)}
 
+[ $# = 1 ] || shift
+pond_flag=
 case $1 in
   *' pwd -P >| '*)
     case $1 in
@@ -34,6 +38,8 @@ case $1 in
       source\\ */shell-snapshots/snapshot-zsh-*) pond_shell=zsh ;;
       *) case \${CLAUDE_CODE_SHELL:-$SHELL} in *zsh*) pond_shell=zsh ;; *) pond_shell=bash ;; esac ;;
     esac
+    # The shell that started this one has read any rc file already.
+    [ $pond_shell = zsh ] || pond_flag=--norc
     for pond_path in "$CLAUDE_CODE_SHELL" "$SHELL"; do
       case \${pond_path##*/} in *"$pond_shell"*) [ -x "$pond_path" ] && pond_shell=$pond_path && break ;; esac
     done
