@@ -16,7 +16,7 @@ export interface ToolCall {
 }
 
 export interface GateFacts {
-  sandbox: Omit<Sandbox, "enter" | "folder">;
+  sandbox: Omit<Sandbox, "backEnd" | "enter" | "folder">;
   /** The names, as Claude Code has them, of the tools of the skill's own MCP servers. */
   skillTools: string[];
   /** `trace(pathOf(call))`. */
@@ -104,5 +104,5 @@ export function gate(call: ToolCall, { sandbox, skillTools, traced }: GateFacts)
 /** Where Claude Code keeps this conversation's long tool results and background output. */
 function isOwnOutput(real: string, session: string): boolean {
   const [, id] = real.match(/\/([0-9a-f-]{36})\/(tool-results\/[^/]+|tasks\/[^/]+\.output)$/) ?? [];
-  return id === session;
+  return id !== undefined && id === session;
 }

@@ -56,7 +56,7 @@ export function makePolicy(facts: Facts): Policy {
       ? []
       : [...Deno.readDirSync(path)].flatMap(({ name }) => around(`${path}/${name}`));
 
-  const tools = toolchains(login, home);
+  const tools = toolchains(login, facts);
   const spelled = [...sandboxSystem.readable.flatMap(around), ...tools.paths, ...facts.alsoRead];
   const granted = new Map(spelled.flatMap((path): [string, string][] => {
     const real = realPath(path);

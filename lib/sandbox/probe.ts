@@ -38,7 +38,7 @@ export async function probeSandbox(login: Environment, scratch: string): Promise
   await Deno.mkdir(scratch, { recursive: true, mode: 0o700 });
   for (const name of sandboxSystem.backEnds) {
     const backEnd = findBackEnd(name, login);
-    if (backEnd && await inScratch(scratch, (folder) => confines(backEnd, folder))) {
+    if (backEnd && await confines(backEnd, scratch)) {
       return { backEnd, passedOver };
     }
     passedOver.push({ name, why: backEnd ? "does-not-work" : "not-installed" });
@@ -46,7 +46,11 @@ export async function probeSandbox(login: Environment, scratch: string): Promise
   return { backEnd: null, passedOver };
 }
 
-async function confines(backEnd: BackEnd, folder: string): Promise<boolean> {
+export function confines(backEnd: BackEnd, scratch: string): Promise<boolean> {
+  return inScratch(scratch, (folder) => trial(backEnd, folder));
+}
+
+async function trial(backEnd: BackEnd, folder: string): Promise<boolean> {
   const [home, project, bundle, workspace, temp, control] = [..."hpbwtc"].map((name) => {
     Deno.mkdirSync(`${folder}/${name}`);
     return Deno.realPathSync(`${folder}/${name}`);

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import process from "node:process";
 import type { Home } from "../home.ts";
 import type { Environment } from "../platform/system.ts";
 import { Refusal } from "../refusals.ts";
 import { loadSkill } from "../skills/store.ts";
 import { probeSandbox } from "./probe.ts";
-import { closeSandbox, openSandbox } from "./sandbox.ts";
+import { closeSandbox, openSandbox, type Sandbox } from "./sandbox.ts";
 
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -23,18 +24,32 @@ export async function runSkill(
   const { backEnd } = await probeSandbox(login, `${home.root}/skill-work`);
   if (!backEnd) throw new Refusal("no-sandbox");
   const sandbox = await openSandbox(skill, { home, project, login, backEnd });
-  const child = spawn(sandbox.enter!, ["", ...command], {
-    cwd: sandbox.project,
-    env: {},
-    stdio: "inherit",
-  });
+  try {
+    return await runAttached(sandbox, command);
+  } finally {
+    await closeSandbox(sandbox);
+  }
+}
+
+export async function runAttached(
+  { backEnd, enter, project }: Sandbox,
+  command: string[],
+): Promise<number> {
+  // nono does not stop a command from typing into a terminal that it holds, so it gets pipes.
+  const stdio = [Deno.stdin, Deno.stdout, Deno.stderr].map((stream) =>
+    backEnd?.name === "nono" && stream.isTerminal() ? "pipe" : "inherit"
+  );
+  const child = spawn(enter!, ["", ...command], { cwd: project, env: {}, stdio });
+  if (child.stdin) process.stdin.pipe(child.stdin.on("error", () => {}));
+  child.stdout?.pipe(process.stdout);
+  child.stderr?.pipe(process.stderr);
   const listeners = PASSED_ON.map((signal) => ({ signal, pass: () => void child.kill(signal) }));
   for (const { signal, pass } of listeners) Deno.addSignalListener(signal, pass);
   try {
-    const [code, signal] = await once(child, "exit");
+    const [code, signal] = await once(child, "close");
     return code ?? 128 + constants.signals[signal as keyof typeof constants.signals];
   } finally {
     for (const { signal, pass } of listeners) Deno.removeSignalListener(signal, pass);
-    await closeSandbox(sandbox);
+    if (child.stdin) process.stdin.destroy();
   }
 }

@@ -16,7 +16,9 @@ import { pathFolders } from "./toolchains.ts";
 
 /** Plain data, with real paths. */
 export interface Sandbox {
-  /** See `writeEnter`. Null when the owner chose to go on with no kernel sandbox. */
+  /** Null when the owner chose to go on with no kernel sandbox, and then so is `enter`. */
+  backEnd: BackEnd | null;
+  /** See `writeEnter`. */
   enter: string | null;
   project: string;
   /** A copy of the skill, made from the bytes that were hashed. */
@@ -61,17 +63,27 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
   for (const path of [workspace, temp]) await Deno.mkdir(path, { recursive: true, mode: 0o700 });
   // A link left in place of one of these would move its grant somewhere else.
   if (realPath(workspace) !== workspace) throw new Refusal("sandbox-workspace");
-  const isPlaced = realPath(bundle) === bundle &&
-    await readBundle(bundle).then(hashBundle, () => null) === skill.info.hash;
-  if (!isPlaced) await placeBundle(skill.bundle, bundle);
+  await placeVerified(skill, bundle);
 
   const programs = [...git.hooks, ...pathFolders(login), ...(backEnd ? [backEnd.program] : [])];
   return {
-    ...{ project, bundle, workspace, temp, folder },
+    ...{ backEnd, project, bundle, workspace, temp, folder },
     enter: backEnd && writeEnter(backEnd, policy, folder),
     credentials: policy.credentials,
     guarded: guardedPaths(project, programs),
   };
+}
+
+async function placeVerified({ bundle, info }: Skill, folder: string): Promise<void> {
+  const isPlaced = async (): Promise<boolean> =>
+    realPath(folder) === folder &&
+    await readBundle(folder).then(hashBundle, () => null) === info.hash;
+  const replace = await lstat(folder) !== null;
+  if (replace && await isPlaced()) return;
+  // Another run may place the same copy first, and may be using it already.
+  await placeBundle(bundle, folder, { replace }).catch(async (error) => {
+    if (!await isPlaced()) throw error;
+  });
 }
 
 /** Removes the temporary files. No command can enter afterwards, and the workspace stays. */

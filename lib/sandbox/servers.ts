@@ -89,7 +89,7 @@ async function start(
     stderr: "ignore",
   });
   const client = new Client({ name: "pond", version: VERSION });
-  const options = { signal: AbortSignal.timeout(START_TIMEOUT_MS) };
+  const options = { timeout: START_TIMEOUT_MS };
   try {
     await client.connect(transport, options);
     const tools: Tool[] = [];
@@ -97,7 +97,7 @@ async function start(
     do {
       const page = await client.listTools({ cursor }, options);
       tools.push(...page.tools.slice(0, MAX_SERVER_TOOLS));
-      cursor = page.nextCursor;
+      cursor = page.tools.length > 0 ? page.nextCursor : undefined;
     } while (cursor && tools.length < MAX_SERVER_TOOLS);
     return { server: name, client, tools };
   } catch {

@@ -1,6 +1,8 @@
 /** What the programs on the user's PATH need in order to run, and no more of the folders around them. */
 import { basename, dirname, resolve } from "node:path";
 import type { Environment } from "../platform/system.ts";
+import { isWithin, realPath } from "./paths.ts";
+import { trace } from "./trace.ts";
 
 interface Manager {
   /** Matches a PATH folder. The first group is the manager's root. */
@@ -26,7 +28,7 @@ const MANAGERS: Manager[] = [
   { folder: /^(.*\/\.volta)\/bin$/, needs: ["tools"], variables: { VOLTA_HOME: "." } },
   {
     folder: /^(.*)\/\.cargo\/bin$/,
-    needs: [".rustup/toolchains", ".rustup/settings.toml"],
+    needs: [".rustup/toolchains", ".rustup/settings.toml", ".rustup/update-hashes"],
     variables: { RUSTUP_HOME: ".rustup" },
   },
   {
@@ -47,10 +49,15 @@ export function pathFolders(env: Environment): string[] {
 }
 
 /** Paths that need not exist, and that the policy has yet to check. */
-export function toolchains(env: Environment, home: string): { paths: string[]; env: Environment } {
+export function toolchains(
+  env: Environment,
+  { home, project }: { home: string; project: string },
+): { paths: string[]; env: Environment } {
   const found = { paths: [] as string[], env: {} as Environment };
   for (const folder of pathFolders(env)) {
-    found.paths.push(folder);
+    // A branch could make its own folder on the PATH a link to anywhere.
+    if (trace(folder)?.trail.some((path) => isWithin(path, project)) ?? true) continue;
+    found.paths.push(folder, ...linkedPrograms(folder));
     const prefix = dirname(folder);
     // ~/lib and ~/include are as likely to be the user's own work.
     if (basename(folder) === "bin" && prefix !== home && prefix !== env.HOME) {
@@ -64,4 +71,24 @@ export function toolchains(env: Environment, home: string): { paths: string[]; e
     }
   }
   return found;
+}
+
+/** The programs that links in `folder` name: those files alone, not their folders. */
+function linkedPrograms(folder: string): string[] {
+  const real = realPath(folder);
+  const programs: string[] = [];
+  try {
+    for (const { name, isSymlink } of real ? Deno.readDirSync(real) : []) {
+      const target = isSymlink && realPath(`${real}/${name}`);
+      // The system's own links, which are most of them, stay inside /usr.
+      if (!target || isWithin(target, "/usr")) continue;
+      const { isFile, mode } = Deno.statSync(target);
+      if (isFile && mode! & 0o111) {
+        programs.push(resolve(real!, Deno.readLinkSync(`${real}/${name}`)));
+      }
+    }
+  } catch {
+    // A folder that cannot be listed may still hold programs that run.
+  }
+  return programs;
 }

@@ -52,7 +52,7 @@ async function addFrom(home: Home, source: string): Promise<Added> {
       if (twin) throw new Refusal("skill-name-twice");
       const place = skillFolder(home, info.name);
       const replaced = await lstat(place) !== null;
-      await placeBundle(bundle, place);
+      await placeBundle(bundle, place, { replace: true });
       result.added.push({ ...info, replaced });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

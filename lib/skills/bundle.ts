@@ -66,8 +66,12 @@ export function hashBundle(bundle: Bundle): string {
   return hash.digest("hex");
 }
 
-/** Puts the bundle at `folder`, in place of what is there. No reader sees a part of it. */
-export async function placeBundle(bundle: Bundle, folder: string): Promise<void> {
+/** Puts the bundle at `folder`, which without `replace` must be free. No reader sees a part of it. */
+export async function placeBundle(
+  bundle: Bundle,
+  folder: string,
+  { replace = false }: { replace?: boolean } = {},
+): Promise<void> {
   await Deno.mkdir(dirname(folder), { recursive: true, mode: 0o700 });
   const staging = await Deno.makeTempDir({ dir: dirname(folder), prefix: ".staging-" });
   try {
@@ -76,7 +80,7 @@ export async function placeBundle(bundle: Bundle, folder: string): Promise<void>
       await Deno.mkdir(dirname(file), { recursive: true });
       await Deno.writeFile(file, bytes, { createNew: true, mode: executable ? 0o755 : 0o644 });
     }
-    await Deno.rename(folder, `${staging}/old`).catch(() => {});
+    if (replace) await Deno.rename(folder, `${staging}/old`).catch(() => {});
     await Deno.rename(`${staging}/new`, folder).catch(async (error) => {
       await Deno.rename(`${staging}/old`, folder).catch(() => {});
       throw error;

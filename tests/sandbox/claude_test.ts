@@ -6,11 +6,7 @@ import { claudeNeeds, switchSession, writeSandboxFiles } from "../../lib/sandbox
 import { quote } from "../../lib/sandbox/shell.ts";
 import { NO_SANDBOX_WARNING, NOT_RUN } from "../../lib/sandbox/wrapper.ts";
 import { injection, MAX_CONTEXT_LENGTH } from "../../lib/skills/injection.ts";
-import { ROOT } from "../support/world.ts";
-import { BACK_ENDS, backEndTest, sceneTest, SECRET } from "./support.ts";
-
-const BACK_END = BACK_ENDS.find(({ backEnd }) => backEnd)?.backEnd;
-const NEEDS_BACK_END = { skip: BACK_END ? undefined : "no back end is installed" };
+import { BACK_END, backEndTest, entry, NEEDS_BACK_END, sceneTest, SECRET } from "./support.ts";
 
 const bash = (command, more) => ({ tool: "Bash", input: { command, ...more } });
 const read = (file_path) => ({ tool: "Read", input: { file_path } });
@@ -26,13 +22,6 @@ class Session {
     this.alsoRead = claudeNeeds(program, scene.login);
   }
 
-  entry(name) {
-    const flags = ["-A", "--no-check", "--node-modules-dir=manual", `--config=${ROOT}/deno.json`];
-    const env = [`DENO_DIR=${ROOT}/.tools/test-cache`, "DENO_NO_UPDATE_CHECK=1"];
-    const script = `${import.meta.dirname}/entries.ts`;
-    return ["/usr/bin/env", ...env, Deno.execPath(), "run", ...flags, script, name, this.state];
-  }
-
   async open(backEnd, files) {
     const sandbox = await this.scene.open(backEnd, { files, alsoRead: this.alsoRead });
     this.scene.write(
@@ -45,10 +34,10 @@ class Session {
   /** Each step is a call, what its result must hold, and a mode to switch to before it. */
   async play(steps, { mode, hooks, allowed = "Bash,Read,Write,mcp__pond", hook, server }) {
     const { scene, folder } = this;
-    const ownServer = this.entry("mcp");
+    const ownServer = entry("mcp", this.state);
     const parts = writeSandboxFiles(folder, {
       login: scene.login,
-      hook: hook ?? this.entry("hook"),
+      hook: hook ?? entry("hook", this.state),
       ownServer,
       mode,
     });

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { closeSandbox } from "../../lib/sandbox/sandbox.ts";
 import { quote } from "../../lib/sandbox/shell.ts";
-import { backEndTest, SECRET } from "./support.ts";
+import { backEndTest, entry, SECRET } from "./support.ts";
 
 const IS_LINUX = Deno.build.os === "linux";
 const perl = (code, ...args) => quote("perl", "-MSocket", "-e", code, ...args);
@@ -115,27 +115,30 @@ backEndTest("lets no datagram out", async (scene, backEnd) => {
 });
 
 backEndTest("cannot type into the terminal that it was started from", async (scene, backEnd) => {
-  if (!IS_LINUX) return;
-  const { enter } = await scene.open(backEnd);
-  const type = perl('$c = "x"; print ioctl(STDIN, 0x5412, $c) ? "typed" : "stopped"');
+  const state = scene.write("state.json", JSON.stringify({ sandbox: await scene.open(backEnd) }));
+  const type = perl(
+    '$c = "x"; open(T, "</dev/tty"); print grep({ ioctl($_, 0x5412, $c) } STDIN, STDERR, T) ? "typed" : "stopped"',
+  );
   // What the outer shell can read afterwards is what reached its terminal.
   const after = 'stty -icanon min 0 time 0; echo "[$(cat)]"';
-  const inTerminal = async (command) =>
-    (await scene.run("/bin/sh", [
-      "-c",
-      `mkfifo hold; script -qec ${quote(`${command}; ${after}`)} /dev/null 0<>hold; rm hold`,
-    ])).out;
-  const control = await inTerminal(type);
+  const inTerminal = async (command) => {
+    const script = `script -qec ${quote(`${command} | cat; ${after}`)} /dev/null`;
+    return (await scene.run("/bin/sh", ["-c", `mkfifo hold; ${script} 0<>hold; rm hold`])).out;
+  };
   // Newer kernels can refuse this to everyone but root.
-  assert.match(control, /typed.*\[x\]|stopped/s);
-  assert.match(await inTerminal(`${quote(enter, "")} ${type}`), /(typed|stopped).*\[\]/s);
-});
+  assert.match(await inTerminal(type), /typed.*\[xxx\]|stopped/s);
+  assert.match(await inTerminal(`${quote(...entry("run", state))} ${type}`), /stopped.*\[\]/s);
+}, { skip: IS_LINUX ? undefined : "it uses Linux's ioctl number and script command" });
 
 backEndTest("lets a skill do its work", async (scene, backEnd) => {
   const version = `${scene.home}/.nvm/versions/node/v1`;
   scene.write(`${version}/lib/tool.sh`, "#!/bin/sh\necho toolchain\n", 0o755);
   scene.link("../lib/tool.sh", `${version}/bin/tool`);
   scene.link(version, `${scene.home}/.nvm/current`);
+  scene.link(
+    scene.write("apps/linked", "#!/bin/sh\necho linked\n", 0o755),
+    `${scene.home}/tools/linked`,
+  );
   scene.login.PATH += `:${scene.home}/.nvm/current/bin`;
   scene.write(`${scene.project}/docs/new.md`, "New\n");
   const sandbox = await scene.open(backEnd, { files: { "run.sh": "#!/bin/sh\necho script\n" } });
@@ -144,7 +147,7 @@ backEndTest("lets a skill do its work", async (scene, backEnd) => {
     "bash",
     "-ec",
     `
-    cat README.md - ; git status --short; git log --format=%s; tool; "$POND_SKILL_DIR/run.sh"
+    cat README.md - ; git status --short; git log --format=%s; tool; linked; "$POND_SKILL_DIR/run.sh"
     cd docs; cat new.md; cat <(echo substituted); head -c1 /dev/urandom >/dev/null
     cd "$POND_SKILL_WORKSPACE"; mkdir -p a/b; echo out >a/b/f; mv a/b/f made; rm -r a
     echo kept >"$TMPDIR/kept"; touch ~/.cache; sleep 9 & kill $!
@@ -152,7 +155,7 @@ backEndTest("lets a skill do its work", async (scene, backEnd) => {
   );
   assert.deepEqual(work, {
     code: 0,
-    out: "Hello\ninput\n?? docs/\nStart\ntoolchain\nscript\nNew\nsubstituted\n",
+    out: "Hello\ninput\n?? docs/\nStart\ntoolchain\nlinked\nscript\nNew\nsubstituted\n",
     err: "",
   });
   assert.equal(Deno.readTextFileSync(`${sandbox.workspace}/made`), "out\n");

@@ -1,15 +1,18 @@
-/** Stand-ins for `pond hook` and `pond mcp` that take the active skill from a file, not a daemon. */
+/** Stand-ins for entries of `pond` that take the active skill from a file, not a daemon. */
 import process from "node:process";
 import { checkTool } from "../../lib/sandbox/check_tool.ts";
 import { answerToolHook } from "../../lib/sandbox/tool_hook.ts";
 
-const [entry, file] = Deno.args;
+const [entry, file, ...command] = Deno.args;
 const state = () => JSON.parse(Deno.readTextFileSync(file));
 
 if (entry === "hook") {
   const input = await new Response(Deno.stdin.readable).text();
   const ask = (call) => checkTool(call, state().sandbox, state().skillTools);
   process.stdout.write(await answerToolHook(input, ask));
+} else if (entry === "run") {
+  const { runAttached } = await import("../../lib/sandbox/run_skill.ts");
+  Deno.exit(await runAttached(state().sandbox, command));
 } else {
   const { McpServer } = await import("@modelcontextprotocol/sdk/server/mcp.js");
   const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");

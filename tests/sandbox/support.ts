@@ -9,7 +9,7 @@ import { openSandbox } from "../../lib/sandbox/sandbox.ts";
 import { addSkills } from "../../lib/skills/add.ts";
 import { loadSkill } from "../../lib/skills/store.ts";
 import { PATIENCE_MS } from "../support/waiting.ts";
-import { World } from "../support/world.ts";
+import { ROOT, World } from "../support/world.ts";
 
 export const SECRET = "made-up-secret-0451";
 
@@ -17,6 +17,17 @@ export const BACK_ENDS = sandboxSystem.backEnds.map((name) => ({
   name,
   backEnd: findBackEnd(name, Deno.env.toObject()),
 }));
+
+export const BACK_END = BACK_ENDS.find(({ backEnd }) => backEnd)?.backEnd;
+export const NEEDS_BACK_END = { skip: BACK_END ? undefined : "no back end is installed" };
+
+/** The words that run entries.ts. */
+export function entry(...args) {
+  const flags = ["-A", "--no-check", "--node-modules-dir=manual", `--config=${ROOT}/deno.json`];
+  const env = [`DENO_DIR=${ROOT}/.tools/test-cache`, "DENO_NO_UPDATE_CHECK=1"];
+  const script = `${import.meta.dirname}/entries.ts`;
+  return ["/usr/bin/env", ...env, Deno.execPath(), "run", ...flags, script, ...args];
+}
 
 /** It never starts Pond, so these tests need no build. */
 export class Scene extends World {
@@ -93,10 +104,10 @@ export function sceneTest(name, body, { skip, ...options } = {}) {
 }
 
 /** Declares the test once for each of the system's back ends. */
-export function backEndTest(name, body) {
+export function backEndTest(name, body, { skip } = {}) {
   for (const { name: which, backEnd } of BACK_ENDS) {
     sceneTest(`${which}: ${name}`, (scene, t) => body(scene, backEnd, t), {
-      skip: backEnd ? undefined : `${which} is not installed`,
+      skip: backEnd ? skip : `${which} is not installed`,
     });
   }
 }

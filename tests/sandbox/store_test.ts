@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { openSandbox } from "../../lib/sandbox/sandbox.ts";
+import { MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES } from "../../lib/skills/limits.ts";
+import { listSkills, loadSkill, removeSkill, skillNames } from "../../lib/skills/store.ts";
+import { refusal, sceneTest } from "./support.ts";
+
+const SKILL = { "SKILL.md": "Body\n" };
+const names = ({ added }) => added.map(({ name }) => name);
+
+sceneTest("a skill is added, replaced, listed and removed", async (scene) => {
+  const source = scene.source({
+    "Skill.md": "Body\n",
+    "bin/run": "#!/bin/sh\n",
+    ".git/config": "",
+  });
+  scene.link("bin", `${source}/tools`);
+  const [first] = (await scene.add(source)).added;
+  const { bundle, info } = await loadSkill(scene.place, "demo");
+  assert.deepEqual(first, { ...info, replaced: false });
+  assert.deepEqual(bundle.map(({ path, executable }) => [path, executable]), [
+    ["Skill.md", false],
+    ["bin/run", true],
+    ["tools/run", true],
+  ]);
+
+  const [second] = (await scene.add(`${scene.source(SKILL)}/SKILL.md`)).added;
+  assert.deepEqual([second.replaced, second.files], [true, 1]);
+  scene.link(scene.key, `${scene.pondHome}/skills/demo/key`);
+  assert.match((await listSkills(scene.place))[0].problem, /link that leads outside/);
+
+  await assert.rejects(removeSkill(scene.place, "../worktrees"), refusal("no-such-skill"));
+  await removeSkill(scene.place, "demo");
+  await assert.rejects(removeSkill(scene.place, "demo"), refusal("no-such-skill"));
+  assert.deepEqual([...Deno.readDirSync(`${scene.pondHome}/skills`)], []);
+});
+
+sceneTest("a bundle that is refused leaves the installed one as it was", async (scene) => {
+  await scene.add(scene.source(SKILL));
+  const before = await listSkills(scene.place);
+  const many = (folder) => {
+    for (let n = 0; n < MAX_BUNDLE_FILES; n++) Deno.writeTextFileSync(`${folder}/${n}`, "");
+  };
+  for (
+    const [code, spoil] of [
+      ["skill-link", (folder) => scene.link(scene.key, `${folder}/a`)],
+      ["skill-link", (folder) => scene.link("../..", `${folder}/a/up`)],
+      ["skill-link", (folder) => scene.link("missing", `${folder}/a`)],
+      ["skill-link", (folder) => scene.link(".", `${folder}/loop`)],
+      ["skill-odd-file", (folder) => scene.run("mkfifo", [`${folder}/pipe`])],
+      ["skill-odd-file", (folder) => scene.write(`${folder}/a\nb`, "")],
+      ["skill-too-large", (folder) => scene.write(`${folder}/${"a/".repeat(17)}b`, "")],
+      [
+        "skill-too-large",
+        (folder) => Deno.truncate(scene.write(`${folder}/a`, ""), MAX_BUNDLE_BYTES),
+      ],
+      ["skill-too-large", many],
+      ["skill-none-found", (folder) => Deno.remove(`${folder}/SKILL.md`)],
+      ["skill-source", (folder) => Deno.remove(folder, { recursive: true })],
+    ]
+  ) {
+    const folder = scene.source({ "SKILL.md": "Changed\n" });
+    await spoil(folder);
+    await assert.rejects(scene.add(folder), refusal(code), `${spoil}`);
+  }
+  assert.deepEqual(await listSkills(scene.place), before);
+});
+
+sceneTest("a repository's skills are added with no program run", async (scene) => {
+  const ran = `${scene.home}/ran`;
+  const repo = scene.makeRepo("skills.git", {
+    files: {
+      "skills/one/SKILL.md": "One\n",
+      "skills/one/example/SKILL.md": "A file of one\n",
+      ".claude/skills/one/SKILL.md": "Another\n",
+      "skills/two/SKILL.md": "Two\n",
+      "skills/leaky/SKILL.md": "Leaky\n",
+      ".gitattributes": "* filter=run\n",
+    },
+  });
+  scene.link(scene.key, `${repo}/skills/leaky/key`);
+  scene.link("SKILL.md", `${repo}/skills/two/README.md`);
+  scene.commit(repo, {});
+  scene.git(repo, "config", "--global", "filter.run.smudge", `touch "${ran}"`);
+  scene.git(repo, "config", "uploadpack.packObjectsHook", `touch "${ran}";`);
+
+  const result = await scene.add(`file://${repo}`);
+  assert.deepEqual(result.added.map(({ name, files }) => [name, files]), [["one", 2], ["two", 2]]);
+  assert.deepEqual(result.refused.map(({ folder }) => folder), [
+    "skills/leaky",
+    ".claude/skills/one",
+  ]);
+  assert.deepEqual(await skillNames(scene.place), ["one", "two"]);
+  assert.ok(!existsSync(ran));
+  assert.deepEqual([...Deno.readDirSync(`${scene.pondHome}/skills/.downloads`)], []);
+
+  const single = scene.makeRepo("Lone Skill.git", { files: SKILL });
+  assert.deepEqual(names(await scene.add(`file://${single}`)), ["lone-skill"]);
+  await assert.rejects(scene.add(`file://${scene.repo}`), refusal("skill-none-found"));
+  await assert.rejects(scene.add(`file://${scene.home}/none`), refusal("git-unreachable"));
+});
+
+sceneTest("what runs is what was hashed, whatever is edited afterwards", async (scene) => {
+  await scene.add(scene.source(SKILL));
+  const skill = await loadSkill(scene.place, "demo");
+  const { place: home, project, login } = scene;
+  const open = () => openSandbox(skill, { home, project, login, backEnd: null });
+  scene.write(`${scene.pondHome}/skills/demo/SKILL.md`, "Edited\n");
+  assert.notEqual((await loadSkill(home, "demo")).info.hash, skill.info.hash);
+
+  const [{ bundle }] = await Promise.all([open(), open(), open()]);
+  assert.equal(Deno.readTextFileSync(`${bundle}/SKILL.md`), "Body\n");
+  scene.write(`${bundle}/planted`, "");
+  assert.equal((await open()).bundle, bundle);
+  assert.deepEqual([...scene.files(bundle).values()], ["Body\n"]);
+});
