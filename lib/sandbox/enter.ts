@@ -10,7 +10,10 @@ export interface BackEnd {
   program: string;
 }
 
-/** Shell text: `start` follows `env -i` and precedes the command. It grants `$file` if that is set. */
+/**
+ * Shell text. The lines of `before` run first. `start` stands between `env -i` and the command, and
+ * grants `$file` if that is set.
+ */
 export interface Entry {
   before: string[];
   start: string;
@@ -30,7 +33,7 @@ export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): st
   const inside = quote("/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", 'exec "$@"', "sh");
   return writeScript(
     `${folder}/enter`,
-    ["file=$1 streams=", "shift", ...before, `exec /usr/bin/env -i ${start} ${inside} "$@"`].join(
+    ["file=$1", "shift", ...before, `exec /usr/bin/env -i ${start} ${inside} "$@"`].join(
       "\n",
     ),
   );

@@ -50,7 +50,10 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
     ...["--profile", profile, ...grants.flat()],
   ];
   return {
-    before: streams.map((path) => `[ -f ${path} ] && streams="$streams --write-file ${path}"`),
+    before: [
+      "streams=",
+      ...streams.map((path) => `[ -f ${path} ] && streams="$streams --write-file ${path}"`),
+    ],
     start: `${quote(...words)} $streams \${file:+--allow-file "$file"} --`,
   };
 }

@@ -48,7 +48,8 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
   if (!project) throw new Refusal("no-folder");
   if (!login.HOME?.startsWith("/")) throw new Refusal("home-unusable", "HOME is not set.");
   const { root, workspace } = workFolders(home, { project, name: skill.info.name });
-  const bundle = `${root}/skill-${skill.info.hash.slice(0, 12)}`;
+  // Scripts take the skill's name from its folder.
+  const bundle = `${root}/${skill.info.hash.slice(0, 12)}/${skill.info.name}`;
   const folder = `${root}/use-${crypto.randomUUID().slice(0, 8)}`;
   const temp = `${folder}/tmp`;
   const git = await gitFacts(project, login);
