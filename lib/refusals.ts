@@ -2,6 +2,7 @@ import type { Failure } from "./ipc/protocol.ts";
 import { FRIENDS_REFUSALS } from "./refusals/friends.ts";
 import { COMPUTER_REFUSALS } from "./refusals/computer.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
+import { SKILL_REFUSALS } from "./refusals/skills.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
 /**
@@ -150,6 +151,7 @@ export const REFUSALS = {
   ...WORK_REFUSALS,
   ...FRIENDS_REFUSALS,
   ...COMPUTER_REFUSALS,
+  ...SKILL_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;
