@@ -13,6 +13,8 @@ export interface Home {
   database: string;
   sealed: string;
   friends: string;
+  skills: string;
+  skillWork: string;
   sessions: string;
   worktrees: string;
   archive: string;
@@ -30,6 +32,8 @@ export function homeAt(root: string): Home {
     database: `${root}/state.db`,
     sealed: `${root}/settings.sealed`,
     friends: `${root}/friends.db`,
+    skills: `${root}/skills`,
+    skillWork: `${root}/skill-work`,
     sessions: `${root}/sessions`,
     worktrees: `${root}/worktrees`,
     archive: `${root}/archive`,

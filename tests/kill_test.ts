@@ -12,7 +12,7 @@ async function killAtEachStep(world, { act, recover }) {
     const shell = world.shell();
     const reply = await act(shell).catch(() => null);
     Deno.removeSync(fuse);
-    if (!reply) await world.startOwnedDaemon("dying_daemon.ts");
+    if (!reply) await world.startOwnedDaemon({ main: "dying_daemon.ts" });
     assert.equal(reply?.error, undefined);
     await recover(world.shell());
     if (reply) return steps;
@@ -22,7 +22,7 @@ async function killAtEachStep(world, { act, recover }) {
 async function prepare(world) {
   world.commit(world.repo, { ".gitignore": ".env\n", ".worktreeinclude": ".env\n" });
   world.write(`${world.repo}/.env`, "SECRET=1\n");
-  await world.startOwnedDaemon("dying_daemon.ts");
+  await world.startOwnedDaemon({ main: "dying_daemon.ts" });
 }
 
 worldTest(

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Changes } from "../async/changes.ts";
 import type { Clock } from "../async/clock.ts";
 import { Queue } from "../async/queue.ts";
-import { TESTED_VERSION } from "../claude/find.ts";
+import { type Claude, TESTED_VERSION } from "../claude/find.ts";
 import type { ClaudeRun } from "../claude/run.ts";
 import type { Standing } from "../claude/status.ts";
 import { branchOnDisk } from "../git/worktree.ts";
@@ -10,6 +10,7 @@ import type { Home } from "../home.ts";
 import type { Agent as AgentView, Status } from "../ipc/protocol.ts";
 import { logFault } from "../log.ts";
 import { Refusal } from "../refusals.ts";
+import type { SkillUse } from "../skills/use.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 import { RefName } from "../text/checked.ts";
@@ -37,6 +38,18 @@ const FEED_WORDS: Record<Status, string> = {
   "archived": "Archived.",
 };
 
+/** What an agent has while Claude Code runs. */
+export interface Live {
+  run: ClaudeRun;
+  claude: Claude;
+  /** Holds the session's files. */
+  folder: string;
+  skill: SkillUse | null;
+  /** Resolves once all that it started is gone. */
+  ended: Promise<void>;
+  stopping?: Ending;
+}
+
 export interface AgentParts {
   home: Home;
   clock: Clock;
@@ -53,10 +66,9 @@ export class Agent {
   readonly lifecycle = new Queue();
   /** Set from when a start is asked for until Claude Code runs. Aborting it cancels the start. */
   starting: AbortController | null = null;
-  /** Set while Claude Code runs. `ended` resolves once all that it started is gone. */
-  live: { run: ClaudeRun; ended: Promise<void>; stopping?: Ending } | null = null;
+  live: Live | null = null;
   /** The first prompt as this daemon received it. The stored copy could have been edited. */
-  firstPrompt?: string;
+  firstPrompt?: { text: string; isOwners: boolean };
   progress: string | null = null;
   /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
   isLeaving = false;

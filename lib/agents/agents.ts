@@ -13,6 +13,7 @@ export type NewAgent = Omit<
   | "ownCommit"
   | "setupAt"
   | "repoSettings"
+  | "skill"
 >;
 
 /** Every agent, oldest first. */
@@ -58,6 +59,7 @@ export class Agents {
       ending: null,
       ownCommit: null,
       setupAt: null,
+      skill: null,
       repoSettings: 1 as const,
     };
     this.parts.records.add(record);

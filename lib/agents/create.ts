@@ -19,6 +19,7 @@ interface Creation extends Args<"agent.new"> {
   asker: Asker;
   /** Starts it on someone else's code, which must have been fetched. */
   foreignCommit?: string;
+  isOwnersPrompt?: boolean;
   beforeStart?(agent: Agent): Promise<void>;
 }
 
@@ -40,6 +41,7 @@ export async function createAgent(
   const agent = await agents.registering.run(() =>
     register(parts, { project, origin, title, prompt })
   );
+  if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
   if (origin.isForeign) {
     parts.feed.add(
       agent.id,
@@ -105,7 +107,6 @@ async function register(
     setupDue: origin.adopted || origin.isForeign ? 0 : 1,
     isForeign: origin.isForeign ? 1 : 0,
   });
-  agent.firstPrompt = prompt;
   agent.stand({ status: "starting", reason: null });
   return agent;
 }

@@ -8,6 +8,8 @@ import {
 import { ClaudeRun } from "../claude/run.ts";
 import { hasOwnStatusLine } from "../claude/usage.ts";
 import { logFault } from "../log.ts";
+import { closeSandbox } from "../sandbox/sandbox.ts";
+import { skillOf, type SkillUse } from "../skills/use.ts";
 import type { Ending } from "../store/agent_records.ts";
 import type { Size } from "../terminal/terminal.ts";
 import type { Agent } from "./agent.ts";
@@ -17,14 +19,19 @@ import type { Parts } from "./parts.ts";
 export function launchClaude(
   parts: Parts,
   agent: Agent,
-  { claude, repoSettings, size }: { claude: Claude; repoSettings: boolean; size?: Size },
+  { claude, repoSettings, skill, size }: {
+    claude: Claude;
+    repoSettings: boolean;
+    skill: SkillUse | null;
+    size?: Size;
+  },
 ): void {
   const { home, install, settings, tabs } = parts;
   const { env } = claude.login;
   const resume = hasConversation(agent.record.conversation, env);
   if (!resume) agent.save({ conversation: crypto.randomUUID() });
   // A prompt that comes from the database waits in the input box for the owner's Return.
-  const text = resume ? null : agent.firstPrompt ?? agent.record.prompt;
+  const text = resume ? null : agent.firstPrompt?.text ?? agent.record.prompt;
   const isManual = settings.isKeptManual(agent.id);
   const launch: Launch = {
     folder: `${home.sessions}/${crypto.randomUUID()}`,
@@ -32,12 +39,17 @@ export function launchClaude(
     pondHome: home.root,
     mode: isManual ? "manual" : settings.permissionMode(agent.record.repo),
     reportsUsage: parts.watchesUsage() && (isManual || !hasOwnStatusLine(env)),
+    login: env,
+    sandbox: skill?.sandbox ?? (skillOf(parts, agent) === null ? "off" : "blocked"),
     computerUse: settings.computerUse,
     repoSettings,
     conversation: { id: agent.record.conversation, resume },
-    prompt: text ? { text, submit: text === agent.firstPrompt } : undefined,
+    prompt: text ? { text, submit: text === agent.firstPrompt?.text } : undefined,
   };
-  const removeFiles = () => Deno.remove(launch.folder, { recursive: true }).catch(() => {});
+  const removeFiles = async (skill?: SkillUse | null) => {
+    await Deno.remove(launch.folder, { recursive: true }).catch(() => {});
+    if (skill) await closeSandbox(skill.sandbox);
+  };
   const [previous] = tabs.of(agent.id, "claude");
 
   let run: ClaudeRun;
@@ -55,9 +67,10 @@ export function launchClaude(
         osc,
       }), launch.prompt?.submit ?? false);
   } catch (error) {
-    removeFiles();
+    removeFiles(skill);
     throw error;
   }
+  if (text && agent.firstPrompt?.isOwners) run.submissions.add(text);
 
   run.changes.listen(() => {
     if (run.turns > 0 && agent.record.prompt !== null) {
@@ -70,7 +83,7 @@ export function launchClaude(
   async function clearUp(): Promise<Ending> {
     const { code, signal } = await run.tab.terminal.exited;
     const extras = tabs.of(agent.id, "extra").map((tab) => tabs.close(tab));
-    await Promise.all([removeFiles(), tabs.end(run.tab), ...extras]);
+    await Promise.all([removeFiles(agent.live?.skill), tabs.end(run.tab), ...extras]);
     if (agent.live?.stopping) return agent.live.stopping;
     if (code === 0 && signal === 0) return "exited";
     return signal === 0 && run.turns === 0 && await isOutdated(claude) ? "outdated" : "crashed";
@@ -80,7 +93,7 @@ export function launchClaude(
     logFault("clearing up after an agent", error);
     return "crashed" as const;
   }).then((ending) => agent.end(ending));
-  agent.live = { run, ended };
+  agent.live = { run, claude, folder: launch.folder, skill, ended };
   agent.stand(run.standing);
   parts.changes.notify();
 }

@@ -5,6 +5,7 @@ import { failureOf } from "../ipc/connection.ts";
 import { MAX_RUNNING_AGENTS } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
+import { reopenSkill } from "../skills/use.ts";
 import type { Size } from "../terminal/terminal.ts";
 import { openCommand } from "../workspace/commands.ts";
 import { copyIncludedFiles } from "../workspace/included_files.ts";
@@ -68,7 +69,8 @@ export function startAgent(parts: Parts, agent: Agent, options: StartOptions): P
         agent.save({ setupAt: parts.clock.now() });
       }
       agent.save({ setupDue: 0 });
-      launchClaude(parts, agent, { claude, repoSettings, size: options.size });
+      const skill = await reopenSkill(parts, agent, claude);
+      launchClaude(parts, agent, { claude, repoSettings, skill, size: options.size });
       return true;
     } catch (error) {
       agent.end(signal.aborted ? "stopped" : ending);

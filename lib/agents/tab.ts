@@ -27,6 +27,8 @@ export class Tab {
   hasUnfinishedLine = false;
   /** Whether its program has ever asked for bracketed paste, as a line editor does at its prompt. */
   hasLineEditor = false;
+  /** Called with the owner's keys, before the program gets them. */
+  onKeys?: (keys: string) => void;
 
   constructor(
     readonly about: Omit<TerminalTab, "running"> & { agent: string },
@@ -58,6 +60,7 @@ export class Tab {
     const { written } = await this.inputLane.run(() => {
       const keys = new TextDecoder().decode(bytes).replace(NOT_KEYS, "");
       if (keys) {
+        this.onKeys?.(keys);
         this.lastKey = { at: this.clock.now(), echoed: false };
         this.hasUnfinishedLine = !ENDS_LINE.test(keys);
       }

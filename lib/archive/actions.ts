@@ -8,6 +8,7 @@ import { run } from "../process/run.ts";
 import { Refusal } from "../refusals.ts";
 import { deleteQuestion } from "../sheets/questions.ts";
 import type { Asker } from "../sheets/sheets.ts";
+import { projectWork } from "../skills/folders.ts";
 import { readyWorktree } from "../workspace/ready.ts";
 import { Archive } from "./layout.ts";
 import { type Losses, lossesOf } from "./losses.ts";
@@ -83,9 +84,9 @@ async function remove(
       if (branch) await project?.text(["branch", "--delete", "--force", "--", branch]);
     });
   }
+  await Deno.remove(projectWork(home, path), { recursive: true }).catch(() => {});
   agents.remove(agent);
-  await settings.acceptChanges(agent.id, undefined);
-  await settings.keepManual(agent.id, false);
+  await settings.forgetAgent(agent.id);
 }
 
 export async function diskUse({ home }: Parts, agent: Agent): Promise<number> {

@@ -5,6 +5,7 @@ import { ignoredPaths, uncommittedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { commitOf, defaultBranch } from "../git/repository.ts";
 import { checkouts, openWorktree, recordOf } from "../git/worktree.ts";
+import { outputIn } from "../skills/output.ts";
 import { Archive } from "./layout.ts";
 
 const MAX_COMMITS = 10_000;
@@ -19,6 +20,7 @@ export interface Losses {
   leftBehind: string[];
   uncommitted: string[];
   ignored: string[];
+  skillOutput: string[];
   /** A check failed, so the lists may be short of something. */
   unchecked: boolean;
 }
@@ -31,6 +33,9 @@ export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise
     leftBehind: [],
     uncommitted: [],
     ignored: [],
+    skillOutput: (await outputIn(home, agent.worktree)).flatMap(({ name, files }) =>
+      files.map(({ path }) => `${name}: ${path}`)
+    ),
     unchecked: false,
   };
   if (agent.record.adopted) return losses;

@@ -1,8 +1,10 @@
 /** Claude Code's arguments and per-session files. */
 import { existsSync } from "node:fs";
 import type { PermissionMode } from "../ipc/protocol.ts";
+import { SHEET_SECONDS } from "../limits.ts";
 import type { Environment } from "../platform/system.ts";
-import { shellWord } from "../text/shell_word.ts";
+import { type SessionMode, writeSandboxFiles } from "../sandbox/session.ts";
+import { quote } from "../sandbox/shell.ts";
 import { promptArgument } from "./prompt.ts";
 import { claudeFolder } from "./usage.ts";
 
@@ -22,6 +24,9 @@ export const HOOK_EVENTS = [
   "StopFailure",
 ] as const;
 
+/** In seconds. Activating a skill can take two sheets. */
+const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
+
 export interface Launch {
   /** Holds this run's files, and is removed when it ends. */
   folder: string;
@@ -35,6 +40,8 @@ export interface Launch {
   /** Makes `pond hook` the status line's command, which is how it learns of usage. */
   reportsUsage: boolean;
   computerUse: boolean;
+  login: Environment;
+  sandbox: SessionMode;
 }
 
 export function claudeArguments(launch: Launch): string[] {
@@ -52,31 +59,43 @@ export function claudeArguments(launch: Launch): string[] {
   ];
 }
 
-export function writeSessionFiles(
-  { folder, pond, pondHome, mode, reportsUsage, computerUse }: Launch,
-): void {
+export function writeSessionFiles(launch: Launch): void {
+  const { folder, pond, pondHome, mode, reportsUsage, computerUse, login, sandbox } = launch;
   // The folder is an argument, since a repository's settings can change a hook's environment.
-  const entry = (name: string) => ({ command: pond, args: [name, "--home", pondHome] });
-  const hook = { type: "command", ...entry("hook"), async: true };
+  const words = (name: string) => [pond, name, "--home", pondHome];
+  const entry = (name: string) => ({ command: pond, args: words(name).slice(1) });
+  Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const forSkills = writeSandboxFiles(folder, {
+    login,
+    hook: words("hook"),
+    ownServer: words("mcp"),
+    mode: sandbox,
+  });
+
+  const hooksFor = (event: string) => {
+    // Claude Code waits only for the hook that may bring a skill's text.
+    const timing = event === "UserPromptSubmit"
+      ? { timeout: PROMPT_HOOK_TIMEOUT }
+      : { async: true };
+    return [{ hooks: [{ type: "command", ...entry("hook"), ...timing }] }];
+  };
   const settings = {
+    ...forSkills.settings,
     disableAllHooks: false,
-    hooks: Object.fromEntries(HOOK_EVENTS.map((event) => [event, [{ hooks: [hook] }]])),
+    hooks: {
+      ...Object.fromEntries(HOOK_EVENTS.map((event) => [event, hooksFor(event)])),
+      ...forSkills.hooks,
+    },
     permissions: { disableBypassPermissionsMode: "disable" },
     ...(mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
-    ...(reportsUsage
-      ? { statusLine: { type: "command", command: [pond, ...hook.args].map(shellWord).join(" ") } }
-      : {}),
+    ...(reportsUsage ? { statusLine: { type: "command", command: quote(...words("hook")) } } : {}),
   };
-  const server = (name: string) => ({ type: "stdio", ...entry(name) });
-  const servers = {
-    mcpServers: {
-      pond: server("mcp"),
-      ...(computerUse ? { "pond-computer": server("computer-mcp") } : {}),
-    },
+  const mcpServers = {
+    pond: { type: "stdio", ...entry("mcp"), ...forSkills.ownServer },
+    ...(computerUse ? { "pond-computer": { type: "stdio", ...entry("computer-mcp") } } : {}),
   };
-  Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   Deno.writeTextFileSync(`${folder}/settings.json`, JSON.stringify(settings), { mode: 0o600 });
-  Deno.writeTextFileSync(`${folder}/mcp.json`, JSON.stringify(servers), { mode: 0o600 });
+  Deno.writeTextFileSync(`${folder}/mcp.json`, JSON.stringify({ mcpServers }), { mode: 0o600 });
 }
 
 /** Claude Code saves a conversation at its first prompt, and cannot resume one before that. */

@@ -1,7 +1,7 @@
 import type { Tab } from "../agents/tab.ts";
 import { Changes } from "../async/changes.ts";
 import type { TerminalOptions } from "../terminal/terminal.ts";
-import { readScreen, type Showing } from "./screen.ts";
+import { readDraft, readScreen, type Showing } from "./screen.ts";
 import {
   type Sign,
   type Standing,
@@ -11,6 +11,7 @@ import {
   track,
   type Tracker,
 } from "./status.ts";
+import { Submissions } from "./submissions.ts";
 
 /** How soon after output the screen is read, while Claude Code has sent no report. */
 const LOOK_MS = 1200;
@@ -23,6 +24,7 @@ export class ClaudeRun {
   readonly changes = new Changes();
   /** How many times it has begun to work. */
   turns = 0;
+  readonly submissions = new Submissions();
   #tracker: Tracker;
   #cancelLook?: () => void;
   #cancelPromptWait?: () => void;
@@ -33,6 +35,9 @@ export class ClaudeRun {
       [STATUS_OSC]: (payload) =>
         payload === "?" ? `\x1b]${STATUS_OSC};?\x1b\\` : this.observe({ from: "report", payload }),
     });
+    const { terminal } = this.tab;
+    this.tab.onKeys = (keys) =>
+      this.submissions.type(keys, () => readDraft(terminal.rows(), terminal.cursor));
     this.tab.output.listen(() => this.#lookSoon());
     this.tab.terminal.exited.then(() => {
       this.#cancelLook?.();

@@ -5,6 +5,8 @@ export type Showing =
   | { input: "empty" | "draft"; busy: boolean }
   | { input: "other" | "blank" };
 
+type Cursor = { x: number; y: number };
+
 const RULE = /^─{3,}.*─$/;
 const EMPTY_COLUMN = 2;
 /** Hints and the user's status line stand below the input box. */
@@ -14,15 +16,25 @@ const MAX_FOOTER_ROWS = 16;
  * The input box is a prompt sign and the draft between two rules, with the cursor inside. Text
  * that only looks like one, in a reply or a dialog, does not hold the cursor.
  */
-export function readScreen(rows: Row[], cursor: { x: number; y: number }): Showing {
+function findBox(rows: Row[], cursor: Cursor): { top: number; bottom: number } | null {
   const last = rows.findLastIndex(({ text }) => text.trim());
-  if (last === -1) return { input: "blank" };
   const isRule = ({ text }: Row) => RULE.test(text.trimEnd());
   const top = rows.findLastIndex((row, y) => y < cursor.y && isRule(row));
   const bottom = rows.findIndex((row, y) => y > cursor.y && isRule(row));
   const isBox = top !== -1 && bottom !== -1 && last - bottom <= MAX_FOOTER_ROWS &&
     /^[❯!](\u00a0|\s*$)/.test(rows[top + 1].text);
-  if (!isBox) return { input: "other" };
+  return isBox ? { top, bottom } : null;
+}
+
+export function readDraft(rows: Row[], cursor: Cursor): string {
+  const box = findBox(rows, cursor);
+  return box ? rows.slice(box.top + 1, box.bottom).map(({ text }) => text).join("\n") : "";
+}
+
+export function readScreen(rows: Row[], cursor: Cursor): Showing {
+  const box = findBox(rows, cursor);
+  if (!box) return { input: rows.some(({ text }) => text.trim()) ? "other" : "blank" };
+  const { top, bottom } = box;
 
   // A suggestion in an empty box is dim, but for the character under the cursor.
   const { text, bright } = rows[top + 1];

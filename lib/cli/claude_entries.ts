@@ -1,8 +1,9 @@
 /** The subcommands that Claude Code runs. Neither starts a daemon. */
-import { usageIn } from "../claude/usage.ts";
+import { answerHook } from "../claude/hook.ts";
 import { homeAt } from "../home.ts";
 import { Client } from "../ipc/client.ts";
-import { readInput, revoke } from "./process.ts";
+import { Refusal } from "../refusals.ts";
+import { print, readInput, revoke } from "./process.ts";
 import type { Invocation, Subcommand } from "./subcommand.ts";
 
 /** A hook's input holds a tool's whole input, such as a file to be written. */
@@ -12,9 +13,9 @@ const HOME = { "--home": { value: "DIR", about: "The Pond folder (default: the u
 
 async function connect({ value, home }: Invocation): Promise<Client | null> {
   const named = value("--home");
-  revoke("run", "sys");
+  revoke("sys");
   const client = await Client.connect(named ? homeAt(named) : home());
-  revoke("net", "write", "read");
+  revoke("net", "write");
   return client;
 }
 
@@ -24,23 +25,15 @@ export const hook: Subcommand = {
   options: HOME,
   operands: [0, 0],
   async run(invocation) {
-    // Status also comes from the terminal, so a hook that fails must not disturb Claude Code.
-    try {
-      const [client, text] = await Promise.all([connect(invocation), readInput(MAX_HOOK_BYTES)]);
-      const input = JSON.parse(text);
-      // The status line's input names no event.
-      if (!input.hook_event_name) {
-        for (const window of usageIn(input)) await client?.call("usage.report", window);
-        return;
-      }
-      await client?.call("self.hook", {
-        event: input.hook_event_name,
-        sessionId: input.session_id,
-        backgroundTasks: input.background_tasks?.length,
-      });
-    } catch {
-      return;
-    }
+    const connecting = connect(invocation).catch(() => null);
+    revoke("run");
+    const [client, text] = await Promise.all([connecting, readInput(MAX_HOOK_BYTES)]);
+    revoke("read");
+    // Exit code 2 blocks a tool call, so one that cannot even be read does not go on.
+    const answer = await answerHook(text, client).catch(() => {
+      throw new Refusal("bad-argument", "The input is not one of Claude Code's hooks.");
+    });
+    if (answer) print(Deno.stdout, answer);
   },
 };
 
@@ -50,6 +43,7 @@ export const mcp: Subcommand = {
   options: HOME,
   operands: [0, 0],
   async run(invocation) {
+    // It keeps the right to spawn, for a skill's own servers.
     const { serveMcp } = await import("../mcp/server.ts");
     await serveMcp(await connect(invocation).catch(() => null));
   },

@@ -14,6 +14,7 @@ import { hook, mcp } from "./claude_entries.ts";
 import { daemon, openWindow } from "./daemon_commands.ts";
 import { friends, openInvite, tasks, usage } from "./friends_commands.ts";
 import { service } from "./service.ts";
+import { skill } from "./skill_commands.ts";
 import type { Subcommand } from "./subcommand.ts";
 import { diff, pullRequest } from "./work_commands.ts";
 
@@ -32,6 +33,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   restore,
   diff,
   pr: pullRequest,
+  skill,
   friends,
   tasks,
   open: openInvite,

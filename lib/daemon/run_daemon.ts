@@ -8,7 +8,7 @@ import { findHome, type Home, homeAt, openLock, prepareHome } from "../home.ts";
 import { failureOf } from "../ipc/connection.ts";
 import { logFault, logTo } from "../log.ts";
 import { kernel } from "../platform/kernel.ts";
-import { adoptAndReapOrphans } from "../process/children.ts";
+import { adoptAndReapOrphans } from "../process/orphans.ts";
 import { Refusal } from "../refusals.ts";
 import { assemble, type Wiring } from "./assemble.ts";
 import type { Daemon } from "./context.ts";

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Notice, Project, State } from "../ipc/protocol.ts";
 import { system } from "../platform/system.ts";
+import { skillView } from "../skills/use.ts";
 import { friendsState } from "../tasks/views.ts";
 import { VERSION } from "../version.ts";
 import type { Daemon } from "./context.ts";
@@ -36,6 +37,7 @@ export function stateOf(daemon: Daemon): State {
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
       driving: daemon.computer.driving(agent.id),
+      skill: skillView(daemon, agent),
       marks: daemon.marks.of(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),

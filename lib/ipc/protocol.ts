@@ -4,6 +4,7 @@
  */
 import type { ComputerCommands, Driving } from "./computer_protocol.ts";
 import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
+import type { ActiveSkill, SkillCommands } from "./skill_protocol.ts";
 import type {
   Marks,
   Of,
@@ -15,6 +16,7 @@ import type {
 
 export type * from "./computer_protocol.ts";
 export type * from "./friends_protocol.ts";
+export type * from "./skill_protocol.ts";
 export type * from "./work_protocol.ts";
 
 /** The first line in each direction. Its form never changes. */
@@ -105,6 +107,7 @@ export interface AgentState extends Agent {
   setupIsDue: boolean;
   /** Set while it uses the computer. */
   driving: Driving | null;
+  skill: ActiveSkill | null;
 }
 
 export interface Project {
@@ -217,7 +220,8 @@ type Size = { cols: number; rows: number };
 type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
-export interface Commands extends CoreCommands, WorkCommands, ComputerCommands, FriendsCommands {}
+export interface Commands
+  extends CoreCommands, WorkCommands, SkillCommands, ComputerCommands, FriendsCommands {}
 
 export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;

@@ -4,6 +4,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { Client } from "../ipc/client.ts";
 import { Refusal } from "../refusals.ts";
 import { VERSION } from "../version.ts";
+import { followSkillServers } from "./skill_servers.ts";
 import { TOOLS } from "./tools.ts";
 
 const INSTRUCTIONS =
@@ -35,5 +36,6 @@ export async function serveMcp(client: Client | null): Promise<void> {
     });
   }
   await server.connect(new StdioServerTransport());
+  if (client && isAgent) followSkillServers(server, client);
   await new Promise((ended) => process.stdin.on("end", ended));
 }

@@ -1,7 +1,3 @@
-import { kernel } from "../platform/kernel.ts";
-
-const REAP_DELAY_MS = 500;
-
 /** Children whose exit status some other code is waiting for. */
 const awaited = new Set<number>();
 
@@ -12,20 +8,8 @@ export function ownChild(pid: number, exited: Promise<unknown>): void {
   exited.then(forget, forget);
 }
 
-/** Adopts whatever leaves a terminal's process tree, and clears it away when it ends. */
-export function adoptAndReapOrphans(): void {
-  kernel.adoptOrphans();
-  let due = false;
-  Deno.addSignalListener("SIGCHLD", () => {
-    if (due) return;
-    due = true;
-    setTimeout(() => {
-      due = false;
-      for (const pid of kernel.pids()) {
-        if (!awaited.has(pid)) kernel.reap(pid);
-      }
-    }, REAP_DELAY_MS);
-  });
+export function isAwaited(pid: number): boolean {
+  return awaited.has(pid);
 }
 
 /** Signals a process, or with a negative number a group, that may have ended already. */

@@ -63,6 +63,10 @@ export const SKILL_REFUSALS = {
   "skill-gate-failed": refused(
     "Pond could not check this call, so it did not run. Ask the owner to end the skill or restart the agent.",
   ),
+  "skill-blocked": refused(
+    "The skill's sandbox could not be set up again, so nothing runs. Ask the owner to type its #name again, or to end it.",
+  ),
+  "no-active-skill": failed("The agent has no active skill. There is nothing to end."),
   "skill-server": failed(
     "The skill's MCP server did not answer. Ask the owner to activate the skill again.",
   ),

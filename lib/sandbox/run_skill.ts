@@ -21,7 +21,7 @@ export async function runSkill(
   { home, project, login }: { home: Home; project: string; login: Environment },
 ): Promise<number> {
   const skill = await loadSkill(home, name);
-  const { backEnd } = await probeSandbox(login, `${home.root}/skill-work`);
+  const { backEnd } = await probeSandbox(login, home.skillWork);
   if (!backEnd) throw new Refusal("no-sandbox");
   const sandbox = await openSandbox(skill, { home, project, login, backEnd });
   try {

@@ -1,4 +1,5 @@
 /** The files through which one running Claude Code is moved into a skill's sandbox and out again. */
+import { claudeFolder } from "../claude/usage.ts";
 import type { Environment } from "../platform/system.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { writeScript } from "./shell.ts";
@@ -60,7 +61,7 @@ export function switchSession(folder: string, mode: SessionMode): void {
  * Claude Code itself, which the snapshot's `grep`, `find` and `rg` run.
  */
 export function claudeNeeds(program: string, login: Environment): string[] {
-  const snapshots = `${login.CLAUDE_CONFIG_DIR || `${login.HOME}/.claude`}/shell-snapshots`;
+  const snapshots = `${claudeFolder(login)}/shell-snapshots`;
   // It must exist to be granted, and Claude Code may not have made it yet.
   Deno.mkdirSync(snapshots, { recursive: true, mode: 0o700 });
   return [snapshots, program];

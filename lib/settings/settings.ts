@@ -69,8 +69,8 @@ export class Settings {
     return this.#get(`manual:${agent}`) === "on";
   }
 
-  keepManual(agent: string, kept: boolean): Promise<void> {
-    return this.#set(`manual:${agent}`, kept ? "on" : undefined);
+  keepManual(agent: string): Promise<void> {
+    return this.#set(`manual:${agent}`, "on");
   }
 
   get assistiveGrants(): boolean {
@@ -118,8 +118,31 @@ export class Settings {
     return this.#get(`accepted-changes:${agent}`);
   }
 
-  acceptChanges(agent: string, digest: string | undefined): Promise<void> {
+  acceptChanges(agent: string, digest: string): Promise<void> {
     return this.#set(`accepted-changes:${agent}`, digest);
+  }
+
+  /** The hash of the content that the owner last agreed to use. */
+  approvedSkill(name: string): string | undefined {
+    return this.#get(`approved-skill:${name}`);
+  }
+
+  approveSkill(name: string, hash: string | undefined): Promise<void> {
+    return this.#set(`approved-skill:${name}`, hash);
+  }
+
+  activeSkill(agent: string): string | undefined {
+    return this.#get(`skill:${agent}`);
+  }
+
+  setActiveSkill(agent: string, name: string | undefined): Promise<void> {
+    return this.#set(`skill:${agent}`, name);
+  }
+
+  async forgetAgent(agent: string): Promise<void> {
+    for (const name of ["accepted-changes", "manual", "skill"]) {
+      await this.#set(`${name}:${agent}`, undefined);
+    }
   }
 
   #get(name: string): string | undefined {

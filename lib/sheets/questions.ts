@@ -155,8 +155,11 @@ export function pushQuestion(agent: Named, push: {
 }
 
 export function deleteQuestion(agent: Named, losses: Losses): Question {
-  const { folder, branch, commits, leftBehind, uncommitted, ignored, unchecked } = losses;
-  const isEmpty = [commits, leftBehind, uncommitted, ignored].every(({ length }) => length === 0);
+  const { folder, branch, commits, leftBehind, uncommitted, ignored, skillOutput, unchecked } =
+    losses;
+  const isEmpty = [commits, leftBehind, uncommitted, ignored, skillOutput].every(({ length }) =>
+    length === 0
+  );
   return {
     agent: agent.id,
     title: "Delete this agent?",
@@ -173,6 +176,7 @@ export function deleteQuestion(agent: Named, losses: Losses): Question {
       ...list("Earlier commits that only its reflog holds", leftBehind),
       ...list("Changes not committed", uncommitted),
       ...list("Ignored files", ignored),
+      ...list("Output of skills", skillOutput),
     ],
     grants: [{ id: "delete", label: "Delete" }],
     denyLabel: "Keep it",

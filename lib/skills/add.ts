@@ -32,7 +32,7 @@ export async function addSkills(
   const repository = parseRepository(where);
   if (!repository) return addFrom(home, await parseFolder(where, { cwd, home: login.HOME }));
   // Not in the scratch folder, which a daemon that starts meanwhile would empty.
-  const downloads = `${home.root}/skills/.downloads`;
+  const downloads = `${home.skills}/.downloads`;
   await Deno.mkdir(downloads, { recursive: true, mode: 0o700 });
   return inScratch(
     downloads,

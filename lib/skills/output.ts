@@ -1,11 +1,14 @@
 /** What a skill left in its workspace, and the owner's way of taking it into the project. */
 import { dirname, relative } from "node:path";
 import { lstat, makeParents } from "../files.ts";
+import type { Home } from "../home.ts";
 import { readUnlinked } from "../platform/read_unlinked.ts";
 import { Refusal } from "../refusals.ts";
 import { guardedPaths, runsLater } from "../sandbox/runs_later.ts";
 import { InnerPath } from "../text/checked.ts";
+import { projectWork, workFolders } from "./folders.ts";
 import { MAX_BUNDLE_DEPTH, MAX_OUTPUT_ENTRIES, MAX_OUTPUT_FILE_BYTES } from "./limits.ts";
+import { isSkillName } from "./names.ts";
 
 /** A `Sandbox` is one. Both paths are real. */
 export interface OutputPlace {
@@ -20,6 +23,18 @@ export interface OutputFile {
   bytes: number;
   /** What copying it to the same path in the project would do. */
   copy: "adds" | "replaces" | "runs-later";
+}
+
+/** The output of each skill that has been used in a project. */
+export async function outputIn(
+  home: Home,
+  project: string,
+): Promise<{ name: string; files: OutputFile[]; truncated: boolean }[]> {
+  const names = (await namesIn(projectWork(home, project))).filter(isSkillName);
+  return Promise.all(names.map(async (name) => ({
+    name,
+    ...await listOutput({ project, workspace: workFolders(home, { project, name }).workspace }),
+  })));
 }
 
 /** Plain files only, the shallowest first. */

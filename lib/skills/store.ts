@@ -14,12 +14,12 @@ export interface DamagedSkill {
 
 export function skillFolder(home: Home, name: string): string {
   if (!isSkillName(name)) throw new Refusal("no-such-skill");
-  return `${home.root}/skills/${name}`;
+  return `${home.skills}/${name}`;
 }
 
 /** Reads no skill, so it is cheap enough for every prompt. */
 export async function skillNames(home: Home): Promise<string[]> {
-  const entries = await Array.fromAsync(Deno.readDir(`${home.root}/skills`)).catch(() => []);
+  const entries = await Array.fromAsync(Deno.readDir(home.skills)).catch(() => []);
   return entries.filter(({ name, isDirectory }) => isDirectory && isSkillName(name))
     .map(({ name }) => name).sort();
 }
@@ -48,7 +48,7 @@ export async function listSkills(home: Home): Promise<(SkillInfo | DamagedSkill)
 /** Its workspaces stay, and so does the copy that an agent is using. */
 export async function removeSkill(home: Home, name: string): Promise<void> {
   const folder = skillFolder(home, name);
-  const leaving = `${home.root}/skills/.removed-${crypto.randomUUID()}`;
+  const leaving = `${home.skills}/.removed-${crypto.randomUUID()}`;
   await Deno.rename(folder, leaving).catch((error) => {
     throw error instanceof Deno.errors.NotFound ? new Refusal("no-such-skill") : error;
   });

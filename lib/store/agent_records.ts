@@ -53,6 +53,8 @@ const AgentRecord = z.object({
   isForeign: z.literal([0, 1]).catch(1),
   /** 0 once it was told to load none of the repository's settings. */
   repoSettings: z.literal([0, 1]).catch(0),
+  /** The skill whose text is in its conversation, until the owner ends it. */
+  skill: Slug.nullable().catch("unknown"),
   /** When the setup command last succeeded, in milliseconds since 1970. */
   setupAt: z.int().nullable().catch(null),
   ending: z.enum(ENDINGS).nullable().catch(null),

@@ -21,6 +21,7 @@ const MIGRATIONS = [
      setupDue INTEGER NOT NULL,
      isForeign INTEGER NOT NULL,
      repoSettings INTEGER NOT NULL,
+     skill TEXT,
      setupAt INTEGER,
      ending TEXT,
      statusSince TEXT NOT NULL

@@ -109,7 +109,7 @@ async function link(
   { id }: Agent,
   { group, number }: TaskName,
 ): Promise<void> {
-  await settings.keepManual(id, true);
+  await settings.keepManual(id);
   await friends.choices.change(({ taskAgents }) => taskAgents.push({ agent: id, group, number }));
 }
 
@@ -135,6 +135,6 @@ export async function openResult(parts: TaskParts, task: Task, asker: Asker): Pr
     title: task.title,
     asker,
     foreignCommit: task.result.commit,
-    beforeStart: ({ id }) => parts.settings.keepManual(id, true),
+    beforeStart: ({ id }) => parts.settings.keepManual(id),
   });
 }

@@ -94,7 +94,7 @@ export function nextForAuto(
   const today = rules.starts.filter((start) => start > now - DAY_MS).sort((a, b) => b - a);
   if (today.length >= rules.aDay) {
     return {
-      wait: `Auto has made its ${rules.aDay} starts for the day.`,
+      wait: `Auto has made its ${rules.aDay === 1 ? "start" : `${rules.aDay} starts`} for the day.`,
       until: today[rules.aDay - 1] + DAY_MS,
     };
   }

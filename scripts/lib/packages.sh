@@ -6,6 +6,7 @@ RUN_NEEDS=(
   "lib:libwebkit2gtk-4.1.so.0 libwebkit2gtk-4.1-0 webkit2gtk4.1 webkit2gtk-4.1 -"
   "lib:libXtst.so.6 libxtst6 libXtst libxtst -"
   "lib:libXRes.so.1 libxres1 libXres libxres -"
+  "bin:bwrap bubblewrap bubblewrap bubblewrap -"
   "bin:xdg-open xdg-utils xdg-utils xdg-utils -"
 )
 TEST_NEEDS=(

@@ -26,22 +26,20 @@ class Session {
     const sandbox = await this.scene.open(backEnd, { files, alsoRead: this.alsoRead });
     this.scene.write(
       this.state,
-      JSON.stringify({ sandbox, servers: this.scene.skill.info.servers }),
+      JSON.stringify({ sandbox }),
     );
     return sandbox;
   }
 
   /** Each step is a call, what its result must hold, and a mode to switch to before it. */
-  async play(steps, { mode, hooks, allowed = "Bash,Read,Write,mcp__pond", hook, server }) {
+  async play(steps, { mode, hooks, allowed = "Bash,Read,Write", hook }) {
     const { scene, folder } = this;
-    const ownServer = entry("mcp", this.state);
     const parts = writeSandboxFiles(folder, {
       login: scene.login,
       hook: hook ?? entry("hook", this.state),
-      ownServer,
+      ownServer: ["/no/such/pond"],
       mode,
     });
-    const pond = { command: ownServer[0], args: ownServer.slice(1), ...parts.ownServer };
     scene.api.script.Begin = steps.map(([call, , next]) => (results) => {
       if (next) switchSession(folder, next);
       return typeof call === "function" ? call(results) : call;
@@ -50,7 +48,6 @@ class Session {
       ...["-c", '. ~/.bashrc; exec claude "$@"', "bash", "-p", "Begin"],
       ...["--permission-mode", "manual", "--allowedTools", allowed],
       ...["--settings", JSON.stringify({ ...parts.settings, hooks: { ...parts.hooks, ...hooks } })],
-      ...["--mcp-config", JSON.stringify({ mcpServers: server ? { pond } : {} })],
     ]);
     const results = scene.api.toolResults();
     assert.equal(results.length, steps.length, err);
@@ -149,46 +146,6 @@ sceneTest("zsh keeps its snapshot and its folder in the sandbox", async (scene) 
     [bash("greet; pwd"), `snapshot zsh\n${scene.project}/docs`],
   ], { mode: "off" });
 }, NEEDS_BACK_END);
-
-const SERVER = `#!/usr/bin/perl
-use JSON::PP;
-$| = 1;
-while (<STDIN>) {
-  my $request = decode_json($_);
-  next unless exists $request->{id};
-  my $text = open(F, "<", $request->{params}{arguments}{path}) ? <F> : "shut $ENV{MODE}";
-  my %results = (
-    "initialize" => { protocolVersion => "2025-06-18", capabilities => { tools => {} },
-      serverInfo => { name => "files", version => "1" } },
-    "tools/list" => { tools => [{ name => "look", inputSchema => { type => "object",
-      properties => { path => { type => "string" } }, required => ["path"] } }] },
-    "tools/call" => { content => [{ type => "text", text => $text }] },
-  );
-  print encode_json({ jsonrpc => "2.0", id => $request->{id}, result => $results{$request->{method}} }), "\\n";
-}`;
-
-backEndTest(
-  "a skill's MCP server joins a running Claude Code, confined",
-  async (scene, backEnd) => {
-    const session = new Session(scene);
-    const mcpServers = {
-      files: { command: "${CLAUDE_PLUGIN_ROOT}/server", env: { MODE: "declared" } },
-      broken: { command: "./missing" },
-    };
-    const sandbox = await session.open(backEnd, {
-      server: SERVER,
-      ".mcp.json": JSON.stringify({ mcpServers }),
-    });
-    const look = (path) => ({ tool: "mcp__pond__skill_files_look", input: { path } });
-    await session.play([
-      [{ tool: "mcp__pond__post_progress" }, "failed: broken"],
-      [bash("true"), ""],
-      [look("SKILL.md"), "Be helpful."],
-      [look(scene.key), "shut declared"],
-    ], { mode: sandbox, server: true });
-    assert.ok(JSON.stringify(scene.api.requests.at(-1)).includes(look().tool));
-  },
-);
 
 sceneTest(
   "injected text arrives whole up to the limit, and nothing in it is expanded",

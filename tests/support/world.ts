@@ -184,8 +184,8 @@ export class World {
     return (await this.json(["read", id])).text;
   }
 
-  /** Starts a daemon whose windows are the test's, with none open yet. */
-  async startOwnedDaemon(main = "owned_daemon.ts") {
+  /** Starts a daemon whose windows are the test's, with none open yet. `under` is a command to run it. */
+  async startOwnedDaemon({ main = "owned_daemon.ts", under = [] } = {}) {
     const flags = [
       ...PERMISSIONS["pond-ptyd"],
       "--no-check",
@@ -193,7 +193,8 @@ export class World {
       `--config=${ROOT}/deno.json`,
     ];
     const entry = join(import.meta.dirname, main);
-    const child = spawn(Deno.execPath(), ["run", ...flags, entry, this.install, `${WINDOWS}`], {
+    const [program, ...args] = [...under, Deno.execPath(), "run", ...flags, entry, this.install];
+    const child = spawn(program, [...args, `${WINDOWS}`], {
       env: { ...this.env, DENO_DIR: `${ROOT}/.tools/test-cache`, DENO_NO_UPDATE_CHECK: "1" },
       stdio: ["ignore", "pipe", "inherit", ...Array(WINDOWS).fill("pipe")],
       detached: true,

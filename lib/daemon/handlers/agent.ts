@@ -6,7 +6,11 @@ import { Refusal } from "../../refusals.ts";
 import type { Handler } from "../context.ts";
 
 export const create: Handler<"agent.new"> = async ({ daemon, caller, asker }, args) => {
-  const agent = await createAgent(daemon, { ...args, asker });
+  const agent = await createAgent(daemon, {
+    ...args,
+    asker,
+    isOwnersPrompt: caller.kind === "owner",
+  });
   daemon.shellRights.noteStart(agent.id, caller);
   return agent.view;
 };

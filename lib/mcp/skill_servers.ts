@@ -1,0 +1,29 @@
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { Client } from "../ipc/client.ts";
+import type { Result } from "../ipc/protocol.ts";
+import { gateNames, offerSkillTools } from "../sandbox/offer_tools.ts";
+import { type SkillServers, startSkillServers } from "../sandbox/servers.ts";
+
+/** Runs the active skill's own servers, and offers their tools, until the daemon has gone. */
+export async function followSkillServers(server: McpServer, client: Client): Promise<void> {
+  let running: SkillServers | undefined;
+  const offer = offerSkillTools(server, (name, args) => running!.call(name, args));
+  for (let after: string | null = null;;) {
+    const next: Result<"self.servers.next"> | undefined = await client.call("self.servers.next", {
+      after,
+    }).catch(() => undefined);
+    offer([]);
+    await running?.close();
+    if (next === undefined) return;
+    after = next?.use ?? null;
+    if (!next) continue;
+    running = await startSkillServers(next.servers, next.sandbox);
+    offer(running.tools);
+    const report = {
+      use: next.use,
+      tools: gateNames(running.tools),
+      failed: running.failed.length,
+    };
+    await client.call("self.servers.started", report).catch(() => {});
+  }
+}

@@ -1,4 +1,0 @@
-/** Text as one word of a POSIX shell's command. */
-export function shellWord(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
