@@ -93,7 +93,7 @@ export function pondsTest(name, { names, ...options }, body) {
 
 export function turnOn(members, relay) {
   return Promise.all(members.map(async (member) => {
-    await member.open();
+    if (!member.owner) await member.open();
     await member.owner.call("project.add", { repo: member.world.repo });
     await member.owner.call("friends.turnOn", { name: member.name, relay: relay.url });
     await member.until(() => member.friends.connection.state === "online");
