@@ -18,10 +18,9 @@ export const LINK = {
     ask: z.int(),
     agent,
     app,
-    action: z.string(),
     /** Null when the app does not say what the action would reach. */
     label: z.string().nullable(),
-    crop: png.nullable(),
+    crop: png.optional(),
   }),
   withdraw: z.object({ ask: z.int() }),
   /** A burst starts. The reply comes when it is over, and says why. */

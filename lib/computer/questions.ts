@@ -1,4 +1,5 @@
 /** What computer use asks the owner. Text from the agent or the screen goes only into `facts`. */
+import { consequenceQuestion, type PicturedQuestion } from "../consequence/question.ts";
 import type { Question } from "../sheets/sheets.ts";
 import type { LinkArgs } from "./link.ts";
 
@@ -24,14 +25,19 @@ export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access"
   };
 }
 
-export function confirmQuestion(agent: Named, asked: LinkArgs<"confirm">): Question {
+export function confirmQuestion(agent: Named, asked: LinkArgs<"confirm">): PicturedQuestion {
+  const { app, label, crop } = asked;
+  if (label !== null) {
+    return consequenceQuestion(agent, { label, place: { kind: "App", name: app.name }, crop });
+  }
   return {
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",
     body:
-      "This app does not say what its controls are. Pond cannot keep the agent from its password fields, or ask you before it sends, buys or deletes.",
-    facts: [line("Agent", agent.title), appLine(asked.app), line("It wants to", asked.action)],
-    grants: [{ id: "allow", label: "Allow for this session" }],
+      "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes.",
+    facts: [line("Agent", agent.title), appLine(app)],
+    crop,
+    grants: [{ id: "allow", label: "Allow in this window" }],
     denyLabel: "Don't allow",
   };
 }

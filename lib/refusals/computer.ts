@@ -23,6 +23,9 @@ export const COMPUTER_REFUSALS = {
   "computer-libraries": failed(
     "Computer use needs libX11, libXtst, libXi, libXRes, libXcomposite, libXrandr, libXext and GIO. Ask the owner to install them.",
   ),
+  "computer-x11-extensions": failed(
+    "The X server lacks XInput 2, XTEST, X-Resource, Composite, RandR or Shape. Ask the owner to turn them on.",
+  ),
   "computer-old-macos": failed("Computer use needs macOS 14 or later. Ask the owner to update."),
   "computer-permissions": failed(
     "Pond Computer lacks Accessibility or Screen Recording. Ask the owner to allow both in System Settings, under Privacy & Security.",
@@ -33,6 +36,9 @@ export const COMPUTER_REFUSALS = {
   "computer-no-such-display": failed("There is no such display. Use list_windows."),
   "computer-no-element": failed("That element is gone or unknown. Take a new snapshot."),
   "computer-no-tree": failed("That window has no accessibility tree. Use a screenshot instead."),
+  "computer-unresponsive": timeout(
+    "The app does not answer accessibility requests. Wait, or use a screenshot and points.",
+  ),
   "computer-no-view": usage("Points are pixels of your last screenshot. Take one first."),
   "computer-outside": usage("That is outside what you can see. Take a new screenshot."),
   "computer-bad-keys": usage("Those keys are not known. Write them as in ctrl+shift+Tab."),

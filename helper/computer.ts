@@ -1,0 +1,103 @@
+import type { Clock } from "../lib/async/clock.ts";
+import type { Driver } from "../lib/computer/link.ts";
+import { Refusal } from "../lib/refusals.ts";
+import { Bursts } from "./bursts.ts";
+import type { Desktop } from "./desktop/desktop.ts";
+import type { Link } from "./link.ts";
+import { Leases } from "./locks/leases.ts";
+import { Takeover } from "./locks/takeover.ts";
+import { Turns } from "./locks/turns.ts";
+import { Session } from "./session.ts";
+
+/** Only for how soon the window shows a stop: the user's input is also read before each event. */
+const WATCH_MS = 20;
+
+/** The desktop, and all that the agents on it share. */
+export class Computer {
+  readonly leases: Leases;
+  readonly lane: Turns;
+  readonly foreground: Turns;
+  readonly takeover: Takeover;
+  readonly bursts: Bursts;
+  #sessions = new Map<string, { session: Session; clients: Set<unknown> }>();
+  #cancelWatch: (() => void) | null = null;
+
+  constructor(readonly desktop: Desktop, readonly link: Link, readonly clock: Clock) {
+    this.leases = new Leases(clock);
+    this.lane = new Turns(clock);
+    this.foreground = new Turns(clock);
+    this.takeover = new Takeover({
+      clock,
+      userInput: () => desktop.userInput(),
+      stop: (whom) => {
+        for (const one of whom === "all" ? this.#granted : this.bursts.sessions) this.#stop(one);
+      },
+    });
+    this.bursts = new Bursts({
+      clock,
+      desktop,
+      link,
+      onChange: () => this.watchUser(),
+      onEnd: (session) => this.leases.release(session),
+      onStop: (session) => this.#stop(session),
+    });
+  }
+
+  /** The driver's session, which lasts until `leave` has been called for each of its clients. */
+  join(driver: Driver, client: unknown): Session {
+    const entry = this.#sessions.get(driver.session) ??
+      { session: new Session(driver), clients: new Set() };
+    this.#sessions.set(driver.session, entry);
+    entry.clients.add(client);
+    return entry.session;
+  }
+
+  leave(client: unknown): void {
+    for (const [id, { session, clients }] of this.#sessions) {
+      if (!clients.delete(client) || clients.size > 0) continue;
+      this.#sessions.delete(id);
+      this.#end(session, new Refusal("computer-cancelled"));
+    }
+  }
+
+  /** Ends every call, and resolves once each has let go of the pointer and the foreground. */
+  async shutDown(why: Refusal): Promise<void> {
+    const sessions = [...this.#sessions.values()].map(({ session }) => session);
+    for (const session of sessions) this.#end(session, why);
+    await Promise.all(sessions.map(({ queue }) => queue.run(() => {})));
+    this.desktop.close();
+  }
+
+  /** Call it when grants change. The user is watched only while some agent has one. */
+  watchUser(): void {
+    const isNeeded = this.#granted.length > 0;
+    this.desktop.takeKeys({ escape: this.bursts.sessions.length > 0, controlEscape: isNeeded });
+    if (isNeeded === Boolean(this.#cancelWatch)) return;
+    this.#cancelWatch?.();
+    this.#cancelWatch = null;
+    if (!isNeeded) return;
+    // What the user did before any agent had access stops and pauses nobody.
+    this.desktop.userInput();
+    const watch = () => {
+      this.#cancelWatch = this.clock.after(WATCH_MS, () => (watch(), this.takeover.check()));
+    };
+    watch();
+  }
+
+  get #granted(): Session[] {
+    return [...this.#sessions.values()].map(({ session }) => session)
+      .filter(({ grants }) => grants.size > 0);
+  }
+
+  #stop(session: Session): void {
+    const text = "You stopped its computer use.";
+    this.link.tell("note", { agent: session.driver.agent, kind: "refusal", text });
+    this.#end(session, new Refusal("computer-stopped"));
+  }
+
+  #end(session: Session, why: Refusal): void {
+    session.stop(why);
+    this.bursts.end(session);
+    this.watchUser();
+  }
+}

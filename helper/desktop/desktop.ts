@@ -1,0 +1,151 @@
+/**
+ * What pond-computer asks of a desktop. conformance.ts holds both back ends to it. Positions are in
+ * the system's own units across all displays, from the top left: pixels on X11, points on macOS.
+ */
+import type { Point, Rect } from "../geometry.ts";
+import type { Bitmap } from "../image/bitmap.ts";
+import type { Chord } from "../keys.ts";
+
+export type SystemName = "darwin" | "linux";
+
+export interface Display {
+  bounds: Rect;
+  /** Pixels to a unit. */
+  scale: number;
+}
+
+export interface App {
+  /** The bundle id, or the path of the executable or of the script that it runs. */
+  id: string;
+  name: string;
+  /** Bundle ids, program names and window classes. Never a title. None if the app hides them. */
+  identities: string[];
+  /** What its bundle or desktop entry says that it is for. */
+  categories: string[];
+}
+
+export interface Window {
+  id: number;
+  pid: number;
+  app: App;
+  title: string;
+  bounds: Rect;
+  /** A menu or the like, which cannot be raised. */
+  isPopup: boolean;
+}
+
+/** Any role that Pond treats specially. Others keep the system's own name. */
+export type Role =
+  | "button"
+  | "link"
+  | "checkbox"
+  | "radio"
+  | "tab"
+  | "menu"
+  | "menuitem"
+  | "cell"
+  | "row"
+  | "textfield"
+  | "combobox"
+  | "slider"
+  | "text"
+  | "image"
+  | "group"
+  | "window"
+  | "terminal";
+
+export interface ElementState {
+  role: Role | (string & Record<never, never>);
+  name: string;
+  description: string;
+  showing: boolean;
+  enabled: boolean;
+  focused: boolean;
+  checked: boolean;
+  selected: boolean;
+  editable: boolean;
+  secure: boolean;
+  /** Whether Return in its window presses it. */
+  isDefault: boolean;
+}
+
+/** Each call asks the app anew, and rejects with `computer-unresponsive` if it does not answer. */
+export interface Element {
+  /** Equal for two objects that stand for one element. */
+  readonly key: string;
+  /** Null when it is gone. */
+  read(): Promise<ElementState | null>;
+  value(): Promise<string>;
+  bounds(): Promise<Rect | null>;
+  children(): Promise<Element[]>;
+  parent(): Promise<Element | null>;
+  /** These four resolve false if the element cannot do it. */
+  press(): Promise<boolean>;
+  focus(): Promise<boolean>;
+  setValue(value: string): Promise<boolean>;
+  /** At the caret, in place of the selection. */
+  insert(text: string): Promise<boolean>;
+}
+
+/** Each is a whole sequence that leaves nothing held, but for the parts of a drag. */
+export type Input =
+  | { kind: "click"; point: Point; button: "left" | "right"; count: number }
+  | { kind: "scroll"; point: Point; down: number; right: number }
+  | { kind: "drag"; point: Point; phase: "start" | "move" | "end" }
+  | { kind: "keys"; chord: Chord };
+
+/** From the user's own keyboard or mouse, never from a program. */
+export type UserInput = "escape" | "control-escape" | "key" | "click";
+
+/** Puts back what the user had before a foreground turn. */
+export type Restore = (what: { focus: boolean; pointer: boolean }) => Promise<void>;
+
+export interface Desktop {
+  readonly system: SystemName;
+  /** The main one first. */
+  displays(): Display[];
+  /** Those on the screen, from the front, without the outline. */
+  windows(): Window[];
+  /** The id of the window that a click there would reach. */
+  windowAt(point: Point): number | null;
+  /** The id of the window that a key would reach. */
+  keyboardWindow(): Promise<number | null>;
+  /** The window's own pixels, with none of any window that covers it. */
+  capture(window: Window): Promise<Bitmap | null>;
+
+  /** Null for a window that has no accessibility tree. */
+  tree(window: Window): Promise<Element | null>;
+  /** Every element that a click there may reach, the innermost last. None if it is not known. */
+  elementsAt(window: Window, point: Point): Promise<Element[]>;
+  focusedElement(window: Window): Promise<Element | null>;
+  /** Whether some app has told the system that a secret is being typed. */
+  secureInput(): boolean;
+
+  /** Whether `post` can send this to the window without bringing it to the front. */
+  reachesInBackground(window: Window, input: Input): Promise<boolean>;
+  post(input: Input, background?: Window): void;
+  /** Resolves once the window has handled what was posted, or has had fair time to. */
+  settle(window: Window): Promise<void>;
+  rememberUser(): Promise<Restore>;
+  raise(window: Window): Promise<void>;
+
+  /** What the user has done since the last call. */
+  userInput(): UserInput[];
+  /** Which stop keys to keep from the app that has the keyboard. */
+  takeKeys(keys: { escape: boolean; controlEscape: boolean }): void;
+  /** Replaces the outlines. A colour is 0xRRGGBB. */
+  outline(outlines: { bounds: Rect; colour: number }[]): void;
+  close(): void;
+}
+
+export const OUTLINE_WIDTH = 4;
+
+/** The four strips of an outline. */
+export function outlineStrips({ x, y, width, height }: Rect): Rect[] {
+  return [
+    { x, y, width, height: OUTLINE_WIDTH },
+    { x, y: y + height - OUTLINE_WIDTH, width, height: OUTLINE_WIDTH },
+    { x, y, width: OUTLINE_WIDTH, height },
+    { x: x + width - OUTLINE_WIDTH, y, width: OUTLINE_WIDTH, height },
+  ];
+}

@@ -1,0 +1,50 @@
+import { Refusal } from "../../lib/refusals.ts";
+import type { Desktop, Display, Window } from "../desktop/desktop.ts";
+import { overlap, type Rect, type Size } from "../geometry.ts";
+import { compose } from "./bitmap.ts";
+import { encodePng } from "./png.ts";
+
+export interface Limit {
+  edge: number;
+  pixels: number;
+  /** How far beyond the display's own pixels to enlarge. */
+  zoom: number;
+}
+
+/** Claude's API shrinks a larger image, and points read from it would then be wrong. */
+export const SCREENSHOT: Limit = { edge: 1568, pixels: 1_150_000, zoom: 1 };
+export const ZOOM: Limit = { ...SCREENSHOT, zoom: 4 };
+/** For the window. Even noise of this size fits in one message. */
+export const THUMBNAIL: Limit = { edge: 640, pixels: 200_000, zoom: 1 };
+
+export function fit(area: Size, scale: number, limit: Limit): Size {
+  const factor = Math.min(
+    scale * limit.zoom,
+    limit.edge / Math.max(area.width, area.height),
+    Math.sqrt(limit.pixels / (area.width * area.height)),
+  );
+  const scaled = (length: number) => Math.max(1, Math.floor(length * factor + 1e-6));
+  return { width: scaled(area.width), height: scaled(area.height) };
+}
+
+/** The display that shows most of `area`. */
+export function displayOf(displays: Display[], area: Rect): Display {
+  return displays.reduce((best, one) =>
+    overlap(one.bounds, area) > overlap(best.bounds, area) ? one : best
+  );
+}
+
+/** A PNG of `area` that holds `windows`, given from the front, and nothing else. */
+export async function picture(
+  desktop: Desktop,
+  { windows, area, limit }: { windows: Window[]; area: Rect; limit: Limit },
+): Promise<Size & { png: string }> {
+  const inside = windows.filter(({ bounds }) => overlap(bounds, area) > 0).reverse();
+  const bitmaps = await Promise.all(inside.map((window) => desktop.capture(window)));
+  const layers = inside.flatMap(({ bounds }, index) =>
+    bitmaps[index] ? [{ bounds, bitmap: bitmaps[index] }] : []
+  );
+  if (inside.length > 0 && layers.length === 0) throw new Refusal("computer-no-capture");
+  const size = fit(area, displayOf(desktop.displays(), area).scale, limit);
+  return { ...size, png: encodePng(compose(layers, area, size)) };
+}

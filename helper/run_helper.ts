@@ -1,0 +1,133 @@
+/** pond-computer's life, from taking its lock to its exit. */
+import { once } from "node:events";
+import { createServer, type Socket } from "node:net";
+import type { Clock } from "../lib/async/clock.ts";
+import { deadline, delay } from "../lib/async/deadline.ts";
+import { computerFiles } from "../lib/computer/files.ts";
+import { homeAt, openLock } from "../lib/home.ts";
+import { logFault } from "../lib/log.ts";
+import { kernel } from "../lib/platform/kernel.ts";
+import { isOwnDaemon, runsOwnProgram } from "../lib/platform/own_program.ts";
+import { Refusal } from "../lib/refusals.ts";
+import { keyringEntry } from "../lib/settings/keyring.ts";
+import { SealedStore } from "../lib/settings/sealed_store.ts";
+import { isSame, listenerAt, peerOf } from "./callers.ts";
+import { Computer } from "./computer.ts";
+import { openDesktop } from "./desktop/open_desktop.ts";
+import { Link } from "./link.ts";
+import { serveClient } from "./serve_client.ts";
+import { Setting } from "./setting.ts";
+
+export const LINGER_MS = 2 * 60_000;
+const LINK_TIMEOUT_MS = 30_000;
+/** Long enough for a helper that is on its way out. */
+const LOCK_WAIT_MS = 5000;
+const LOCK_POLL_MS = 50;
+const SHUT_DOWN_MS = 2000;
+const MAX_CLIENTS = 512;
+
+export interface HelperWiring {
+  /** The real path of the Pond folder, or null if there is none. */
+  folder: string | null;
+  /** The install whose `pond` is served. */
+  root: string;
+  clock: Clock;
+}
+
+/** Serves until the daemon lets go of it or no client has come for a while. Returns the exit code. */
+export async function runHelper({ folder, root, clock }: HelperWiring): Promise<number> {
+  kernel.protectMemory();
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    logFault("a background task", event.reason);
+  });
+  const home = folder === null ? null : homeAt(folder);
+  const daemon = home && listenerAt(home.socket);
+  using lock = daemon && isOwnDaemon(daemon.pid, root)
+    ? await takeLock(computerFiles(home).lock)
+    : null;
+  if (!home || !lock) {
+    console.error("pond-computer: Pond starts this when an agent uses a computer tool.");
+    return 2;
+  }
+
+  const store = new SealedStore(home.sealed, keyringEntry(home.root), { readOnly: true });
+  const setting = new Setting(store, home.sealed);
+  const ended = Promise.withResolvers<void>();
+  let link: Link | undefined;
+  let computer: Promise<Computer> | null = null;
+  let clients = 0;
+  let cancelExit = clock.after(LINK_TIMEOUT_MS, ended.resolve);
+  const linger = () => {
+    cancelExit();
+    if (clients === 0) cancelExit = clock.after(LINGER_MS, ended.resolve);
+  };
+
+  function accept(socket: Socket): void {
+    const first = peerOf(socket);
+    if (!link && isSame(first, daemon)) {
+      link = new Link(socket, () => isSame(peerOf(socket), daemon));
+      socket.on("close", ended.resolve);
+      return linger();
+    }
+    if (!link || !first) return void socket.destroy();
+    const isPond = runsOwnProgram(first.pid, root, "pond");
+    serveClient(socket, {
+      link,
+      caller: () => isPond && isSame(peerOf(socket), first) ? first : null,
+      setting: {
+        get isOn() {
+          return setting.isOn;
+        },
+        async verify() {
+          const wasOn = setting.isOn;
+          const isOn = await setting.verify();
+          if (wasOn && !isOn) ended.resolve();
+          return isOn;
+        },
+      },
+      computer: () =>
+        computer ??= openDesktop().then(
+          (desktop) => new Computer(desktop, link!, clock),
+          (error) => {
+            computer = null;
+            throw error;
+          },
+        ),
+    });
+    if (!isPond) return;
+    clients++;
+    linger();
+    socket.on("close", () => (clients--, linger()));
+  }
+
+  const { socket } = computerFiles(home);
+  await Deno.remove(socket).catch(() => {});
+  const server = createServer(accept);
+  server.maxConnections = MAX_CLIENTS;
+  await once(server.listen(socket), "listening");
+  for (const name of ["net", "write"] as const) Deno.permissions.revokeSync({ name });
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
+    Deno.addSignalListener(signal, ended.resolve);
+  }
+
+  await ended.promise;
+  const stopAll = async () => {
+    await (await computer?.catch(() => null))?.shutDown(new Refusal("computer-lost"));
+    // Lets the refusals go out.
+    await delay(0);
+  };
+  await deadline(stopAll(), SHUT_DOWN_MS, () => new Error("A call hangs."))
+    .catch((error) => logFault("stopping", error));
+  return 0;
+}
+
+async function takeLock(path: string): Promise<Deno.FsFile | null> {
+  const lock = openLock(path);
+  for (let waited = 0; waited < LOCK_WAIT_MS; waited += LOCK_POLL_MS) {
+    if (lock.tryLockSync(true)) return lock;
+    await delay(LOCK_POLL_MS);
+  }
+  lock.close();
+  return null;
+}

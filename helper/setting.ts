@@ -1,0 +1,29 @@
+import type { SealedStore } from "../lib/settings/sealed_store.ts";
+
+/** The sealed setting that turns computer use on. It is off unless it can be verified. */
+export class Setting {
+  isOn = false;
+  #verified = "";
+
+  constructor(private store: SealedStore, private path: string) {}
+
+  /** Opens the seal again unless it was on and its file has not been touched. */
+  async verify(): Promise<boolean> {
+    const stamp = this.#stamp();
+    if (this.isOn && stamp === this.#verified) return true;
+    await this.store.load();
+    // A save by the daemon, between the keyring's answer and the file's, is not tampering.
+    if (this.store.state === "rejected") await this.store.load();
+    this.#verified = stamp;
+    return this.isOn = this.store.state === "sealed" && this.store.get("computer-use") === "on";
+  }
+
+  #stamp(): string {
+    try {
+      const { ino, size, ctime } = Deno.statSync(this.path);
+      return `${ino} ${size} ${ctime?.getTime()}`;
+    } catch {
+      return "missing";
+    }
+  }
+}

@@ -1,0 +1,99 @@
+/** Type, set a value and press keys. */
+import { Refusal } from "../../lib/refusals.ts";
+import type { Element, Input, Window } from "../desktop/desktop.ts";
+import { reachOfKeys, reachOfWrite } from "../guard/targets.ts";
+import { type Chord, chordFor, parseChord } from "../keys.ts";
+import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
+import { orUnknown, perform, type Step } from "./perform.ts";
+import { seeEnabled } from "./pointer.ts";
+
+export const type: Tool<"type"> = async (call, { text, element, window: id, foreground }) => {
+  if (!element && id === undefined) {
+    throw new Refusal("bad-argument", "Give an element or a window.");
+  }
+  needGrant(call);
+  const window = windowById(call, element ? call.session.referenced(element).window : id!);
+  admit(call, window);
+  const isInserted = element && !foreground && !/[\n\t]/.test(text) &&
+    await perform(call, { window, steps: [write(call, element, (field) => field.insert(text))] });
+  if (!isInserted) {
+    await pressAll(call, { window, chords: [...text].map(chordFor), element, foreground });
+  }
+  return { text: "Typed." };
+};
+
+export const setValue: Tool<"set_value"> = async (call, { element, value }) => {
+  needGrant(call);
+  const window = windowById(call, call.session.referenced(element).window);
+  admit(call, window);
+  const steps = [write(call, element, (field) => field.setValue(value))];
+  if (!await perform(call, { window, steps })) throw new Refusal("computer-not-settable");
+  return { text: "Set." };
+};
+
+export const pressKeys: Tool<"press_keys"> = async (call, args) => {
+  const chord = parseChord(args.keys);
+  needGrant(call);
+  const window = windowById(call, args.window);
+  admit(call, window, { kind: "keys", chord });
+  const chords = Array<Chord>(args.repeat ?? 1).fill(chord);
+  await pressAll(call, { window, chords, foreground: args.foreground });
+  return { text: "Pressed." };
+};
+
+/** A step that changes a field through accessibility. */
+function write(call: Call, reference: string, act: (field: Element) => Promise<boolean>): Step {
+  return {
+    action: { kind: "write" },
+    async read() {
+      const field = await seeEnabled(call, reference);
+      const window = windowById(call, call.session.referenced(reference).window);
+      return { window, reach: reachOfWrite(field), act: () => act(field.element) };
+    },
+  };
+}
+
+/** Each key is a step of its own, so the guard sees wherever the focus has moved to. */
+async function pressAll(call: Call, { window, chords, element, foreground }: {
+  window: Window;
+  chords: Chord[];
+  /** Gets the focus first. */
+  element?: string;
+  foreground?: boolean;
+}): Promise<void> {
+  const { desktop } = call.computer;
+  const inputOf = (chord: Chord): Input => ({ kind: "keys", chord });
+  // Of the keys of one call, only the modifiers decide this, and they are all the same.
+  const inBackground = !foreground && chords.length > 0 &&
+    await desktop.reachesInBackground(window, inputOf(chords[0]));
+
+  /** The app's own dialog may have taken the keyboard. If another app has, it is asked back once. */
+  async function receiver(): Promise<Window> {
+    if (inBackground) return windowById(call, window.id);
+    const find = async () => {
+      const id = await desktop.keyboardWindow();
+      return desktop.windows().find((one) => one.id === id && one.pid === window.pid);
+    };
+    const found = await find();
+    if (found || call.computer.takeover.check()) return found ?? window;
+    await desktop.raise(windowById(call, window.id));
+    return await find() ?? window;
+  }
+
+  const steps = chords.map((chord): Step => ({
+    action: { kind: "keys", chord },
+    async read() {
+      const target = await receiver();
+      return {
+        window: target,
+        reach: await orUnknown(reachOfKeys(chord, { desktop, window: target })),
+        obstacle: async () =>
+          inBackground || await desktop.keyboardWindow() === target.id ? null : "unfocused",
+        act: () => desktop.post(inputOf(chord), inBackground ? target : undefined),
+      };
+    },
+  }));
+  if (element) steps.unshift(write(call, element, (field) => field.focus()));
+  const plan = { window, steps, foreground: inBackground ? undefined : { movesPointer: false } };
+  if (!await perform(call, plan)) throw new Refusal("computer-not-settable");
+}

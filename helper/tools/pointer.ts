@@ -1,0 +1,204 @@
+/** Click, scroll and drag. */
+import { Refusal } from "../../lib/refusals.ts";
+import type { Element, Input, Window } from "../desktop/desktop.ts";
+import { centre, contains, intersection, type Point } from "../geometry.ts";
+import type { Action, Facts } from "../guard/guard.ts";
+import { isPressed, type Reach, reachOfClick } from "../guard/targets.ts";
+import { sleep } from "../locks/waiting.ts";
+import { see, seeAll, type Seen } from "../tree.ts";
+import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
+import { orUnknown, perform, type Reading } from "./perform.ts";
+import { locatePixel } from "./screenshots.ts";
+
+const DRAG_MOVES = 12;
+const DRAG_MOVE_MS = 8;
+
+type Place = { element?: string; point?: Point };
+
+/** A place as it is at this moment. */
+interface Aim {
+  window: Window;
+  point: Point;
+  /** What is under the point, and then the element that was named. */
+  hits: Seen[];
+}
+
+export const click: Tool<"click"> = async (call, args) => {
+  const { button = "left", count = 1, foreground } = args;
+  const { desktop } = call.computer;
+  const action: Action = { kind: "click", plain: button === "left" && count === 1 };
+  const window = enter(call, args);
+
+  const press = async (): Promise<Reading> => {
+    const { hits, ...at } = args.element
+      ? { window, hits: [await seeEnabled(call, args.element)] }
+      : await aim(call, args);
+    const pressed = hits.filter(({ state }) => isPressed(state) && state.enabled);
+    return {
+      window: at.window,
+      reach: await orUnknown(reachOfClick(hits, { desktop, window: at.window })),
+      obstacle: () => "point" in at ? coverOf(call, at) : null,
+      act: () => pressed.length === 1 && pressed[0].element.press(),
+    };
+  };
+  // The way is chosen before the guard runs, so that the owner is not asked twice.
+  const first = args.element
+    ? [await seeEnabled(call, args.element)]
+    : (await aim(call, args)).hits;
+  const canPress = action.plain && !foreground &&
+    first.filter(({ state }) => isPressed(state)).length === 1;
+  if (!canPress || !await perform(call, { window, steps: [{ action, read: press }] })) {
+    await point(call, args, action, (point) => ({ kind: "click", point, button, count }));
+  }
+  return { text: "Clicked." };
+};
+
+export const scroll: Tool<"scroll"> = async (call, args) => {
+  const { down = 0, right = 0 } = args;
+  await point(call, args, { kind: "scroll" }, (point) => ({ kind: "scroll", point, down, right }));
+  return { text: "Scrolled." };
+};
+
+export const drag: Tool<"drag"> = async (call, { from, to, foreground }) => {
+  const { desktop, takeover, clock } = call.computer;
+  const other = enter(call, to);
+  const window = enter(call, from);
+  if (other.app.id !== window.app.id) {
+    throw new Refusal("bad-argument", "A drag must stay within one app.");
+  }
+  if (!foreground) [from, to].forEach((place) => refuseCovered(call, place));
+
+  async function read(): Promise<Reading> {
+    const ends = [await aim(call, from), await aim(call, to)];
+    const [start, end] = ends.map(({ point }) => point);
+    const [lifted, dropped] = await Promise.all(ends.map((at) => reachAt(call, at)));
+    return {
+      window: ends[0].window,
+      reach: lifted && dropped && joined(lifted, dropped),
+      obstacle: () => coverOf(call, ends[0]) ?? coverOf(call, ends[1]),
+      async act() {
+        // A drag that is cut short goes back, so that it drops nothing on an unchecked place.
+        let point = start;
+        desktop.post({ kind: "drag", point, phase: "start" });
+        try {
+          for (let move = 1; move <= DRAG_MOVES; move++) {
+            await sleep(clock, DRAG_MOVE_MS, call.signal);
+            const isPaused = takeover.check();
+            call.signal.throwIfAborted();
+            if (isPaused) throw new Refusal("computer-cancelled");
+            const along = (axis: "x" | "y") =>
+              start[axis] + (end[axis] - start[axis]) * move / DRAG_MOVES;
+            desktop.post({ kind: "drag", point: { x: along("x"), y: along("y") }, phase: "move" });
+          }
+          await desktop.settle(window);
+          point = end;
+        } finally {
+          desktop.post({ kind: "drag", point, phase: "end" });
+        }
+      },
+    };
+  }
+  const steps = [{ action: { kind: "drag" } as const, read }];
+  await perform(call, { window, steps, foreground: { movesPointer: true } });
+  return { text: "Dragged." };
+};
+
+/** The element that a reference names, as it is now. */
+export async function seeEnabled(call: Call, reference: string): Promise<Seen> {
+  const seen = await see(call.session.referenced(reference).element);
+  if (!seen) throw new Refusal("computer-no-element");
+  if (!seen.state.enabled) throw new Refusal("computer-disabled");
+  return seen;
+}
+
+/** Posts one pointer input at a place, in the background if the system can. */
+async function point(
+  call: Call,
+  args: Place & { foreground?: boolean },
+  action: Action,
+  inputAt: (point: Point) => Input,
+): Promise<void> {
+  const { desktop } = call.computer;
+  const window = enter(call, args);
+  if (!args.foreground) refuseCovered(call, args);
+  const inBackground = !args.foreground &&
+    await desktop.reachesInBackground(window, inputAt(centre(window.bounds)));
+  const read = async (): Promise<Reading> => {
+    const at = await aim(call, args);
+    return {
+      window: at.window,
+      reach: await reachAt(call, at),
+      obstacle: () => inBackground && args.element ? null : coverOf(call, at),
+      act: () => desktop.post(inputAt(at.point), inBackground ? at.window : undefined),
+    };
+  };
+  const foreground = inBackground ? undefined : { movesPointer: true };
+  await perform(call, { window, steps: [{ action, read }], foreground });
+}
+
+/** The window of a place, if the agent may use it. */
+function enter(call: Call, { element, point }: Place): Window {
+  if (!element === !point) throw new Refusal("bad-argument", "Give an element or a point.");
+  needGrant(call);
+  const window = point
+    ? locatePixel(call, point).window
+    : windowById(call, call.session.referenced(element!).window);
+  admit(call, window);
+  return window;
+}
+
+async function aim(call: Call, place: Place): Promise<Aim> {
+  const named = place.element ? await seeEnabled(call, place.element) : null;
+  const at = named
+    ? await locateElement(call, named.element, call.session.referenced(place.element!).window)
+    : locatePixel(call, place.point!);
+  const under = await orUnknown(call.computer.desktop.elementsAt(at.window, at.point).then(seeAll));
+  const hits = under ?? [];
+  const isUnder = hits.some(({ element }) => element.key === named?.element.key);
+  return { ...at, hits: named && !isUnder && hits.length > 0 ? [named, ...hits] : hits };
+}
+
+/** The middle of what shows of an element, which may be in a menu that is open over its window. */
+async function locateElement(call: Call, element: Element, id: number): Promise<Omit<Aim, "hits">> {
+  const own = windowById(call, id);
+  const bounds = await element.bounds();
+  const menu = bounds &&
+    call.computer.desktop.windows().find((one) =>
+      one.isPopup && one.pid === own.pid && contains(one.bounds, centre(bounds))
+    );
+  const window = menu ?? own;
+  const showing = bounds && intersection(bounds, window.bounds);
+  if (!showing) throw new Refusal("computer-outside");
+  return { window, point: centre(showing) };
+}
+
+function reachAt({ computer: { desktop } }: Call, { hits, window }: Aim): Promise<Reach | null> {
+  return orUnknown(reachOfClick(hits, { desktop, window }));
+}
+
+function coverOf({ computer }: Call, { window, point }: Omit<Aim, "hits">): Facts["obstacle"] {
+  return computer.desktop.windowAt(point) === window.id ? null : "covered";
+}
+
+/** Before the window is raised: a point is refused if another app's window is over it. */
+function refuseCovered(call: Call, place: Place): void {
+  if (!place.point) return;
+  const { desktop } = call.computer;
+  const { window, point } = locatePixel(call, place.point);
+  const top = desktop.windowAt(point);
+  const isOwn = desktop.windows().some(({ id, app }) => id === top && app.id === window.app.id);
+  if (!isOwn) throw new Refusal("computer-covered");
+}
+
+function joined({ target: a }: Reach, { target: b, shown }: Reach): Reach {
+  return {
+    shown,
+    target: {
+      identity: a.identity + b.identity,
+      labels: [...b.labels, ...a.labels],
+      secure: a.secure || b.secure,
+      terminal: a.terminal || b.terminal,
+      pastesIntoSecure: a.pastesIntoSecure || b.pastesIntoSecure,
+    },
+  };
+}
