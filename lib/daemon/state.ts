@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Notice, Project, State } from "../ipc/protocol.ts";
 import { system } from "../platform/system.ts";
+import { friendsState } from "../tasks/views.ts";
 import { VERSION } from "../version.ts";
 import type { Daemon } from "./context.ts";
 
@@ -34,6 +35,7 @@ export function stateOf(daemon: Daemon): State {
       ...agent.view,
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
+      driving: daemon.computer.driving(agent.id),
       marks: daemon.marks.of(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),
@@ -45,5 +47,7 @@ export function stateOf(daemon: Daemon): State {
     assistiveGrants: settings.assistiveGrants,
     claudePath: settings.claudePath,
     editor: settings.editor,
+    computerUse: settings.computerUse,
+    friends: friendsState(daemon),
   };
 }

@@ -2,6 +2,8 @@
  * What travels between pond-ptyd and its callers: one JSON value a line. A release may add fields,
  * commands and events, and never changes or removes one, so a newer caller can use an older daemon.
  */
+import type { ComputerCommands, Driving } from "./computer_protocol.ts";
+import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type {
   Marks,
   Of,
@@ -11,6 +13,8 @@ import type {
   WorkEvent,
 } from "./work_protocol.ts";
 
+export type * from "./computer_protocol.ts";
+export type * from "./friends_protocol.ts";
 export type * from "./work_protocol.ts";
 
 /** The first line in each direction. Its form never changes. */
@@ -99,6 +103,8 @@ export interface AgentState extends Agent {
   marks: Marks | null;
   /** Whether resuming would run the setup command first, as after it failed. */
   setupIsDue: boolean;
+  /** Set while it uses the computer. */
+  driving: Driving | null;
 }
 
 export interface Project {
@@ -127,7 +133,7 @@ export interface Sheet {
   agent: string | null;
   /** Whether it follows from the owner's own action. Only then may it take the keyboard. */
   openedByOwner: boolean;
-  /** `title`, `body` and all labels are Pond's own words. */
+  /** `title`, `body` and all labels are Pond's own words, but for the checked name of a friend. */
   title: string;
   body: string;
   /** Each `text` comes from outside. That of an "image" is a PNG in base64. */
@@ -135,6 +141,8 @@ export interface Sheet {
   /** Each of these grants something, so each takes a guarded click. */
   grants: { id: string; label: string }[];
   denyLabel: string;
+  /** It also shows as a card in the Inbox. */
+  inInbox?: boolean;
   deadline: string;
 }
 
@@ -179,6 +187,9 @@ export interface State {
   claudePath: string | null;
   /** Sealed. */
   editor: string | null;
+  /** Sealed. */
+  computerUse: boolean;
+  friends: FriendsState;
 }
 
 export interface DaemonStatus {
@@ -206,7 +217,7 @@ type Size = { cols: number; rows: number };
 type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
-export interface Commands extends CoreCommands, WorkCommands {}
+export interface Commands extends CoreCommands, WorkCommands, ComputerCommands, FriendsCommands {}
 
 export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;
