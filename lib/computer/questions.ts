@@ -1,12 +1,11 @@
 /** What computer use asks the owner. Text from the agent or the screen goes only into `facts`. */
-import { consequenceQuestion, type PicturedQuestion } from "../consequence/question.ts";
+import { consequenceQuestion } from "../consequence/question.ts";
+import { block, type Fact, line } from "../sheets/facts.ts";
 import type { Question } from "../sheets/sheets.ts";
 import type { LinkArgs } from "./link.ts";
 
 type Named = { id: string; title: string };
-type Fact = Question["facts"][number];
 
-const line = (label: string, text: string): Fact => ({ label, text, form: "line" });
 const appLine = ({ name, id }: { name: string; id: string }) => line("App", `${name} (${id})`);
 
 export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access">): Question {
@@ -18,25 +17,28 @@ export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access"
     facts: [
       line("Agent", agent.title),
       ...apps.map(appLine),
-      { label: "Its reason", text: reason, form: "block" },
+      block("Its reason", reason),
     ],
     grants: [{ id: "allow", label: "Allow for this session" }],
     denyLabel: "Don't allow",
   };
 }
 
-export function confirmQuestion(agent: Named, asked: LinkArgs<"confirm">): PicturedQuestion {
-  const { app, label, crop } = asked;
-  if (label !== null) {
-    return consequenceQuestion(agent, { label, place: { kind: "App", name: app.name }, crop });
-  }
+export function confirmQuestion(agent: Named, { app, label, crop }: LinkArgs<"confirm">): Question {
+  const question = label === null
+    ? blindQuestion(agent, app)
+    : consequenceQuestion(agent, { label, place: { kind: "App", name: app.name } });
+  const picture: Fact[] = crop ? [{ label: "On the screen", text: crop, form: "image" }] : [];
+  return { ...question, facts: [...question.facts, ...picture] };
+}
+
+function blindQuestion(agent: Named, app: LinkArgs<"confirm">["app"]): Question {
   return {
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",
     body:
       "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes.",
     facts: [line("Agent", agent.title), appLine(app)],
-    crop,
     grants: [{ id: "allow", label: "Allow in this window" }],
     denyLabel: "Don't allow",
   };

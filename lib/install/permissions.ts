@@ -24,6 +24,15 @@ export const PERMISSIONS = {
     "--allow-sys",
   ],
   "pond-app": ["--allow-read", "--allow-env", "--allow-ffi", "--allow-sys"],
+  // Write and net are revoked once its socket is open.
+  "pond-computer": [
+    "--allow-read",
+    "--allow-write",
+    "--allow-env",
+    "--allow-net",
+    "--allow-ffi",
+    "--allow-sys",
+  ],
   // FFI is revoked once the inspector is shut out, and files once the database is open.
   "pond-relay": ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-ffi"],
 } as const satisfies Record<string, readonly string[]>;
