@@ -7,7 +7,9 @@ import type { Desktop, Window } from "./desktop.ts";
 export const CONFORMANCE: Record<string, (desktop: Desktop, window: Window) => Promise<boolean>> = {
   "the window is on a display": (desktop, window) =>
     Promise.resolve(
-      desktop.displays().some(({ bounds, scale }) => scale >= 1 && overlap(bounds, window.bounds) > 0),
+      desktop.displays().some(({ bounds, scale }) =>
+        scale >= 1 && overlap(bounds, window.bounds) > 0
+      ),
     ),
 
   "its app has an id and an identity": (_desktop, { app, pid }) =>

@@ -19,6 +19,8 @@ export interface Reach {
   target: Target;
   /** What to show the owner. */
   shown: Element;
+  /** For a key: the editable element that has the focus. */
+  field?: Element;
 }
 
 export const isPressed = ({ role }: ElementState): boolean => PRESSED.has(role);
@@ -60,11 +62,13 @@ export async function reachOfKeys(
   const used: Seen[] = [];
   // Return in a field named "Send a message" sends it. Space there is only a space.
   if (key === "return" || (key === "space" && !editable)) used.push(focus);
-  if (key === "return" && role !== "menuitem" && !(role === "button" && takesReturn(desktop))) {
+  if (
+    key === "return" && !role.startsWith("menu") && !(role === "button" && takesReturn(desktop))
+  ) {
     used.push(...await search([window], ({ isDefault }) => isDefault));
   }
   // A letter is a mnemonic with Alt, or where it cannot be text. Any letter of a label may be one.
-  const isMnemonic = modifiers.includes("alt") ||
+  const isMnemonic = (modifiers.includes("alt") && desktop.system === "linux") ||
     (modifiers.every((held) => held === "shift") && (role.startsWith("menu") || role === "button"));
   if (!isNamed(key) && isMnemonic) {
     const popups = desktop.windows().filter(({ pid, isPopup }) => isPopup && pid === window.pid);
@@ -76,7 +80,11 @@ export async function reachOfKeys(
   const pastes = role.startsWith("menu") && labels.some((label) => PASTE.test(label));
   const pastesIntoSecure = pastes && await secureMayHaveFocus(desktop, window);
   const { target } = reach(focus, { among: [focus], labels, pastesIntoSecure });
-  return { target, shown: (used.at(-1) ?? focus).element };
+  return {
+    target,
+    shown: (used.at(-1) ?? focus).element,
+    field: editable ? focus.element : undefined,
+  };
 }
 
 /** On macOS, Return goes to the default button even when another has the focus. */
@@ -91,7 +99,7 @@ function reach(
   return {
     shown: element,
     target: {
-      identity: JSON.stringify([element.key, labels]),
+      identity: JSON.stringify([element.key, labels.toSorted()]),
       labels,
       secure: among.some(({ state }) => state.secure),
       terminal: among.some(({ state }) => state.role === "terminal"),

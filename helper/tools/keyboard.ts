@@ -84,12 +84,18 @@ async function pressAll(call: Call, { window, chords, element, foreground }: {
     action: { kind: "keys", chord },
     async read() {
       const target = await receiver();
+      const reach = await orUnknown(reachOfKeys(chord, { desktop, window: target }));
+      // Few layouts have a key for such a character, and lending it one is slow on X11.
+      const isForeign = chord.modifiers.length === 0 && chord.key > "~";
       return {
         window: target,
-        reach: await orUnknown(reachOfKeys(chord, { desktop, window: target })),
+        reach,
         obstacle: async () =>
           inBackground || await desktop.keyboardWindow() === target.id ? null : "unfocused",
-        act: () => desktop.post(inputOf(chord), inBackground ? target : undefined),
+        async act() {
+          if (isForeign && await reach?.field?.insert(chord.key)) return;
+          desktop.post(inputOf(chord), inBackground ? target : undefined);
+        },
       };
     },
   }));

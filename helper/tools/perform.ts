@@ -9,6 +9,8 @@ import { type Call, standingFacts } from "./call.ts";
 
 /** How much of the control's surroundings the owner sees. */
 const CROP_MARGIN = 80;
+/** Long text gives the foreground back this often, so that other agents do not wait it out. */
+const MAX_STEPS_A_TURN = 250;
 
 /** What a step would do at this moment. */
 export interface Reading {
@@ -42,7 +44,8 @@ export async function perform(call: Call, plan: Plan): Promise<boolean> {
   let approved: string | null = null;
 
   async function runSteps(): Promise<Outcome> {
-    for (; next < plan.steps.length; next++, approved = null) {
+    for (const first = next; next < plan.steps.length; next++, approved = null) {
+      if (next - first === MAX_STEPS_A_TURN) return "paused";
       const { action, read } = plan.steps[next];
       const reading = await read();
       const { window, reach } = reading;

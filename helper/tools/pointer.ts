@@ -19,7 +19,7 @@ type Place = { element?: string; point?: Point };
 interface Aim {
   window: Window;
   point: Point;
-  /** What is under the point, and then the element that was named. */
+  /** The element that was named, and what is under the point. */
   hits: Seen[];
 }
 
@@ -155,7 +155,9 @@ async function aim(call: Call, place: Place): Promise<Aim> {
   const under = await orUnknown(call.computer.desktop.elementsAt(at.window, at.point).then(seeAll));
   const hits = under ?? [];
   const isUnder = hits.some(({ element }) => element.key === named?.element.key);
-  return { ...at, hits: named && !isUnder && hits.length > 0 ? [named, ...hits] : hits };
+  // With nothing known of the point, only a control or a field says what a click on it does.
+  const counts = named && (hits.length > 0 || isPressed(named.state) || named.state.editable);
+  return { ...at, hits: counts && !isUnder ? [named, ...hits] : hits };
 }
 
 /** The middle of what shows of an element, which may be in a menu that is open over its window. */

@@ -27,9 +27,7 @@ export async function capture({ id, bounds }: Window): Promise<Bitmap | null> {
   using content = owned(
     await completed((done) => send(classNamed("SCShareableContent"), list, true, true, done)),
   );
-  // A window's id has 32 bits, and the rest of the register is not defined.
-  const isIt = (window: Id) =>
-    Number(BigInt.asUintN(32, BigInt(sendForInteger(window, "windowID")))) === id;
+  const isIt = (window: Id) => sendForInteger(window, "windowID") >>> 0 === id;
   using filter = owned(pooled(() => {
     const window = itemsOf(send(content.ref, "windows")).find(isIt);
     const create = "initWithDesktopIndependentWindow:";

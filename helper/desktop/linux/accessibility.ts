@@ -1,4 +1,4 @@
-import { contains, likeness, type Point, type Rect } from "../../geometry.ts";
+import { centre, contains, likeness, type Point, type Rect } from "../../geometry.ts";
 import { findAll, walk } from "../../tree.ts";
 import type { Element, Window } from "../desktop.ts";
 import { Bus } from "./dbus.ts";
@@ -40,6 +40,7 @@ export class Accessibility {
     });
     const [best, second] = (await Promise.all(candidates)).flat(2)
       .filter((match) => match.likeness >= MIN_LIKENESS).sort((a, b) => b.score - a.score);
+    if (!best && window.isPopup) return this.#attachedMenu(window);
     if (!best || best.score === second?.score) return null;
     return (await best.element.children()).length > 0 ? best.element : null;
   }
@@ -97,7 +98,23 @@ export class Accessibility {
     const root = await this.tree(popup);
     const parts = root ? await findAll(root, ({ role }) => role.startsWith("menu")) : [];
     const chosen = parts.find(({ state }) => state.role === "menuitem" && state.selected);
-    return (chosen ?? parts.find(({ state }) => state.role === "menu"))?.element ?? null;
+    return chosen?.element ?? (parts.length > 0 ? root : null);
+  }
+
+  /** GTK keeps a menu's items under the control that opened it, and not in a window of their own. */
+  async #attachedMenu(popup: Window): Promise<AtspiElement | null> {
+    for (const window of this.windows.list()) {
+      const root = window.pid === popup.pid && !window.isPopup && await this.tree(window);
+      for (
+        const { element } of root ? await findAll(root, ({ role }) => role === "menuitem") : []
+      ) {
+        const bounds = await element.bounds();
+        if (bounds && contains(popup.bounds, centre(bounds))) {
+          return (element as AtspiElement).parent();
+        }
+      }
+    }
+    return null;
   }
 
   async #match(top: AtspiElement, window: Window, isPlaced: boolean) {

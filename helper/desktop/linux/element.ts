@@ -168,7 +168,11 @@ export class AtspiElement implements Element {
 
   async setValue(value: string): Promise<boolean> {
     if ((await this.states())?.("editable")) {
-      return this.#does("EditableText.SetTextContents", value);
+      {
+        if (!await this.#does("EditableText.SetTextContents", value)) return false;
+        await this.#call("Text.SetCaretOffset", int([...value].length));
+        return true;
+      }
     }
     const number = value.trim() === "" ? NaN : Number(value);
     if (!Number.isFinite(number) || await this.property("Value.CurrentValue") === undefined) {

@@ -32,10 +32,7 @@ export class Focus {
   /** An app answers a ping after the events that came before it. */
   async settle({ id }: Window): Promise<void> {
     const { x, windows } = this;
-    // The window manager holds a click back until it has seen it.
-    if (this.poster.takeClicked()) {
-      await this.#until(() => !windows.isPointerGrabbed() || Boolean(windows.list()[0]?.isPopup));
-    }
+    if (this.poster.takeClicked()) await this.#until(() => !this.#isClickHeld());
     if (!x.numbers(id, "WM_PROTOCOLS").includes(Number(x.atom("_NET_WM_PING")))) {
       return delay(UNASKED_MS);
     }
@@ -61,7 +58,8 @@ export class Focus {
     this.#raised.clear();
     return async ({ focus, pointer }) => {
       poster.restoreKeymap();
-      if (pointer) poster.move(position);
+      // A click that is still held back would land wherever the pointer has gone.
+      if (pointer && !this.#isClickHeld()) poster.move(position);
       if (!focus) return;
       for (const id of this.#raised) {
         const above = stack.includes(id) && stack[stack.indexOf(id) + 1];
@@ -69,6 +67,12 @@ export class Focus {
       }
       if (active && !this.#raised.has(active)) await this.#activate(active);
     };
+  }
+
+  /** The window manager grabs each click, and passes it on once it has seen it. */
+  #isClickHeld(): boolean {
+    const [front] = this.windows.list();
+    return this.windows.isPointerGrabbed() && !(front?.isPopup && this.windows.withKeyboard());
   }
 
   /** Undefined when no window manager says. */

@@ -22,7 +22,9 @@ export function readPng(base64) {
         }
       }
       const middle = { x: left + right >> 1, y: top + bottom >> 1 };
-      return right < 0 ? null : { left, top, width: right - left + 1, height: bottom - top + 1, middle };
+      return right < 0
+        ? null
+        : { left, top, width: right - left + 1, height: bottom - top + 1, middle };
     },
   };
 }

@@ -165,7 +165,11 @@ export class Driver {
 
   /** Resolves with the text and any image, or rejects with an error whose `code` is the refusal's. */
   async call(name, args = {}, options = {}) {
-    const { isError, content } = await this.client.callTool({ name, arguments: args }, undefined, options);
+    const { isError, content } = await this.client.callTool(
+      { name, arguments: args },
+      undefined,
+      options,
+    );
     const [{ text }, image] = content;
     if (!isError) return { text, png: image?.data };
     const code = Object.keys(REFUSALS).find((code) => REFUSALS[code].message === text);
@@ -209,6 +213,9 @@ export class Driver {
       })
     );
     const lines = [...text.matchAll(/(e\d+) (?!text )\w+ "([^"]*)"/g)];
-    return { ...Object.fromEntries(lines.map(([, element, name]) => [name, element])), snapshot: text };
+    return {
+      ...Object.fromEntries(lines.map(([, element, name]) => [name, element])),
+      snapshot: text,
+    };
   }
 }

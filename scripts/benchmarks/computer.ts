@@ -1,0 +1,55 @@
+/** Times computer use through a real MCP client, under Xvfb. docs/computer-use.md has the method. */
+import { median, milliseconds } from "./statistics.ts";
+
+const RUNS = 41;
+const STOPS = 7;
+const SCREEN = "1920x1080";
+
+// The stage is the tests' own, which has no types.
+const support = (path: string) => import(new URL(`../../tests/${path}`, import.meta.url).href);
+const { openStage } = await support("computer/support/stage.ts");
+const { PLAIN_SHELL, World } = await support("support/world.ts");
+
+function report(what: string, times: number[], target: number): void {
+  console.log(`  ${what}: ${median(times).toFixed(1)} ms (target: under ${target})`);
+}
+
+const world = new World({ claude: PLAIN_SHELL });
+try {
+  const stage = await openStage(world, { screen: SCREEN });
+  const [form, agent] = await Promise.all([stage.form("form"), stage.agent()]);
+  const { window, Save, Name } = await agent.open("form");
+  await form.run("window.resize(1600, 950)");
+  const time = async (tool: string, args: object) => {
+    const times: number[] = [];
+    for (let run = 0; run < RUNS; run++) {
+      times.push(await milliseconds(() => agent.call(tool, args)));
+    }
+    return times;
+  };
+  console.log(`Computer use on a ${SCREEN} display, median of ${RUNS} calls and ${STOPS} stops`);
+  report("click an element", await time("click", { element: Save }), 100);
+  report("set a value", await time("set_value", { element: Name, value: "Text" }), 100);
+  report("screenshot of a 1600x950 window", await time("screenshot", { window }), 150);
+  report("screenshot of the display", await time("screenshot", {}), 150);
+
+  const tails: number[] = [];
+  for (let run = 0; run < STOPS; run++) {
+    const text = "z" + "a".repeat(5000);
+    const typing = agent.refused("computer-stopped", "type", { window, text });
+    await form.next("key", { name: "z" });
+    for (let key = 0; key < 10 + run; key++) await form.next("key");
+    const pressed = Date.now();
+    stage.user.press("Escape");
+    await typing;
+    await form.run();
+    const last = form.events.findLast(({ event }: { event: string }) => event === "key");
+    tails.push(Math.max(0, last.at - pressed));
+    await agent.asking("allow", "request_access", { apps: ["form"], reason: "To time it" });
+  }
+  report("Esc to the last key that the app gets", tails, 50);
+  console.log(`    the slowest: ${Math.max(...tails).toFixed(1)} ms`);
+} finally {
+  await world.close();
+}
+Deno.exit(0);

@@ -1,0 +1,182 @@
+/** Who may drive, and how the user and the owner take the computer back. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { connect as connectSocket } from "node:net";
+import { Peer } from "../support/peer.ts";
+import { ended, eventually, isAlive } from "../support/waiting.ts";
+import { INSTALL, worldTest } from "../support/world.ts";
+import { connect, Driver, stageTest } from "./support/stage.ts";
+
+const LONG_TEXT = "Ab".repeat(2000);
+
+stageTest("the user stops and pauses an agent", {}, async (stage, t) => {
+  const { owner, user, desktop } = stage;
+  const [form, agent] = await Promise.all([stage.form("form"), stage.agent()]);
+  const { window, Save } = await agent.open("form");
+  const regain = () => agent.asking("allow", "request_access", { apps: ["form"], reason: "Again" });
+  const isDriving = () => Boolean(owner.agent(agent.id).driving);
+
+  await t.step("a program's Esc stops nobody, and the agent's own reaches its app", async () => {
+    await desktop.press("Escape");
+    await agent.call("press_keys", { window, keys: "Escape" });
+    await form.next("key", { name: "Escape" });
+    await agent.call("click", { element: Save });
+  });
+
+  await t.step("a key pauses it for 3 seconds, and then it goes on", async () => {
+    const typing = agent.call("type", { window, text: "x".repeat(40) });
+    await form.next("key", { name: "x" });
+    const pressed = Date.now();
+    user.press("Shift_L");
+    await typing;
+    assert.equal(await form.text("Name"), "x".repeat(40));
+    const times = form.events.filter(({ event }) => event === "key").map(({ at }) => at);
+    assert.ok(times.at(-1) >= pressed + 3000);
+  });
+
+  await t.step("Esc stops it mid-text, never reaches the app, and leaves no key down", async () => {
+    const typing = agent.refused("computer-stopped", "type", { window, text: LONG_TEXT });
+    await form.next("key", { name: "b" });
+    user.press("Escape");
+    await typing;
+    await owner.until(() => !isDriving());
+    assert.ok((await form.text("Name")).length < LONG_TEXT.length);
+    assert.equal(await form.count("key", "Escape"), 1);
+    assert.ok(!user.isAnyKeyDown());
+    await agent.refused("computer-stopped", "click", { element: Save });
+    await agent.refused("computer-stopped", "screenshot");
+  });
+
+  await t.step("between bursts Esc is the user's own, and Control-Esc stops it", async () => {
+    await regain();
+    user.press("Escape");
+    await eventually(async () => await form.count("key", "Escape") === 2);
+    await agent.call("list_windows");
+    const waiting = agent.refused("computer-stopped", "wait", { seconds: 30 });
+    await agent.client.ping();
+    await eventually(async () => {
+      user.press("Control_L", "Escape");
+      return await Promise.race([waiting.then(() => true), agent.client.ping().then(() => false)]);
+    });
+    await agent.refused("computer-stopped", "list_windows");
+  });
+
+  await t.step("the window's Stop does the same", async () => {
+    await regain();
+    await agent.call("snapshot", { window });
+    await owner.until(isDriving);
+    await owner.call("computer.stop", { id: agent.id });
+    await owner.until(() => !isDriving());
+    await agent.refused("computer-stopped", "snapshot", { window });
+  });
+
+  await t.step("turning it off ends the call and the helper, and the grants with it", async () => {
+    await regain();
+    await form.run("name.set_text('')");
+    const typing = agent.refused("computer-lost", "type", { window, text: LONG_TEXT });
+    await form.next("key", { name: "b" });
+    await owner.call("settings.computerUse", { enabled: false });
+    await Promise.all([typing, ended(stage.helperPid())]);
+    await owner.until(() => !isDriving());
+    await agent.refused("computer-off", "list_apps");
+    await owner.call("settings.computerUse", { enabled: true });
+    await agent.refused("computer-not-granted", "snapshot", { window });
+  });
+});
+
+stageTest("five agents share two apps", {}, async (stage, t) => {
+  const forms = await Promise.all([stage.form("left"), stage.form("right", { x: 600 })]);
+  const agents = await Promise.all(Array.from({ length: 5 }, () => stage.agent()));
+  const windows = [];
+  for (const [index, agent] of agents.entries()) {
+    windows.push((await agent.open(index % 2 ? "right" : "left")).window);
+  }
+
+  await t.step("their text is never interleaved, even over several calls", async () => {
+    await Promise.all(agents.map(async (agent, index) => {
+      for (const _ of [1, 2]) {
+        await agent.call("type", { window: windows[index], text: `${index}`.repeat(8) });
+      }
+      await agent.call("release");
+    }));
+    const runs = async (form) => (await form.text("Name")).match(/(\d)\1*/g).sort();
+    assert.deepEqual(await runs(forms[0]), ["0", "2", "4"].map((digit) => digit.repeat(16)));
+    assert.deepEqual(await runs(forms[1]), ["1", "3"].map((digit) => digit.repeat(16)));
+  });
+
+  await t.step("a killed agent frees its lease, and the helper outlives it", async () => {
+    const [holder, , waiter] = agents;
+    const helper = stage.helperPid();
+    holder.call("type", { window: windows[0], text: LONG_TEXT }).catch(() => {});
+    await forms[0].next("key", { name: "b" });
+    const waiting = waiter.call("type", { window: windows[0], text: "end" });
+    await stage.owner.until(() => stage.owner.agent(waiter.id).driving);
+    Deno.kill(stage.owner.agent(holder.id).pid, "SIGKILL");
+    await waiting;
+    assert.match(await forms[0].text("Name"), /\d(Ab)+A?end$/);
+    await stage.owner.until(() => !stage.owner.agent(holder.id).driving);
+    assert.ok(isAlive(helper));
+  });
+});
+
+stageTest("whom the helper serves", { isOn: false, lingerMs: 1500 }, async (stage, t) => {
+  const { world, owner } = stage;
+  const agent = await stage.agent();
+  const socket = `${world.pondHome}/computer.sock`;
+
+  await t.step("it is off by default, and then no helper starts", async () => {
+    await agent.refused("computer-off", "list_apps");
+    assert.ok(!existsSync(socket));
+    await owner.call("settings.computerUse", { enabled: true });
+    assert.deepEqual(await agent.json("list_apps"), []);
+  });
+
+  await t.step(
+    "a shell's `pond` is refused by the daemon, and other programs by the helper",
+    async () => {
+      const shell = new Driver(null, await connect(world, `${INSTALL}/bin/pond`, ["computer-mcp"]));
+      await shell.refused("agent-only", "list_apps");
+      const stranger = new Peer(connectSocket(socket));
+      await assert.rejects(stranger.call("list_apps"), { code: "computer-not-pond" });
+      stranger.close();
+    },
+  );
+
+  await t.step("what the helper tells the daemon has no row on ptyd.sock", async () => {
+    const inside = await world.peerInside(owner, agent.id);
+    for (const command of ["drive", "identify", "access"]) {
+      await assert.rejects(inside.call(command, { agent: agent.id }), { code: "unknown-command" });
+    }
+    await assert.rejects(inside.call("computer.frame", { id: agent.id }), { code: "owner-only" });
+  });
+
+  await t.step("it quits after its last client, and starts again when needed", async () => {
+    const first = stage.helperPid();
+    await world.json(["stop", agent.id]);
+    await ended(first);
+    const next = await stage.agent();
+    await next.call("list_apps");
+    assert.notEqual(stage.helperPid(), first);
+
+    // The daemon still believes that it is on.
+    world.write(`${world.pondHome}/settings.sealed`, "edited");
+    await next.refused("computer-off", "list_apps");
+    await ended(stage.helperPid());
+    await next.refused("computer-off", "list_apps");
+  });
+});
+
+worldTest("the installed helper's folder does not follow the environment", async (world) => {
+  const code = `import { userHome } from "${
+    import.meta.resolve("../../lib/platform/user_database.ts")
+  }";
+    console.log(userHome());`;
+  const homeWith = async (env) =>
+    new TextDecoder().decode(
+      (await new Deno.Command(Deno.execPath(), { args: ["eval", "--no-config", code], env })
+        .output()).stdout,
+    );
+  const [usual, changed] = await Promise.all([homeWith({}), homeWith(world.env)]);
+  assert.match(usual, /^\//);
+  assert.equal(changed, usual);
+});
