@@ -67,6 +67,8 @@ export interface ElementState {
   secure: boolean;
   /** Whether Return in its window presses it. */
   isDefault: boolean;
+  /** False if `press` must not be tried, whatever its role. */
+  pressable: boolean;
 }
 
 /** Each call asks the app anew, and rejects with `computer-unresponsive` if it does not answer. */
@@ -102,6 +104,13 @@ export type Restore = (what: { focus: boolean; pointer: boolean }) => Promise<vo
 
 export interface Desktop {
   readonly system: SystemName;
+  readonly conventions: {
+    selectAll: Chord;
+    /** Whether Alt and a letter presses a control. */
+    altIsMnemonic: boolean;
+    /** Whether Return presses a button that has the focus, and so not the default one. */
+    buttonsTakeReturn: boolean;
+  };
   /** The main one first. */
   displays(): Display[];
   /** Those on the screen, from the front, without the outline. */

@@ -7,6 +7,8 @@ import type { Target } from "./guard.ts";
 const MAX_ANCESTORS = 4;
 const MAX_LABEL_LENGTH = 300;
 const MAX_LABELS_INSIDE = 20;
+/** More than this is a toolbar. */
+const MAX_FORM_BUTTONS = 3;
 
 /** A click anywhere inside one of these uses it. */
 const CONTROLS = new Set(["button", "link", "checkbox", "radio", "menuitem", "cell", "row"]);
@@ -25,14 +27,18 @@ export interface Reach {
 
 export const isPressed = ({ role }: ElementState): boolean => PRESSED.has(role);
 
-/** For a click on `hits`, of which the last is the innermost. Null if there are none. */
+/** For a click on `hits`, of which the last is the innermost. Null if they say nothing. */
 export async function reachOfClick(
   hits: Seen[],
   { desktop, window }: { desktop: Desktop; window: Window },
 ): Promise<Reach | null> {
   const innermost = hits.at(-1);
   if (!innermost) return null;
-  const used = [...hits, ...await ancestorsOf(innermost.element)]
+  const isInControl = hits.some(({ state }) => CONTROLS.has(state.role));
+  if (!isInControl && await isOpaque(innermost)) return null;
+  // The hits under a point already run from the window down.
+  const isChain = hits.some(({ state }) => state.role === "window");
+  const used = [...hits, ...isChain ? [] : await ancestorsOf(innermost.element)]
     .filter((seen) => seen === innermost || CONTROLS.has(seen.state.role));
   const labels = await labelsOfAll(used.filter(({ state }) => !state.editable));
   const pastes = labels.some((label) => PASTE.test(label));
@@ -53,8 +59,9 @@ export async function reachOfKeys(
   { desktop, window }: { desktop: Desktop; window: Window },
 ): Promise<Reach | null> {
   const focus = await see(await desktop.focusedElement(window));
-  if (!focus) return null;
+  if (!focus || await isOpaque(focus)) return null;
   const { editable, role } = focus.state;
+  const { altIsMnemonic, buttonsTakeReturn } = desktop.conventions;
   const search = async (windows: Window[], test: (state: ElementState) => boolean) => {
     const trees = await Promise.all(windows.map((one) => desktop.tree(one)));
     return (await Promise.all(trees.map((tree) => tree ? findAll(tree, test) : []))).flat();
@@ -63,12 +70,13 @@ export async function reachOfKeys(
   // Return in a field named "Send a message" sends it. Space there is only a space.
   if (key === "return" || (key === "space" && !editable)) used.push(focus);
   if (
-    key === "return" && !role.startsWith("menu") && !(role === "button" && takesReturn(desktop))
+    key === "return" && !role.startsWith("menu") && !(role === "button" && buttonsTakeReturn)
   ) {
-    used.push(...await search([window], ({ isDefault }) => isDefault));
+    const defaults = await search([window], ({ isDefault }) => isDefault);
+    used.push(...defaults.length === 0 && editable ? await buttonsBeside(focus.element) : defaults);
   }
   // A letter is a mnemonic with Alt, or where it cannot be text. Any letter of a label may be one.
-  const isMnemonic = (modifiers.includes("alt") && desktop.system === "linux") ||
+  const isMnemonic = (modifiers.includes("alt") && altIsMnemonic) ||
     (modifiers.every((held) => held === "shift") && (role.startsWith("menu") || role === "button"));
   if (!isNamed(key) && isMnemonic) {
     const popups = desktop.windows().filter(({ pid, isPopup }) => isPopup && pid === window.pid);
@@ -87,8 +95,20 @@ export async function reachOfKeys(
   };
 }
 
-/** On macOS, Return goes to the default button even when another has the focus. */
-const takesReturn = ({ system }: Desktop) => system !== "darwin";
+/** A surface that the app draws on by itself could hold any control, or a password field. */
+async function isOpaque({ element, state: { role, name, editable } }: Seen): Promise<boolean> {
+  return ["group", "canvas", "document"].includes(role) && !name && !editable &&
+    (await element.children()).length === 0;
+}
+
+/** A form or a message box has a few buttons by its field, and Return there presses one of them. */
+async function buttonsBeside(field: Element): Promise<Seen[]> {
+  for (const { element } of await ancestorsOf(field)) {
+    const buttons = await findAll(element, ({ role }) => role === "button");
+    if (buttons.length > 0) return buttons.length <= MAX_FORM_BUTTONS ? buttons : [];
+  }
+  return [];
+}
 
 function reach(
   { element }: Seen,

@@ -3,9 +3,14 @@ import { Refusal } from "../../lib/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
 import { reachOfKeys, reachOfWrite } from "../guard/targets.ts";
 import { type Chord, chordFor, parseChord } from "../keys.ts";
+import { sleep } from "../locks/waiting.ts";
 import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
 import { orUnknown, perform, type Step } from "./perform.ts";
 import { seeEnabled } from "./pointer.ts";
+
+const MOVES_FOCUS = ["tab", "return"];
+/** A web page moves its focus in another process, a moment after its window has taken the key. */
+const FOCUS_MOVE_MS = 50;
 
 export const type: Tool<"type"> = async (call, { text, element, window: id, foreground }) => {
   if (!element && id === undefined) {
@@ -27,7 +32,14 @@ export const setValue: Tool<"set_value"> = async (call, { element, value }) => {
   const window = windowById(call, call.session.referenced(element).window);
   admit(call, window);
   const steps = [write(call, element, (field) => field.setValue(value))];
-  if (!await perform(call, { window, steps })) throw new Refusal("computer-not-settable");
+  if (!await perform(call, { window, steps })) {
+    // A web page's fields take only keys.
+    const { state } = await seeEnabled(call, element);
+    if (!state.editable || /[\n\t]/.test(value)) throw new Refusal("computer-not-settable");
+    const keys = value ? [...value].map(chordFor) : [parseChord("backspace")];
+    const chords = [call.computer.desktop.conventions.selectAll, ...keys];
+    await pressAll(call, { window, chords, element });
+  }
   return { text: "Set." };
 };
 
@@ -63,7 +75,7 @@ async function pressAll(call: Call, { window, chords, element, foreground }: {
 }): Promise<void> {
   const { desktop } = call.computer;
   const inputOf = (chord: Chord): Input => ({ kind: "keys", chord });
-  // Of the keys of one call, only the modifiers decide this, and they are all the same.
+  // Only the modifiers decide this, and no later key has more of them than the first.
   const inBackground = !foreground && chords.length > 0 &&
     await desktop.reachesInBackground(window, inputOf(chords[0]));
 
@@ -80,9 +92,12 @@ async function pressAll(call: Call, { window, chords, element, foreground }: {
     return await find() ?? window;
   }
 
-  const steps = chords.map((chord): Step => ({
+  const steps = chords.map((chord, index): Step => ({
     action: { kind: "keys", chord },
     async read() {
+      if (MOVES_FOCUS.includes(chords[index - 1]?.key)) {
+        await sleep(call.computer.clock, FOCUS_MOVE_MS, call.signal);
+      }
       const target = await receiver();
       const reach = await orUnknown(reachOfKeys(chord, { desktop, window: target }));
       // Few layouts have a key for such a character, and lending it one is slow on X11.

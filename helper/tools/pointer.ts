@@ -29,25 +29,29 @@ export const click: Tool<"click"> = async (call, args) => {
   const action: Action = { kind: "click", plain: button === "left" && count === 1 };
   const window = enter(call, args);
 
-  const press = async (): Promise<Reading> => {
-    const { hits, ...at } = args.element
-      ? { window, hits: [await seeEnabled(call, args.element)] }
-      : await aim(call, args);
-    const pressed = hits.filter(({ state }) => isPressed(state) && state.enabled);
+  /** What accessibility would press. An element needs no point for that, and may be covered. */
+  async function findControl(): Promise<{ at?: Aim; hits: Seen[]; control?: Element }> {
+    const at = args.point && await aim(call, args);
+    const hits = at?.hits ?? [await seeEnabled(call, args.element!)];
+    const [one, another] = hits.filter(({ state }) => isPressed(state));
+    const isClear = !another && one?.state.pressable && one.state.enabled;
+    return { at, hits, control: isClear ? one.element : undefined };
+  }
+
+  async function readPress(): Promise<Reading> {
+    const { at, hits, control } = await findControl();
+    const place = { desktop, window: at?.window ?? window };
     return {
-      window: at.window,
-      reach: await orUnknown(reachOfClick(hits, { desktop, window: at.window })),
-      obstacle: () => "point" in at ? coverOf(call, at) : null,
-      act: () => pressed.length === 1 && pressed[0].element.press(),
+      window: place.window,
+      reach: await orUnknown(reachOfClick(hits, place)),
+      obstacle: () => at ? coverOf(call, at) : null,
+      act: () => control?.press() ?? false,
     };
-  };
+  }
+
   // The way is chosen before the guard runs, so that the owner is not asked twice.
-  const first = args.element
-    ? [await seeEnabled(call, args.element)]
-    : (await aim(call, args)).hits;
-  const canPress = action.plain && !foreground &&
-    first.filter(({ state }) => isPressed(state)).length === 1;
-  if (!canPress || !await perform(call, { window, steps: [{ action, read: press }] })) {
+  const canPress = action.plain && !foreground && (await findControl()).control;
+  if (!canPress || !await perform(call, { window, steps: [{ action, read: readPress }] })) {
     await point(call, args, action, (point) => ({ kind: "click", point, button, count }));
   }
   return { text: "Clicked." };

@@ -24,14 +24,16 @@ export const snapshot: Tool<"snapshot"> = async (call, args) => {
   let budget = MAX_ELEMENTS;
   let isCut = false;
 
-  /** A closed menu's items are listed too, since they can be pressed without opening it. */
+  /** A closed menu's items are listed too, if they can be pressed without opening it. */
   async function read(parent: Element, depth: number, inMenu: boolean): Promise<Node[]> {
     call.signal.throwIfAborted();
     const all = await parent.children();
     const elements = all.slice(0, depth < MAX_DEPTH ? budget : 0);
     budget -= elements.length;
     isCut ||= elements.length < all.length;
-    const shown = (await seeAll(elements)).filter(({ state }) => state.showing || inMenu);
+    const shown = (await seeAll(elements)).filter(({ state }) =>
+      state.showing || (inMenu && state.pressable)
+    );
     return Promise.all(shown.map(async ({ element, state }) => {
       const isHidden = state.secure || state.role === "terminal";
       const hasValue = state.editable || ["textfield", "slider", "combobox"].includes(state.role);

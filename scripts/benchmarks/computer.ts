@@ -18,7 +18,7 @@ const world = new World({ claude: PLAIN_SHELL });
 try {
   const stage = await openStage(world, { screen: SCREEN });
   const [form, agent] = await Promise.all([stage.form("form"), stage.agent()]);
-  const { window, Save, Name } = await agent.open("form");
+  const { window, Agree, Save, Name } = await agent.open("form");
   await form.run("window.resize(1600, 950)");
   const time = async (tool: string, args: object) => {
     const times: number[] = [];
@@ -28,7 +28,8 @@ try {
     return times;
   };
   console.log(`Computer use on a ${SCREEN} display, median of ${RUNS} calls and ${STOPS} stops`);
-  report("click an element", await time("click", { element: Save }), 100);
+  report("click an element", await time("click", { element: Agree }), 100);
+  report("click an element with the pointer", await time("click", { element: Save }), 100);
   report("set a value", await time("set_value", { element: Name, value: "Text" }), 100);
   report("screenshot of a 1600x950 window", await time("screenshot", { window }), 150);
   report("screenshot of the display", await time("screenshot", {}), 150);

@@ -38,10 +38,10 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await agent.call("set_value", { element: ui.Volume, value: "7" });
     await form.next("volume", { value: 7 });
     await agent.refused("computer-not-settable", "set_value", { element: ui.Save, value: "x" });
-    for (const name of ["Save", "Undo"]) {
-      await agent.call("click", { element: ui[name] });
-      await form.next("clicked", { name });
-    }
+    await agent.call("click", { element: ui.Agree });
+    await form.next("clicked", { name: "Agree" });
+    await form.run("say('focus', isActive=window.is_active())");
+    assert.equal(form.events.at(-2).isActive, false);
     assert.equal(await form.count("key"), 0);
     assert.match((await agent.references(ui.window)).snapshot, /"Name" = "It's/);
     await agent.refused("computer-no-element", "click", { element: "e9999" });
@@ -96,7 +96,6 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await agent.asking(null, "click", { point: middle });
     await agent.asking(null, "click", { point: middle, count: 2 });
     await agent.asking(null, "drag", { from: { point: middle }, to: { point: middle } });
-    await agent.asking(null, "click", { element: ui["Remove all"] });
     await form.run("delete.grab_focus()");
     for (const keys of ["Return", "space", "alt+d"]) {
       await agent.asking(null, "press_keys", { window: ui.window, keys });
@@ -120,7 +119,21 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await press("Down", 3);
     const menu = await agent.asking(null, "press_keys", { window: ui.window, keys: "Return" });
     assert.equal(fact(menu, "Control"), "Remove all");
-    await press("Escape");
+    const items = await agent.references(ui.window);
+    await agent.asking(null, "click", { element: items["Remove all"] });
+    await agent.call("click", { element: items.Undo });
+    await form.next("clicked", { name: "Undo" });
+  });
+
+  await t.step("a modal dialog that a click opens is guarded too", async () => {
+    await form.run("save.connect('clicked', ask)");
+    await agent.call("click", { element: ui.Save });
+    await form.next("asking");
+    const [{ window }] = (await agent.json("list_windows")).windows;
+    const dialog = await agent.references(window);
+    await agent.asking(null, "click", { element: dialog.Erase });
+    await agent.call("click", { element: dialog.Keep });
+    await form.next("answered", { response: 0 });
   });
 
   await t.step("a control that changes while the owner thinks is not used", async () => {
@@ -149,7 +162,9 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     assert.equal(await form.text("Code"), "1234");
     await secure("press_keys", { window: ui.window, keys: "ctrl+v" });
     await secure("press_keys", { window: ui.window, keys: "shift+Insert" });
-    await secure("click", { element: ui.Paste });
+    await agent.call("click", { element: ui.Edit });
+    await secure("click", { element: (await agent.references(ui.window)).Paste });
+    await agent.call("press_keys", { window: ui.window, keys: "Escape" });
     await agent.call("press_keys", { window: ui.window, keys: "shift+Tab" });
     await secure("type", { window: ui.window, text: "\tsecret" });
     assert.equal(await form.count("text", "Password"), 0);
@@ -216,55 +231,76 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
   });
 });
 
-stageTest("scaled, covered and unreadable windows", { screen: "3200x1200" }, async (stage, t) => {
-  const { desktop } = stage;
-  await desktop.run("xrandr", "--setmonitor", "left", "800/200x600/150+0+0", "screen");
-  await desktop.run("xrandr", "--setmonitor", "right", "2400/600x1200/300+800+0", "none");
-  const agent = await stage.agent();
+stageTest(
+  "scaled, frozen, unreadable and web windows",
+  { screen: "3200x1200" },
+  async (stage, t) => {
+    const { desktop } = stage;
+    await desktop.run("xrandr", "--setmonitor", "left", "800/200x600/150+0+0", "screen");
+    await desktop.run("xrandr", "--setmonitor", "right", "2400/600x1200/300+800+0", "none");
+    const agent = await stage.agent();
 
-  await t.step(
-    "points are right in a shrunken picture of a doubled app on a second display",
-    async () => {
-      const form = await stage.form("large", { x: 700, y: 50, env: { GDK_SCALE: "2" } });
-      const ui = await agent.open("large");
-      const { displays, windows: [{ display }] } = await agent.json("list_windows");
-      assert.deepEqual([displays.length, displays[display - 1].width], [2, 2400]);
-      const picture = await agent.screenshot({ display });
-      assert.ok(picture.width < 1568);
-      await agent.call("click", { point: picture.find(GREEN).middle });
-      const { x, y } = await form.next("pad", { type: "button-press" });
-      assert.ok(Math.abs(x - 120) <= 2 && Math.abs(y - 30) <= 2, `${x}, ${y}`);
-      await agent.call("click", { element: ui.Pad });
-      await form.next("pad", { type: "button-press", y: 30 });
-      await agent.asking(null, "click", { point: picture.find(RED).middle });
-      assert.deepEqual(desktop.pointsOf("#5fcfbf")[0], { x: 800, y: 0 });
-      await agent.refused("computer-no-such-display", "screenshot", { display: 3 });
-    },
-  );
-
-  await t.step("the first capture of a frozen window holds nothing of what covers it", async () => {
-    const frozen = await stage.form("frozen");
-    await agent.asking("allow", "request_access", { apps: ["frozen"], reason: "To test it" });
-    const { window } = (await agent.json("list_windows")).windows[0];
-    await stage.form("cover", { colour: BLUE });
-    await eventually(() => desktop.pointsOf(BLUE).length > 0);
-    Deno.kill(frozen.child.pid, "SIGSTOP");
-    assert.equal((await agent.screenshot({ window })).find(BLUE), null);
-    Deno.kill(frozen.child.pid, "SIGCONT");
-    await eventually(async () => (await agent.screenshot({ window })).find(GREEN));
-  });
-
-  await t.step("a window with no accessibility tree needs the owner's leave, once", async () => {
-    const blind = await stage.form("blind", { x: 400, env: { NO_AT_BRIDGE: "1" } });
-    await agent.asking("allow", "request_access", { apps: ["blind"], reason: "To test it" });
-    const { window } = (await agent.json("list_windows")).windows.find(({ app }) =>
-      app === "blind"
+    await t.step(
+      "points are right in a shrunken picture of a doubled app on a second display",
+      async () => {
+        const form = await stage.form("large", { x: 700, y: 50, env: { GDK_SCALE: "2" } });
+        const ui = await agent.open("large");
+        const { displays, windows: [{ display }] } = await agent.json("list_windows");
+        assert.deepEqual([displays.length, displays[display - 1].width], [2, 2400]);
+        const picture = await agent.screenshot({ display });
+        assert.ok(picture.width < 1568);
+        await agent.call("click", { point: picture.find(GREEN).middle });
+        const { x, y } = await form.next("pad", { type: "button-press" });
+        assert.ok(Math.abs(x - 120) <= 2 && Math.abs(y - 30) <= 2, `${x}, ${y}`);
+        await agent.call("click", { element: ui.Pad });
+        await form.next("pad", { type: "button-press", y: 30 });
+        await agent.asking(null, "click", { point: picture.find(RED).middle });
+        assert.deepEqual(desktop.pointsOf("#5fcfbf")[0], { x: 800, y: 0 });
+        await agent.refused("computer-no-such-display", "screenshot", { display: 3 });
+      },
     );
-    await agent.refused("computer-no-tree", "snapshot", { window });
-    await agent.asking(null, "type", { window, text: "no" });
-    const sheet = await agent.asking("allow", "type", { window, text: "yes" });
-    assert.match(sheet.title, /cannot check/);
-    await agent.call("type", { window, text: "! É日🙂" });
-    assert.equal(await blind.text("Name"), "yes! É日🙂");
-  });
-});
+
+    await t.step(
+      "the first capture of a frozen window holds nothing of what covers it",
+      async () => {
+        const frozen = await stage.form("frozen");
+        await agent.asking("allow", "request_access", { apps: ["frozen"], reason: "To test it" });
+        const { window } = (await agent.json("list_windows")).windows[0];
+        await stage.form("cover", { colour: BLUE });
+        await eventually(() => desktop.pointsOf(BLUE).length > 0);
+        Deno.kill(frozen.child.pid, "SIGSTOP");
+        assert.equal((await agent.screenshot({ window })).find(BLUE), null);
+        Deno.kill(frozen.child.pid, "SIGCONT");
+        await eventually(async () => (await agent.screenshot({ window })).find(GREEN));
+      },
+    );
+
+    await t.step("a window with no accessibility tree needs the owner's leave, once", async () => {
+      const blind = await stage.form("blind", { x: 400, env: { NO_AT_BRIDGE: "1" } });
+      await agent.asking("allow", "request_access", { apps: ["blind"], reason: "To test it" });
+      const { window } = (await agent.json("list_windows")).windows.find(({ app }) =>
+        app === "blind"
+      );
+      await agent.refused("computer-no-tree", "snapshot", { window });
+      await agent.asking(null, "type", { window, text: "no" });
+      const sheet = await agent.asking("allow", "type", { window, text: "yes" });
+      assert.match(sheet.title, /cannot check/);
+      await agent.call("type", { window, text: "! É日🙂" });
+      assert.equal(await blind.text("Name"), "yes! É日🙂");
+    });
+
+    await t.step("a web view's fields and buttons are guarded like any other", async () => {
+      const page = await stage.form("page", { source: "page.py" });
+      const { window } = await agent.open("page");
+      const ui = await eventually(() => agent.references(window).then((ui) => ui.Buy && ui));
+      await agent.call("set_value", { element: ui.User, value: "Zoë" });
+      await page.next("title", { text: "Zoë" });
+      await agent.refused("computer-secure", "type", { window, text: "\tsecret" });
+      const sheet = await agent.asking("allow", "type", { element: ui.User, text: "\n" });
+      assert.equal(fact(sheet, "Control"), "Buy");
+      await page.next("title", { text: "bought with no password" });
+      await agent.call("click", { element: ui.Save });
+      await page.next("title", { text: "saved" });
+    });
+  },
+);

@@ -49,6 +49,11 @@ export function openMac(): Desktop {
 
   return {
     system: "darwin",
+    conventions: {
+      selectAll: { modifiers: ["meta"], key: "a" },
+      altIsMnemonic: false,
+      buttonsTakeReturn: false,
+    },
     displays,
     windows,
     windowAt,

@@ -105,6 +105,7 @@ export class AxElement implements Element {
       selected: selected === true,
       editable: isField && await this.#isSettable("Value"),
       secure: [kind, subrole].includes("AXSecureTextField"),
+      pressable: true,
       isDefault: (await top?.element("DefaultButton"))?.key === this.key,
     };
   }

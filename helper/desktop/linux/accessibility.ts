@@ -5,8 +5,7 @@ import { Bus } from "./dbus.ts";
 import { type Address, AtspiElement, type Frame, SCREEN } from "./element.ts";
 import type { Windows } from "./windows.ts";
 
-const ROOT_PATH = "/org/a11y/atspi/accessible/root";
-const REGISTRY = { peer: "org.a11y.atspi.Registry", path: ROOT_PATH };
+const REGISTRY = { peer: "org.a11y.atspi.Registry", path: "/org/a11y/atspi/accessible/root" };
 const BUS_ITSELF = { peer: "org.freedesktop.DBus", path: "/org/freedesktop/DBus" };
 /** Below this an accessible window is not the X window, even allowing for frames and shadows. */
 const MIN_LIKENESS = 0.3;
@@ -34,9 +33,8 @@ export class Accessibility {
         app.property<string>("Application.ToolkitName"),
         app.property<string>("Application.Version"),
       ]);
-      // GTK 4 does not know where its windows are.
-      const isPlaced = !(/^gtk$/i.test(toolkit ?? "") && parseInt(version ?? "") >= 4);
-      return Promise.all(tops.map((top) => this.#match(top, window, isPlaced)));
+      const gtk = /^(gtk|gail)$/i.test(toolkit ?? "") ? parseInt(version ?? "") || 3 : null;
+      return Promise.all(tops.map((top) => this.#match(top, window, gtk)));
     });
     const [best, second] = (await Promise.all(candidates)).flat(2)
       .filter((match) => match.likeness >= MIN_LIKENESS).sort((a, b) => b.score - a.score);
@@ -64,7 +62,7 @@ export class Accessibility {
       if (!has?.("showing") || hits.has(element.key)) return false;
       if (bounds && contains(bounds, point)) return Boolean(hits.set(element.key, element));
       // A tab's bounds are those of its label, and its page lies outside them.
-      return !bounds || (await element.read())?.role === "tab";
+      return !bounds || await element.isTab();
     });
     return [...hits.values()];
   }
@@ -117,7 +115,10 @@ export class Accessibility {
     return null;
   }
 
-  async #match(top: AtspiElement, window: Window, isPlaced: boolean) {
+  /** `gtk` is its major version, if that is the toolkit. */
+  async #match(top: AtspiElement, window: Window, gtk: number | null) {
+    // GTK 4 does not know where its windows are.
+    const isPlaced = gtk === null || gtk < 4;
     const [has, name, extents] = await Promise.all([
       top.states(),
       top.property<string>("Accessible.Name"),
@@ -130,7 +131,9 @@ export class Accessibility {
     const scale = Math.max(1, isPlaced ? Math.round(ratio) : Math.floor(ratio));
     const [width, height] = [extents.width * scale, extents.height * scale];
     const content = () => this.windows.contentOrigin(window.id) ?? bounds;
-    const frame: Frame = isPlaced ? { ...SCREEN, scale } : { type: 1, scale, origin: content };
+    const frame: Frame = isPlaced
+      ? { ...SCREEN, scale, blockingPeer: gtk ? top.address[0] : undefined }
+      : { type: 1, scale, origin: content, showing: "visible" };
     const corner = isPlaced ? { x: extents.x * scale, y: extents.y * scale } : content();
     const rect: Rect = { x: corner.x, y: corner.y, width, height };
     const alike = likeness(rect, bounds);

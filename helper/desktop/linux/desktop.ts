@@ -38,6 +38,11 @@ export function openX11(env: Environment): Desktop {
   const accessibility = new Accessibility(bus, windows);
   return {
     system: "linux",
+    conventions: {
+      selectAll: { modifiers: ["ctrl"], key: "a" },
+      altIsMnemonic: true,
+      buttonsTakeReturn: true,
+    },
     displays: () => windows.displays(),
     windows: () => windows.list(),
     windowAt: (point) => windows.at(point),

@@ -32,6 +32,8 @@ const ROLE_NUMBERS: Record<string, number[]> & Record<Role, number[]> = {
 const ROLES = new Map(
   Object.entries(ROLE_NUMBERS).flatMap(([role, numbers]) => numbers.map((one) => [one, role])),
 );
+/** These all but never open a dialog. */
+const CHOICES = ["checkbox", "radio"];
 const PASSWORD_TEXT = 40;
 const LABELLED_BY = 2;
 const STATES = {
@@ -43,6 +45,7 @@ const STATES = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  visible: 30,
   managesDescendants: 31,
   isDefault: 39,
 };
@@ -60,14 +63,28 @@ export interface Frame {
   type: 0 | 1;
   scale: number;
   origin(): Point;
+  /** The state that says an element shows. GTK 4.8 gives the proper one only to windows. */
+  showing: "showing" | "visible";
+  /**
+   * The app's bus name, if it is of GTK 3 or older. That runs an action inside the request, so one
+   * that opens a modal dialog leaves the app deaf to all others, and can hang it at the next key.
+   */
+  blockingPeer?: string;
 }
 
-export const SCREEN: Frame = { type: 0, scale: 1, origin: () => ({ x: 0, y: 0 }) };
+export const SCREEN: Frame = {
+  type: 0,
+  scale: 1,
+  origin: () => ({ x: 0, y: 0 }),
+  showing: "showing",
+};
 
 const int = (value: number): Argument => ({ literal: String(Math.floor(value)) });
 
 export class AtspiElement implements Element {
   readonly key: string;
+  /** It joins one process's tree to another's. */
+  #isJoint = false;
 
   constructor(private bus: Bus, readonly address: Address, private frame: Frame) {
     this.key = address.join("");
@@ -98,12 +115,23 @@ export class AtspiElement implements Element {
       editable: has("editable"),
       secure: role === PASSWORD_TEXT,
       isDefault: has("isDefault"),
+      pressable: this.address[0] !== this.frame.blockingPeer || CHOICES.includes(ROLES.get(role)!),
     };
+  }
+
+  async isTab(): Promise<boolean> {
+    return ROLES.get(await this.#call<number>("Accessible.GetRole") ?? 0) === "tab";
   }
 
   async states(): Promise<((state: keyof typeof STATES) => boolean) | null> {
     const words = await this.#call<number[]>("Accessible.GetState");
-    return words ? (state) => (words[STATES[state] >> 5] >>> (STATES[state] & 31) & 1) === 1 : null;
+    if (!words) return null;
+    return (state) => {
+      // What holds a web view's page does not say that it shows, and may have no state at all.
+      if (state === "showing" && (this.#isJoint || !words.some(Boolean))) return true;
+      const bit = STATES[state === "showing" ? this.frame.showing : state];
+      return (words[bit >> 5] >>> (bit & 31) & 1) === 1;
+    };
   }
 
   async value(): Promise<string> {
@@ -125,13 +153,15 @@ export class AtspiElement implements Element {
     const count = await this.property<number>("Accessible.ChildCount") ?? 0;
     if (count <= 0) return [];
     const isLong = count > MAX_MANAGED_CHILDREN && (await this.states())?.("managesDescendants");
-    const addresses = isLong
-      ? await Promise.all(Array.from(
-        { length: MAX_MANAGED_CHILDREN },
-        (_, index) => this.#call<Address>("Accessible.GetChildAtIndex", int(index)),
-      ))
-      : await this.#call<Address[]>("Accessible.GetChildren") ?? [];
-    return addresses.flatMap((address) => this.#at(address) ?? []);
+    const listed = isLong ? [] : await this.#call<Address[]>("Accessible.GetChildren") ?? [];
+    // A child in another process, such as a web view's page, is given only by its index.
+    const addresses = listed.length > 0 ? listed : await Promise.all(Array.from(
+      { length: Math.min(count, MAX_MANAGED_CHILDREN) },
+      (_, index) => this.#call<Address>("Accessible.GetChildAtIndex", int(index)),
+    ));
+    const children = addresses.flatMap((address) => this.#at(address) ?? []);
+    for (const child of children) child.#isJoint = child.address[0] !== this.address[0];
+    return children;
   }
 
   async parent(): Promise<AtspiElement | null> {

@@ -6,7 +6,7 @@ import time
 
 import gi
 
-gi.require_version("Gtk", "3.0")
+gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
 from gi.repository import Gdk, GLib, Gtk
 
 
@@ -48,6 +48,14 @@ def menu(*labels):
     return items
 
 
+def ask(_):
+    dialog = Gtk.MessageDialog(transient_for=window, text="Sure?")
+    dialog.add_buttons("Keep", 0, "Erase", 1)
+    dialog.connect("map-event", lambda *_: say("asking"))
+    say("answered", response=dialog.run())
+    dialog.destroy()
+
+
 def on_pad(_, event):
     say("pad", type=event.type.value_nick, x=event.x, y=event.y, button=event.get_button()[1])
 
@@ -69,6 +77,8 @@ code.connect("changed", lambda _: len(code.get_text()) == 4 and password.grab_fo
 note = field("Note", activates_default=True)
 save, delete, send = button("Save"), paint(button("_Delete"), "#ff0000"), button("Send")
 send.set_can_default(True)
+agree = Gtk.CheckButton(label="Agree")
+agree.connect("toggled", lambda _: say("clicked", name="Agree"))
 volume = named(Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 10, 1), "Volume")
 volume.connect("value-changed", lambda _: say("volume", value=volume.get_value()))
 pad = paint(named(Gtk.EventBox(height_request=60), "Pad"), colour)
@@ -82,7 +92,7 @@ tabs = Gtk.Notebook()
 tabs.append_page(delete, Gtk.Label(label="More"))
 
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, width_request=240)
-for widget in [bar, name, code, password, note, save, send, tabs, volume, pad]:
+for widget in [bar, name, code, password, note, agree, save, send, tabs, volume, pad]:
     box.add(widget)
 window.add(box)
 window.connect("key-press-event", on_key)

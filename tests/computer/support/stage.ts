@@ -87,10 +87,10 @@ export async function openStage(world, { screen = "1280x800", lingerMs, isOn = t
     user,
     start,
     helperPid: () => Number(Deno.readTextFileSync(`${world.folder}/helper.pid`)),
-    /** Starts a copy of form.py under a name, which makes it an app of its own. */
-    async form(name, { x = 40, y = 40, colour = "#00ff00", env } = {}) {
+    /** Starts a copy of a script under a name, which makes it an app of its own. */
+    async form(name, { x = 40, y = 40, colour = "#00ff00", env, source = "form.py" } = {}) {
       const script = `${world.folder}/${name}.py`;
-      Deno.copyFileSync(`${import.meta.dirname}/form.py`, script);
+      Deno.copyFileSync(`${import.meta.dirname}/${source}`, script);
       const form = new Form(start("/usr/bin/python3", [script, `${x}`, `${y}`, colour], env));
       await form.next("ready");
       return form;
