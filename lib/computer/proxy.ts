@@ -24,7 +24,7 @@ export async function serveComputerMcp(home: Home): Promise<void> {
       name,
       { description, inputSchema: input.shape, annotations },
       (args: unknown, { signal }: { signal: AbortSignal }) =>
-        helper.call(name, args, signal).then(contentOf, (error) => {
+        helper.call(name, args, { signal, mayRepeat: readOnly }).then(contentOf, (error) => {
           const { message } = error instanceof Refusal ? error : new Refusal("internal");
           return { ...contentOf({ text: message }), isError: true };
         }),
@@ -45,7 +45,19 @@ class Helper {
 
   constructor(private home: Home) {}
 
-  async call(name: string, args: unknown, signal: AbortSignal): Promise<ToolResult> {
+  /** A helper may exit just as a call is sent. One that only reads is then sent to the next. */
+  call(
+    name: string,
+    args: unknown,
+    { signal, mayRepeat }: { signal: AbortSignal; mayRepeat: boolean },
+  ): Promise<ToolResult> {
+    const send = () => this.#send(name, args, signal);
+    return send().catch((error) =>
+      mayRepeat && isRefusal(error, "computer-lost") ? send() : Promise.reject(error)
+    );
+  }
+
+  async #send(name: string, args: unknown, signal: AbortSignal): Promise<ToolResult> {
     const client = await (this.#client ??= this.#connect().catch((error) => {
       this.#client = null;
       throw error;
@@ -58,7 +70,9 @@ class Helper {
     try {
       return await send(name, args);
     } catch (error) {
-      throw isRefusal(error, "daemon-lost") ? new Refusal("computer-lost") : error;
+      if (!isRefusal(error, "daemon-lost", "computer-lost")) throw error;
+      await client.closed;
+      throw new Refusal("computer-lost");
     } finally {
       signal.removeEventListener("abort", cancel);
     }

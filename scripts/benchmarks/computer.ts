@@ -19,7 +19,6 @@ try {
   const stage = await openStage(world, { screen: SCREEN });
   const [form, agent] = await Promise.all([stage.form("form"), stage.agent()]);
   const { window, Agree, Save, Name } = await agent.open("form");
-  await form.run("window.resize(1600, 950)");
   const time = async (tool: string, args: object) => {
     const times: number[] = [];
     for (let run = 0; run < RUNS; run++) {
@@ -31,11 +30,13 @@ try {
   report("click an element", await time("click", { element: Agree }), 100);
   report("click an element with the pointer", await time("click", { element: Save }), 100);
   report("set a value", await time("set_value", { element: Name, value: "Text" }), 100);
+  await form.run("window.resize(1600, 950)");
   report("screenshot of a 1600x950 window", await time("screenshot", { window }), 150);
   report("screenshot of the display", await time("screenshot", {}), 150);
 
   const tails: number[] = [];
   for (let run = 0; run < STOPS; run++) {
+    await form.run("name.grab_focus()");
     const text = "z" + "a".repeat(5000);
     const typing = agent.refused("computer-stopped", "type", { window, text });
     await form.next("key", { name: "z" });

@@ -12,7 +12,7 @@ const LONG_TEXT = "Ab".repeat(2000);
 stageTest("the user stops and pauses an agent", {}, async (stage, t) => {
   const { owner, user, desktop } = stage;
   const [form, agent] = await Promise.all([stage.form("form"), stage.agent()]);
-  const { window, Save } = await agent.open("form");
+  const { window, Agree } = await agent.open("form");
   const regain = () => agent.asking("allow", "request_access", { apps: ["form"], reason: "Again" });
   const isDriving = () => Boolean(owner.agent(agent.id).driving);
 
@@ -20,7 +20,7 @@ stageTest("the user stops and pauses an agent", {}, async (stage, t) => {
     await desktop.press("Escape");
     await agent.call("press_keys", { window, keys: "Escape" });
     await form.next("key", { name: "Escape" });
-    await agent.call("click", { element: Save });
+    await agent.call("click", { element: Agree });
   });
 
   await t.step("a key pauses it for 3 seconds, and then it goes on", async () => {
@@ -43,7 +43,7 @@ stageTest("the user stops and pauses an agent", {}, async (stage, t) => {
     assert.ok((await form.text("Name")).length < LONG_TEXT.length);
     assert.equal(await form.count("key", "Escape"), 1);
     assert.ok(!user.isAnyKeyDown());
-    await agent.refused("computer-stopped", "click", { element: Save });
+    await agent.refused("computer-stopped", "click", { element: Agree });
     await agent.refused("computer-stopped", "screenshot");
   });
 

@@ -1,19 +1,12 @@
 /** The C calls of the macOS back end, as the SDK's headers declare them. Not yet run on macOS. */
 import { loadFramework } from "../../../lib/platform/desktop/darwin/objc.ts";
+import { call } from "../ffi.ts";
 
 const [P, B, I, U, SIZE, INDEX] = ["pointer", "buffer", "i32", "u32", "usize", "isize"] as const;
 const POINT = { struct: ["f64", "f64"] } as const;
 const RECT = { struct: ["f64", "f64", "f64", "f64"] } as const;
 const RANGE = { struct: ["isize", "isize"] } as const;
 const SYMBOL = { type: "pointer" } as const;
-
-const call = <
-  const Parameters extends Deno.NativeType[],
-  const Result extends Deno.NativeResultType,
->(
-  result: Result,
-  ...parameters: Parameters
-) => ({ parameters, result });
 
 /** These wait for another app, so they run off the main thread. */
 const slow = <const Parameters extends Deno.NativeType[]>(...parameters: Parameters) =>

@@ -13,6 +13,7 @@ const MAX_REMEMBERED = 1000;
 
 interface Candidate {
   element: AtspiElement;
+  isHit: boolean;
   children(): Promise<Candidate[]>;
 }
 
@@ -48,21 +49,27 @@ export class Accessibility {
     const root = await this.tree(window);
     if (!root) return [];
     const hits = new Map([[root.key, root]]);
-    const inside = (parent: AtspiElement): Candidate => ({
-      element: parent,
+    const inside = (element: AtspiElement, isHit: boolean): Candidate => ({
+      element,
+      isHit,
       async children() {
-        const [under, children] = await Promise.all([parent.under(point), parent.children()]);
-        const isNew = under && !hits.has(under.key) &&
-          !children.some(({ key }) => key === under.key);
-        return [...children, ...isNew ? [under] : []].map(inside);
+        const [under, listed] = await Promise.all([element.under(point), element.children()]);
+        const isListed = !under || listed.some(({ key }) => key === under.key);
+        const all = (isListed ? listed : [...listed, under]).filter(({ key }) => !hits.has(key));
+        const bounds = await Promise.all(all.map((child) => child.bounds()));
+        const holds = bounds.map((rect) => rect !== null && contains(rect, point));
+        // A tab's bounds are those of its label, and its page lies outside them.
+        const isTabs = !holds.includes(true) &&
+          (await Promise.all(all.map((child) => child.isTab()))).includes(true);
+        return all.flatMap((child, index) =>
+          holds[index] || !bounds[index] || isTabs ? [inside(child, holds[index])] : []
+        );
       },
     });
-    await walk(inside(root), async ({ element }) => {
-      const [has, bounds] = await Promise.all([element.states(), element.bounds()]);
-      if (!has?.("showing") || hits.has(element.key)) return false;
-      if (bounds && contains(bounds, point)) return Boolean(hits.set(element.key, element));
-      // A tab's bounds are those of its label, and its page lies outside them.
-      return !bounds || await element.isTab();
+    await walk(inside(root, true), async ({ element, isHit }) => {
+      const shows = (await element.states())?.("showing") ?? false;
+      if (shows && isHit) hits.set(element.key, element);
+      return shows;
     });
     return [...hits.values()];
   }

@@ -2,16 +2,9 @@
 import { cString } from "../../../lib/platform/desktop/c_string.ts";
 import { LIBC_PATH } from "../../../lib/platform/libc_path.ts";
 import { Refusal } from "../../../lib/refusals.ts";
+import { call } from "../ffi.ts";
 
 const [P, B, I, U, L] = ["pointer", "buffer", "i32", "u32", "u64"] as const;
-
-const call = <
-  const Parameters extends Deno.NativeType[],
-  const Result extends Deno.NativeResultType,
->(
-  result: Result,
-  ...parameters: Parameters
-) => ({ parameters, result });
 
 function load() {
   return {
