@@ -24,6 +24,10 @@ stageTest("the user stops and pauses an agent", {}, async (stage, t) => {
   });
 
   await t.step("a key pauses it for 3 seconds, and then it goes on", async () => {
+    // The app dawdles, so that the user's key comes before the text's end.
+    await form.run(
+      "name.connect('changed', lambda _: name.get_text() in 'xxx' and time.sleep(0.3))",
+    );
     const typing = agent.call("type", { window, text: "x".repeat(40) });
     await form.next("key", { name: "x" });
     const pressed = Date.now();
@@ -52,12 +56,10 @@ stageTest("the user stops and pauses an agent", {}, async (stage, t) => {
     user.press("Escape");
     await eventually(async () => await form.count("key", "Escape") === 2);
     await agent.call("list_windows");
-    const waiting = agent.refused("computer-stopped", "wait", { seconds: 30 });
-    await agent.client.ping();
-    await eventually(async () => {
-      user.press("Control_L", "Escape");
-      return await Promise.race([waiting.then(() => true), agent.client.ping().then(() => false)]);
-    });
+    user.press("Control_L", "Escape");
+    await owner.until(() =>
+      owner.messages.filter(({ entry }) => entry?.text.startsWith("You stopped")).length === 2
+    );
     await agent.refused("computer-stopped", "list_windows");
   });
 

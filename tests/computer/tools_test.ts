@@ -269,7 +269,9 @@ stageTest(
         await stage.form("cover", { colour: BLUE });
         await eventually(() => desktop.pointsOf(BLUE).length > 0);
         Deno.kill(frozen.child.pid, "SIGSTOP");
-        assert.equal((await agent.screenshot({ window })).find(BLUE), null);
+        const first = await agent.screenshot({ window });
+        assert.equal(first.find(BLUE), null);
+        assert.equal(first.find("#404040").height, first.height);
         Deno.kill(frozen.child.pid, "SIGCONT");
         await eventually(async () => (await agent.screenshot({ window })).find(GREEN));
       },

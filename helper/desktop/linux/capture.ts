@@ -30,7 +30,7 @@ export class Capturer {
   }
 
   /**
-   * The new buffer starts as a copy of the screen, covering windows and all. The server then asks the
+   * Where the window was covered, its new buffer can start with other windows' pixels. The server then asks the
    * app to draw those parts, but a busy app may not, so they are painted over first.
    */
   #redirect({ id }: Window): void {

@@ -51,10 +51,11 @@ export class Windows {
   list(): Window[] {
     const { x } = this;
     return this.tops().flatMap((top): Window[] => {
+      if (top.isPopup && this.#pidOf(top.id) === Deno.pid) return [];
       const id = this.#clientIn(top.id) ?? top.id;
       const [pid, bounds] = [this.#pidOf(id), this.boundsOf(id)];
       // Toolkits and window managers keep tiny windows out of sight, to hold a grab or the focus.
-      if (pid === Deno.pid || !bounds || bounds.x + bounds.width <= 0) return [];
+      if (!bounds || bounds.x + bounds.width <= 0) return [];
       if (bounds.y + bounds.height <= 0 || bounds.width * bounds.height <= 1) return [];
       const app = this.#apps.of(pid, x.text(id, "WM_CLASS").split("\0").filter(Boolean));
       const title = x.text(id, "_NET_WM_NAME") || x.text(id, "WM_NAME");
