@@ -1,11 +1,11 @@
 /** What computer use asks the owner. Text from the agent or the screen goes only into `facts`. */
+import { consequenceQuestion } from "../consequence/question.ts";
+import { block, type Fact, line } from "../sheets/facts.ts";
 import type { Question } from "../sheets/sheets.ts";
 import type { LinkArgs } from "./link.ts";
 
 type Named = { id: string; title: string };
-type Fact = Question["facts"][number];
 
-const line = (label: string, text: string): Fact => ({ label, text, form: "line" });
 const appLine = ({ name, id }: { name: string; id: string }) => line("App", `${name} (${id})`);
 
 export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access">): Question {
@@ -17,21 +17,29 @@ export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access"
     facts: [
       line("Agent", agent.title),
       ...apps.map(appLine),
-      { label: "Its reason", text: reason, form: "block" },
+      block("Its reason", reason),
     ],
     grants: [{ id: "allow", label: "Allow for this session" }],
     denyLabel: "Don't allow",
   };
 }
 
-export function confirmQuestion(agent: Named, asked: LinkArgs<"confirm">): Question {
+export function confirmQuestion(agent: Named, { app, label, crop }: LinkArgs<"confirm">): Question {
+  const question = label === null
+    ? blindQuestion(agent, app)
+    : consequenceQuestion(agent, { label, place: { kind: "App", name: app.name } });
+  const picture: Fact[] = crop ? [{ label: "On the screen", text: crop, form: "image" }] : [];
+  return { ...question, facts: [...question.facts, ...picture] };
+}
+
+function blindQuestion(agent: Named, app: LinkArgs<"confirm">["app"]): Question {
   return {
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",
     body:
-      "This app does not say what its controls are. Pond cannot keep the agent from its password fields, or ask you before it sends, buys or deletes.",
-    facts: [line("Agent", agent.title), appLine(asked.app), line("It wants to", asked.action)],
-    grants: [{ id: "allow", label: "Allow for this session" }],
+      "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes.",
+    facts: [line("Agent", agent.title), appLine(app)],
+    grants: [{ id: "allow", label: "Allow in this window" }],
     denyLabel: "Don't allow",
   };
 }
