@@ -1,5 +1,6 @@
 import type { Failure } from "./ipc/protocol.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
+import { BROWSER_REFUSALS } from "./refusals/browser.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
 /**
@@ -140,6 +141,7 @@ export const REFUSALS = {
   ),
 
   ...WORK_REFUSALS,
+  ...BROWSER_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;
