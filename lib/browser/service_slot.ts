@@ -1,0 +1,52 @@
+import { Refusal } from "../refusals.ts";
+import type { BrowserHost } from "./host.ts";
+import { GRACE_MS, START_MS } from "./limits.ts";
+import { Link } from "./link.ts";
+import type { DaemonCalls, ServiceCalls } from "./link_protocol.ts";
+
+export type ServiceLink = Link<ServiceCalls, DaemonCalls>;
+
+export interface Service {
+  link: ServiceLink;
+  /** Resolves once Chrome runs. */
+  ready: Promise<void>;
+}
+
+/** The one service process, which runs while anything holds it. */
+export class ServiceSlot {
+  #running: (Service & { holders: number }) | null = null;
+
+  constructor(private host: BrowserHost, private calls: DaemonCalls) {}
+
+  /** Starts the service if none runs. Call `release` once. */
+  hold(): Service & { release(): void } {
+    const running = this.#running ??= this.#start();
+    running.holders++;
+    const release = () => {
+      if (--running.holders > 0) return;
+      if (this.#running === running) this.#running = null;
+      running.link.close();
+    };
+    return { link: running.link, ready: running.ready, release };
+  }
+
+  #start(): Service & { holders: number } {
+    const { host } = this;
+    const chrome = host.chrome();
+    if (!chrome) throw new Refusal("browser-missing");
+    const link: ServiceLink = new Link(host.launch(), this.calls);
+    const folder = Deno.makeTempDirSync({ prefix: "pond-browser-" });
+    const cancelLimit = host.clock.after(START_MS, () => link.close());
+    const ready = link.greeted.then(() =>
+      link.call("start", { chrome, folder }).catch(() => {
+        throw new Refusal("browser-not-started");
+      })
+    ).finally(cancelLimit);
+    link.closed.then(() => {
+      if (this.#running?.link === link) this.#running = null;
+      // The service removes the folder itself, unless it was killed.
+      host.clock.after(GRACE_MS, () => Deno.remove(folder, { recursive: true }).catch(() => {}));
+    });
+    return { link, ready, holders: 0 };
+  }
+}
