@@ -191,6 +191,7 @@ export class AgentBrowser {
       opened.link.closed.then(() => this.#drop(opened));
       opened.ready.catch(() => this.#drop(opened));
       this.#tellTakenOver();
+      this.applyGrants();
     }
     const { context } = this;
     await context.ready;

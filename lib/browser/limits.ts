@@ -12,6 +12,7 @@ export const LOAD_MS = 15_000;
 export const SETTLE_MS = 2000;
 /** How long an action waits for its element to be visible, enabled and uncovered. */
 export const READY_MS = 1500;
+export const POPUP_MS = 5000;
 export const CONNECT_MS = 15_000;
 export const MAX_WAIT_SECONDS = 30;
 export const FRAME_WAIT_MS = 5000;

@@ -2,6 +2,7 @@
 export interface Listener {
   /** What it is bound to. An IPv6 address is in eight groups. */
   address: string;
+  port: number;
   /** A process that holds it. Null when none of this user's is seen to. */
   pid: number | null;
 }

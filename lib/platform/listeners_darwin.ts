@@ -16,7 +16,7 @@ const SOCKET_BYTES = 1024;
 const MAX_DESCRIPTORS = 65_536;
 
 /** Sees only this user's processes, so another user's server counts as none. */
-export function darwinListeners(): (port: number) => Listener[] {
+export function darwinListeners(): (port?: number) => Listener[] {
   const libc = Deno.dlopen(LIBC_PATH, {
     proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
     proc_pidfdinfo: { parameters: ["i32", "i32", "i32", "buffer", "i32"], result: "i32" },
@@ -26,20 +26,23 @@ export function darwinListeners(): (port: number) => Listener[] {
   const socket = new Uint8Array(SOCKET_BYTES);
   const view = new DataView(socket.buffer);
 
-  function* listenersOf(pid: number, port: number): Generator<Listener> {
+  function* listenersOf(pid: number): Generator<Listener> {
     const words = libc.proc_pidinfo(pid, PROC_PIDLISTFDS, 0n, table, table.byteLength) / 4;
     for (let at = 0; at < words; at += 2) {
       const listens = table[at + 1] === PROX_FDTYPE_SOCKET &&
         libc.proc_pidfdinfo(pid, table[at], PROC_PIDFDSOCKETINFO, socket, SOCKET_BYTES) > 0 &&
         view.getInt32(SOCKET.kind, true) === SOCKINFO_TCP &&
-        view.getInt32(SOCKET.state, true) === TSI_S_LISTEN &&
-        // An int that holds the port in network order.
-        view.getUint16(SOCKET.port, false) === port;
+        view.getInt32(SOCKET.state, true) === TSI_S_LISTEN;
       if (!listens) continue;
+      // An int that holds the port in network order.
+      const port = view.getUint16(SOCKET.port, false);
       const start = socket[SOCKET.versions] & INI_IPV6 ? SOCKET.address6 : SOCKET.address4;
-      yield { address: spellAddress(socket.subarray(start, SOCKET.address6 + 16)), pid };
+      yield { address: spellAddress(socket.subarray(start, SOCKET.address6 + 16)), port, pid };
     }
   }
 
-  return (port) => kernel.pids().flatMap((pid) => [...listenersOf(pid, port)]);
+  return (wanted) =>
+    kernel.pids().flatMap((pid) => [...listenersOf(pid)]).filter(({ port }) =>
+      port === (wanted ?? port)
+    );
 }

@@ -11,7 +11,7 @@ const ENTRY = { length: 16, name: 19 };
 const CHUNK_BYTES = 16 * 1024;
 const MAX_REMEMBERED = 1000;
 
-export function linuxListeners(): (port: number) => Listener[] {
+export function linuxListeners(): (port?: number) => Listener[] {
   const libc = Deno.dlopen(LIBC_PATH, {
     open: { parameters: ["buffer", "i32"], result: "i32" },
     getdents64: { parameters: ["i32", "buffer", "usize"], result: "i32" },
@@ -70,12 +70,13 @@ export function linuxListeners(): (port: number) => Listener[] {
     return null;
   }
 
-  return (port) =>
+  return (wanted) =>
     ["tcp", "tcp6"].flatMap(listeningRows).flatMap((row) => {
       const [address, boundPort] = row[1].split(":");
-      if (parseInt(boundPort, 16) !== port) return [];
+      const port = parseInt(boundPort, 16);
+      if (port !== (wanted ?? port)) return [];
       // The table prints each four bytes as a number in the processor's order.
       const words = Uint32Array.from(address.match(/.{8}/g)!, (word) => parseInt(word, 16));
-      return { address: spellAddress(new Uint8Array(words.buffer)), pid: holderOf(row[9]) };
+      return { address: spellAddress(new Uint8Array(words.buffer)), port, pid: holderOf(row[9]) };
     });
 }
