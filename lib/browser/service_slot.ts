@@ -35,7 +35,8 @@ export class ServiceSlot {
     const chrome = host.chrome();
     if (!chrome) throw new Refusal("browser-missing");
     const link: ServiceLink = new Link(host.launch(), this.calls);
-    const folder = Deno.makeTempDirSync({ prefix: "pond-browser-" });
+    // Directly under /tmp, since Chrome puts a socket in it and a socket's path is short.
+    const folder = Deno.makeTempDirSync({ dir: "/tmp", prefix: "pond-browser-" });
     const cancelLimit = host.clock.after(START_MS, () => link.close());
     const ready = link.greeted.then(() =>
       link.call("start", { chrome, folder }).catch(() => {

@@ -34,7 +34,7 @@ export const BROWSER_REFUSALS = {
   ),
   "browser-load-failed": failed("The page did not load. Look at the failed requests."),
   "browser-download": refused(
-    "That address is a download or has no page, and downloads are refused. Navigate to a page.",
+    "That address is a download, and downloads are refused. Navigate to a page.",
   ),
   "browser-no-history": failed("There is no page in that direction. Navigate to an address."),
   "browser-no-page": failed("No page is open. Navigate first."),

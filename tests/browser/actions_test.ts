@@ -193,10 +193,7 @@ browserTest("an agent uses its own pages", async (rig, step) => {
       await refuses(agent.on("Attach", "upload", { paths: [path] }), "browser-upload-outside");
     }
     await agent.on("Attach", "upload", { paths: ["a.txt"] });
-    await agent.act("wait", { text: "Inside", seconds: 3 }).catch(async (e) => {
-      console.log(await agent.read(), await agent.act("console"));
-      throw e;
-    });
+    await agent.sees("Inside");
   });
 
   await step("downloads, files and internal addresses are refused", async () => {

@@ -12,7 +12,7 @@ const ROUTES =
 
 /** Tries every route to `other`, and says "Finished" when each has succeeded or failed. */
 const tryRoutes = (other) =>
-  `<button onclick="open('${other}/popup')">Popup</button><iframe name=sink></iframe>
+  `<button onclick="window.open('${other}/popup')">Popup</button><iframe name=sink></iframe>
   <form method=post target=sink action=${other}/form></form><script type=module>
   const add = (tag, properties) => new Promise((done) => document.body.append(
     Object.assign(document.createElement(tag), properties, { onload: done, onerror: done })));

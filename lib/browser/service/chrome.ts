@@ -82,12 +82,14 @@ export interface Chrome {
 export function startChrome(program: string, folder: string): Chrome {
   const child = spawn(program, [...FLAGS, ...systemFlags(), `--user-data-dir=${folder}/profile`], {
     detached: true,
-    // The service's own environment is a fixed one. These keep Chrome out of the user's folders.
     env: {
+      // The service's own environment is a fixed one.
       ...Deno.env.toObject(),
       XDG_CONFIG_HOME: folder,
       XDG_CACHE_HOME: folder,
       TMPDIR: folder,
+      // Without it, Chrome cannot upload a file whose path is not ASCII.
+      LC_ALL: "C.UTF-8",
     },
     stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
   });

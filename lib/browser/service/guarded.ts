@@ -72,14 +72,12 @@ async function shielded(
   let stopped: ("click" | "text" | null)[] = [];
   await probe.tab.settling(async () => {
     try {
-      await probe.callEverywhere(frames, (frame) => {
-        return [
-          "raiseShield",
-          id,
-          mayClick && checked?.frame === frame ? checked : null,
-          maySubmit,
-        ];
-      });
+      const others = frames.filter((frame) => frame !== checked?.frame);
+      await probe.callEverywhere(others, () => ["raiseShield", id, null, false]);
+      // This fails if the frame has gone on to another page, which nothing has checked.
+      if (checked && frames.includes(checked.frame)) {
+        await probe.call(checked.frame, "raiseShield", id, mayClick ? checked : null, maySubmit);
+      }
       probe.signal.throwIfAborted();
       await perform();
     } finally {

@@ -7,13 +7,13 @@ import type { Tab } from "./tab.ts";
 export async function navigate(session: Session, tab: Tab, url: string): Promise<void> {
   await tab.dialog?.dismiss().catch(() => {});
   tab.journal.clear();
-  const { errorText } = await tab.devtools.send("Page.navigate", { url }).catch((error) => {
-    tab.devtools.send("Page.stopLoading").catch(() => {});
-    throw error;
-  });
-  if (errorText === "net::ERR_ABORTED") {
-    throw new Refusal(tab.isLoading ? "browser-page-changed" : "browser-download");
-  }
+  const { errorText, isDownload } = await tab.devtools.send("Page.navigate", { url }).catch(
+    (error) => {
+      tab.devtools.send("Page.stopLoading").catch(() => {});
+      throw error;
+    },
+  );
+  if (isDownload) throw new Refusal("browser-download");
   await tab.loaded();
   checkArrival(session, tab, errorText);
 }
