@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { MAX_PART_LENGTH, MAX_TABS } from "../../lib/browser/limits.ts";
+import { eventually } from "../support/waiting.ts";
 import { browserTest, refuses } from "./rig.ts";
 
 const FORM = `<title>Form</title><h1>Sign up</h1><p>Plain <b>bold</b> text</p>
@@ -210,6 +211,34 @@ browserTest("an agent uses its own pages", async (rig, step) => {
     await agent.on("File", "click");
     await agent.on("Inner", "click");
     assert.equal(agent.state().tabs[0].address, `${site.origin}/page`);
-    assert.match((await agent.on("Get", "click")).note, /download was refused/);
+    let { note } = await agent.on("Get", "click");
+    await eventually(async () =>
+      /download was refused/.test(note += (await agent.act("console")).note)
+    );
+  });
+
+  await step("a link cannot start another program", async () => {
+    const script = `#!/bin/sh\necho started >>'${rig.folder}/lookups'\n`;
+    Deno.mkdirSync(`${rig.folder}/bin`);
+    for (const name of ["xdg-email", "xdg-open"]) {
+      Deno.writeTextFileSync(`${rig.folder}/bin/${name}`, script, { mode: 0o755 });
+    }
+    site.pages["/mail"] = () => Response.redirect("mailto:a@b.test");
+    for (const address of ["mailto:a@b.test", "/mail", "made-up-app://x"]) {
+      await open(`<a href=${address}>Go</a>`);
+      await agent.on("Go", "click");
+      await eventually(() => !agent.state().tabs[0].address.endsWith("/page"));
+      assert.match((await agent.act("snapshot")).note, /did not load/);
+    }
+    assert.deepEqual(rig.lookups, []);
+  });
+
+  await step("a page's own blob, data and srcdoc frames load", async () => {
+    await open(
+      `<iframe srcdoc=One></iframe><iframe src="data:text/html,Two"></iframe><iframe id=f></iframe>
+      <script>f.src = URL.createObjectURL(new Blob(["Th" + "ree"], { type: "text/html" }))</script>`,
+    );
+    await agent.sees("Three");
+    assert.match(await agent.read(), /One[^]*Two[^]*Three/);
   });
 });

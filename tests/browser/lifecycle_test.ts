@@ -63,6 +63,8 @@ browserTest("the bundled service, from its start to its end", async (rig, step) 
       BROWSER_TOOLS[`browser_${name}`].call((action) => agent.act(action.action, action), args);
 
     await call("navigate", { url });
+    // As an upgrade would. The service must have all its code by now.
+    Deno.renameSync(`${rig.folder}/bundle`, `${rig.folder}/removed`);
     const [, ref] = /"Name" \[(e\d+)/.exec((await call("snapshot"))[0].text);
     await call("type", { ref, text: "Ann", submit: true });
     await agent.sees("Hello, Ann");
@@ -86,6 +88,7 @@ browserTest("the bundled service, from its start to its end", async (rig, step) 
     await agent.go(site.origin);
   });
 
+  Deno.renameSync(`${rig.folder}/removed`, `${rig.folder}/bundle`);
   for (const [what, index] of [["Chrome", 1], ["the service", 0]]) {
     await step(`it recovers when ${what} is killed, and keeps its grants`, async () => {
       await rig.browsers.grant("a", "https://kept.test", "once");

@@ -93,7 +93,7 @@ export class Rig extends AsyncDisposableStack {
     const listen = { hostname: "127.0.0.1", port: 0, onListen() {}, signal: stopped.signal };
     const server = Deno.serve({ ...listen, ...options }, (request) => {
       const { pathname, search } = new URL(request.url);
-      site.requests.push(pathname + search);
+      if (pathname !== "/favicon.ico") site.requests.push(pathname + search);
       if (request.headers.get("upgrade") === "websocket") {
         const { socket, response } = Deno.upgradeWebSocket(request);
         socket.onopen = () => site.sockets.add(socket);

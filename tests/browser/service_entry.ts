@@ -1,6 +1,8 @@
 /** The service as `pond service browser` runs it, but with names that only the tests know. */
 import { Socket } from "node:net";
-import { serveBrowser } from "../../lib/browser/service/serve.ts";
+
+Deno.permissions.revokeSync({ name: "ffi" });
+const { serveBrowser } = await import("../../lib/browser/service/serve.ts");
 
 await serveBrowser(new Socket({ fd: 3 }), {
   resolve(name) {

@@ -4,7 +4,6 @@ import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { type Browser, connect, type ConnectionTransport } from "puppeteer-core";
 import { systemFlags } from "../../platform/chrome.ts";
-import { signal } from "../../process/children.ts";
 import { PAGE_ANSWER_MS, VIEWPORT } from "../limits.ts";
 
 const MAX_DEVTOOLS_MESSAGE_BYTES = 256 * 1024 * 1024;
@@ -72,6 +71,14 @@ const FLAGS = [
   "--mute-audio",
 ];
 
+/** Chrome hands a `mailto:` address to the user's mail program without asking, unless it is blocked. */
+const PREFERENCES = {
+  policy: {
+    url_blocklist: ["*"],
+    url_allowlist: ["http://*", "https://*", "ws://*", "wss://*", "about:*", "blob:*", "data:*"],
+  },
+};
+
 export interface Chrome {
   browser: Promise<Browser>;
   exited: Promise<void>;
@@ -80,6 +87,8 @@ export interface Chrome {
 }
 
 export function startChrome(program: string, folder: string): Chrome {
+  Deno.mkdirSync(`${folder}/profile/Default`, { recursive: true, mode: 0o700 });
+  Deno.writeTextFileSync(`${folder}/profile/Default/Preferences`, JSON.stringify(PREFERENCES));
   const child = spawn(program, [...FLAGS, ...systemFlags(), `--user-data-dir=${folder}/profile`], {
     detached: true,
     env: {
@@ -96,7 +105,13 @@ export function startChrome(program: string, folder: string): Chrome {
   const exited = new Promise<void>((resolve) => {
     for (const event of ["exit", "error"]) child.on(event, () => resolve());
   });
-  const kill = () => void (child.pid && signal(-child.pid, "SIGKILL"));
+  const kill = () => {
+    try {
+      if (child.pid) Deno.kill(-child.pid, "SIGKILL");
+    } catch {
+      // It has ended already.
+    }
+  };
   const browser = connect({
     transport: pipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable, kill),
     defaultViewport: VIEWPORT,

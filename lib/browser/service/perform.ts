@@ -89,6 +89,7 @@ async function withNews(
     tab.isGone && "The tab has closed.",
     current && current !== tab && `Tab ${current.id} is now the current one.`,
     showsPlace && current && current.status >= 400 && `The page's status is ${current.status}.`,
+    showsPlace && current?.hasFailed && "The page did not load.",
     current?.isLoading && !dialog && "The page is still loading.",
     tab.triedDownload && "A download was refused.",
     dialog && `The page shows a dialog (${dialog.kind}). Answer it.`,

@@ -28,6 +28,8 @@ export class Tab {
   /** Whether the page has tried to download something since this was last cleared. */
   triedDownload = false;
   #title = "";
+  /** What an address bar would say. */
+  #shownAddress = "";
   #isLoading = false;
   #awaited = new Set<HTTPRequest>();
 
@@ -73,9 +75,14 @@ export class Tab {
     return {
       id,
       title: this.#title,
-      address: shown(this.page.url()),
+      address: shown(this.hasFailed ? this.#shownAddress : this.page.url()),
       dialog: dialog && { kind, message: shown(dialog.message()) },
     };
+  }
+
+  /** Whether it shows Chrome's own error page. */
+  get hasFailed(): boolean {
+    return this.page.url().startsWith("chrome-error:");
   }
 
   get isLoading(): boolean {
@@ -85,9 +92,8 @@ export class Tab {
   /** The browser process answers this, whatever the page is doing. */
   async readTitle(): Promise<void> {
     const info = await this.devtools.send("Target.getTargetInfo").catch(() => null);
-    const title = shown(info?.targetInfo.title ?? "");
-    if (title === this.#title) return;
-    this.#title = title;
+    this.#title = shown(info?.targetInfo.title ?? "");
+    this.#shownAddress = info?.targetInfo.url ?? "";
     this.parts.changed();
   }
 
