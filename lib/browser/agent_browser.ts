@@ -8,6 +8,7 @@ import type {
   BrowserTab,
   GrantScope,
 } from "../ipc/browser_protocol.ts";
+import { isPortFree } from "../platform/ports.ts";
 import { isRefusal, Refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import { Access } from "./access.ts";
@@ -15,7 +16,7 @@ import type { BrowserAction, OwnerInput } from "./actions.ts";
 import type { BrowserAgent, BrowserHost } from "./host.ts";
 import { IDLE_MS, MAX_QUEUED_ACTIONS, STUCK_MS } from "./limits.ts";
 import type { Confirmation } from "./link_protocol.ts";
-import { typedAddress } from "./origin.ts";
+import { isLocalhost, portOf, typedAddress } from "./origin.ts";
 import { originQuestion } from "./questions.ts";
 import type { Service } from "./service_slot.ts";
 import { uploadablePath } from "./uploads.ts";
@@ -146,7 +147,11 @@ export class AgentBrowser {
     const url = checkedAddress(action.url);
     if (!this.context && !this.parts.host.chrome()) throw new Refusal("browser-missing");
     const verdict = this.access.judge(url);
-    if (verdict.verdict === "ask") await this.#askFor(verdict.blocked, asker);
+    if (verdict.verdict === "ask") {
+      // Most likely its own server, which has not started yet. That is no question for the owner.
+      if (isLocalhost(url) && isPortFree(portOf(url))) throw new Refusal("browser-unreachable");
+      await this.#askFor(verdict.blocked, asker);
+    }
     try {
       return await this.#send({ ...action, url: url.href }, asker);
     } catch (error) {

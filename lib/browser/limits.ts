@@ -10,10 +10,16 @@ export const PAGE_ANSWER_MS = 20_000;
 export const LOAD_MS = 15_000;
 /** How long an action waits for the requests that it set off. */
 export const SETTLE_MS = 2000;
+/** Of that, how long for the body of a fetch that has been answered. */
+export const BODY_MS = 100;
 /** How long an action waits for its element to be visible, enabled and uncovered. */
 export const READY_MS = 1500;
 export const POPUP_MS = 5000;
 export const CONNECT_MS = 15_000;
+/** How long the service takes a blocked origin to stay blocked, if no grant or navigation comes. */
+export const BLOCK_MEMORY_MS = 1000;
+/** The pause after each blocked local address. */
+export const BLOCK_REST_MS = 30;
 export const MAX_WAIT_SECONDS = 30;
 export const FRAME_WAIT_MS = 5000;
 

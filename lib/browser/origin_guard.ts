@@ -68,10 +68,9 @@ function judgeLoopback(url: URL, facts: OriginFacts): OriginVerdict {
   const isOwn = ({ whose }: Server) => whose === "own" || (inBlock && whose === "unknown");
 
   const own = served.filter((address) => receivers(servers, address).every(isOwn));
-  // An empty port of the block is allowed, and leads nowhere until something listens.
-  if (own.length > 0 || (inBlock && served.length === 0)) {
-    return { verdict: "allow", addresses: own, grants: [] };
-  }
+  if (own.length > 0) return { verdict: "allow", addresses: own, grants: [] };
+  // A container's port may be forwarded with no socket that Pond can see.
+  if (inBlock && served.length === 0) return { verdict: "allow", addresses: all, grants: [] };
   if (facts.granted.includes(origin)) return { verdict: "allow", addresses: all, grants: [origin] };
   const isAgents = servers.some(({ whose }) => whose === "another-agent");
   return { verdict: "ask", blocked: { origin, why: isAgents ? "another-agent" : "not-granted" } };

@@ -77,6 +77,7 @@ export function linuxListeners(): (port?: number) => Listener[] {
       if (port !== (wanted ?? port)) return [];
       // The table prints each four bytes as a number in the processor's order.
       const words = Uint32Array.from(address.match(/.{8}/g)!, (word) => parseInt(word, 16));
-      return { address: spellAddress(new Uint8Array(words.buffer)), port, pid: holderOf(row[9]) };
+      const pid = Number(row[7]) === Deno.uid() ? holderOf(row[9]) : null;
+      return { address: spellAddress(new Uint8Array(words.buffer)), port, pid };
     });
 }

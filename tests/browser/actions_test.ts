@@ -144,6 +144,23 @@ browserTest("an agent uses its own pages", async (rig, step) => {
     assert.match((await agent.go(`${site.origin}/missing`)).note, /status is 404/);
   });
 
+  await step("large bodies, cookies and streams pass through the proxy", async () => {
+    const size = 3_000_000;
+    site.pages["/echo"] = async (request) =>
+      new Response(await request.bytes(), {
+        headers: [["set-cookie", "a=1"], ["set-cookie", "b=2"]],
+      });
+    site.pages["/events"] = () =>
+      new Response(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array([7])) }), {
+        headers: { "content-type": "text/event-stream" },
+      });
+    await open(`<body><script type=module>
+      const echo = await (await fetch("/echo", { method: "POST", body: "x".repeat(${size}) })).text();
+      const { value } = await (await fetch("/events")).body.getReader().read();
+      document.body.append([echo.length, document.cookie, value].join(" "))</script>`);
+    await agent.sees(`${size} a=1; b=2 7`);
+  });
+
   await step("a long page and a flooded console stay within their limits", async () => {
     await open(`${"<p>Some words 語語語語語語語語 on a line</p>".repeat(3000)}<p>The end</p>
       <script>for (let i = 0; i < 500; i++) console.log(i, "語".repeat(3000))</script>`);

@@ -28,7 +28,7 @@ Deno.test("the origin guard's table", () => {
   const named = { granted: ["https://a.test"] };
   const table = [
     ["http://localhost:20000", { servers: ["0.0.0.0 unknown"] }, ["127.0.0.1"]],
-    ["http://localhost:20009", {}, []],
+    ["http://localhost:20009", {}, ["127.0.0.1", "::1"]],
     ["http://localhost:20010", {}, "not-granted"],
     ["http://localhost:20000", { servers: ["127.0.0.1 another-agent"] }, "another-agent"],
     ["http://app.localhost:5173", { servers: ["0:0:0:0:0:0:0:1 own"] }, ["::1"]],

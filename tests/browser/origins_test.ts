@@ -3,6 +3,7 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { listenersOn } from "../../lib/platform/listeners.ts";
+import { freePort } from "../relay/support/scope.ts";
 import { eventually } from "../support/waiting.ts";
 import { browserTest, refuses } from "./rig.ts";
 
@@ -186,6 +187,9 @@ browserTest("a browser reaches only its dev addresses and what is granted", asyn
     assert.match(rig.questions.at(-1).body, /Another agent's server/);
     assert.deepEqual(inBlock.requests, []);
     rig.processes.clear();
+    const asked = rig.questions.length;
+    await refuses(ann.go(`localhost:${freePort()}`), "browser-unreachable");
+    assert.equal(rig.questions.length, asked);
   });
 
   await step("two agents share no cookies, tabs or once-grants", async () => {

@@ -8,7 +8,7 @@ import { PAGE_ANSWER_MS, VIEWPORT } from "../limits.ts";
 
 const MAX_DEVTOOLS_MESSAGE_BYTES = 256 * 1024 * 1024;
 
-/** Each of these talks to Google, changes an address, or costs a process that nothing uses. */
+/** Each of these talks to Google, changes an address, or costs time for nothing. */
 const DISABLED_FEATURES = [
   "AcceptCHFrame",
   "AutofillServerCommunication",
@@ -23,6 +23,7 @@ const DISABLED_FEATURES = [
   "OptimizationHints",
   "PreconnectToSearch",
   "ProcessPerSiteUpToMainFrameThreshold",
+  "RenderDocument",
   "Translate",
   "WebRtcHideLocalIpsWithMdns",
   "WebUIOmniboxAimPopup",

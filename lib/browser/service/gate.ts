@@ -2,11 +2,10 @@ import { connect, type Socket } from "node:net";
 import { deadline } from "../../async/deadline.ts";
 import { CONNECT_MS, MAX_BLOCKED, MAX_CONNECTIONS, MAX_RESOLVED } from "../limits.ts";
 import { hostOf, portOf } from "../origin.ts";
-import type { OriginVerdict } from "../origin_guard.ts";
+import type { Admissions } from "./admissions.ts";
 
 /** The IP addresses of a name. */
 export type Resolver = (name: string) => Promise<string[]>;
-export type Admit = (origin: string, resolved?: string[]) => Promise<OriginVerdict>;
 
 /** Opens every connection of one agent's browser, to the very addresses that the daemon allowed. */
 export class Gate {
@@ -18,7 +17,7 @@ export class Gate {
   #epoch = 0;
   #isClosed = false;
 
-  constructor(private admit: Admit, private resolve: Resolver) {}
+  constructor(readonly admissions: Admissions, private resolve: Resolver) {}
 
   /** Why the last connection to an origin failed, if it did. */
   failureOf(origin: string): "blocked" | "unreachable" | undefined {
@@ -42,6 +41,7 @@ export class Gate {
 
   keep(granted: string[]): void {
     this.#epoch++;
+    this.admissions.forget();
     for (const [socket, grants] of this.#open) {
       if (!grants.every((origin) => granted.includes(origin))) socket.destroy();
     }
@@ -54,13 +54,13 @@ export class Gate {
 
   async #reach(url: URL): Promise<Socket | "blocked" | "unreachable"> {
     const epoch = this.#epoch;
-    let verdict = await this.admit(url.origin);
+    let verdict = await this.admissions.of(url);
     if (verdict.verdict === "resolve") {
       const resolved = await deadline(this.resolve(hostOf(url)), CONNECT_MS, () => new Error());
-      verdict = await this.admit(url.origin, resolved.slice(0, MAX_RESOLVED));
+      verdict = await this.admissions.of(url, resolved.slice(0, MAX_RESOLVED));
     }
-    if (verdict.verdict !== "allow") return "blocked";
     if (epoch !== this.#epoch) return this.#reach(url);
+    if (verdict.verdict !== "allow") return "blocked";
     if (verdict.addresses.length === 0 || this.#isClosed) return "unreachable";
 
     const addresses = verdict.addresses

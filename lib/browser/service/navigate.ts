@@ -7,6 +7,7 @@ import type { Tab } from "./tab.ts";
 export async function navigate(session: Session, tab: Tab, url: string): Promise<void> {
   await tab.dialog?.dismiss().catch(() => {});
   tab.journal.clear();
+  session.parts.gate.admissions.forget();
   const { errorText, isDownload } = await tab.devtools.send("Page.navigate", { url }).catch(
     (error) => {
       tab.devtools.send("Page.stopLoading").catch(() => {});
@@ -27,6 +28,7 @@ export async function travel(
   const entry = entries[currentIndex + { back: -1, forward: 1, reload: 0 }[go]];
   if (!entry || !webAddress(entry.url)) throw new Refusal("browser-no-history");
   tab.journal.clear();
+  session.parts.gate.admissions.forget();
   await tab.settling(() =>
     go === "reload"
       ? tab.devtools.send("Page.reload")

@@ -15,17 +15,17 @@ export async function ownerInput(session: Session, input: OwnerInput): Promise<v
   if (input.input === "tabs") return switchTabs(session, input);
   const tab = session.current ?? (input.input === "address" ? await session.newTab() : null);
   if (!tab) throw new Refusal("browser-no-page");
-  if (input.input === "address") return navigate(session, tab, input.url);
   if (input.input === "dialog") {
     if (!tab.dialog) throw new Refusal("browser-no-dialog");
     return input.accept ? tab.dialog.accept(input.text) : tab.dialog.dismiss();
   }
-  if (tab.dialog) throw new Refusal("browser-dialog-open");
-  if (input.input === "history") return travel(session, tab, input.go);
+  const { dialog } = tab;
+  if (dialog && input.input !== "address") throw new Refusal("browser-dialog-open");
 
   const over = new AbortController();
   try {
-    const stopped = tab.changes.until(() => tab.dialog !== null || tab.isGone, over);
+    // The owner's answer to a dialog must not wait behind the input that the dialog holds up.
+    const stopped = tab.changes.until(() => (tab.dialog ?? dialog) !== dialog || tab.isGone, over);
     using probe = new Probe(session, tab, over.signal);
     await Promise.race([deliver(probe, input), stopped]);
   } finally {
@@ -35,10 +35,12 @@ export async function ownerInput(session: Session, input: OwnerInput): Promise<v
 
 async function deliver(
   probe: Probe,
-  input: Extract<OwnerInput, { input: "mouse" | "wheel" | "key" | "text" }>,
+  input: Exclude<OwnerInput, { input: "tabs" | "dialog" }>,
 ): Promise<void> {
   const { page, devtools } = probe.tab;
-  if (input.input === "wheel") {
+  if (input.input === "address") await navigate(probe.session, probe.tab, input.url);
+  else if (input.input === "history") await travel(probe.session, probe.tab, input.go);
+  else if (input.input === "wheel") {
     const { x, y, right: deltaX, down: deltaY } = input;
     await devtools.send("Input.dispatchMouseEvent", { type: "mouseWheel", x, y, deltaX, deltaY });
   } else if (input.input === "mouse") {

@@ -43,7 +43,7 @@ const WORK_UNDER_A_DIALOG: ActionName[] = ["dialog", "navigate", "console", "fai
 
 export async function perform(session: Session, action: BrowserAction): Promise<BrowserResult> {
   if (action.action === "tabs") return listTabs(session, action);
-  const running = session.running = new AbortController();
+  const { running } = session;
   const opensTab = action.action === "navigate" && (action.newTab || !session.current);
   const tab = opensTab ? await session.newTab() : session.current;
   if (!tab) throw new Refusal("browser-no-page");
@@ -54,6 +54,7 @@ export async function perform(session: Session, action: BrowserAction): Promise<
   const hasNewDialog = () => tab.dialog !== null && tab.dialog !== before.dialog;
 
   const work = (async () => {
+    running.signal.throwIfAborted();
     using probe = new Probe(session, tab, running.signal);
     return await HANDLERS[action.action](probe, action as never);
   })();

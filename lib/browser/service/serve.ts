@@ -7,6 +7,7 @@ import { Refusal } from "../../refusals.ts";
 import { MAX_QUEUED_INPUTS } from "../limits.ts";
 import { Link } from "../link.ts";
 import type { DaemonCalls, ServiceCalls } from "../link_protocol.ts";
+import { Admissions, type Admit } from "./admissions.ts";
 import { type Chrome, startChrome } from "./chrome.ts";
 import { Gate, type Resolver } from "./gate.ts";
 import { ownerInput } from "./owner_input.ts";
@@ -61,11 +62,9 @@ export async function serveBrowser(
       started.resolve(chrome);
     },
     async open({ context }) {
+      const admit: Admit = (origin, resolved) => link.call("admit", { context, origin, resolved });
       const session = await Session.open(await (await started.promise).browser, {
-        gate: new Gate(
-          (origin, resolved) => link.call("admit", { context, origin, resolved }),
-          resolve,
-        ),
+        gate: new Gate(new Admissions(admit), resolve),
         confirm: (confirmation) => link.call("confirm", { context, ...confirmation }),
         report: (tabs) => link.tell("tabs", { context, tabs }),
       }).catch(() => {
@@ -80,9 +79,11 @@ export async function serveBrowser(
     },
     async act({ context, action }) {
       const { session, inputs } = entry(context);
+      const running = session.running = new AbortController();
       // What the owner typed just before handing back may still be on its way.
       await inputs.run(() => {});
       if (session.isTakenOver) throw new Refusal("browser-taken-over");
+      if (running.signal.aborted) throw new Refusal("browser-cancelled");
       return reporting(session, perform(session, action));
     },
     cancel: ({ context }) => entry(context).session.running.abort(),

@@ -1,7 +1,7 @@
 import type { CDPSession, Dialog, HTTPRequest, Page } from "puppeteer-core";
 import { Changes } from "../../async/changes.ts";
 import type { BrowserTab } from "../../ipc/browser_protocol.ts";
-import { LOAD_MS, SETTLE_MS } from "../limits.ts";
+import { BODY_MS, LOAD_MS, SETTLE_MS } from "../limits.ts";
 import type { Gate } from "./gate.ts";
 import { Journal } from "./journal.ts";
 import { idOf, sessionOf } from "./puppeteer_internals.ts";
@@ -57,11 +57,14 @@ export class Tab {
       if (isPage(request)) [this.requested, this.status] = [request.url(), 0];
       if (/^(xhr|fetch|script|document)$/.test(request.resourceType())) this.#awaited.add(request);
     });
-    for (const event of ["requestfinished", "requestfailed"] as const) {
-      page.on(event, (request) => this.#awaited.delete(request) && this.changes.notify());
-    }
+    const finish = (request: HTTPRequest) => this.#awaited.delete(request) && this.changes.notify();
+    page.on("requestfinished", finish).on("requestfailed", finish);
     page.on("response", (response) => {
       if (isPage(response.request())) this.status = response.status();
+      // A stream never finishes, and nor does a fetch whose body the page does not read.
+      if (response.request().resourceType() === "fetch") {
+        setTimeout(finish, BODY_MS, response.request());
+      }
     });
     this.devtools.on("Page.javascriptDialogClosed", () => update(() => this.dialog = null));
     this.devtools.on("Page.downloadWillBegin", () => this.triedDownload = true);
