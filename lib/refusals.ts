@@ -3,6 +3,7 @@ import { FRIENDS_REFUSALS } from "./refusals/friends.ts";
 import { COMPUTER_REFUSALS } from "./refusals/computer.ts";
 import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
 import { SKILL_REFUSALS } from "./refusals/skills.ts";
+import { BROWSER_REFUSALS } from "./refusals/browser.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";
 
 /**
@@ -152,6 +153,7 @@ export const REFUSALS = {
   ...FRIENDS_REFUSALS,
   ...COMPUTER_REFUSALS,
   ...SKILL_REFUSALS,
+  ...BROWSER_REFUSALS,
 } as const;
 
 export type RefusalCode = keyof typeof REFUSALS;
