@@ -50,7 +50,7 @@ browserTest("the bundled service, from its start to its end", async (rig, step) 
     );
     const vite = new Deno.Command(Deno.execPath(), {
       args: ["run", "-A", VITE, agent.worktree, "--port", "0"],
-      env: { NO_COLOR: "1" },
+      env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" },
       stdout: "piped",
     }).spawn();
     rig.defer(() => (vite.kill("SIGKILL"), vite.status));

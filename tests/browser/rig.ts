@@ -47,7 +47,11 @@ export class Rig extends AsyncDisposableStack {
       clock: this.clock,
       launch: () => {
         this.launches++;
-        const env = { HOME: Deno.env.get("HOME"), PATH: `${this.folder}/bin:/usr/bin:/bin` };
+        const env = {
+          HOME: Deno.env.get("HOME"),
+          PATH: `${this.folder}/bin:/usr/bin:/bin`,
+          DENO_NO_UPDATE_CHECK: "1",
+        };
         return launchService([...this.command, `${this.folder}/lookups`], env);
       },
       chrome: () => this.chrome,
