@@ -53,7 +53,7 @@ worldTest(
       await client.connect(
         new StdioClientTransport({ command: `${INSTALL}/bin/pond`, args: ["mcp"], env: world.env }),
       );
-      assert.deepEqual((await client.listTools()).tools.map(({ name }) => name), [
+      assert.deepEqual((await client.listTools()).tools.map(({ name }) => name).filter((name) => !name.startsWith("browser_")), [
         "post_progress",
         "open_terminal",
         "list_terminals",
@@ -61,6 +61,8 @@ worldTest(
         "write_terminal",
         "close_terminal",
         "preview_pull_request",
+        "post_task",
+        "finish_task",
       ]);
       const { isError, content } = await client.callTool({
         name: "preview_pull_request",

@@ -1,8 +1,7 @@
 import type { Duplex } from "node:stream";
 import type { Clock } from "../async/clock.ts";
-import type { PicturedQuestion } from "../consequence/question.ts";
 import type { FeedEntry } from "../ipc/protocol.ts";
-import type { Asker } from "../sheets/sheets.ts";
+import type { Asker, Question } from "../sheets/sheets.ts";
 
 export interface BrowserAgent {
   id: string;
@@ -26,7 +25,7 @@ export interface BrowserHost {
   sealedOrigins(repo: string): string[];
   setSealedOrigins(repo: string, origins: string[]): Promise<void>;
   /** Resolves with the id of the grant that the owner clicked, or rejects with a `Refusal`. */
-  ask(question: PicturedQuestion, asker: Asker): Promise<string>;
+  ask(question: Question, asker: Asker): Promise<string>;
   note(agent: string, kind: FeedEntry["kind"], text: string): void;
   /** What `Browsers.state` returns for this agent has changed. */
   changed(agent: string): void;

@@ -2,8 +2,6 @@
 
 export const IDLE_MS = 15 * 60_000;
 export const START_MS = 45_000;
-/** How long a process has to end by itself. */
-export const GRACE_MS = 5000;
 /** A service that takes this long over one action, not counting sheets, is ended. */
 export const STUCK_MS = 180_000;
 export const PAGE_ANSWER_MS = 20_000;

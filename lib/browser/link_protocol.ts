@@ -3,8 +3,8 @@ import type { BrowserFrame, BrowserResult, BrowserTab } from "../ipc/browser_pro
 import type { BrowserAction, OwnerInput } from "./actions.ts";
 import type { OriginVerdict } from "./origin_guard.ts";
 
-/** Raise it with any change here or in actions.ts: an old daemon may start a new service. */
-export const LINK_PROTOCOL = 1;
+/** Raise `protocol` with any change here or in actions.ts: an old daemon may start a new service. */
+export const LINK = { protocol: 1, lost: "browser-lost" } as const;
 
 /** `context` names one browser context of one agent, and is never used again after `close`. */
 type In<Args = unknown> = { context: number } & Args;

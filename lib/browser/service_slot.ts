@@ -1,10 +1,11 @@
-import { Refusal } from "../refusals.ts";
+import { isRefusal, Refusal } from "../refusals.ts";
+import { Channel } from "../service/channel.ts";
+import { GRACE_MS } from "../service/launch.ts";
 import type { BrowserHost } from "./host.ts";
-import { GRACE_MS, START_MS } from "./limits.ts";
-import { Link } from "./link.ts";
-import type { DaemonCalls, ServiceCalls } from "./link_protocol.ts";
+import { START_MS } from "./limits.ts";
+import { type DaemonCalls, LINK, type ServiceCalls } from "./link_protocol.ts";
 
-export type ServiceLink = Link<ServiceCalls, DaemonCalls>;
+export type ServiceLink = Channel<ServiceCalls>;
 
 export interface Service {
   link: ServiceLink;
@@ -34,15 +35,13 @@ export class ServiceSlot {
     const { host } = this;
     const chrome = host.chrome();
     if (!chrome) throw new Refusal("browser-missing");
-    const link: ServiceLink = new Link(host.launch(), this.calls);
+    const link: ServiceLink = new Channel(host.launch(), { ...LINK, methods: this.calls });
     // Directly under /tmp, since Chrome puts a socket in it and a socket's path is short.
     const folder = Deno.makeTempDirSync({ dir: "/tmp", prefix: "pond-browser-" });
     const cancelLimit = host.clock.after(START_MS, () => link.close());
-    const ready = link.greeted.then(() =>
-      link.call("start", { chrome, folder }).catch(() => {
-        throw new Refusal("browser-not-started");
-      })
-    ).finally(cancelLimit);
+    const ready = link.call("start", { chrome, folder }).catch((error) => {
+      throw isRefusal(error, "service-upgraded") ? error : new Refusal("browser-not-started");
+    }).finally(cancelLimit);
     link.closed.then(() => {
       if (this.#running?.link === link) this.#running = null;
       // The service removes the folder itself, unless it was killed.

@@ -1,6 +1,6 @@
 /** What computer use asks the owner. Text from the agent or the screen goes only into `facts`. */
 import { consequenceQuestion } from "../consequence/question.ts";
-import { block, type Fact, line } from "../sheets/facts.ts";
+import { block, line, picture } from "../sheets/facts.ts";
 import type { Question } from "../sheets/sheets.ts";
 import type { LinkArgs } from "./link.ts";
 
@@ -25,20 +25,18 @@ export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access"
 }
 
 export function confirmQuestion(agent: Named, { app, label, crop }: LinkArgs<"confirm">): Question {
-  const question = label === null
-    ? blindQuestion(agent, app)
-    : consequenceQuestion(agent, { label, place: { kind: "App", name: app.name } });
-  const picture: Fact[] = crop ? [{ label: "On the screen", text: crop, form: "image" }] : [];
-  return { ...question, facts: [...question.facts, ...picture] };
+  return label === null
+    ? blindQuestion(agent, { app, crop })
+    : consequenceQuestion(agent, { label, crop, place: { kind: "App", name: app.name } });
 }
 
-function blindQuestion(agent: Named, app: LinkArgs<"confirm">["app"]): Question {
+function blindQuestion(agent: Named, { app, crop }: Pick<LinkArgs<"confirm">, "app" | "crop">): Question {
   return {
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",
     body:
       "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes.",
-    facts: [line("Agent", agent.title), appLine(app)],
+    facts: [line("Agent", agent.title), appLine(app), ...picture(crop)],
     grants: [{ id: "allow", label: "Allow in this window" }],
     denyLabel: "Don't allow",
   };

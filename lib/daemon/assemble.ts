@@ -4,6 +4,7 @@ import { Projects } from "../agents/projects.ts";
 import { Tabs } from "../agents/tabs.ts";
 import { Changes } from "../async/changes.ts";
 import type { Clock } from "../async/clock.ts";
+import { browsersFor } from "../browser/for_daemon.ts";
 import type { Home } from "../home.ts";
 import { Install } from "../install/install.ts";
 import { Connection } from "../ipc/connection.ts";
@@ -89,7 +90,7 @@ export function assemble(
   };
 
   const store = new SealedStore(home.sealed, keyringEntry(home.root));
-  const launch = () => launchService(parts, "friends");
+  const launch = async () => launchService({ install, home }, "friends", (await loginShell.get()).env);
   const friends = new Friends({ home, clock, changes, projects, database, store, launch });
   const parts: TaskParts = {
     home,
@@ -127,6 +128,7 @@ export function assemble(
     window,
     shutDown,
     marks,
+    browsers: browsersFor(parts),
     computer: computerHost(() => daemon, { changes, env, around: surroundings }),
     reports: new Reports(parts),
     reviewNotes: new ReviewNotes(database),

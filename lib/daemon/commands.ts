@@ -1,4 +1,5 @@
 import type { Commands } from "../ipc/protocol.ts";
+import { BROWSER_COMMANDS } from "./commands/browser.ts";
 import { COMPUTER_COMMANDS } from "./commands/computer.ts";
 import { CORE_COMMANDS } from "./commands/core.ts";
 import { FRIENDS_COMMANDS } from "./commands/friends.ts";
@@ -11,6 +12,7 @@ export const COMMANDS: Rows<Commands> = {
   ...CORE_COMMANDS,
   ...WORK_COMMANDS,
   ...SKILL_COMMANDS,
+  ...BROWSER_COMMANDS,
   ...COMPUTER_COMMANDS,
   ...FRIENDS_COMMANDS,
 };

@@ -1,3 +1,4 @@
+import type { Browsers } from "../browser/browsers.ts";
 import type { ComputerHost } from "../computer/host.ts";
 import type { Caller } from "../ipc/callers.ts";
 import type { Args, CommandName, Result } from "../ipc/protocol.ts";
@@ -14,6 +15,7 @@ import type { WindowSlot } from "./window_slot.ts";
 export interface Daemon extends TaskParts {
   preferences: PreferenceStore;
   reviewNotes: ReviewNotes;
+  browsers: Browsers;
   computer: ComputerHost;
   marks: MarkKeeper;
   reports: Reports;

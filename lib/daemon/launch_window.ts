@@ -17,7 +17,6 @@ export function launchWindow({ bin, pondHome, env }: WindowLaunch): Duplex {
   if (!system.hasDisplay(env)) throw new Refusal("no-display");
   const child = spawnWithSocket(`${bin}/pond-app`, {
     env: pondEnvironment(env, pondHome),
-    signal: "SIGKILL",
   });
   if (child && kernel.isSignedLikeUs(child.pid)) return child.socket;
   child?.socket.destroy();

@@ -106,6 +106,7 @@ async function stop({ daemon, server, lock, successor }: {
     await deadline(Promise.all(stopped), STOP_TIMEOUT_MS, () => new Error("An agent hangs."))
       .catch((error) => logFault("stopping agents", error));
     await Promise.all([...tabs.byAgent().values()].flat().map((tab) => tabs.close(tab)));
+    daemon.browsers.close();
     install.removeCopy();
     // Lets the reply to the request that asked for this go out.
     await delay(0);

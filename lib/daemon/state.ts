@@ -19,6 +19,7 @@ export function projectView({ settings }: Daemon, repo: string): Project {
     name: basename(repo),
     permissionMode: settings.permissionMode(repo),
     commands: settings.commands(repo),
+    origins: settings.origins(repo),
   };
 }
 
@@ -38,6 +39,7 @@ export function stateOf(daemon: Daemon): State {
       progress: agent.progress,
       driving: daemon.computer.driving(agent.id),
       skill: skillView(daemon, agent),
+      browser: daemon.browsers.state(agent.id),
       marks: daemon.marks.of(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),

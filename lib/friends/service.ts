@@ -28,7 +28,7 @@ export function serveFriends(socket: Duplex): Promise<void> {
       };
       const secrets = { get: () => record, set };
       client = await FriendsClient.open({ path, secrets, clock: systemClock }).catch(asRefusal);
-      client.watch(() => daemon.call("changed").catch(() => {}));
+      client.watch(() => daemon.tell("changed"));
     },
     view() {
       const { id, name, connection, friends, blocked, groups } = client;

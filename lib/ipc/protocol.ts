@@ -2,6 +2,7 @@
  * What travels between pond-ptyd and its callers: one JSON value a line. A release may add fields,
  * commands and events, and never changes or removes one, so a newer caller can use an older daemon.
  */
+import type { BrowserCommands, BrowserState } from "./browser_protocol.ts";
 import type { ComputerCommands, Driving } from "./computer_protocol.ts";
 import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type { ActiveSkill, SkillCommands } from "./skill_protocol.ts";
@@ -14,6 +15,7 @@ import type {
   WorkEvent,
 } from "./work_protocol.ts";
 
+export type * from "./browser_protocol.ts";
 export type * from "./computer_protocol.ts";
 export type * from "./friends_protocol.ts";
 export type * from "./skill_protocol.ts";
@@ -108,6 +110,8 @@ export interface AgentState extends Agent {
   /** Set while it uses the computer. */
   driving: Driving | null;
   skill: ActiveSkill | null;
+  /** Null until it has used its browser. */
+  browser: BrowserState | null;
 }
 
 export interface Project {
@@ -115,6 +119,8 @@ export interface Project {
   name: string;
   permissionMode: PermissionMode;
   commands: ProjectCommands;
+  /** Sealed: what its agents' browsers may reach, beside their own dev addresses. */
+  origins: string[];
 }
 
 /** "claude-default" leaves the choice to the user's own Claude Code settings. */
@@ -221,7 +227,7 @@ type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
 export interface Commands
-  extends CoreCommands, WorkCommands, SkillCommands, ComputerCommands, FriendsCommands {}
+  extends CoreCommands, WorkCommands, SkillCommands, BrowserCommands, ComputerCommands, FriendsCommands {}
 
 export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;

@@ -4,11 +4,12 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { Client } from "../ipc/client.ts";
 import { Refusal } from "../refusals.ts";
 import { VERSION } from "../version.ts";
+import { BROWSER_TOOLS, type BrowserTool, type ToolContent } from "./browser_tools.ts";
 import { followSkillServers } from "./skill_servers.ts";
 import { TOOLS } from "./tools.ts";
 
 const INSTRUCTIONS =
-  "You are a Pond agent, working in your own git worktree. These tools tell your owner how the work is going, and give you terminals that they can watch.";
+  "You are a Pond agent, working in your own git worktree. These tools tell your owner how the work is going, and give you terminals and a browser that they can watch.";
 
 /** Serves until standard input ends. It only forwards: the daemon decides who may do what. */
 export async function serveMcp(client: Client | null): Promise<void> {
@@ -18,22 +19,28 @@ export async function serveMcp(client: Client | null): Promise<void> {
   const instructions = isAgent ? INSTRUCTIONS : outside.message;
   const server = new McpServer({ name: "pond", version: VERSION }, { instructions });
 
-  for (const [name, { description, input, readOnly, call }] of Object.entries(TOOLS)) {
+  function register(
+    name: string,
+    { description, input, readOnly }: Pick<BrowserTool, "description" | "input" | "readOnly">,
+    call: (client: Client, args: never) => Promise<ToolContent[]>,
+  ): void {
     const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };
     server.registerTool(name, config, async (args: unknown) => {
-      const reply = (text: string) => ({ content: [{ type: "text" as const, text }] });
       try {
         if (!client) throw outside;
-        return reply(await call(client, args as never));
+        return { content: await call(client, args as never) };
       } catch (error) {
-        const refusal = !isAgent
-          ? outside
-          : error instanceof Refusal
-          ? error
-          : new Refusal("internal");
-        return { ...reply(refusal.message), isError: true };
+        const refusal = !isAgent ? outside : error instanceof Refusal ? error : new Refusal("internal");
+        return { content: [{ type: "text", text: refusal.message }], isError: true };
       }
     });
+  }
+
+  for (const [name, tool] of Object.entries(TOOLS)) {
+    register(name, tool, async (client, args) => [{ type: "text", text: await tool.call(client, args) }]);
+  }
+  for (const [name, tool] of Object.entries(BROWSER_TOOLS)) {
+    register(name, tool, (client, args) => tool.call((action) => client.call("self.browser", action), args));
   }
   await server.connect(new StdioServerTransport());
   if (client && isAgent) followSkillServers(server, client);

@@ -7,9 +7,6 @@ export const BROWSER_REFUSALS = {
   "browser-not-started": failed(
     "The browser did not start. Ask the owner to check that Chrome or Chromium opens, then try again.",
   ),
-  "browser-outdated": failed(
-    "Pond was upgraded, and its browser does not fit the running daemon. Ask the owner to run `pond daemon restart`.",
-  ),
   "browser-lost": failed("The browser ended, and its tabs and cookies with it. Navigate again."),
   "browser-full": refused("Too many agents have a browser open. Try again in a few minutes."),
   "browser-busy": refused("Too many browser actions are waiting. Let them finish first."),

@@ -3,12 +3,12 @@ import type { Duplex } from "node:stream";
 import { failureOf } from "../ipc/connection.ts";
 import { LineSplitter } from "../ipc/lines.ts";
 import type { Failure } from "../ipc/protocol.ts";
-import { Refusal } from "../refusals.ts";
+import { Refusal, type RefusalCode } from "../refusals.ts";
 import { VERSION } from "../version.ts";
 
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
-type Methods<Side> = { [Name in keyof Side]: (...args: never[]) => unknown };
+type Methods<Remote> = { [Name in keyof Remote]: (...args: never[]) => unknown };
 
 type Message =
   | { pond: number; version: string }
@@ -16,15 +16,23 @@ type Message =
   | { id: number; result: unknown }
   | { id: number; error: Failure };
 
+interface Side {
+  /** After an upgrade the two sides can be of different releases, and this must be the same. */
+  protocol: number;
+  methods: object;
+  /** How a call fails when the other side has gone. */
+  lost?: RefusalCode;
+}
+
 export class Channel<Remote extends Methods<Remote>> {
   /** Resolves when either side has gone. */
   readonly closed: Promise<void>;
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #nextId = 0;
-  #end = new Refusal("service-lost");
+  #end: Refusal;
 
-  /** After an upgrade the two sides can be of different releases, so each names its `protocol`. */
-  constructor(private socket: Duplex, private side: { protocol: number; methods: object }) {
+  constructor(private socket: Duplex, private side: Side) {
+    this.#end = new Refusal(side.lost ?? "service-lost");
     const lines = new LineSplitter(MAX_LINE_BYTES);
     socket.on("data", (chunk: Uint8Array) => {
       try {
@@ -50,6 +58,11 @@ export class Channel<Remote extends Methods<Remote>> {
     this.#waiting.set(this.#nextId, reply);
     this.#send({ id: this.#nextId++, method, args });
     return reply.promise as Promise<Awaited<ReturnType<Remote[Name]>>>;
+  }
+
+  /** A call whose outcome does not matter. */
+  tell<Name extends keyof Remote & string>(method: Name, ...args: Parameters<Remote[Name]>): void {
+    this.call(method, ...args).catch(() => {});
   }
 
   close(): void {

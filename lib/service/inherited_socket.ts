@@ -8,10 +8,10 @@ import { ownChild } from "../process/children.ts";
 
 const DESCRIPTOR = 3;
 
-/** Null if it did not start. Closing the socket ends the child with `signal`, and the reverse. */
+/** Null if it did not start. Closing the socket kills the child after `graceMs`, and its end closes that. */
 export function spawnWithSocket(
   program: string,
-  { args = [], env, signal }: { args?: string[]; env: Environment; signal: Deno.Signal },
+  { args = [], env, graceMs = 0 }: { args?: string[]; env: Environment; graceMs?: number },
 ): { pid: number; socket: Duplex } | null {
   const child = spawn(program, args, {
     cwd: "/",
@@ -25,7 +25,10 @@ export function spawnWithSocket(
   ownChild(child.pid, exited);
   // Its own children may hold the socket open.
   exited.then(() => socket.destroy());
-  socket.on("close", () => child.kill(signal as NodeJS.Signals));
+  socket.on("close", () => {
+    const timer = setTimeout(() => child.kill("SIGKILL"), graceMs);
+    exited.then(() => clearTimeout(timer));
+  });
   return { pid: child.pid, socket };
 }
 

@@ -1,18 +1,23 @@
 import type { Duplex } from "node:stream";
 import type { Parts } from "../agents/parts.ts";
+import type { Environment } from "../platform/system.ts";
 import { serviceEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
 import { spawnWithSocket } from "./inherited_socket.ts";
 
+/** Time for a service to clear up once its socket has closed. */
+export const GRACE_MS = 5000;
+
 /** Starts `pond service NAME`. The daemon has no IP network, so its services connect for it. */
-export async function launchService(
-  { install, loginShell, home }: Pick<Parts, "install" | "loginShell" | "home">,
+export function launchService(
+  { install, home }: Pick<Parts, "install" | "home">,
   name: "friends" | "browser",
-): Promise<Duplex> {
+  login: Environment,
+): Duplex {
   const child = spawnWithSocket(`${install.bin}/pond`, {
     args: ["service", name],
-    env: serviceEnvironment((await loginShell.get()).env, home.root),
-    signal: "SIGTERM",
+    env: serviceEnvironment(login, home.root),
+    graceMs: GRACE_MS,
   });
   if (!child) throw new Refusal("service-lost");
   return child.socket;

@@ -105,6 +105,14 @@ export class Settings {
     return this.#set(`${kind}:${repo}`, command ?? undefined);
   }
 
+  origins(repo: string): string[] {
+    return this.#get(`browser-origins:${repo}`)?.split(" ") ?? [];
+  }
+
+  setOrigins(repo: string, origins: string[]): Promise<void> {
+    return this.#set(`browser-origins:${repo}`, origins.join(" ") || undefined);
+  }
+
   get editor(): string | null {
     return this.#get("editor") ?? null;
   }

@@ -9,6 +9,11 @@ export type Fact = Sheet["facts"][number];
 export const line = (label: string, text: string): Fact => ({ label, text, form: "line" });
 export const block = (label: string, text: string): Fact => ({ label, text, form: "block" });
 
+/** `png` is in base64. */
+export function picture(png: string | undefined): Fact[] {
+  return png ? [{ label: "On the screen", text: png, form: "image" }] : [];
+}
+
 export function list(label: string, items: string[], total = items.length): Fact[] {
   const shown = items.slice(0, MAX_PATHS_LISTED);
   if (total > shown.length) shown.push(`and ${total - shown.length} more`);

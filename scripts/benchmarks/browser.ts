@@ -1,22 +1,14 @@
 /** Measures Pond's browser tools and @playwright/mcp in turn. docs/browser.md has the method. */
-import { Socket } from "node:net";
-import process from "node:process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import arg from "arg";
-import { systemClock } from "../../lib/async/clock.ts";
-import { Browsers } from "../../lib/browser/browsers.ts";
-import { launchService } from "../../lib/browser/launch_service.ts";
-import { serveBrowser } from "../../lib/browser/service/serve.ts";
-import { BROWSER_TOOLS } from "../../lib/mcp/browser_tools.ts";
 import { findChrome } from "../../lib/platform/chrome.ts";
-import { Refusal } from "../../lib/refusals.ts";
-import { run } from "./host.ts";
+import { run } from "./run.ts";
+import { median } from "./statistics.ts";
+import { startPond } from "./terminals/pond.ts";
+import { Workload } from "./terminals/workload.ts";
 
 const RIVAL = "@playwright/mcp@0.0.86";
-const SELF = [Deno.execPath(), "run", "-A", import.meta.filename!];
 const CHROME = findChrome(Deno.env.get("HOME")!);
 
 const times = (count: number, make: (index: number) => string): string =>
@@ -51,32 +43,6 @@ function respond({ url }: Request): Response {
       <button onclick="this.textContent = 'Counted'">Count</button>${PAGES[name] ?? ""}</main>`,
     ];
   return new Response(body, { headers: { "content-type": type, "cache-control": "no-store" } });
-}
-
-/** Pond's tools and service with no daemon, for an agent whose one port is `port`. */
-async function serveTools(port: number): Promise<void> {
-  const deny = () => Promise.reject(new Refusal("denied"));
-  const browsers = new Browsers({
-    clock: systemClock,
-    launch: () => launchService([...SELF, "--service"], Deno.env.toObject()),
-    chrome: () => CHROME,
-    agent: (id) => ({ id, title: id, repo: "/", worktree: "/", ports: { first: port, count: 1 } }),
-    agentOf: () => null,
-    sealedOrigins: () => [],
-    setSealedOrigins: deny,
-    ask: deny,
-    note() {},
-    changed() {},
-  });
-  const asker = { key: "bench", signal: new AbortController().signal };
-  const server = new McpServer({ name: "bench", version: "0" });
-  for (const [name, { input, call }] of Object.entries(BROWSER_TOOLS)) {
-    server.registerTool(name, { inputSchema: input }, async (args: object) => ({
-      content: await call((action) => browsers.act("bench", action, asker), args),
-    }));
-  }
-  await server.connect(new StdioServerTransport());
-  await new Promise((ended) => process.stdin.on("end", ended));
 }
 
 interface Side {
@@ -116,18 +82,23 @@ async function sample({ client, clickOn, samples }: Side, url: string): Promise<
   if (!(await call("snapshot", {}, "")).includes("Counted")) throw new Error("The click missed.");
 }
 
-async function compare(runs: number, pond: string[]): Promise<void> {
-  await using site = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, respond);
+async function compare(runs: number): Promise<void> {
+  using workload = new Workload();
+  const cwd = workload.folder;
+  // The built `pond mcp` runs as the agent, and is spoken to through two named pipes.
+  await run("mkfifo", [`${cwd}/in`, `${cwd}/out`]);
+  Deno.writeTextFileSync(workload.program, `#!/bin/sh\nexec pond mcp <${cwd}/in >${cwd}/out\n`);
+  await using pond = await startPond(workload, `${import.meta.dirname}/../../dist`);
+  const { port } = await pond.newAgent();
+  await using site = Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, respond);
   await using undo = new AsyncDisposableStack();
-  const cwd = await Deno.makeTempDir({ prefix: "pond-bench-" });
-  undo.defer(() => Deno.remove(cwd, { recursive: true }));
   await run("npm", ["install", "--prefix", cwd, "--ignore-scripts", "--no-audit", RIVAL]);
   const rival = ["node", `${cwd}/node_modules/@playwright/mcp/cli.js`, "--headless", "--isolated"];
   // Its best case: actions take no snapshot and do not pause afterwards.
   rival.push("--snapshot-mode=none", "--timeout-settle=0", `--executable-path=${CHROME}`);
   if (Deno.uid() === 0) rival.push("--no-sandbox");
   const sides = [
-    await startSide(pond.length > 0 ? pond : [...SELF, `--tools=${site.addr.port}`], {
+    await startSide(["/bin/sh", "-c", "cat out & exec cat >in"], {
       cwd,
       clickOn: (snapshot) => ({ ref: /"Count" \[(\w+)/.exec(snapshot)![1] }),
     }),
@@ -148,18 +119,12 @@ async function compare(runs: number, pond: string[]): Promise<void> {
       }
     }
     for (const row of sides[0].samples.keys()) {
-      const cells = sides.map(({ samples }) => samples.get(row)!.sort((a, b) => a - b)[runs >> 1]);
+      const cells = sides.map(({ samples }) => median(samples.get(row)!));
       const shown = cells.map((cell) => cell.toFixed(0).padEnd(10)).join("");
       console.log(`${page} ${row}`.padEnd(26) + shown);
     }
   }
 }
 
-// A command after "--" takes the place of Pond's side: `-- pond mcp`, from an agent's terminal.
-const options = arg({ "--runs": Number, "--tools": Number, "--service": Boolean }, {
-  argv: Deno.args,
-});
-if (options["--service"]) await serveBrowser(new Socket({ fd: 3 }));
-else if (options["--tools"]) await serveTools(options["--tools"]);
-else await compare(options["--runs"] ?? 9, options._);
+await compare(arg({ "--runs": Number }, { argv: Deno.args })["--runs"] ?? 9);
 Deno.exit(0);

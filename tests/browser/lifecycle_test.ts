@@ -27,7 +27,7 @@ browserTest("a browser that cannot start says why", async (rig) => {
   await refuses(agent.go(site.origin), "browser-not-started");
   rig.chrome = chrome;
   rig.command = ["/bin/sh", "-c", `echo '{"pond":999,"version":"9"}' >&3; cat <&3`];
-  await refuses(agent.go(site.origin), "browser-outdated");
+  await refuses(agent.go(site.origin), "service-upgraded");
 });
 
 browserTest("the bundled service, from its start to its end", async (rig, step) => {

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { BrowserAction, OwnerInput } from "../../lib/browser/actions.ts";
 import { Browsers } from "../../lib/browser/browsers.ts";
-import { launchService } from "../../lib/browser/launch_service.ts";
+import { spawnWithSocket } from "../../lib/service/inherited_socket.ts";
+import { GRACE_MS } from "../../lib/service/launch.ts";
 import { PERMISSIONS } from "../../lib/install/permissions.ts";
 import { findChrome } from "../../lib/platform/chrome.ts";
 import { kernel } from "../../lib/platform/kernel.ts";
@@ -52,7 +53,8 @@ export class Rig extends AsyncDisposableStack {
           PATH: `${this.folder}/bin:/usr/bin:/bin`,
           DENO_NO_UPDATE_CHECK: "1",
         };
-        return launchService([...this.command, `${this.folder}/lookups`], env);
+        const [program, ...args] = [...this.command, `${this.folder}/lookups`];
+return spawnWithSocket(program, { args, env, graceMs: GRACE_MS }).socket;
       },
       chrome: () => this.chrome,
       agent: (id) => this.#agents.get(id),

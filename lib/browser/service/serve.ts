@@ -4,9 +4,9 @@ import type { Duplex } from "node:stream";
 import { Queue } from "../../async/queue.ts";
 import { logFault } from "../../log.ts";
 import { Refusal } from "../../refusals.ts";
+import { Channel } from "../../service/channel.ts";
 import { MAX_QUEUED_INPUTS } from "../limits.ts";
-import { Link } from "../link.ts";
-import type { DaemonCalls, ServiceCalls } from "../link_protocol.ts";
+import { type DaemonCalls, LINK, type ServiceCalls } from "../link_protocol.ts";
 import { Admissions, type Admit } from "./admissions.ts";
 import { type Chrome, startChrome } from "./chrome.ts";
 import { Gate, type Resolver } from "./gate.ts";
@@ -49,7 +49,7 @@ export async function serveBrowser(
     }
   }
 
-  const link: Link<DaemonCalls, ServiceCalls> = new Link<DaemonCalls, ServiceCalls>(socket, {
+  const methods: ServiceCalls = {
     async start({ chrome: program, folder }) {
       const chrome = startChrome(program, folder);
       cleanUp = async () => {
@@ -101,9 +101,8 @@ export async function serveBrowser(
         .finally(() => found.queued--);
     },
     frame: ({ context, after }) => entry(context).session.view.next(after),
-  });
-
-  await link.greeted.catch(() => {});
+  };
+  const link = new Channel<DaemonCalls>(socket, { ...LINK, methods });
   await link.closed;
   await cleanUp();
 }

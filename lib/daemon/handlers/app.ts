@@ -68,4 +68,7 @@ export const setClaudePath: Handler<"settings.claudePath"> = ({ daemon }, { path
   return daemon.settings.setClaudePath(program);
 };
 
-export const reloadSettings: Handler<"settings.reload"> = ({ daemon }) => daemon.settings.reload();
+export const reloadSettings: Handler<"settings.reload"> = async ({ daemon }) => {
+  await daemon.settings.reload();
+  await daemon.browsers.applyGrants();
+};

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Agent } from "../../../lib/ipc/protocol.ts";
 import { run } from "../run.ts";
 import type { Host } from "./host.ts";
 import type { Workload } from "./workload.ts";
@@ -7,7 +8,7 @@ import type { Workload } from "./workload.ts";
 export async function startPond(
   workload: Workload,
   dist: string,
-): Promise<Host & { repo: string; git(...args: string[]): Promise<string> }> {
+): Promise<Host & { repo: string; git(...args: string[]): Promise<string>; newAgent(): Promise<Agent> }> {
   const home = Deno.makeTempDirSync({ dir: workload.folder });
   const repo = `${home}/repo`;
   const bin = dirname(workload.program);
@@ -25,10 +26,12 @@ export async function startPond(
   await git("commit", "--allow-empty", "--message", "Start");
 
   const pond = (...args: string[]): Promise<string> => run(`${dist}/bin/pond`, args, env);
+  const newAgent = async () => JSON.parse(await pond("new", "--json", "--repo", repo, "--title", "bench"));
   return {
     repo,
     git,
-    open: async () => void await pond("new", "--json", "--repo", repo, "--title", "bench"),
+    newAgent,
+    open: async () => void await newAgent(),
     pid: async () => JSON.parse(await pond("daemon", "status", "--json")).pid,
     [Symbol.asyncDispose]: async () => void await pond("daemon", "stop"),
   };
