@@ -59,6 +59,8 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
     await desktop.press("shift+Return", "ctrl+d");
     await sees(/^M-CM-\)M-cM-\^AM-\^B\^\[\nended$/m);
   });
+  // If that step failed, cat still runs and would swallow the commands of every later one.
+  await desktop.press("ctrl+c");
 
   await t.step(
     "pastes 1 MB from another program, and the selection on a middle click",
