@@ -53,17 +53,22 @@ worldTest(
       await client.connect(
         new StdioClientTransport({ command: `${INSTALL}/bin/pond`, args: ["mcp"], env: world.env }),
       );
-      assert.deepEqual((await client.listTools()).tools.map(({ name }) => name).filter((name) => !name.startsWith("browser_")), [
-        "post_progress",
-        "open_terminal",
-        "list_terminals",
-        "read_terminal",
-        "write_terminal",
-        "close_terminal",
-        "preview_pull_request",
-        "post_task",
-        "finish_task",
-      ]);
+      assert.deepEqual(
+        (await client.listTools()).tools.map(({ name }) => name).filter((name) =>
+          !name.startsWith("browser_")
+        ),
+        [
+          "post_progress",
+          "open_terminal",
+          "list_terminals",
+          "read_terminal",
+          "write_terminal",
+          "close_terminal",
+          "preview_pull_request",
+          "post_task",
+          "finish_task",
+        ],
+      );
       const { isError, content } = await client.callTool({
         name: "preview_pull_request",
         arguments: {},

@@ -11,7 +11,9 @@ export const service: Subcommand = {
     if (!socket || (name !== "browser" && name !== "friends")) {
       throw new Refusal("bad-usage", "Pond's daemon starts its services itself.");
     }
-    if (name === "browser") return (await import("../browser/service/serve.ts")).serveBrowser(socket);
+    if (name === "browser") {
+      return (await import("../browser/service/serve.ts")).serveBrowser(socket);
+    }
     revoke("run", "sys");
     await (await import("../friends/service.ts")).serveFriends(socket);
   },

@@ -30,7 +30,10 @@ export function confirmQuestion(agent: Named, { app, label, crop }: LinkArgs<"co
     : consequenceQuestion(agent, { label, crop, place: { kind: "App", name: app.name } });
 }
 
-function blindQuestion(agent: Named, { app, crop }: Pick<LinkArgs<"confirm">, "app" | "crop">): Question {
+function blindQuestion(
+  agent: Named,
+  { app, crop }: Pick<LinkArgs<"confirm">, "app" | "crop">,
+): Question {
   return {
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",

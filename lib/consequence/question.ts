@@ -20,7 +20,12 @@ export function consequenceQuestion(
     title: "Let this agent use this control?",
     body:
       "Its label suggests that it sends, buys, deletes or confirms something, which may not be undone. What the agent has read could have talked it into this. Your answer covers this one use.",
-    facts: [line("Agent", agent.title), line(place.kind, place.name), line("Control", label), ...picture(crop)],
+    facts: [
+      line("Agent", agent.title),
+      line(place.kind, place.name),
+      line("Control", label),
+      ...picture(crop),
+    ],
     grants: [{ id: "allow", label: "Allow once" }],
     denyLabel: "Don't allow",
   };

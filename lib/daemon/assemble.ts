@@ -90,7 +90,8 @@ export function assemble(
   };
 
   const store = new SealedStore(home.sealed, keyringEntry(home.root));
-  const launch = async () => launchService({ install, home }, "friends", (await loginShell.get()).env);
+  const launch = async () =>
+    launchService({ install, home }, "friends", (await loginShell.get()).env);
   const friends = new Friends({ home, clock, changes, projects, database, store, launch });
   const parts: TaskParts = {
     home,

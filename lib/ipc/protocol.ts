@@ -227,7 +227,13 @@ type Start = { size?: Size; repoSettings?: boolean };
 
 /** Each command's arguments and result. lib/daemon/commands.ts says who may call it. */
 export interface Commands
-  extends CoreCommands, WorkCommands, SkillCommands, BrowserCommands, ComputerCommands, FriendsCommands {}
+  extends
+    CoreCommands,
+    WorkCommands,
+    SkillCommands,
+    BrowserCommands,
+    ComputerCommands,
+    FriendsCommands {}
 
 export interface CoreCommands {
   "daemon.status": Of<None, DaemonStatus>;

@@ -30,17 +30,29 @@ export async function serveMcp(client: Client | null): Promise<void> {
         if (!client) throw outside;
         return { content: await call(client, args as never) };
       } catch (error) {
-        const refusal = !isAgent ? outside : error instanceof Refusal ? error : new Refusal("internal");
+        const refusal = !isAgent
+          ? outside
+          : error instanceof Refusal
+          ? error
+          : new Refusal("internal");
         return { content: [{ type: "text", text: refusal.message }], isError: true };
       }
     });
   }
 
   for (const [name, tool] of Object.entries(TOOLS)) {
-    register(name, tool, async (client, args) => [{ type: "text", text: await tool.call(client, args) }]);
+    register(
+      name,
+      tool,
+      async (client, args) => [{ type: "text", text: await tool.call(client, args) }],
+    );
   }
   for (const [name, tool] of Object.entries(BROWSER_TOOLS)) {
-    register(name, tool, (client, args) => tool.call((action) => client.call("self.browser", action), args));
+    register(
+      name,
+      tool,
+      (client, args) => tool.call((action) => client.call("self.browser", action), args),
+    );
   }
   await server.connect(new StdioServerTransport());
   if (client && isAgent) followSkillServers(server, client);

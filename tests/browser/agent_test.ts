@@ -6,7 +6,8 @@ import { facts, plain } from "../support/work.ts";
 import { quote, ROOT, worldTest } from "../support/world.ts";
 
 const APP = {
-  "index.html": "<form><input name=who aria-label=Name></form><script type=module src=/main.ts></script>",
+  "index.html":
+    "<form><input name=who aria-label=Name></form><script type=module src=/main.ts></script>",
   "main.ts": `document.forms[0].onsubmit = (event: Event) => {
     event.preventDefault();
     document.body.append("Hello, " + document.forms[0].who.value);
@@ -16,36 +17,53 @@ const APP = {
 
 const browser = (name, input) => ({ tool: `mcp__pond__browser_${name}`, input });
 
-worldTest("Claude Code fills in the form of a Vite app that the run command started", async (world) => {
-  world.commit(world.repo, APP);
-  world.write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__pond"] } }));
-  const owner = await world.owner();
-  const { id, port } = await world.json(["new"]);
-  const vite = [Deno.execPath(), "run", "-A", `--config=${ROOT}/deno.json`, "--node-modules-dir=manual", `${ROOT}/node_modules/vite/bin/vite.js`];
-  const command = `NO_COLOR=1 DENO_NO_UPDATE_CHECK=1 ${vite.map(quote).join(" ")} --port $PORT --strictPort`;
-  await owner.call("settings.command", { repo: world.repo, kind: "run", command });
-  await owner.call("run.start", { id });
-  await owner.sees(await owner.terminal(id, "run"), /ready in/);
+worldTest(
+  "Claude Code fills in the form of a Vite app that the run command started",
+  async (world) => {
+    world.commit(world.repo, APP);
+    world.write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__pond"] } }));
+    const owner = await world.owner();
+    const { id, port } = await world.json(["new"]);
+    const vite = [
+      Deno.execPath(),
+      "run",
+      "-A",
+      `--config=${ROOT}/deno.json`,
+      "--node-modules-dir=manual",
+      `${ROOT}/node_modules/vite/bin/vite.js`,
+    ];
+    const command = `NO_COLOR=1 DENO_NO_UPDATE_CHECK=1 ${
+      vite.map(quote).join(" ")
+    } --port $PORT --strictPort`;
+    await owner.call("settings.command", { repo: world.repo, kind: "run", command });
+    await owner.call("run.start", { id });
+    await owner.sees(await owner.terminal(id, "run"), /ready in/);
 
-  world.api.script.CHECK = [
-    browser("navigate", { url: `http://localhost:${port}/` }),
-    browser("snapshot"),
-    (results) => browser("type", { ref: results[1].match(/"Name" \[(e\d+)/)?.[1], text: "Ann", submit: true }),
-    browser("wait", { text: "Hello, Ann" }),
-    browser("console", { errorsOnly: true }),
-    browser("screenshot"),
-  ];
-  await world.status(id, "idle");
-  await world.json(["send", id, "CHECK the page"]);
-  await world.status(id, "idle");
-  assert.match(world.api.toolResults()[4], /<(untrusted-page-\w+)>\nerror: Not saved .*\n<\/\1>/);
-  assert.match(JSON.stringify(world.api.requests.at(-1).messages), /"type":"image"/);
-  assert.doesNotMatch(JSON.stringify(world.api.requests.at(-1).messages), /"is_error":true/);
-  assert.ok((await owner.call("browser.frame", { id, after: 0 })).data.length > 0);
+    world.api.script.CHECK = [
+      browser("navigate", { url: `http://localhost:${port}/` }),
+      browser("snapshot"),
+      (results) =>
+        browser("type", {
+          ref: results[1].match(/"Name" \[(e\d+)/)?.[1],
+          text: "Ann",
+          submit: true,
+        }),
+      browser("wait", { text: "Hello, Ann" }),
+      browser("console", { errorsOnly: true }),
+      browser("screenshot"),
+    ];
+    await world.status(id, "idle");
+    await world.json(["send", id, "CHECK the page"]);
+    await world.status(id, "idle");
+    assert.match(world.api.toolResults()[4], /<(untrusted-page-\w+)>\nerror: Not saved .*\n<\/\1>/);
+    assert.match(JSON.stringify(world.api.requests.at(-1).messages), /"type":"image"/);
+    assert.doesNotMatch(JSON.stringify(world.api.requests.at(-1).messages), /"is_error":true/);
+    assert.ok((await owner.call("browser.frame", { id, after: 0 })).data.length > 0);
 
-  await world.json(["stop", id]);
-  await owner.until(() => owner.agent(id).browser === null);
-});
+    await world.json(["stop", id]);
+    await owner.until(() => owner.agent(id).browser === null);
+  },
+);
 
 worldTest("an origin granted for the project is sealed, and can be revoked", {
   ...plain,
@@ -53,7 +71,10 @@ worldTest("an origin granted for the project is sealed, and can be revoked", {
 }, async (world) => {
   await startKeyring(world);
   let requests = 0;
-  await using other = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => (requests++, new Response("Hi")));
+  await using other = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => (requests++, new Response("Hi")),
+  );
   const origin = `http://127.0.0.1:${other.addr.port}`;
   let owner = await world.owner();
   const { id } = await world.json(["new"]);
@@ -61,7 +82,10 @@ worldTest("an origin granted for the project is sealed, and can be revoked", {
   const go = () => inside.call("self.browser", { action: "navigate", url: origin });
   const refused = async () => {
     const before = requests;
-    const [sheet] = await Promise.all([owner.answer(null), assert.rejects(go(), { code: "denied" })]);
+    const [sheet] = await Promise.all([
+      owner.answer(null),
+      assert.rejects(go(), { code: "denied" }),
+    ]);
     assert.deepEqual([Object.values(facts(sheet)).includes(origin), requests], [true, before]);
   };
   await refused();

@@ -57,7 +57,10 @@ browserTest("away from localhost, and under the owner's hands", async (rig, step
     for (const [expected, attempt] of attempts) {
       await refuses(attempt(), "denied");
       assert.equal(label(), expected);
-      assert.match(rig.questions.at(-1).facts.find(({ form }) => form === "image").text, /^iVBORw0KGgo/);
+      assert.match(
+        rig.questions.at(-1).facts.find(({ form }) => form === "image").text,
+        /^iVBORw0KGgo/,
+      );
     }
     await agent.press("Alt+r").catch((error) => assert.match(error.message, /control changed/));
     await agent.on("More", "click");

@@ -126,7 +126,8 @@ const WITH_ID_ALONE = [
   "shell.open",
   "computer.frame",
   "computer.stop",
-"browser.takeOver", "browser.handBack",
+  "browser.takeOver",
+  "browser.handBack",
   "skill.end",
   "skill.output",
 ];

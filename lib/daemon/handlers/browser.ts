@@ -6,11 +6,15 @@ export const act: Handler<"self.browser"> = async (context, action) => {
   return context.daemon.browsers.act(self(context).id, action, context.asker);
 };
 
-export const grant: Handler<"browser.grant"> = ({ daemon: { browsers, agents } }, { id, origin, scope }) =>
-  browsers.grant(agents.get(id).id, origin, scope);
+export const grant: Handler<"browser.grant"> = (
+  { daemon: { browsers, agents } },
+  { id, origin, scope },
+) => browsers.grant(agents.get(id).id, origin, scope);
 
-export const revoke: Handler<"browser.revoke"> = ({ daemon: { browsers, agents } }, { id, origin }) =>
-  browsers.revoke(agents.get(id).id, origin);
+export const revoke: Handler<"browser.revoke"> = (
+  { daemon: { browsers, agents } },
+  { id, origin },
+) => browsers.revoke(agents.get(id).id, origin);
 
 export const revokeForProject: Handler<"project.revokeOrigin"> = ({ daemon }, { repo, origin }) =>
   daemon.browsers.revokeForProject(repo, origin);

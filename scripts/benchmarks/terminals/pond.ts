@@ -8,7 +8,9 @@ import type { Workload } from "./workload.ts";
 export async function startPond(
   workload: Workload,
   dist: string,
-): Promise<Host & { repo: string; git(...args: string[]): Promise<string>; newAgent(): Promise<Agent> }> {
+): Promise<
+  Host & { repo: string; git(...args: string[]): Promise<string>; newAgent(): Promise<Agent> }
+> {
   const home = Deno.makeTempDirSync({ dir: workload.folder });
   const repo = `${home}/repo`;
   const bin = dirname(workload.program);
@@ -26,7 +28,8 @@ export async function startPond(
   await git("commit", "--allow-empty", "--message", "Start");
 
   const pond = (...args: string[]): Promise<string> => run(`${dist}/bin/pond`, args, env);
-  const newAgent = async () => JSON.parse(await pond("new", "--json", "--repo", repo, "--title", "bench"));
+  const newAgent = async () =>
+    JSON.parse(await pond("new", "--json", "--repo", repo, "--title", "bench"));
   return {
     repo,
     git,
