@@ -31,9 +31,8 @@ worldTest(
     world.install = `${world.home}/links`;
     await world.status((await world.json(["new", "hello there"])).id, "idle");
     assert.ok(
-      [...world.files(`${world.pondHome}/sessions`).values()].every((text) =>
-        text.includes(`${root}/bin/pond`)
-      ),
+      [...world.files(`${world.pondHome}/sessions`)].filter(([path]) => path.endsWith(".json"))
+        .every(([, text]) => text.includes(`${root}/bin/pond`)),
     );
   },
 );

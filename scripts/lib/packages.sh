@@ -28,6 +28,7 @@ TEST_NEEDS=(
   "has_at_spi at-spi2-core at-spi2-core at-spi2-core -"
   "has_python_gtk python3-gi python3-gobject python-gobject -"
   "has_python_gtk gir1.2-gtk-3.0 gtk3 gtk3 -"
+  "has_python_webkit gir1.2-webkit2-4.1 webkit2gtk4.1 webkit2gtk-4.1 -"
   "bin:xclip xclip xclip xclip -"
   "bin:dbus-daemon dbus dbus-daemon dbus -"
   "bin:gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring -"
@@ -45,7 +46,9 @@ has_postgres() { command -v initdb || compgen -G "/usr/lib/postgresql/*/bin/init
 
 has_at_spi() { [ -x /usr/libexec/at-spi-bus-launcher ] || [ -x /usr/lib/at-spi-bus-launcher ]; }
 
-has_python_gtk() { /usr/bin/python3 -c 'import gi; gi.require_version("Gtk", "3.0")' 2>/dev/null; }
+has_typelib() { /usr/bin/python3 -c "import gi; gi.require_version('$1', '$2')" 2>/dev/null; }
+has_python_gtk() { has_typelib Gtk 3.0; }
+has_python_webkit() { has_typelib WebKit2 4.1; }
 
 is_met() {
   case $1 in

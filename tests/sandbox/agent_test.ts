@@ -58,7 +58,7 @@ async function play(world, { owner, id, prompt = "", calls = [], grant }) {
   if (grant) await owner.answer(grant);
   let results;
   ended.promise.then((found) => results = found);
-  return eventually(() => results, `the turn; ${await world.screen(id)}`);
+  return eventually(() => results, "the end of the turn");
 }
 
 const hasSkillText = (world) =>
