@@ -44,7 +44,9 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
   };
 
   await t.step("takes dead keys, an input method and Shift+Enter, once each", async () => {
-    await desktop.type("cat -v; echo ended\n");
+    await desktop.type(`printf '\\033[48;2;1;2;3m%40s\\033[m\\n'; cat -v; echo ended\n`);
+    // WebKit turns the input method on only once it has drawn the field that has the focus.
+    await eventually(() => desktop.pointsOf("#010203").length > 0);
     await desktop.press(
       "ISO_Level3_Shift+apostrophe",
       "e",
