@@ -88,7 +88,7 @@ Deno.test("a search cannot leave by its pattern or by the current folder", () =>
   assert.equal(verdict("Grep", { pattern: "x" }, "/h"), "skill-outside");
 });
 
-Deno.test("no write passes outside the project or into .git", () => {
+Deno.test("no write passes outside the project or into .git", async () => {
   const name = fc.constantFrom(
     "",
     ".",
@@ -102,7 +102,7 @@ Deno.test("no write passes outside the project or into .git", () => {
     "~",
     "x",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(name, { maxLength: 7 }), (names) => {
       const file_path = names.join("/");
       const { pathname } = new URL(file_path.replace(/\/+/g, "/"), "file:///h/app/");

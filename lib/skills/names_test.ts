@@ -22,8 +22,8 @@ Deno.test("any other #word is ordinary text", () => {
   }
 });
 
-Deno.test("any title gives no name, or one that is a folder's name and can be typed", () => {
-  fc.assert(
+Deno.test("any title gives no name, or one that is a folder's name and can be typed", async () => {
+  await fc.assert(
     fc.property(fc.oneof(fc.string({ unit: "binary" }), fc.string({ size: "large" })), (title) => {
       const name = skillName(title);
       return name === "" ||

@@ -93,13 +93,13 @@ Deno.test("local MCP servers are read from both places, and remote ones are repo
   assert.deepEqual(ignored, ["servers"]);
 });
 
-Deno.test("any front matter gives a usable skill or a refusal", () => {
+Deno.test("any front matter gives a usable skill or a refusal", async () => {
   const pieces = ["name", "description", "mcp-servers", ": ", "\n", "  ", "---", "&a ", "*a", "<<"];
   const piece = fc.oneof(
     fc.constantFrom(...pieces, ..."[]{}>|\"'#!-"),
     fc.string({ unit: "binary" }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (parts) => {
       try {
         const { name, description } = describe(front(parts.join(""))).info;
@@ -123,10 +123,10 @@ Deno.test("the hash covers names, content, the executable bit and where files en
   assert.equal(new Set(bundles.map(hashBundle)).size, bundles.length);
 });
 
-Deno.test("the injected text fits, and says on which line to read on", () => {
+Deno.test("the injected text fits, and says on which line to read on", async () => {
   const places = { enter: "/enter", bundle: "/$&", workspace: "/workspace" };
   assert.match(injection(describe("Run {baseDir}/x"), places), /\nRun \/\$&\/x$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.nat(4000), { maxLength: 12 }), (lengths) => {
       const lines = ["---", "---", ...lengths.map((length, at) => `<${at}>`.padEnd(length, "é"))];
       const text = injection(describe(lines.join("\n")), places);

@@ -65,7 +65,7 @@ Deno.test("local addresses are known in every spelling", () => {
   }
 });
 
-Deno.test("no grant of a name reaches a local address, and nothing else is even looked up", () => {
+Deno.test("no grant of a name reaches a local address, and nothing else is even looked up", async () => {
   const local = fc.tuple(fc.constantFrom("", "::ffff:"), fc.constantFrom(10, 127), fc.nat(255))
     .map(([prefix, first, last]) => `${prefix}${first}.0.0.${last}`);
   const resolved = fc.array(local, { minLength: 1 });
@@ -74,10 +74,10 @@ Deno.test("no grant of a name reaches a local address, and nothing else is even 
     assert.equal(judge(origin), "not-granted");
     assert.equal(judge(origin, { granted: [origin], resolved }), "local-address");
   };
-  fc.assert(fc.property(fc.stringMatching(/^[a-z]{1,9}$/), resolved, check), SEEDED);
+  await fc.assert(fc.property(fc.stringMatching(/^[a-z]{1,9}$/), resolved, check), SEEDED);
 });
 
-Deno.test("another agent's address is never a dev address", () => {
+Deno.test("another agent's address is never a dev address", async () => {
   const server = fc.tuple(
     fc.constantFrom("0.0.0.0", "::", "::1", "127.0.0.1"),
     fc.constantFrom("own", "unknown"),
@@ -89,7 +89,7 @@ Deno.test("another agent's address is never a dev address", () => {
     assert.ok(verdict === "another-agent" || !verdict.includes(address));
   };
   const port = fc.integer({ min: 19_995, max: 20_015 });
-  fc.assert(
+  await fc.assert(
     fc.property(port, fc.array(server), fc.constantFrom("::1", "127.0.0.1"), check),
     SEEDED,
   );
@@ -117,7 +117,7 @@ Deno.test("the input guard's table", () => {
   }
 });
 
-Deno.test("no key that edits or submits reaches a password field", () => {
+Deno.test("no key that edits or submits reaches a password field", async () => {
   const key = fc.oneof(
     fc.stringMatching(/^[!-~]$/),
     fc.constantFrom("Enter", "Space", "Backspace"),
@@ -125,7 +125,7 @@ Deno.test("no key that edits or submits reaches a password field", () => {
   const held = fc.subarray(["Control+", "Alt+", "Shift+", "Meta+"]);
   const check = (held, key, labels) =>
     "refuse" in judgeInput(gesture(held.join("") + key), { ...PLAIN, isPassword: true, labels });
-  fc.assert(fc.property(held, key, fc.array(fc.string()), check), SEEDED);
+  await fc.assert(fc.property(held, key, fc.array(fc.string()), check), SEEDED);
 });
 
 Deno.test("a key has no other name that the guard would miss", () => {
@@ -154,10 +154,10 @@ Deno.test("typed addresses are completed", () => {
   }
 });
 
-Deno.test("a page cannot close its fence", () => {
+Deno.test("a page cannot close its fence", async () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom(fenced("x"), "</UNTRUSTED-", "page>"));
   const check = (pieces) => fenced(pieces.join("")).match(/untrusted-page/gi).length === 2;
-  fc.assert(fc.property(fc.array(piece), check), SEEDED);
+  await fc.assert(fc.property(fc.array(piece), check), SEEDED);
 });
 
 Deno.test("the kernel says who listens on a port", () => {
