@@ -76,6 +76,12 @@ export class Session {
     xterm.textarea!.addEventListener("focus", () => {
       xterm.textarea!.dispatchEvent(new KeyboardEvent("keyup", { key: "Shift", keyCode: 16 }));
     });
+    // After AltGr or a dead key, xterm.js leaves the next key to the browser. If a composition has
+    // already taken that key, the one after it would be lost.
+    xterm.textarea!.addEventListener("compositionend", () => {
+      (xterm as unknown as { _core: { _unprocessedDeadKey: boolean } })._core._unprocessedDeadKey =
+        false;
+    });
     xterm.onKey(() => this.anchor = null);
     xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
 
