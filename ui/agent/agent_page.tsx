@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { agentActions, changing, isRunning, stop } from "../actions/agent_actions.ts";
+import { DrivingControls } from "../computer/driving_controls.tsx";
 import { currentTab, overlay } from "../model/navigation.ts";
 import { projectName } from "../model/state.ts";
 import { Blob } from "../parts/blob.tsx";
@@ -10,6 +11,8 @@ import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { ShipButton } from "../ship/ship_button.tsx";
+import { useOutput } from "../skills/outputs.ts";
+import { SkillBar, SkillChip } from "../skills/skill_sign.tsx";
 import { editorAction } from "../workspace/workspace_actions.ts";
 import { Panel } from "./panel.tsx";
 import { TabStrip } from "./tab_strip.tsx";
@@ -18,6 +21,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
   const tab = currentTab(agent);
   const rename = () => overlay.value = { kind: "rename", id: agent.id };
   const busy = changing.value.includes(agent.id);
+  useOutput(agent);
   return (
     <>
       <header class="page-header agent-header">
@@ -28,10 +32,12 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
         <span class="pill" role="status">
           <StatusWord agent={agent} />
         </span>
+        {agent.status !== "archived" && <SkillChip agent={agent} />}
         <span class="agent-reason clip muted">
           {isRunning(agent) && (agent.reason ?? visible(agent.progress ?? ""))}
         </span>
-        {isRunning(agent) && (
+        {agent.driving && <DrivingControls agent={agent} />}
+        {isRunning(agent) && !agent.driving && (
           <button
             type="button"
             class="button quiet"
@@ -57,6 +63,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
       <div class="panel" role="tabpanel" aria-label={tab.label}>
         <Panel agent={agent} tab={tab} />
       </div>
+      {tab.key !== "skill" && <SkillBar agent={agent} />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { awaitsSetup, changing, isRunning, resume } from "../actions/agent_actions.ts";
+import { BrowserTab } from "../browser/browser_tab.tsx";
 import { Feed } from "../feed/feed.tsx";
 import { call } from "../link/daemon.ts";
 import type { Tab } from "../model/navigation.ts";
@@ -16,6 +17,7 @@ import { usePageFocus } from "../parts/use_page_focus.ts";
 import { useRequest } from "../parts/use_request.ts";
 import { ChangesTab } from "../review/changes_tab.tsx";
 import { openSheet } from "../sheets/queue.ts";
+import { SkillTab } from "../skills/skill_tab.tsx";
 import { terminalSize } from "../terminal/pool.ts";
 import { TerminalPane } from "../terminal/terminal_pane.tsx";
 import { ArchivedPane } from "../workspace/archived_pane.tsx";
@@ -31,6 +33,8 @@ export function Panel({ agent, tab }: Props & { tab: Tab }): JSX.Element {
   if (agent.status === "archived") return <ArchivedPane agent={agent} />;
   if (key === "changes") return <ChangesTab agent={agent} />;
   if (key === "run") return <RunTab agent={agent} terminal={terminal} />;
+  if (key === "browser") return <BrowserTab agent={agent} />;
+  if (key === "skill") return <SkillTab agent={agent} />;
   if (!terminal) {
     return key === "shell" ? <OpeningShell agent={agent} /> : <Resting agent={agent} />;
   }

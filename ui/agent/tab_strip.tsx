@@ -7,6 +7,7 @@ import { note } from "../model/toasts.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { MarkButtons } from "../ship/mark_list.tsx";
+import { outputCount } from "../skills/outputs.ts";
 import { closeTerminal, isClosable } from "../terminal/terminal_actions.ts";
 
 export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
@@ -31,10 +32,7 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
           >
             <Icon name={icon} size={14} />
             <span class="clip">{label}</span>
-            {key === "changes" && !!agent.marks?.files && (
-              <span class="tab-count">{agent.marks.files}</span>
-            )}
-            {key === "run" && terminal?.running && <span class="tab-count">on</span>}
+            <TabSign agent={agent} tab={key} isRunning={terminal?.running} />
           </button>
         ))}
       </div>
@@ -53,6 +51,22 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
       </button>
     </div>
   );
+}
+
+function TabSign(
+  { agent, tab, isRunning }: { agent: AgentState; tab: string; isRunning?: boolean },
+): JSX.Element | null {
+  const { blocked = [], tabs = [], takenOver } = agent.browser ?? {};
+  if (tab === "browser" && blocked.length > 0) {
+    return <span class="tab-count attention">{blocked.length} blocked</span>;
+  }
+  const sign = {
+    changes: agent.marks?.files,
+    run: isRunning && "on",
+    browser: takenOver ? "yours" : tabs.length > 0 && "on",
+    skill: outputCount(agent.id),
+  }[tab];
+  return sign ? <span class="tab-count">{sign}</span> : null;
 }
 
 function moveWithArrows({ key, target }: KeyboardEvent): void {

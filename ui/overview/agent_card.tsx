@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { agentActions, isRunning } from "../actions/agent_actions.ts";
+import { ScreenPreview } from "../computer/screen_preview.tsx";
 import { call } from "../link/daemon.ts";
 import { windowVisible } from "../model/appearance.ts";
 import { showAgent } from "../model/navigation.ts";
@@ -14,6 +15,7 @@ import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { marksOf, MarkWords } from "../ship/mark_list.tsx";
+import { SkillMark } from "../skills/skill_sign.tsx";
 import { glance } from "./glance.ts";
 
 const GLANCE_LINES = 5;
@@ -42,13 +44,18 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
         </span>
       </span>
       <span class="card-screen" aria-hidden="true">
-        {lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
+        {agent.driving?.frame
+          ? <ScreenPreview id={agent.id} frame={agent.driving.frame} />
+          : lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
         {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
       </span>
       <span class="card-marks">
         <span class="mark-line">
+          {agent.skill && <SkillMark skill={agent.skill} />}
           {marks.map((mark) => <MarkWords key={mark.kind} {...mark} />)}
-          {marks.length === 0 && <span class="clip faint">{visible(agent.branch)}</span>}
+          {marks.length === 0 && !agent.skill && (
+            <span class="clip faint">{visible(agent.branch)}</span>
+          )}
         </span>
         {agent.marks && (
           <>

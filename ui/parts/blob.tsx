@@ -1,8 +1,9 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Agent, Status } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { beat } from "../model/appearance.ts";
 import { state } from "../model/state.ts";
+import { type ShownStatus, shownStatus } from "./status_word.tsx";
 
 const COLOURS = 10;
 
@@ -22,12 +23,20 @@ const eyes = (y: number, rx: number, ry: number) => (
 );
 const asleep = () => <path d="M9.3 17.5h4.4M18.3 17.5h4.4" />;
 
-const FACES: Record<Status, () => JSX.Element> = {
+const FACES: Record<ShownStatus, () => JSX.Element> = {
   "starting": () => eyes(17, 1.5, 1.5),
   "working": () => (
     <>
       {eyes(16.5, 1.7, 2.3)}
       <path d="M14.6 22h2.8" />
+    </>
+  ),
+  "driving": () => (
+    <>
+      <rect x="6.2" y="12.6" width="8.8" height="6.6" rx="3" />
+      <rect x="17" y="12.6" width="8.8" height="6.6" rx="3" />
+      <path d="M3.8 14.8h24.4M13.8 22.8q2.8 1.2 4.8-.6" />
+      <path class="blob-glint" d="m9 16.8 1.8-1.8m9 1.8 1.8-1.8" />
     </>
   ),
   "needs-you": () => (
@@ -50,13 +59,14 @@ const GLANCES = [-1.6, 0, 1.6, 0];
 /** Agents take colours in the order that they were made, so any ten in a row differ. */
 const places = computed(() => new Map(state.value.agents.map((agent, i) => [agent.id, i])));
 
-export function Blob({ agent, size }: { agent: Agent; size: number }): JSX.Element {
-  return <BlobShape look={places.value.get(agent.id) ?? 0} status={agent.status} size={size} />;
+export function Blob({ agent, size }: { agent: AgentState; size: number }): JSX.Element {
+  const look = places.value.get(agent.id) ?? 0;
+  return <BlobShape look={look} status={shownStatus(agent)} size={size} />;
 }
 
 /** `look` picks the colour and the body. It is decoration: put the status in words beside it. */
 export function BlobShape(
-  { look, status, size }: { look: number; status: Status; size: number },
+  { look, status, size }: { look: number; status: ShownStatus; size: number },
 ): JSX.Element {
   const glance = status === "working" ? GLANCES[(beat.value + look) % GLANCES.length] : 0;
   return (

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { PermissionMode, Project } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
+import { ProjectOrigins } from "../browser/project_origins.tsx";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
@@ -35,6 +36,7 @@ export function ProjectSettings({ project }: { project: Project }): JSX.Element 
       <Setting label="Run command" hint="The Run tab starts it, with the worktree's own PORT.">
         <CommandField key={run} repo={repo} kind="run" saved={run} />
       </Setting>
+      <ProjectOrigins project={project} />
       {!state.value.agents.some((agent) => agent.repo === repo) && (
         <Setting label="Remove from Pond" hint="It has no agents. No file is touched.">
           <button

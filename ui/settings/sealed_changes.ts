@@ -89,3 +89,16 @@ export function setAssistiveGrants(enabled: boolean): void {
     onGrant: save,
   });
 }
+
+export function setComputerUse(enabled: boolean): void {
+  const save = () => call("settings.computerUse", { enabled });
+  if (!enabled) return void attempt(save());
+  ask({
+    title: "Let agents use your screen, mouse and keyboard?",
+    body: "An agent must still ask you for each app, and Esc stops it. Its screenshots go to " +
+      "Claude. This reaches the agents that you start or resume from now on.",
+    facts: [],
+    grantLabel: "Turn on computer use",
+    onGrant: save,
+  });
+}

@@ -77,6 +77,16 @@ export function SheetDialog({ sheet }: { sheet: ShownSheet }): JSX.Element {
 const DIFF_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "faint" };
 
 function Fact({ label, text, form }: Sheet["facts"][number]): JSX.Element {
+  if (form === "image") {
+    return (
+      <div class="fact image">
+        <dt>{label}</dt>
+        <dd>
+          <img src={`data:image/png;base64,${text}`} alt="A picture of what the agent would use" />
+        </dd>
+      </div>
+    );
+  }
   const shown = visible(text);
   return (
     <div class={`fact ${form}`}>

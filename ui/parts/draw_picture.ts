@@ -1,0 +1,13 @@
+import { fromBase64 } from "../terminal/base64.ts";
+
+/**
+ * Draws a PNG or JPEG, given in base64, at its own size. Unlike an image element's, its bytes stay
+ * out of the webview's caches, so the picture is gone with the canvas.
+ */
+export async function drawPicture(canvas: HTMLCanvasElement, base64: string): Promise<void> {
+  const picture = await createImageBitmap(new Blob([fromBase64(base64) as BlobPart]));
+  if (canvas.width !== picture.width) canvas.width = picture.width;
+  if (canvas.height !== picture.height) canvas.height = picture.height;
+  canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  picture.close();
+}

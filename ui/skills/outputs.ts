@@ -1,0 +1,55 @@
+/** What skills have left in their workspaces, as last read for each agent. */
+import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import type { AgentState, Result } from "../../lib/ipc/protocol.ts";
+import type { OutputFile } from "../../lib/skills/output.ts";
+import { call } from "../link/daemon.ts";
+import { attempt, note } from "../model/toasts.ts";
+import { plural } from "../model/words.ts";
+import { type Outcome, outcomeOf } from "../parts/use_request.ts";
+
+export type Output = Result<"skill.output">[number];
+
+export const outputs = signal<Readonly<Record<string, Outcome<Output[]> | undefined>>>({});
+
+const lastRead = new Map<string, unknown>();
+
+export async function readOutput(id: string): Promise<void> {
+  const read = outcomeOf(call("skill.output", { id }));
+  lastRead.set(id, read);
+  const outcome = await read;
+  if (lastRead.get(id) !== read) return;
+  // After a failure the last list is kept, so that the tab stays and can say what went wrong.
+  outputs.value = { ...outputs.value, [id]: { value: outputs.value[id]?.value, ...outcome } };
+}
+
+/** Reads it for the agent in view, and again whenever a skill may have written more. */
+export function useOutput({ id, skill, status, statusSince }: AgentState): void {
+  useEffect(() => {
+    if (status !== "archived") readOutput(id);
+  }, [id, skill?.name, status === "archived", skill && statusSince]);
+}
+
+export function outputCount(id: string): number {
+  return (outputs.value[id]?.value ?? []).reduce((sum, { files }) => sum + files.length, 0);
+}
+
+/** The tab outlasts the skill if it left any output. */
+export function hasSkillTab({ id, skill }: AgentState): boolean {
+  return skill !== null || outputCount(id) > 0;
+}
+
+export function newFiles({ files }: Output): OutputFile[] {
+  return files.filter(({ copy }) => copy === "adds");
+}
+
+/** Replaces only a file that was listed as being replaced, and stops at the first failure. */
+export async function copyOutput(id: string, name: string, files: OutputFile[]): Promise<void> {
+  let copied = 0;
+  for (const { path, copy } of files) {
+    if (!await attempt(call("skill.copy", { id, name, path, replace: copy === "replaces" }))) break;
+    copied++;
+  }
+  await readOutput(id);
+  if (copied > 0) note(`Copied ${plural(copied, "file")} into the project.`);
+}
