@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
 import { startGitHub } from "../support/github.ts";
 import { eventually } from "../support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "../support/world.ts";
+import { assertAccessible } from "./axe.ts";
 import { openWindow } from "./browser.ts";
 
-const WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-
+// The views of skills, the browser and computer use are checked in their own tests.
 worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, async (world, t) => {
   const github = startGitHub(world);
   const code = (n) =>
@@ -15,21 +14,11 @@ worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, as
   world.git(world.repo, "push", "--quiet", "origin", "main");
   const ui = await openWindow(world);
   const { page } = ui;
-  await page.evaluate(axe.source);
 
   const check = (view, shown) =>
     t.step(view, async () => {
       await page.locator(shown).first().waitFor();
-      for (const colorScheme of ["light", "dark"]) {
-        await page.emulateMedia({ colorScheme });
-        await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-        await ui.flush();
-        const { violations } = await page.evaluate((runOnly) => axe.run({ runOnly }), WCAG_AA);
-        const found = violations.flatMap(({ id, nodes }) =>
-          nodes.map((node) => `${colorScheme} ${id} ${node.target}: ${node.failureSummary}`)
-        );
-        assert.deepEqual(found, []);
-      }
+      await assertAccessible(ui);
     });
 
   await check("the welcome", ".welcome");

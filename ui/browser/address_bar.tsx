@@ -14,8 +14,11 @@ export function AddressBar({ agent, tab }: { agent: AgentState; tab?: BrowserTab
   const [typed, setTyped] = useState<string | null>(null);
   usePageFocus(() => takenOver && !tab && field.current?.focus());
 
-  // Once the first page is open, the keyboard belongs to it.
-  useLayoutEffect(() => field.current!.blur(), [tab !== undefined]);
+  // The keyboard belongs to the page, and to this field while there is none.
+  useLayoutEffect(() => {
+    if (tab) field.current!.blur();
+    else if (takenOver) field.current!.focus();
+  }, [tab !== undefined]);
 
   const shown = (takenOver ? typed : null) ?? oneLine(tab?.address ?? "");
   const open = () => {

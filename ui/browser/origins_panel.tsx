@@ -60,7 +60,7 @@ export function OriginsPanel({ agent }: { agent: AgentState }): JSX.Element {
         <ul>
           <li class="origin">
             <code>localhost:{port}–{port + 9}</code>
-            <p class="faint">Always, and any port that this agent serves</p>
+            <p class="faint">And any port that this agent serves</p>
           </li>
           {grants.map(({ origin, scope }) => (
             <li key={origin} class="origin granted">

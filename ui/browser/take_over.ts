@@ -6,6 +6,7 @@ import { call, sentence } from "../link/daemon.ts";
 import { readText } from "../link/host.ts";
 import { showAgent } from "../model/navigation.ts";
 import { attempt, warn } from "../model/toasts.ts";
+import { originsAreShown } from "./origins.ts";
 
 /** By agent, the owner's last navigation: still under way, or why it failed. */
 export const navigations = signal<
@@ -99,7 +100,10 @@ async function navigate(id: string, input: OwnerInput): Promise<void> {
   navigations.value = { ...navigations.value, [id]: "loading" };
   const outcome = await call("browser.input", { id, input }).then(
     () => undefined,
-    (error) => ({ failure: FAILURES[error.cause] ?? sentence(error) }),
+    (error) => {
+      if (error.cause === "browser-blocked") originsAreShown.value = true;
+      return { failure: FAILURES[error.cause] ?? sentence(error) };
+    },
   );
   navigations.value = { ...navigations.value, [id]: outcome };
 }

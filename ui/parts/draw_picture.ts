@@ -6,8 +6,10 @@ import { fromBase64 } from "../terminal/base64.ts";
  */
 export async function drawPicture(canvas: HTMLCanvasElement, base64: string): Promise<void> {
   const picture = await createImageBitmap(new Blob([fromBase64(base64) as BlobPart]));
-  if (canvas.width !== picture.width) canvas.width = picture.width;
-  if (canvas.height !== picture.height) canvas.height = picture.height;
-  canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  const { width, height } = picture;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d")!;
+  context.clearRect(0, 0, width, height);
+  context.drawImage(picture, 0, 0);
   picture.close();
 }

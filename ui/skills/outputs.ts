@@ -43,13 +43,14 @@ export function newFiles({ files }: Output): OutputFile[] {
   return files.filter(({ copy }) => copy === "adds");
 }
 
-/** Replaces only a file that was listed as being replaced, and stops at the first failure. */
-export async function copyOutput(id: string, name: string, files: OutputFile[]): Promise<void> {
-  let copied = 0;
+/** Replaces only what was listed so, and stops at the first failure. Gives the paths copied. */
+export async function copyOutput(id: string, name: string, files: OutputFile[]): Promise<string[]> {
+  const copied: string[] = [];
   for (const { path, copy } of files) {
     if (!await attempt(call("skill.copy", { id, name, path, replace: copy === "replaces" }))) break;
-    copied++;
+    copied.push(path);
   }
   await readOutput(id);
-  if (copied > 0) note(`Copied ${plural(copied, "file")} into the project.`);
+  if (copied.length > 0) note(`Copied ${plural(copied.length, "file")} into the project.`);
+  return copied;
 }

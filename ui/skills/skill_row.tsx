@@ -40,7 +40,7 @@ export function SkillRow({ skill }: { skill: SkillInfo | DamagedSkill }): JSX.El
       </header>
       <p class="muted">
         {"problem" in skill
-          ? `${skill.problem} Add it again, or remove it.`
+          ? `Pond cannot read its copy. Add it again, or remove it. (${skill.problem})`
           : skill.description || "It does not describe itself."}
       </p>
       <dl>

@@ -10,9 +10,12 @@ import { usePageFocus } from "../parts/use_page_focus.ts";
 import { copyOutput, newFiles, type Output, outputs, readOutput } from "./outputs.ts";
 import { EndSkillButton, signOf } from "./skill_sign.tsx";
 
-const COPIES: Record<OutputFile["copy"], { words: string; tone: string; verb?: string }> = {
+type Standing = OutputFile["copy"] | "copied";
+
+const COPIES: Record<Standing, { words: string; tone: string; verb?: string }> = {
   "adds": { words: "New to the project", tone: "good", verb: "Copy" },
   "replaces": { words: "Replaces the project's file", tone: "attention", verb: "Replace" },
+  "copied": { words: "Copied", tone: "muted", verb: "Replace" },
   "runs-later": { words: "Refused: it would run later", tone: "faint" },
 };
 
@@ -81,11 +84,12 @@ function OutputHeader(
 
 function OutputList({ id, output }: { id: string; output: Output }): JSX.Element {
   const [isCopying, setCopying] = useState(false);
+  const [copied, setCopied] = useState<string[]>([]);
   const fresh = newFiles(output);
   const copy = async (files: OutputFile[]) => {
     if (isCopying) return;
     setCopying(true);
-    await copyOutput(id, output.name, files);
+    setCopied([...copied, ...await copyOutput(id, output.name, files)]);
     setCopying(false);
   };
   return (
@@ -104,7 +108,8 @@ function OutputList({ id, output }: { id: string; output: Output }): JSX.Element
       </OutputHeader>
       <ul class="settings-group">
         {output.files.map((file) => {
-          const { words, tone, verb } = COPIES[file.copy];
+          const wasCopied = file.copy === "replaces" && copied.includes(file.path);
+          const { words, tone, verb } = COPIES[wasCopied ? "copied" : file.copy];
           const path = oneLine(file.path);
           return (
             <li key={file.path} class="setting output-file">
