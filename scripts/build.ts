@@ -36,6 +36,15 @@ async function bundle(name: Executable, library: string): Promise<void> {
   if (!success) throw new Error(`${name} did not bundle.`);
 }
 
+/** At its start Deno parses every module that a literal names, even one that may never be loaded. */
+function hideLazyImports(entry: string): void {
+  const code = Deno.readTextFileSync(entry);
+  Deno.writeTextFileSync(
+    entry,
+    code.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import(String($1))"),
+  );
+}
+
 function copyNativePackages(library: string): void {
   for (const [name, patterns] of Object.entries(NATIVE_PACKAGES)) {
     const from = Deno.realPathSync(join(ROOT, "node_modules", name));
@@ -64,6 +73,7 @@ async function build(root: string): Promise<void> {
   const names = Object.keys(PERMISSIONS) as Executable[];
   for (const folder of [library, join(root, "bin")]) Deno.mkdirSync(folder, { recursive: true });
   const [page] = await Promise.all([buildPage(), ...names.map((name) => bundle(name, library))]);
+  hideLazyImports(join(library, "pond.js"));
   Deno.writeTextFileSync(join(library, "page.html"), page);
   Deno.writeTextFileSync(join(library, "package.json"), '{ "type": "module" }\n');
   Deno.copyFileSync(Deno.execPath(), join(library, "deno"));
