@@ -14,6 +14,7 @@ export async function buildPage(): Promise<string> {
     `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`,
     // xterm.js writes its own style elements.
     "style-src 'unsafe-inline'",
+    "img-src data:",
     "base-uri 'none'",
     "form-action 'none'",
   ].join("; ");

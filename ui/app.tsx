@@ -2,6 +2,11 @@ import type { JSX } from "preact";
 import { AgentPage } from "./agent/agent_page.tsx";
 import { RenameDialog } from "./agent/rename_dialog.tsx";
 import { ActivityPage } from "./feed/feed.tsx";
+import { FriendsOverlay } from "./friends/dialogs.tsx";
+import { InboxPage } from "./friends/inbox/inbox_page.tsx";
+import { findGroup } from "./friends/model.ts";
+import { FriendsPage } from "./friends/settings/friends_page.tsx";
+import { GroupPage } from "./friends/settings/group_page.tsx";
 import { overlay, page, selected } from "./model/navigation.ts";
 import { connected, connectionFailure, findAgent } from "./model/state.ts";
 import { NewAgentDialog } from "./new_agent/new_agent_dialog.tsx";
@@ -19,6 +24,7 @@ import { CommitDialog } from "./ship/commit_dialog.tsx";
 import { PullRequestDialog } from "./ship/pull_request_dialog.tsx";
 import { PushDialog } from "./ship/push_dialog.tsx";
 import { Sidebar } from "./sidebar/sidebar.tsx";
+import { SkillsPage } from "./skills/skills_page.tsx";
 import { WorktreesPage } from "./workspace/worktrees_page.tsx";
 
 const AGENT_DIALOGS = {
@@ -60,12 +66,20 @@ function CurrentPage(): JSX.Element {
   if (page.value.kind === "activity") return <ActivityPage />;
   if (page.value.kind === "worktrees") return <WorktreesPage />;
   if (page.value.kind === "settings") return <SettingsPage />;
+  if (page.value.kind === "skills") return <SkillsPage />;
+  if (page.value.kind === "inbox") return <InboxPage />;
+  if (page.value.kind === "friends") return <FriendsPage />;
+  if (page.value.kind === "group") {
+    const group = findGroup(page.value.id);
+    return group ? <GroupPage key={group.id} group={group} /> : <FriendsPage />;
+  }
   return <Overview />;
 }
 
 function CurrentOverlay(): JSX.Element | null {
   const current = overlay.value;
   if (!current) return null;
+  if (current.kind === "friends") return <FriendsOverlay dialog={current.dialog} />;
   if (!("id" in current)) return current.kind === "palette" ? <Palette /> : <NewAgentDialog />;
   const agent = findAgent(current.id);
   if (!agent) return null;

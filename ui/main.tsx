@@ -1,6 +1,8 @@
 import { render } from "preact";
 import { listenForKeys } from "./actions/keyboard.ts";
 import { App } from "./app.tsx";
+import { followTaskNews } from "./friends/task_news.ts";
+import { followTasks } from "./friends/tasks.ts";
 import { confinePage } from "./link/confine_page.ts";
 import { followAppearance } from "./model/appearance.ts";
 import { followAttention } from "./model/attention.ts";
@@ -17,5 +19,7 @@ if (await connect()) {
   followAttention();
   followMarks();
   followTerminals();
+  followTasks();
+  followTaskNews();
   listenForKeys();
 }

@@ -2,6 +2,8 @@
 import type { AgentState, Preferences } from "../../lib/ipc/protocol.ts";
 import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../lib/limits.ts";
 import { visible } from "../../lib/text/visible.ts";
+import { toolActions } from "../agent/tool_actions.ts";
+import { friendsActions } from "../friends/palette_actions.ts";
 import { call } from "../link/daemon.ts";
 import { jump } from "../model/attention.ts";
 import {
@@ -66,10 +68,12 @@ export function currentActions(): Action[] {
     ...agent ? [...agentActions(agent), ...tabActions(agent), ...terminalActions()] : [],
     ...agent && agent.status !== "archived" ? [...shipActions(agent), ...reviewActions()] : [],
     ...placeActions(),
+    ...toolActions(agent),
     ...fleetActions(),
     ...SOURCE_ACTIONS,
     ...state.value.notices.flatMap((notice) => noticeAction(notice) ?? []),
     ...preferenceActions(),
+    ...friendsActions(),
   ];
 }
 

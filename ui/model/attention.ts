@@ -1,10 +1,10 @@
 /** Gets the user's attention for what happens out of view, and lets go of it once they have seen. */
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { State } from "../../lib/ipc/protocol.ts";
+import type { Sheet, State } from "../../lib/ipc/protocol.ts";
 import { onHost, post } from "../link/host.ts";
 import { openSheet, shownSheet } from "../sheets/queue.ts";
 import { windowFocused } from "./appearance.ts";
-import { selected, showAgent } from "./navigation.ts";
+import { page, selected, show, showAgent } from "./navigation.ts";
 import { newsBetween } from "./news.ts";
 import { agents, findAgent, state, waiting } from "./state.ts";
 
@@ -43,18 +43,24 @@ export function followAttention(): void {
 }
 
 function inView(key: string): boolean {
-  return windowFocused.value && (selected.value?.id === key || shownSheet.value?.id === key);
+  return windowFocused.value && (selected.value?.id === key || shownSheet.value?.id === key ||
+    (page.value.kind === "inbox" && findSheet(key)?.inInbox === true));
+}
+
+function findSheet(key: string): Sheet | undefined {
+  return state.value.sheets.find((sheet) => sheet.id === key);
 }
 
 function stillNews(key: string): boolean {
   const status = findAgent(key)?.status;
   if (status) return status === "needs-you" || status === "idle" || status === "failed";
-  return state.value.sheets.some((sheet) => sheet.id === key);
+  return findSheet(key) !== undefined;
 }
 
 function goTo(key: string): void {
   if (findAgent(key)) showAgent(key, "claude");
-  else openSheet(key);
+  else if (findSheet(key)?.inInbox) show({ kind: "inbox" });
+  else if (findSheet(key)) openSheet(key);
 }
 
 /**

@@ -2,16 +2,26 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { AgentState, TerminalTab } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
+import type { FriendsDialog } from "../friends/model.ts";
 import { tell } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 import type { IconName } from "../parts/icon.tsx";
+import { hasSkillTab } from "../skills/outputs.ts";
 import { findAgent, state } from "./state.ts";
 
-export type Place = "overview" | "activity" | "worktrees" | "settings";
-export type Page = { kind: Place } | { kind: "agent"; id: string };
+export type Place =
+  | "overview"
+  | "activity"
+  | "worktrees"
+  | "settings"
+  | "skills"
+  | "inbox"
+  | "friends";
+export type Page = { kind: Place } | { kind: "agent" | "group"; id: string };
 
 export type Overlay =
   | { kind: "palette" | "new-agent" }
+  | { kind: "friends"; dialog: FriendsDialog }
   | { kind: "rename" | "commit" | "push" | "pull-request"; id: string };
 
 export const page = signal<Page>({ kind: "overview" });
@@ -34,7 +44,8 @@ export interface Tab {
 
 const chosenTabs = signal<Record<string, string>>({});
 
-export function tabsOf({ terminals, status, setupIsDue }: AgentState): Tab[] {
+export function tabsOf(agent: AgentState): Tab[] {
+  const { terminals, status, setupIsDue } = agent;
   const tab = (key: TerminalTab["kind"], label: string, icon: IconName): Tab => (
     { key, label, icon, terminal: terminals.findLast(({ kind }) => kind === key) }
   );
@@ -50,6 +61,8 @@ export function tabsOf({ terminals, status, setupIsDue }: AgentState): Tab[] {
     { key: "changes", label: "Changes", icon: "diff" },
     tab("run", "Run", "play"),
     tab("shell", "Shell", "terminal"),
+    { key: "browser", label: "Browser", icon: "globe" },
+    ...hasSkillTab(agent) ? [{ key: "skill", label: "Skill", icon: "hash" } as const] : [],
     ...setup.terminal && !isSettingUp ? [setup] : [],
     ...terminals.filter(({ kind }) => kind === "extra").map((terminal): Tab => (
       { key: terminal.id, label: visible(terminal.title), icon: "terminal", terminal }

@@ -5,12 +5,11 @@ import { visible } from "../../lib/text/visible.ts";
 import { currentActions } from "../actions/actions.ts";
 import { closeOverlay, selected, showAgent } from "../model/navigation.ts";
 import { agents, archived, projectName } from "../model/state.ts";
-import { STATUS_WORDS } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Shortcut } from "../parts/chord.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { StatusWord } from "../parts/status_word.tsx";
+import { StatusWord, statusWord } from "../parts/status_word.tsx";
 import { score } from "./match.ts";
 
 interface Row {
@@ -103,7 +102,7 @@ function matching(query: string): Row[] {
   );
   const agentRows = others.map((agent): Row => ({
     id: agent.id,
-    text: [agent.title, projectName(agent.repo), agent.branch, STATUS_WORDS[agent.status]].join(
+    text: [agent.title, projectName(agent.repo), agent.branch, statusWord(agent)].join(
       " ",
     ),
     run: () => showAgent(agent.id),

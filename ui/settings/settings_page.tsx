@@ -2,6 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { setFontSize, setPreferences } from "../actions/actions.ts";
+import { ComputerSettings } from "../computer/computer_settings.tsx";
+import { FriendsEntry } from "../friends/settings/friends_entry.tsx";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
@@ -62,6 +64,8 @@ export function SettingsPage(): JSX.Element {
           </Setting>
         </Section>
 
+        <FriendsEntry />
+
         {projects.map((project) => <ProjectSettings key={project.repo} project={project} />)}
         <Section title={projects.length > 0 ? "More projects" : "Projects"}>
           <AddProject />
@@ -93,6 +97,8 @@ export function SettingsPage(): JSX.Element {
             />
           </Setting>
         </Section>
+
+        <ComputerSettings />
 
         <Section title="Accessibility">
           <Setting

@@ -1,9 +1,11 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { AgentState, Project } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { jumpOrSay } from "../actions/actions.ts";
 import { agentActions } from "../actions/agent_actions.ts";
+import { friends, inboxCount } from "../friends/model.ts";
+import { SidebarFriends } from "../friends/sidebar_friends.tsx";
 import {
   overlay,
   page,
@@ -19,12 +21,13 @@ import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
 import { DiffStat } from "../parts/diff_stat.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
-import { Icon, type IconName } from "../parts/icon.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { RequestCard } from "../sheets/request_card.tsx";
 import { marksOf, MarkWords } from "../ship/mark_list.tsx";
+import { Place } from "./place.tsx";
 
 export function Sidebar(): JSX.Element {
   const count = waiting.value.length;
@@ -50,19 +53,36 @@ export function Sidebar(): JSX.Element {
           Needs you {count > 0 && <span class="badge">{count}</span>}
         </Place>
         <Place icon="activity" chord="l" {...place("activity")}>Activity</Place>
+        {friends.value.on && (
+          <Place icon="inbox" chord="i" {...place("inbox")}>
+            Inbox {inboxCount.value > 0 && <span class="badge calm">{inboxCount.value}</span>}
+            {friends.value.connection.state === "offline" && (
+              <span class="place-note faint">Offline</span>
+            )}
+          </Place>
+        )}
       </div>
       <div class="sidebar-projects">
         {groups.value.map((group) => <ProjectGroup key={group.project.repo} {...group} />)}
       </div>
+      <SidebarFriends />
       <div class="sidebar-places">
         <RequestCard />
+        <Place icon="hash" {...place("skills")}>Skills</Place>
         <Place icon="archive" {...place("worktrees")}>
           Worktrees
           {archived.value.length > 0 && (
             <span class="place-note faint">{archived.value.length} archived</span>
           )}
         </Place>
-        <Place icon="sliders" chord="," {...place("settings")}>Settings</Place>
+        <Place
+          icon="sliders"
+          chord=","
+          {...place("settings")}
+          current={["settings", "friends", "group"].includes(page.value.kind)}
+        >
+          Settings
+        </Place>
       </div>
     </nav>
   );
@@ -74,31 +94,6 @@ function moveWithArrows(event: KeyboardEvent): void {
   event.preventDefault();
   const rows = [...document.querySelectorAll<HTMLElement>(".sidebar :is(.place, .agent-row)")];
   rows[rows.findIndex((row) => row === event.target) + step]?.focus();
-}
-
-interface PlaceProps {
-  icon: IconName;
-  chord?: string;
-  current?: boolean;
-  urgent?: boolean;
-  onClick(): void;
-  children: ComponentChildren;
-}
-
-function Place({ icon, chord, current, urgent, onClick, children }: PlaceProps): JSX.Element {
-  return (
-    <button
-      type="button"
-      class={urgent ? "place urgent" : "place"}
-      aria-current={current ? "page" : undefined}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-      {children}
-      <span class="spacer" />
-      {chord && <Chord of={chord} />}
-    </button>
-  );
 }
 
 function ProjectGroup(

@@ -1,0 +1,60 @@
+/** Friends as the window sees it: people, groups, and the dialogs about them. */
+import { computed } from "@preact/signals";
+import type { FriendInfo } from "../../lib/friends/types.ts";
+import type { Group, TakeScope, Task } from "../../lib/ipc/protocol.ts";
+import { overlay } from "../model/navigation.ts";
+import { state } from "../model/state.ts";
+import { oneLine } from "../model/words.ts";
+
+export type FriendsDialog =
+  | { name: "new-group" | "open-invite" }
+  | { name: "person"; id: string }
+  | { name: "post"; group: string; fromAgent?: string }
+  | { name: "auto"; group: string; scope: TakeScope }
+  | { name: "finish"; group: string; number: number };
+
+export const friends = computed(() => state.value.friends);
+
+/** The posts that agents offer, which wait for Post or Discard. */
+export const cards = computed(() => state.value.sheets.filter(({ inInbox }) => inInbox));
+
+export const inboxCount = computed(() =>
+  friends.value.groups.reduce((sum, { toTake }) => sum + toTake, cards.value.length)
+);
+
+export function openDialog(dialog: FriendsDialog): void {
+  overlay.value = { kind: "friends", dialog };
+}
+
+export function findGroup(id: string | null): Group | undefined {
+  return friends.value.groups.find((group) => group.id === id);
+}
+
+export function isMe(id: string | null): boolean {
+  return id === friends.value.me?.id;
+}
+
+/** Fit to show. `id` may be that of someone who has left. */
+export function nameIn(group: Group, id: string): string {
+  if (isMe(id)) return "You";
+  return oneLine(group.members.find((member) => member.id === id)?.name ?? "A former member");
+}
+
+export function projectOf(group: Group, task: Task): Group["projects"][number] | undefined {
+  return group.projects.find(({ key }) => key === task.project);
+}
+
+/** The members whose tasks this Pond could take. */
+export function postersIn(group: Group): Group["members"] {
+  return group.members.filter(({ id, blocked }) => !isMe(id) && !blocked);
+}
+
+export function listOf(names: string[]): string {
+  return new Intl.ListFormat("en").format(names);
+}
+
+export function standingOf({ stage, refused }: FriendInfo): string {
+  if (stage === "asking") return "Wants to join with your invite";
+  if (stage === "joining") return "Waiting for them to add you";
+  return refused ? "The relay refuses what you send them. They may have removed you." : "Friend";
+}

@@ -1,0 +1,54 @@
+/** Tells the user of new tasks to take. A group has one notification at most, however many come. */
+import { effect, signal, untracked } from "@preact/signals";
+import type { TaskView } from "../../lib/ipc/protocol.ts";
+import { onHost, post } from "../link/host.ts";
+import { windowFocused } from "../model/appearance.ts";
+import { page } from "../model/navigation.ts";
+import { state } from "../model/state.ts";
+import { oneLine } from "../model/words.ts";
+import { findGroup, nameIn } from "./model.ts";
+import { findTask, isToTake, keyOf, showInbox, shownGroup, tasks } from "./tasks.ts";
+
+const announced = signal<readonly TaskView[]>([]);
+
+export function followTaskNews(): void {
+  let known: Set<string> | null = null;
+  effect(() => {
+    const now = tasks.value;
+    untracked(() => {
+      for (const task of now ?? []) if (known && !known.has(keyOf(task))) announce(task);
+    });
+    known = now && new Set(now.map(keyOf));
+  });
+
+  effect(() => {
+    const stale = announced.value.filter((task) => !isNews(findTask(task)));
+    if (stale.length === 0) return;
+    for (const task of stale) post({ type: "withdraw", key: keyOf(task) });
+    announced.value = announced.value.filter((task) => !stale.includes(task));
+  });
+
+  onHost("notification-clicked", ({ key }) => {
+    const task = announced.value.find((task) => keyOf(task) === key);
+    if (task) showInbox(task.group, task.number);
+  });
+}
+
+function isNews(task?: TaskView): boolean {
+  if (!task || !isToTake(task) || task.mode !== "ask") return false;
+  return !(windowFocused.value && page.value.kind === "inbox" &&
+    shownGroup.value?.id === task.group);
+}
+
+function announce(task: TaskView): void {
+  const group = findGroup(task.group);
+  if (!group || !isNews(task) || !state.value.preferences.notifications) return;
+  if (announced.value.some((other) => other.group === group.id)) return;
+  announced.value = [...announced.value, task];
+  const notification = {
+    key: keyOf(task),
+    title: `A task to take in ${oneLine(group.name)}`,
+    body: `${nameIn(group, task.author)}: ${oneLine(task.title)}`,
+  };
+  post({ type: "notify", notification });
+}
