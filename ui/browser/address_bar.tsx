@@ -18,7 +18,7 @@ export function AddressBar({ agent, tab }: { agent: AgentState; tab?: BrowserTab
   useLayoutEffect(() => {
     if (tab) field.current!.blur();
     else if (takenOver) field.current!.focus();
-  }, [tab !== undefined]);
+  }, [tab !== undefined, takenOver]);
 
   const shown = (takenOver ? typed : null) ?? oneLine(tab?.address ?? "");
   const open = () => {
