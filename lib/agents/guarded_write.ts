@@ -40,6 +40,7 @@ export async function sendPrompt({ live }: Agent, text: string): Promise<void> {
   await whenAllowed(tab, guard, async () => {
     const turns = run.turns;
     const wasWorking = run.standing.status === "working";
+    if (!wasWorking) run.submissions.clear();
     tab.write(paste);
     await seen(tab, () => run.showing.input === "draft");
     tab.write(RETURN);

@@ -18,6 +18,7 @@ export const SKILL_REFUSALS = {
   "skill-link": refused(
     "The skill has a link that leads outside it or to nothing. Replace the link with a copy.",
   ),
+  "skill-linked": refused("That skill is only a link to a folder. Add it by its own path."),
   "skill-odd-file": refused(
     "The skill holds a device, a socket, or a file with an unusable or clashing name. Remove that.",
   ),

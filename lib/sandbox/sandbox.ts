@@ -1,6 +1,6 @@
 /** Sets out the folders for one use of a skill in one project, and the way into its sandbox. */
 import { resolve } from "node:path";
-import { lstat } from "../files.ts";
+import { lstat, smallText } from "../files.ts";
 import { Git } from "../git/git.ts";
 import type { Home } from "../home.ts";
 import type { Environment } from "../platform/system.ts";
@@ -65,6 +65,9 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
   // A link left in place of one of these would move its grant somewhere else.
   if (realPath(workspace) !== workspace) throw new Refusal("sandbox-workspace");
   await placeVerified(skill, bundle);
+  // `temp` is its home, so `git status` there leaves out what the user's own does.
+  await Deno.mkdir(`${temp}/.config/git`, { recursive: true });
+  await Deno.writeTextFile(`${temp}/.config/git/ignore`, git.ignored);
 
   const programs = [...git.hooks, ...pathFolders(login), ...(backEnd ? [backEnd.program] : [])];
   return {
@@ -97,13 +100,19 @@ export async function closeSandbox({ enter, folder }: Sandbox): Promise<void> {
 async function gitFacts(
   project: string,
   login: Environment,
-): Promise<{ folder: string | null; hooks: string[] }> {
-  const none = { folder: null, hooks: [] };
+): Promise<{ folder: string | null; hooks: string[]; ignored: string }> {
+  const none = { folder: null, hooks: [], ignored: "" };
   if (!await lstat(`${project}/.git`)) return none;
   try {
     const git = await Git.at(project, login);
     const hooks = git.config.filter(({ key }) => key === "core.hookspath");
+    // The repository's own setting could name any of the user's files.
+    const excludes = git.config.findLast(({ key, trusted }) =>
+      trusted && key === "core.excludesfile"
+    )?.value ??
+      `${login.XDG_CONFIG_HOME || "~/.config"}/git/ignore`;
     return {
+      ignored: smallText(excludes.replace(/^~(?=\/)/, () => login.HOME)) ?? "",
       folder: (await git.folders()).common,
       hooks: hooks.map(({ value }) => resolve(project, value)),
     };

@@ -43,7 +43,12 @@ export async function addSkills(
 async function addFrom(home: Home, source: string): Promise<Added> {
   const result: Added = { added: [], refused: [] };
   let firstRefusal: Refusal | undefined;
-  for (const folder of await findSkills(source)) {
+  const { found, linked } = await findSkills(source);
+  for (const link of linked) {
+    const { message } = firstRefusal = new Refusal("skill-linked");
+    result.refused.push({ folder: visible(relative(source, link)), problem: message });
+  }
+  for (const folder of found) {
     try {
       const { info, bundle } = describeSkill(await readBundle(folder), basename(folder));
       const twin = result.added.find(({ name }) => name === info.name);
@@ -65,14 +70,17 @@ async function addFrom(home: Home, source: string): Promise<Added> {
 }
 
 /** The nearest first. It follows no link, and a SKILL.md inside a skill is one of its files. */
-async function findSkills(source: string): Promise<string[]> {
-  const found: string[] = [];
+async function findSkills(source: string): Promise<{ found: string[]; linked: string[] }> {
+  const [found, linked]: string[][] = [[], []];
   const queue = [{ folder: source, depth: 0 }];
   for (const { folder, depth } of queue) {
     const entries = await Array.fromAsync(Deno.readDir(folder)).catch(() => []);
     if (entries.some(({ name, isDirectory }) => !isDirectory && isManifestName(name))) {
       found.push(folder);
     } else if (depth < MAX_SOURCE_DEPTH) {
+      for (const { name } of entries.filter(({ isSymlink }) => isSymlink)) {
+        if (await lstat(`${folder}/${name}/SKILL.md`)) linked.push(`${folder}/${name}`);
+      }
       const names = entries.filter(({ isDirectory }) => isDirectory).map(({ name }) => name);
       for (const name of names.filter((name) => !NOT_SEARCHED.test(name)).sort()) {
         queue.push({ folder: `${folder}/${name}`, depth: depth + 1 });
@@ -82,5 +90,5 @@ async function findSkills(source: string): Promise<string[]> {
       throw new Refusal("skill-source-too-large");
     }
   }
-  return found;
+  return { found, linked };
 }

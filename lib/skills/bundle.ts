@@ -1,8 +1,9 @@
 /** A skill's files, held in memory so that what was hashed is what is written. */
 import { createHash } from "node:crypto";
 import { dirname } from "node:path";
-import { Refusal } from "../refusals.ts";
+import { Refusal, type RefusalCode } from "../refusals.ts";
 import { isWithin, realPath } from "../sandbox/paths.ts";
+import { visible } from "../text/visible.ts";
 import { MAX_BUNDLE_BYTES, MAX_BUNDLE_DEPTH, MAX_BUNDLE_FILES } from "./limits.ts";
 
 export interface BundleFile {
@@ -14,7 +15,7 @@ export interface BundleFile {
 /** Sorted by path. */
 export type Bundle = BundleFile[];
 
-const LEFT_OUT = /^(\.git|\.DS_Store|__MACOSX|__pycache__)$/i;
+const LEFT_OUT = /^(\.git|\.DS_Store|__MACOSX|__pycache__|\.venv|Icon\r)$/i;
 
 /** A link to something inside the folder is read as a copy of it. */
 export async function readBundle(folder: string): Promise<Bundle> {
@@ -29,17 +30,18 @@ export async function readBundle(folder: string): Promise<Bundle> {
       const path = [...names, name].join("/");
       // On a Mac, two names that differ by case or composition are one file.
       const folded = path.normalize().toLowerCase();
-      if (/[\p{Cc}\ufffd]/u.test(name) || seen.has(folded)) throw new Refusal("skill-odd-file");
+      const refusal = (code: RefusalCode) => new Refusal(code, `${visible(JSON.stringify(path))}:`);
+      if (/[\p{Cc}\ufffd]/u.test(name) || seen.has(folded)) throw refusal("skill-odd-file");
       seen.add(folded);
       const real = realPath(`${from}/${name}`);
-      if (!real || !isWithin(real, root) || isWithin(from, real)) throw new Refusal("skill-link");
+      if (!real || !isWithin(real, root) || isWithin(from, real)) throw refusal("skill-link");
       const info = await Deno.lstat(real);
       if (seen.size - files.length > MAX_BUNDLE_FILES) throw new Refusal("skill-too-large");
       if (info.isDirectory) {
         await walk(root, real, [...names, name]);
         continue;
       }
-      if (!info.isFile) throw new Refusal("skill-odd-file");
+      if (!info.isFile) throw refusal("skill-odd-file");
       size += info.size;
       if (size > MAX_BUNDLE_BYTES || files.length === MAX_BUNDLE_FILES) {
         throw new Refusal("skill-too-large");

@@ -8,9 +8,19 @@ import { A_DAY } from "./limits.ts";
 import type { TaskParts } from "./parts.ts";
 import { type Choices, type GroupRules, rulesOf } from "./record.ts";
 import { agentFor, planFor, takeAndStart } from "./take.ts";
-import { type AutoVerdict, keepAuto, nextForAuto } from "./take_mode.ts";
+import { type AutoVerdict, keepAuto, nextForAuto, takeMode } from "./take_mode.ts";
 
 const REST_MS = 100;
+const RETRY_MS = 60_000;
+/** What trying again would not mend. */
+const LASTING = [
+  "sensitive-branch",
+  "sync-off",
+  "commit-missing",
+  "not-linked",
+  "no-such-task",
+  "task-gone",
+] as const;
 /** More than a group can have open. */
 const TAKEN_KEPT = 2000;
 /** A timer stands still while the computer sleeps. */
@@ -23,14 +33,16 @@ export function autoVerdict(
 ): AutoVerdict {
   const rules = rulesOf(choices, group.id);
   if (rules.auto.length === 0) return null;
-  return nextForAuto({
+  const verdict = nextForAuto({
     rules,
-    tasks: friends.book.of(group.id),
+    tasks: friends.tasks(group.id),
     me: friends.me,
     now: clock.now(),
     isReady: friends.isReady(group),
     usageWaitUntil: choices.usageWaitUntil,
   });
+  const trouble = friends.autoTrouble.get(group.id);
+  return verdict && "take" in verdict && trouble && trouble.until > clock.now() ? trouble : verdict;
 }
 
 export function runAuto(parts: TaskParts): void {
@@ -122,11 +134,22 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
     });
     if (!isStillAllowed) return;
     const agent = await takeAndStart(parts, plan, {
-      key: "auto",
-      signal: new AbortController().signal,
+      asker: { key: "auto", signal: new AbortController().signal },
+      isStillWanted: () =>
+        takeMode(rulesOf(friends.choices.now, group), task, friends.me) === "auto",
     });
     feed.add(agent.id, "grant", "Auto took this task from a friend.");
   } catch (error) {
+    if (
+      !rulesOf(friends.choices.now, group).taken.includes(number) && !isRefusal(error, ...LASTING)
+    ) {
+      const wait = `Auto could not start task ${number}, and tries again each minute. ${
+        failureOf(error).message
+      }`;
+      friends.autoTrouble.set(group, { wait, until: clock.now() + RETRY_MS });
+      parts.changes.notify();
+      return friends.news.notify();
+    }
     await change((rules) => {
       if (!rules.taken.includes(number)) remember(rules);
       rules.held = rules.held.filter((held) => held !== number);

@@ -1,4 +1,5 @@
-/** Every group's tasks. Each row is sealed to its place, so an edit can only destroy a task. */
+/** Every group's tasks. Each row is sealed to its place, so an edit cannot forge a task. */
+import { createHash } from "node:crypto";
 import type { DatabaseSync } from "node:sqlite";
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { managedNonce } from "@noble/ciphers/utils.js";
@@ -23,8 +24,21 @@ const MISSING_HISTORY = ["gap", "fork", "lost"];
 export class TaskBook {
   #groups = new Map<string, Map<number, Entry>>();
 
-  constructor(private database: DatabaseSync, private key: Uint8Array) {
+  /** `digest` is the one last sealed. With another, an older row may have been put back. */
+  constructor(private database: DatabaseSync, private key: Uint8Array, digest: string) {
     this.#load();
+    if (this.digest !== digest) this.#change(() => this.#doubt(this.#groups.keys()));
+  }
+
+  get digest(): string {
+    const lines = [...this.#groups.values()].flatMap((entries) =>
+      [...entries.values()].map(({ task, at }) =>
+        `${task.group} ${task.number} ${at} ${task.doubtful}`
+      )
+    );
+    return lines.length === 0
+      ? ""
+      : createHash("sha256").update(lines.sort().join("\n")).digest("base64");
   }
 
   /** Oldest first. */
@@ -51,12 +65,24 @@ export class TaskBook {
     return body;
   }
 
-  /** Applies all of the events or none, and returns once the disk has them. */
   apply(events: FriendsEvent[], now: number): void {
+    this.#change(() => events.forEach((event) => this.#applyOne(event, now)));
+  }
+
+  /** Nobody can cancel a former member's tasks, so they go, but for those that `me` has taken. */
+  keepOnly(group: string, { members, me }: { members: string[]; me: string }): void {
+    const orphans = this.of(group).filter(({ author, taker }) =>
+      !members.includes(author) && taker !== me
+    );
+    if (orphans.length > 0) this.#change(() => orphans.forEach((task) => this.#drop(task)));
+  }
+
+  /** Makes all of a change or none, and returns once the disk has it. */
+  #change(work: () => void): void {
     durably(this.database, () => {
       this.database.exec("BEGIN");
       try {
-        for (const event of events) this.#applyOne(event, now);
+        work();
         this.database.exec("COMMIT");
       } catch (error) {
         if (this.database.isTransaction) this.database.exec("ROLLBACK");
@@ -70,10 +96,14 @@ export class TaskBook {
     if (event.type === "post") this.#applyPost(event, now);
     else if (event.type === "group-left") this.of(event.group).forEach((task) => this.#drop(task));
     else if (event.type === "problem" && MISSING_HISTORY.includes(event.problem)) {
-      for (const group of event.group ? [event.group] : this.#groups.keys()) {
-        for (const { task, at } of this.#groups.get(group)?.values() ?? []) {
-          if (isUnfinished(task)) this.#put({ task: { ...task, doubtful: true }, at });
-        }
+      this.#doubt(event.group ? [event.group] : this.#groups.keys());
+    }
+  }
+
+  #doubt(groups: Iterable<string>): void {
+    for (const group of groups) {
+      for (const { task, at } of this.#groups.get(group)?.values() ?? []) {
+        if (isUnfinished(task)) this.#put({ task: { ...task, doubtful: true }, at });
       }
     }
   }

@@ -25,8 +25,7 @@ const events = (posts) =>
     ...toMessage(post),
   }));
 
-function bookWith(posts, database = openDatabase(":memory:")) {
-  const book = new TaskBook(database, KEY);
+function bookWith(posts, book = new TaskBook(openDatabase(":memory:"), KEY, "")) {
   book.apply(events(posts), 0);
   return book;
 }
@@ -41,14 +40,14 @@ Deno.test("only a taker ends a task and only its poster cancels it, and a replay
   await fc.assert(
     fc.property(fc.array(step, { maxLength: 8 }), (steps) => {
       const posts = [["poster", TASK], ...steps];
-      const database = openDatabase(":memory:");
-      const [task] = bookWith(posts, database).of("g");
+      const book = bookWith(posts);
+      const [task] = book.of("g");
       const did = (who, what) =>
         steps.some(([author, { kind }]) => author === who && kind === what);
       if (task.taker) assert.ok(did(task.taker, "take"));
       if (task.status === "done") assert.ok(did(task.taker, "finish"));
       if (task.status === "cancelled") assert.ok(did("poster", "cancel"));
-      assert.deepEqual(bookWith(posts, database).of("g"), [task]);
+      assert.deepEqual(bookWith(posts, book).of("g"), [task]);
     }),
     { seed: 9, numRuns: 200 },
   );
@@ -73,13 +72,27 @@ Deno.test("a member who floods keeps a bounded share, and pushes out nobody else
 
 Deno.test("a gap puts earlier tasks in doubt, and an edited row is dropped", () => {
   const database = openDatabase(":memory:");
-  const book = bookWith([["a", TASK], ["a", { ...TASK, body: "Other" }]], database);
+  const book = bookWith(
+    [["a", TASK], ["a", { ...TASK, body: "Other" }]],
+    new TaskBook(database, KEY, ""),
+  );
   book.apply([{ type: "problem", problem: "gap", group: "g" }], 0);
   database.exec(
-    "UPDATE tasks SET body = (SELECT body FROM tasks WHERE number = 2), task = task WHERE number = 1",
+    "UPDATE tasks SET body = (SELECT body FROM tasks WHERE number = 2) WHERE number = 1",
   );
   database.exec("UPDATE tasks SET number = 3 WHERE number = 2");
-  const again = new TaskBook(database, KEY);
+  const again = new TaskBook(database, KEY, book.digest);
   assert.deepEqual(again.of("g").map(({ number, doubtful }) => [number, doubtful]), [[1, true]]);
   assert.throws(() => again.body({ group: "g", number: 1 }), /no such task/);
+});
+
+Deno.test("a row that is put back as it once was is in doubt", () => {
+  const database = openDatabase(":memory:");
+  const book = bookWith([["a", TASK]], new TaskBook(database, KEY, ""));
+  const reopened = () => new TaskBook(database, KEY, book.digest).of("g")[0];
+  assert.equal(reopened().doubtful, false);
+  const { task } = database.prepare("SELECT task FROM tasks").get();
+  bookWith([["a", TASK], ["a", { kind: "cancel", task: 1 }]], book);
+  database.prepare("UPDATE tasks SET task = ?").run(task);
+  assert.partialDeepStrictEqual(reopened(), { status: "open", doubtful: true });
 });

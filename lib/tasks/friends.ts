@@ -6,7 +6,7 @@ import { Changes } from "../async/changes.ts";
 import { Coalesced } from "../async/coalesced.ts";
 import type { ClientView, ServiceMethods } from "../friends/service_api.ts";
 import type { FriendInfo, FriendsEvent, GroupInfo } from "../friends/types.ts";
-import type { Args, FriendsState, LinkedProject } from "../ipc/protocol.ts";
+import type { Args, FriendsState, LinkedProject, Task } from "../ipc/protocol.ts";
 import { logFault } from "../log.ts";
 import { Refusal } from "../refusals.ts";
 import type { SealedStore } from "../settings/sealed_store.ts";
@@ -36,6 +36,8 @@ export class Friends {
   /** The user's projects, by key, as last looked up. */
   clones = new Map<string, string>();
   revision = 0;
+  /** For each group, why Auto's last start failed, and when it tries again. */
+  readonly autoTrouble = new Map<string, { wait: string; until: number }>();
   onAsking: (friend: string) => void = () => {};
   readonly slot: ServiceSlot;
   #book?: { key: string; book: TaskBook };
@@ -67,10 +69,13 @@ export class Friends {
   }
 
   get book(): TaskBook {
-    const { on, taskKey: key } = this.choices.now;
+    const { on, taskKey: key, taskDigest } = this.choices.now;
     if (!on) throw new Refusal("friends-off");
     if (this.#book?.key !== key) {
-      this.#book = { key, book: new TaskBook(this.parts.database, Uint8Array.fromBase64(key)) };
+      this.#book = {
+        key,
+        book: new TaskBook(this.parts.database, Uint8Array.fromBase64(key), taskDigest),
+      };
     }
     return this.#book.book;
   }
@@ -101,6 +106,14 @@ export class Friends {
     const found = this.view?.groups.find((group) => group.id === id);
     if (!found) throw new Refusal(this.view ? "no-such-group" : "friends-off");
     return found;
+  }
+
+  /** The tasks that the owner is shown. A blocked member's stay in the book, so that members agree. */
+  tasks(group: string): Task[] {
+    const isBlocked = (author: string) => this.view?.blocked.some(({ id }) => id === author);
+    return this.book.of(group).filter(({ author, taker }) =>
+      !isBlocked(author) || taker === this.me
+    );
   }
 
   isReady(group: KnownGroup): boolean {
@@ -170,6 +183,9 @@ export class Friends {
     const events = await service.call("events");
     if (events.length > 0) {
       this.book.apply(events, this.parts.clock.now());
+      if (events.some(({ type }) => type === "group-changed")) await this.#dropOrphans(service);
+      const { digest } = this.book;
+      await this.choices.change((choices) => choices.taskDigest = digest);
       await service.call("acknowledge", events.at(-1)!.number);
     }
     if (!this.choices.now.on) return;
@@ -179,6 +195,14 @@ export class Friends {
     }));
     this.view = { ...view, groups };
     for (const event of events) this.#notice(event);
+  }
+
+  /** The rosters are asked for anew, so that they are no older than any task in the book. */
+  async #dropOrphans(service: Service): Promise<void> {
+    const { id: me, groups } = await service.call("view");
+    for (const { id, members } of groups) {
+      this.book.keepOnly(id, { members: members.map(({ id }) => id), me });
+    }
   }
 
   #notice(event: FriendsEvent): void {

@@ -1,7 +1,7 @@
 /** The owner's choices about Friends, and Auto's counts, as one value in the sealed store. */
 import { Queue } from "../async/queue.ts";
 import type { Group } from "../ipc/protocol.ts";
-import { Refusal } from "../refusals.ts";
+import { isRefusal, Refusal } from "../refusals.ts";
 import type { SealedStore } from "../settings/sealed_store.ts";
 import type { TaskName } from "./book.ts";
 import { A_DAY, AT_ONCE } from "./limits.ts";
@@ -26,6 +26,7 @@ export interface Choices {
   secret?: string;
   /** Seals the rows of the task book, in base64. */
   taskKey: string;
+  taskDigest: string;
   reports: boolean;
   sync: string[];
   usageWaitUntil: number;
@@ -38,6 +39,7 @@ const SAFE: Choices = {
   on: false,
   relay: null,
   taskKey: "",
+  taskDigest: "",
   reports: true,
   sync: [],
   usageWaitUntil: 0,
@@ -58,15 +60,17 @@ export function rulesOf({ groups }: Choices, group: string): GroupRules {
   };
 }
 
-/** Unlike other settings these never fall back to memory, since a count must outlast a restart. */
+/** A count must outlast a restart, so only a change towards safety holds without its seal. */
 export class SealedChoices {
   #parsed: { text?: string; choices: Choices } = { choices: SAFE };
+  #unsealed: Choices | null = null;
   #queue = new Queue();
 
   constructor(private store: SealedStore, private onChange: () => void) {}
 
   /** Not to be edited. */
   get now(): Choices {
+    if (this.#unsealed) return this.#unsealed;
     const text = this.store.get(NAME);
     if (text !== this.#parsed.text) {
       this.#parsed = { text, choices: text ? JSON.parse(text) : SAFE };
@@ -76,21 +80,43 @@ export class SealedChoices {
   }
 
   /** Runs `edit` on a copy, one at a time, and resolves once that is sealed. */
-  change<T>(edit: (choices: Choices) => T): Promise<T> {
+  change<T>(edit: (choices: Choices) => T, { isSafer = false } = {}): Promise<T> {
     return this.#queue.run(async () => {
       const choices = structuredClone(this.now);
       if (this.#parsed.choices.format !== FORMAT) throw new Refusal("data-newer");
       const result = edit(choices);
-      if (JSON.stringify(choices) !== JSON.stringify(this.now)) {
-        if (this.store.state === "unavailable") throw new Refusal("friends-keyring");
-        await this.store.set(NAME, JSON.stringify(choices));
-        this.onChange();
+      const text = JSON.stringify(choices);
+      if (text === JSON.stringify(this.now)) return result;
+      try {
+        await this.store.set(NAME, text);
+        this.#unsealed = null;
+      } catch (error) {
+        if (!isSafer) {
+          throw isRefusal(error, "keyring-unavailable") ? new Refusal("friends-keyring") : error;
+        }
+        this.#unsealed = choices;
       }
+      this.onChange();
       return result;
     });
   }
 
-  changeGroup<T>(group: string, edit: (rules: GroupRules, choices: Choices) => T): Promise<T> {
-    return this.change((choices) => edit(choices.groups[group] = rulesOf(choices, group), choices));
+  /** For when the keyring is back. */
+  sealPending(): Promise<void> {
+    return this.#queue.run(async () => {
+      if (this.#unsealed) await this.store.set(NAME, JSON.stringify(this.#unsealed));
+      this.#unsealed = null;
+    });
+  }
+
+  changeGroup<T>(
+    group: string,
+    edit: (rules: GroupRules, choices: Choices) => T,
+    options?: { isSafer: boolean },
+  ): Promise<T> {
+    return this.change(
+      (choices) => edit(choices.groups[group] = rulesOf(choices, group), choices),
+      options,
+    );
   }
 }

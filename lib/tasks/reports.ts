@@ -2,6 +2,7 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Task } from "../ipc/protocol.ts";
 import { Refusal } from "../refusals.ts";
+import { skillOf } from "../skills/use.ts";
 import { cleanLine } from "./clean.ts";
 import { MAX_TASK_PROGRESS_LENGTH } from "./limits.ts";
 import type { TaskParts } from "./parts.ts";
@@ -19,7 +20,10 @@ export class Reports {
   progress(agent: Agent, text: string): void {
     const { friends, clock, feed } = this.parts;
     const task = this.#taskOf(agent);
-    if (task?.status !== "taken" || !friends.choices.now.reports) return;
+    // Under a skill this would be a way out of its sandbox.
+    if (task?.status !== "taken" || !friends.choices.now.reports || skillOf(this.parts, agent)) {
+      return;
+    }
     const resting = this.#resting.get(agent);
     if (resting) return void (resting.next = text);
     const rest: { next?: string } = {};

@@ -62,19 +62,20 @@ export async function takeByHand(parts: TaskParts, name: TaskName, asker: Asker)
   const { friends, sheets } = parts;
   const task = friends.book.get(name);
   const group = friends.group(task.group);
+  if (!friends.tasks(group.id).includes(task)) throw new Refusal("no-such-task");
   if (!isStartable(parts, task)) throw new Refusal("task-gone");
   const mode = takeMode(rulesOf(friends.choices.now, group.id), task, friends.me);
   if (task.status === "open" && mode === "off") throw new Refusal("take-off");
   const plan = await planFor(parts, task, await friends.cloneOf(task.project));
   await sheets.ask(takeQuestion(group, plan), asker);
-  return takeAndStart(parts, plan, asker);
+  return takeAndStart(parts, plan, { asker });
 }
 
 /** The agent starts only once the take has come back in the log, ahead of anyone else's. */
 export function takeAndStart(
   parts: TaskParts,
   { task, repo, prompt }: Plan,
-  asker: Asker,
+  { asker, isStillWanted }: { asker: Asker; isStillWanted?(): boolean },
 ): Promise<Agent> {
   const { friends, projects } = parts;
   const { group, number } = task;
@@ -89,6 +90,8 @@ export function takeAndStart(
     const now = friends.book.get(task);
     if (now.status !== "taken" || now.taker !== friends.me) throw new Refusal("task-gone");
     try {
+      // The relay decides how long that took, and the owner may have changed their mind meanwhile.
+      if (isStillWanted && !isStillWanted()) throw new Refusal("take-off");
       return await createAgent(parts, {
         repo,
         title: task.title,

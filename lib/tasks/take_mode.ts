@@ -65,6 +65,12 @@ export function keepAuto(
   return { modes, auto: kept.filter(({ members }) => members.length > 0) };
 }
 
+/** A task that Auto has had once, or that is in doubt, is left to the owner. */
+export function modeNow(rules: GroupRules, task: Task, me: string): TakeMode {
+  const mode = takeMode(rules, task, me);
+  return mode === "auto" && (task.doubtful || rules.taken.includes(task.number)) ? "ask" : mode;
+}
+
 export interface AutoFacts {
   rules: GroupRules;
   /** Oldest first. */
@@ -81,10 +87,7 @@ export type AutoVerdict = { take: Task } | { wait: string; until?: number } | nu
 export function nextForAuto(
   { rules, tasks, me, now, isReady, usageWaitUntil }: AutoFacts,
 ): AutoVerdict {
-  const take = tasks.find((task) =>
-    task.status === "open" && !task.doubtful && !rules.taken.includes(task.number) &&
-    takeMode(rules, task, me) === "auto"
-  );
+  const take = tasks.find((task) => task.status === "open" && modeNow(rules, task, me) === "auto");
   if (!take) return null;
   if (!isReady) return { wait: "Auto waits until the group is up to date with the relay." };
   if (usageWaitUntil > now) {
@@ -99,7 +102,7 @@ export function nextForAuto(
     };
   }
   if (rules.held.length >= rules.atOnce) {
-    return { wait: "Auto waits until one of its tasks is finished or given back." };
+    return { wait: `Auto waits until task ${rules.held.join(" or ")} is finished or given back.` };
   }
   return { take };
 }

@@ -5,14 +5,14 @@ import type { KnownGroup } from "./friends.ts";
 import type { TaskParts } from "./parts.ts";
 import { rulesOf } from "./record.ts";
 import { agentFor } from "./take.ts";
-import { takeMode } from "./take_mode.ts";
+import { modeNow, takeMode } from "./take_mode.ts";
 
 export function taskViews(parts: TaskParts, group: string): TaskView[] {
   const { friends } = parts;
   const rules = rulesOf(friends.choices.now, group);
-  return friends.book.of(group).reverse().map((task) => ({
+  return friends.tasks(group).reverse().map((task) => ({
     ...task,
-    mode: takeMode(rules, task, friends.me),
+    mode: modeNow(rules, task, friends.me),
     agent: agentFor(parts, task)?.id ?? null,
   }));
 }
@@ -35,7 +35,7 @@ function groupView(parts: TaskParts, group: KnownGroup): Group {
     autoWaits: verdict && "wait" in verdict ? verdict.wait : null,
     agentsMayPost,
     toTake:
-      friends.book.of(group.id).filter((task) =>
+      friends.tasks(group.id).filter((task) =>
         task.status === "open" && task.author !== friends.me &&
         takeMode(rules, task, friends.me) !== "off"
       ).length,

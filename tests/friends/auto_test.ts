@@ -95,4 +95,9 @@ pondsTest("Auto waits on the usage figures that Claude Code gives its status lin
   }).output();
   await poster.post("Waits");
   await waits(taker, /usage limit/);
+
+  Deno.renameSync(world.repo, `${world.repo}-away`);
+  await taker.owner.call("usage.clear");
+  await waits(taker, /tries again/);
+  assert.equal((await taker.task("Waits")).mode, "auto");
 });

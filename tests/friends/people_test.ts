@@ -43,6 +43,11 @@ pondsTest(
     await assert.rejects(one.owner.call("friends.invite"), { code: "friends-off" });
     await one.owner.call("friends.turnOn", { name: "Renamed", relay: relay.url });
     assert.deepEqual((await one.world.json(["friends"])).me, { id, name: "Renamed" });
+
+    const [third] = await servicesOf(one);
+    await one.keyring.stop();
+    await one.owner.call("friends.turnOff");
+    await ended(third);
   },
 );
 
@@ -96,7 +101,18 @@ pondsTest(
     await admin.grant("group.unlink", { project: PROJECT });
     await member.until(() => member.group.projects.length === 0);
     await assert.rejects(member.call("task.take", { number }), { code: "not-linked" });
+    await admin.grant("group.link", { repo: admin.world.repo });
+    await member.until(() => member.group.projects.length === 1);
+    const theirs = await member.post("Theirs");
+    await admin.task("Theirs");
+    const titles = async () => (await admin.owner.call("tasks.list")).map(({ title }) => title);
+    await admin.grant("friends.block", { friend: member.id });
+    assert.deepEqual(await titles(), ["Later"]);
+    await assert.rejects(admin.call("task.take", { number: theirs }), { code: "no-such-task" });
+    await admin.call("friends.unblock", { friend: member.id });
+
     await member.grant("group.leave");
+    await eventually(async () => (await titles()).length === 1);
     await admin.until(() => admin.group.members.length === 1);
     await member.until(() => !member.group);
     assert.deepEqual(await member.world.json(["tasks"]), []);

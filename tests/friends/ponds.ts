@@ -86,7 +86,9 @@ export function pondsTest(name, { names, ...options }, body) {
       world.write("tools/gh", "#!/bin/sh\nexit 1\n", 0o755);
       return new Member(name, world);
     });
-    await Promise.all(members.map(({ world }) => startKeyring(world)));
+    await Promise.all(
+      members.map(async (member) => member.keyring = await startKeyring(member.world)),
+    );
     await body(members, { relay, bare, scope });
   });
 }

@@ -181,8 +181,10 @@ worldTest(
     const owner = await world.owner();
     const { id } = await world.json(["new", "From a shell, #notes please"]);
     await world.status(id, "idle");
+    await play(world, { owner, id, prompt: "Fix #123, #notes-old and `#notes` now" });
+    await world.status(id, "idle");
     await world.json(["send", id, "#notes"]);
-    await play(world, { owner, id, prompt: "Fix #123 and `#notes`" });
+    await world.status(id, "idle");
     assert.deepEqual([hasSkillText(world), owner.agent(id).skill, world.api.requests.length], [
       false,
       null,
@@ -216,7 +218,9 @@ worldTest("pond skill lists, runs and removes, with no daemon", async (world) =>
     name: "notes",
     description: "Takes notes",
   }]);
-  const script = 'cat README.md - "$1"; echo x >README.md; exit 7';
+  world.write(".config/git/ignore", "*.swp\n");
+  world.write(`${world.repo}/a.swp`, "");
+  const script = 'git status --short; cat README.md - "$1"; echo x >README.md; exit 7';
   const ran = await world.pond(["skill", "run", "notes", "--", "sh", "-c", script, "--json", key], {
     input: "piped\n",
   });

@@ -13,6 +13,8 @@ sceneTest("a skill is added, replaced, listed and removed", async (scene) => {
     "Skill.md": "Body\n",
     "bin/run": "#!/bin/sh\n",
     ".git/config": "",
+    "Icon\r": "",
+    ".venv/bin/python": "",
   });
   scene.link("bin", `${source}/tools`);
   const [first] = (await scene.add(source)).added;
@@ -113,4 +115,14 @@ sceneTest("what runs is what was hashed, whatever is edited afterwards", async (
   scene.write(`${bundle}/planted`, "");
   assert.equal((await open()).bundle, bundle);
   assert.deepEqual([...scene.files(bundle).values()], ["Body\n"]);
+});
+
+sceneTest("a skill that is only linked is named, and not passed over in silence", async (scene) => {
+  const source = scene.source({ "plain/SKILL.md": "Plain\n" });
+  scene.link(scene.source(SKILL), `${source}/linked`);
+  const { added, refused } = await scene.add(source);
+  assert.deepEqual([added.map(({ name }) => name), refused.map(({ folder }) => folder)], [
+    ["plain"],
+    ["linked"],
+  ]);
 });

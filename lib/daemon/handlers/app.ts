@@ -71,4 +71,5 @@ export const setClaudePath: Handler<"settings.claudePath"> = ({ daemon }, { path
 export const reloadSettings: Handler<"settings.reload"> = async ({ daemon }) => {
   await daemon.settings.reload();
   await daemon.browsers.applyGrants();
+  await daemon.friends.choices.sealPending().catch(() => {});
 };

@@ -18,7 +18,7 @@ export const turnOn: Handler<"friends.turnOn"> = async ({ daemon }, args) => {
 };
 
 export const turnOff: Handler<"friends.turnOff"> = ({ daemon }) =>
-  daemon.friends.choices.change((choices) => void (choices.on = false));
+  daemon.friends.choices.change((choices) => void (choices.on = false), { isSafer: true });
 
 export const retry: Handler<"friends.retry"> = ({ daemon }) => daemon.friends.call("retry");
 
@@ -77,11 +77,13 @@ export const unblock: Handler<"friends.unblock"> = ({ daemon }, { friend }) =>
   daemon.friends.call("unblock", friend);
 
 export const setReports: Handler<"friends.reports"> = ({ daemon }, { enabled }) =>
-  daemon.friends.choices.change((choices) => void (choices.reports = enabled));
+  daemon.friends.choices.change((choices) => void (choices.reports = enabled), {
+    isSafer: !enabled,
+  });
 
 export const setSync: Handler<"friends.sync"> = async ({ daemon, asker }, { repo, enabled }) => {
   if (enabled) await daemon.sheets.ask(ask.syncQuestion(repo), asker);
   await daemon.friends.choices.change((choices) => {
     choices.sync = [...choices.sync.filter((other) => other !== repo), ...enabled ? [repo] : []];
-  });
+  }, { isSafer: !enabled });
 };

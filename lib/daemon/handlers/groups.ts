@@ -136,7 +136,7 @@ export const setMode: Handler<"group.mode"> = async ({ daemon, asker }, args) =>
     if (mode === "auto") {
       rules.held = rules.held.filter((number) => friends.book.find({ group: group.id, number }));
     }
-  });
+  }, { isSafer: mode !== "auto" });
 };
 
 export const setLimits: Handler<"group.limits"> = (
@@ -154,5 +154,9 @@ export const setAgents: Handler<"group.agents"> = async (
 ) => {
   const group = friends.group(args.group);
   if (args.mayPost) await sheets.ask(ask.agentsMayPostQuestion(group), asker);
-  await friends.choices.changeGroup(group.id, (rules) => void (rules.agentsMayPost = args.mayPost));
+  await friends.choices.changeGroup(
+    group.id,
+    (rules) => void (rules.agentsMayPost = args.mayPost),
+    { isSafer: !args.mayPost },
+  );
 };
