@@ -7,6 +7,7 @@ export const SKILL_REFUSALS = {
     "The address holds a password. Leave it out, and let git's credential helper sign in.",
   ),
   "skill-none-found": failed("No skill was found there. Name a folder that holds a SKILL.md."),
+  "skill-emptied": failed("Its SKILL.md is gone. Add the skill again, or remove it."),
   "skill-not-text": failed("SKILL.md is empty or is not UTF-8 text. Save it as UTF-8."),
   "skill-front-matter": failed(
     "The front matter of SKILL.md has no end. Close it with a line of three hyphens.",

@@ -1,7 +1,7 @@
 /** The installed skills: one folder each, in the Pond folder. Agents can edit them there. */
 import { lstat } from "../files.ts";
 import type { Home } from "../home.ts";
-import { Refusal } from "../refusals.ts";
+import { isRefusal, Refusal } from "../refusals.ts";
 import { readBundle } from "./bundle.ts";
 import { isSkillName } from "./names.ts";
 import { describeSkill, type Skill, type SkillInfo } from "./skill.ts";
@@ -39,7 +39,10 @@ export async function listSkills(home: Home): Promise<(SkillInfo | DamagedSkill)
       listed.push((await loadSkill(home, name)).info);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      listed.push({ name, problem: error.message });
+      const { message } = isRefusal(error, "skill-none-found")
+        ? new Refusal("skill-emptied")
+        : error;
+      listed.push({ name, problem: message });
     }
   }
   return listed;

@@ -1,7 +1,6 @@
 /**
  * How quickly the Changes tab opens and scrolls: the built page in Chromium, joined to a real
  * daemon, and on Linux also the real window under Xvfb, where only the opening can be timed.
- * After scripts/build: `deno run -A --no-check scripts/benchmarks/review.ts`.
  */
 import type { Page } from "playwright-core";
 
