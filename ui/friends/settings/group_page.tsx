@@ -137,7 +137,7 @@ function Members({ group }: { group: Group }): JSX.Element {
         const notes = [
           isMe(id) && "You",
           id === group.admin && "Admin",
-          blocked ? "Blocked" : !isMe(id) && !friend && "Not your friend: the admin named them",
+          blocked ? "Blocked" : !isMe(id) && !friend && "Not among your friends",
         ];
         const again = { ...actions.addAction(group, member), label: `Add ${name} again, if stuck` };
         const items = [

@@ -27,7 +27,7 @@ export function People(): JSX.Element {
           ))}
         </Section>
       )}
-      <Section title="Your friends" detail={`${all.length} of ${MAX_FRIENDS}`}>
+      <Section title="Your friends" detail={`${added.length} of ${MAX_FRIENDS} at most`}>
         {added.map((friend) => (
           <PersonRow
             key={friend.id}

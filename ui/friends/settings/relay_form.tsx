@@ -10,10 +10,14 @@ import { ask } from "../../sheets/queue.ts";
 import { friends } from "../model.ts";
 import { TextField } from "../text_field.tsx";
 
+/** The daemon tells the name only while Friends is on. */
+let lastName = "";
+
 /** Turns Friends on, or changes its name or relay. Give it both as its `key`. */
 export function RelayForm(): JSX.Element {
   const { on, me, relay: saved } = friends.value;
-  const name = useSignal(me?.name ?? "");
+  lastName = me?.name ?? lastName;
+  const name = useSignal(lastName);
   const relay = useSignal(saved ?? "");
   const secret = useSignal("");
   const failure = useSignal<string | null>(null);

@@ -13,7 +13,7 @@ import { listOf, nameIn } from "../model.ts";
 const MEANINGS = {
   off: "A task shows in the list, and nothing else happens.",
   ask: "Your agent starts only after you click Take.",
-  auto: "Tasks from the members that you ticked start an agent unread.",
+  auto: "The tasks of members that you ticked start an agent before you read them.",
 };
 
 interface ChoiceProps {
