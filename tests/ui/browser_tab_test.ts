@@ -15,6 +15,7 @@ const site = (other) =>
   <img src="${other}/pixel" alt="">
   <script>
     const tell = (body) => fetch("/", { method: "POST", body });
+    onmouseup = (event) => tell("released at " + event.clientX);
     onscroll = () => tell("scrolled");
   </script>`;
 
@@ -109,6 +110,15 @@ worldTest("the Browser tab", { claude: PLAIN_SHELL }, async (world, t) => {
       await tells("scrolled");
     },
   );
+
+  await t.step("a drag that leaves the picture ends at its edge", async () => {
+    const { x, y } = await canvas.boundingBox();
+    await page.mouse.move(x + 200, y + 200);
+    await page.mouse.down();
+    await page.mouse.move(x - 100, y + 200);
+    await page.mouse.up();
+    await tells("released at 0");
+  });
 
   await t.step("the owner answers the page's dialog", async () => {
     await clickPage(115, 120);

@@ -41,6 +41,14 @@ stageTest("computer use in the window", {}, async (stage, t) => {
     await eventually(() => form.count("clicked", "Delete"));
   });
 
+  await t.step("its card in the Pond view shows the frame too", async () => {
+    await driver.call("screenshot", { window });
+    await ui.chord("O");
+    await page.locator(".card", { hasText: "Driving" }).locator(".screen-preview").waitFor();
+    await assertAccessible(ui);
+    await page.locator(".card").click();
+  });
+
   await t.step("Stop driving ends the burst, and the frame goes with it", async () => {
     await driver.call("screenshot", { window });
     await ui.button("Stop driving").click();

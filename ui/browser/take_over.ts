@@ -55,7 +55,7 @@ export function paste(id: string, text: string | Promise<string> = readText()): 
   );
 }
 
-/** Sends one input at a time, in order. Moves and scrolls that have to wait are merged. */
+/** Sends input in order. What comes while some is on its way waits, with moves and scrolls merged. */
 export function sendInput(id: string, input: Pending): void {
   const queue = queues.get(id);
   if (!queue) {
@@ -83,17 +83,22 @@ function isMove(input: OwnerInput): boolean {
 
 async function drain(id: string, waiting: Pending[]): Promise<void> {
   while (waiting.length > 0) {
-    const input = await waiting.shift();
-    if (!input) continue;
-    // The daemon keeps the order, and a page that is slow to load must not hold up Hand back.
-    if (input.input === "address" || input.input === "history") navigate(id, input);
-    else {
-      await call("browser.input", { id, input }).catch((error) => {
-        if (!isMove(input) && !SELF_EVIDENT.includes(error.cause)) warn(sentence(error));
-      });
+    const replies: Promise<unknown>[] = [];
+    for (const pending of waiting.splice(0)) {
+      const input = await pending;
+      // A page that is slow to load must not hold up Hand back.
+      if (input?.input === "address" || input?.input === "history") navigate(id, input);
+      else if (input) replies.push(deliver(id, input));
     }
+    await Promise.all(replies);
   }
   queues.delete(id);
+}
+
+function deliver(id: string, input: OwnerInput): Promise<unknown> {
+  return call("browser.input", { id, input }).catch((error) => {
+    if (!isMove(input) && !SELF_EVIDENT.includes(error.cause)) warn(sentence(error));
+  });
 }
 
 async function navigate(id: string, input: OwnerInput): Promise<void> {
