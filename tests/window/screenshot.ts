@@ -43,6 +43,21 @@ function signInPage(extra = "") {
 `;
 }
 
+const shopPage = (fonts) =>
+  `<!doctype html><meta charset="utf-8"><title>Storefront</title>
+<link rel="stylesheet" href="${fonts}/inter.css">
+<style>
+  body { margin: 56px 80px; background: #fbf8f3; color: #2b2622; font: 24px Inter, sans-serif }
+  main { display: flex; gap: 36px } main div { flex: 1 } p { margin: 6px 0 }
+  i { display: block; height: 300px; margin-bottom: 20px; border-radius: 16px }
+</style>
+<h1>Unsere Tees</h1>
+<main>
+  <div><i style="background: #b9cfa4"></i><b>Sencha</b><p>12,50 €</div>
+  <div><i style="background: #e3b587"></i><b>Darjeeling</b><p>18,90 €</div>
+  <div><i style="background: #d49a94"></i><b>Rooibos</b><p>7,20 €</div>
+</main>`;
+
 /** Nothing says when the last frame has been drawn. */
 const settle = () => new Promise((resolve) => setTimeout(resolve, 4000));
 
@@ -80,6 +95,8 @@ try {
     world.makeRepo(`code/${name}`, { files })
   );
   world.repo = shop;
+  const permissions = { allow: ["mcp__pond"] };
+  world.write(".claude/settings.json", JSON.stringify({ permissions }));
   const github = startGitHub(world);
   const agents = [
     [
@@ -146,6 +163,23 @@ try {
   await desktop.type(`v${"j".repeat(7)}c`);
   await desktop.type("A path that starts with // would leave the site. Add a test for that.\n");
   await capture("changes");
+
+  const { port } = await world.status(ids[2], "idle");
+  const headers = { "content-type": "text/html" };
+  const serve = (port, answer) =>
+    Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, answer);
+  await using fonts = serve(0, () => new Response(""));
+  const html = shopPage(`http://fonts.localhost:${fonts.addr.port}`);
+  await using _shop = serve(port, () => new Response(html, { headers }));
+  const url = `http://localhost:${port}/de/tees`;
+  world.api.script["in German"] = [{ tool: "mcp__pond__browser_navigate", input: { url } }];
+  await world.json(["send", ids[2], "Check the shop in German."]);
+  await world.status(ids[2], "idle");
+  for (const command of ["light theme", agents[2][1], "tab: browser"]) {
+    await desktop.press("ctrl+shift+k");
+    await desktop.type(`${command}\n`);
+  }
+  await capture("browser");
 } finally {
   await world.close();
 }
