@@ -14,17 +14,19 @@ export interface View {
   window?: Window;
 }
 
+/** X11 gives a closed app's window ids to the next app that starts. */
+const keyOf = ({ pid, id }: Window) => `${pid} ${id}`;
+
 /** What the helper remembers of one run of one agent. None of it is ever written down. */
 export class Session {
   /** The ids of the granted apps. */
   readonly grants = new Set<string>();
-  /** The windows where the owner lets it act though Pond cannot read them. */
-  readonly blind = new Set<number>();
   /** Its calls run one at a time. */
   readonly queue = new Queue();
   /** From the owner's stop until their next grant. */
   isStopped = false;
   view: View | null = null;
+  #blind = new Set<string>();
   #stop = new AbortController();
   #references = new Map<string, { element: Element; window: number }>();
   #names = new Map<string, string>();
@@ -41,11 +43,20 @@ export class Session {
     return this.grants.has(app.id) && !isNeverGrantable(app);
   }
 
+  /** The owner lets it act in this window though Pond cannot read it. */
+  allowBlind(window: Window): void {
+    this.#blind.add(keyOf(window));
+  }
+
+  mayActBlind(window: Window): boolean {
+    return this.#blind.has(keyOf(window));
+  }
+
   /** Ends the calls under way and takes back every grant. */
   stop(why: Refusal): void {
     this.isStopped = true;
     this.grants.clear();
-    this.blind.clear();
+    this.#blind.clear();
     this.#stop.abort(why);
     this.#stop = new AbortController();
   }

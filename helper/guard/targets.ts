@@ -1,4 +1,5 @@
 /** Reads, for the guard, what an action would reach. */
+import { hasConsequence } from "../../lib/consequence/match.ts";
 import type { Desktop, Element, ElementState, Window } from "../desktop/desktop.ts";
 import { type Chord, isNamed } from "../keys.ts";
 import { findAll, see, type Seen } from "../tree.ts";
@@ -49,8 +50,23 @@ export async function reachOfClick(
   });
 }
 
+/** Null if an end says nothing, unless the other is one that acting blind must not cover. */
+export function reachOfDrag(lifted: Reach | null, dropped: Reach | null): Reach | null {
+  if (lifted && dropped) return joined(lifted, dropped);
+  const known = lifted ?? dropped;
+  if (!known) return null;
+  const { secure, terminal, pastesIntoSecure, labels } = known.target;
+  return secure || terminal || pastesIntoSecure || labels.some(hasConsequence) ? known : null;
+}
+
 export function reachOfWrite(field: Seen): Reach {
   return reach(field, { among: [field], labels: [], pastesIntoSecure: false });
+}
+
+/** Text in a field sets nothing off. The value of any other control may, as in "Slide to pay". */
+export async function reachOfValue(control: Seen): Promise<Reach> {
+  const labels = control.state.editable ? [] : await labelsOfAll([control]);
+  return reach(control, { among: [control], labels, pastesIntoSecure: false });
 }
 
 /** For a key pressed in the window. Null if the focus is not known. */
@@ -124,6 +140,19 @@ function reach(
       secure: among.some(({ state }) => state.secure),
       terminal: among.some(({ state }) => state.role === "terminal"),
       pastesIntoSecure,
+    },
+  };
+}
+
+function joined({ target: a }: Reach, { target: b, shown }: Reach): Reach {
+  return {
+    shown,
+    target: {
+      identity: a.identity + b.identity,
+      labels: [...b.labels, ...a.labels],
+      secure: a.secure || b.secure,
+      terminal: a.terminal || b.terminal,
+      pastesIntoSecure: a.pastesIntoSecure || b.pastesIntoSecure,
     },
   };
 }

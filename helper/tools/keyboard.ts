@@ -1,9 +1,10 @@
 /** Type, set a value and press keys. */
 import { Refusal } from "../../lib/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
-import { reachOfKeys, reachOfWrite } from "../guard/targets.ts";
+import { type Reach, reachOfKeys, reachOfValue, reachOfWrite } from "../guard/targets.ts";
 import { type Chord, chordFor, parseChord } from "../keys.ts";
 import { sleep } from "../locks/waiting.ts";
+import type { Seen } from "../tree.ts";
 import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
 import { orUnknown, perform, type Step } from "./perform.ts";
 import { seeEnabled } from "./pointer.ts";
@@ -31,7 +32,7 @@ export const setValue: Tool<"set_value"> = async (call, { element, value }) => {
   needGrant(call);
   const window = windowById(call, call.session.referenced(element).window);
   admit(call, window);
-  const steps = [write(call, element, (field) => field.setValue(value))];
+  const steps = [write(call, element, (field) => field.setValue(value), reachOfValue)];
   if (!await perform(call, { window, steps })) {
     // A web page's fields take only keys.
     const { state } = await seeEnabled(call, element);
@@ -54,13 +55,18 @@ export const pressKeys: Tool<"press_keys"> = async (call, args) => {
 };
 
 /** A step that changes a field through accessibility. */
-function write(call: Call, reference: string, act: (field: Element) => Promise<boolean>): Step {
+function write(
+  call: Call,
+  reference: string,
+  act: (field: Element) => Promise<boolean>,
+  reachOf: (field: Seen) => Reach | Promise<Reach> = reachOfWrite,
+): Step {
   return {
     action: { kind: "write" },
     async read() {
       const field = await seeEnabled(call, reference);
       const window = windowById(call, call.session.referenced(reference).window);
-      return { window, reach: reachOfWrite(field), act: () => act(field.element) };
+      return { window, reach: await reachOf(field), act: () => act(field.element) };
     },
   };
 }

@@ -11,6 +11,8 @@ import { type Call, standingFacts } from "./call.ts";
 const CROP_MARGIN = 80;
 /** Long text gives the foreground back this often, so that other agents do not wait it out. */
 const MAX_STEPS_A_TURN = 250;
+/** Facts that have waited longer than this for the input lane are read again. */
+const MAX_FACT_AGE_MS = 250;
 
 /** What a step would do at this moment. */
 export interface Reading {
@@ -39,7 +41,7 @@ type Outcome = "done" | "failed" | "paused" | { label: string | null; reading: R
 /** Resolves false if a step could not be done this way, so that the caller may try another. */
 export async function perform(call: Call, plan: Plan): Promise<boolean> {
   const { computer, session, signal } = call;
-  const { desktop, takeover } = computer;
+  const { clock, desktop, takeover } = computer;
   let next = 0;
   let approved: string | null = null;
 
@@ -48,9 +50,11 @@ export async function perform(call: Call, plan: Plan): Promise<boolean> {
       if (next - first === MAX_STEPS_A_TURN) return "paused";
       const { action, read } = plan.steps[next];
       const reading = await read();
+      const readAt = clock.now();
       const { window, reach } = reading;
       if (window.app.id !== plan.window.app.id) throw new Refusal("computer-changed");
       const outcome = await computer.lane.run(signal, async (): Promise<Outcome> => {
+        if (clock.now() - readAt > MAX_FACT_AGE_MS) return "paused";
         const obstacle = await reading.obstacle?.() ?? null;
         const isPaused = takeover.check();
         signal.throwIfAborted();
@@ -60,7 +64,7 @@ export async function perform(call: Call, plan: Plan): Promise<boolean> {
           secureInput: desktop.secureInput(),
           obstacle,
           target: reach?.target ?? null,
-          mayActBlind: session.blind.has(window.id),
+          mayActBlind: session.mayActBlind(window),
           approved,
         });
         if (verdict.is === "refuse") throw new Refusal(verdict.code);
@@ -82,7 +86,7 @@ export async function perform(call: Call, plan: Plan): Promise<boolean> {
     if (outcome === "paused") continue;
     // No lock but the lease is held while the owner thinks, and everything is read again afterwards.
     await askOwner(call, outcome);
-    if (outcome.label === null) session.blind.add(outcome.reading.window.id);
+    if (outcome.label === null) session.allowBlind(outcome.reading.window);
     else approved = outcome.reading.reach!.target.identity;
   }
 }

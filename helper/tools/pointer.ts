@@ -1,9 +1,10 @@
 /** Click, scroll and drag. */
+import { hasConsequence } from "../../lib/consequence/match.ts";
 import { Refusal } from "../../lib/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
 import { centre, contains, intersection, type Point } from "../geometry.ts";
 import type { Action, Facts } from "../guard/guard.ts";
-import { isPressed, type Reach, reachOfClick } from "../guard/targets.ts";
+import { isPressed, type Reach, reachOfClick, reachOfDrag } from "../guard/targets.ts";
 import { sleep } from "../locks/waiting.ts";
 import { see, seeAll, type Seen } from "../tree.ts";
 import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
@@ -72,13 +73,19 @@ export const drag: Tool<"drag"> = async (call, { from, to, foreground }) => {
   }
   if (!foreground) [from, to].forEach((place) => refuseCovered(call, place));
 
+  function giveWay(): void {
+    const isPaused = takeover.check();
+    call.signal.throwIfAborted();
+    if (isPaused) throw new Refusal("computer-cancelled");
+  }
+
   async function read(): Promise<Reading> {
     const ends = [await aim(call, from), await aim(call, to)];
     const [start, end] = ends.map(({ point }) => point);
     const [lifted, dropped] = await Promise.all(ends.map((at) => reachAt(call, at)));
     return {
       window: ends[0].window,
-      reach: lifted && dropped && joined(lifted, dropped),
+      reach: reachOfDrag(lifted, dropped),
       obstacle: () => coverOf(call, ends[0]) ?? coverOf(call, ends[1]),
       async act() {
         // A drag that is cut short goes back, so that it drops nothing on an unchecked place.
@@ -87,14 +94,13 @@ export const drag: Tool<"drag"> = async (call, { from, to, foreground }) => {
         try {
           for (let move = 1; move <= DRAG_MOVES; move++) {
             await sleep(clock, DRAG_MOVE_MS, call.signal);
-            const isPaused = takeover.check();
-            call.signal.throwIfAborted();
-            if (isPaused) throw new Refusal("computer-cancelled");
+            giveWay();
             const along = (axis: "x" | "y") =>
               start[axis] + (end[axis] - start[axis]) * move / DRAG_MOVES;
             desktop.post({ kind: "drag", point: { x: along("x"), y: along("y") }, phase: "move" });
           }
           await desktop.settle(window);
+          giveWay();
           point = end;
         } finally {
           desktop.post({ kind: "drag", point, phase: "end" });
@@ -129,11 +135,17 @@ async function point(
     await desktop.reachesInBackground(window, inputAt(centre(window.bounds)));
   const read = async (): Promise<Reading> => {
     const at = await aim(call, args);
+    const reach = await reachAt(call, at);
+    const input = inputAt(at.point);
+    // The owner's answer covers one use, and a button acts on each click of a double one.
+    const isOneUse = at.hits.some(({ state }) => isPressed(state)) &&
+      reach?.target.labels.some(hasConsequence);
+    if (input.kind === "click" && isOneUse) input.count = 1;
     return {
       window: at.window,
-      reach: await reachAt(call, at),
+      reach,
       obstacle: () => inBackground && args.element ? null : coverOf(call, at),
-      act: () => desktop.post(inputAt(at.point), inBackground ? at.window : undefined),
+      act: () => desktop.post(input, inBackground ? at.window : undefined),
     };
   };
   const foreground = inBackground ? undefined : { movesPointer: true };
@@ -194,17 +206,4 @@ function refuseCovered(call: Call, place: Place): void {
   const top = desktop.windowAt(point);
   const isOwn = desktop.windows().some(({ id, app }) => id === top && app.id === window.app.id);
   if (!isOwn) throw new Refusal("computer-covered");
-}
-
-function joined({ target: a }: Reach, { target: b, shown }: Reach): Reach {
-  return {
-    shown,
-    target: {
-      identity: a.identity + b.identity,
-      labels: [...b.labels, ...a.labels],
-      secure: a.secure || b.secure,
-      terminal: a.terminal || b.terminal,
-      pastesIntoSecure: a.pastesIntoSecure || b.pastesIntoSecure,
-    },
-  };
 }

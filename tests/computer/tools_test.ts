@@ -103,9 +103,16 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await agent.asking(null, "type", { window: ui.window, text: " " });
     assert.equal(await form.count("clicked", "Delete"), 0);
     await agent.asking("allow", "click", { element: ui.Delete });
-    await agent.asking("allow", "click", { point: middle, foreground: true });
+    await agent.asking("allow", "click", { point: middle, count: 3 });
     await agent.asking("allow", "press_keys", { window: ui.window, keys: "Return" });
-    await eventually(async () => await form.count("clicked", "Delete") === 3);
+    await eventually(async () => await form.count("clicked", "Delete") >= 3);
+    assert.equal(await form.count("clicked", "Delete"), 3);
+  });
+
+  await t.step("setting a slider with a consequence word asks", async () => {
+    await form.run("named(volume, 'Slide to pay')");
+    await agent.asking(null, "set_value", { element: ui.Volume, value: "10" });
+    assert.ok(!form.events.some(({ event, value }) => event === "volume" && value === 10));
   });
 
   await t.step("Return asks about the default button, and about a menu's chosen item", async () => {
