@@ -15,6 +15,8 @@ export interface TargetFacts {
   labels: string[];
   /** What the buttons are called that Enter in it may press. */
   submitLabels: string[];
+  /** What the options are called that a key may choose, in a list or a group of radio buttons. */
+  choiceLabels: string[];
 }
 
 export type InputVerdict = "allow" | { ask: string } | { refuse: RefusalCode };
@@ -49,5 +51,6 @@ function labelsInPlay(gesture: Gesture, target: TargetFacts): string[] {
   if (key === "Enter") return [...target.labels, ...target.submitLabels];
   if (target.takesText) return [];
   if (key === "Delete") return ["The Delete key"];
-  return gesture.kind === "click" || key === "Space" ? target.labels : [];
+  if (gesture.kind === "click" || key === "Space") return target.labels;
+  return key === null || key === "Tab" || key === "Escape" ? [] : target.choiceLabels;
 }

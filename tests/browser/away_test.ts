@@ -8,9 +8,11 @@ const SHOP = `<script>const hit = (what) => { fetch("/hit?" + what); return fals
   <form id=f onsubmit="return hit('form')"><input aria-label=Amount></form><button form=f>Pay</button>
   <div><input aria-label=Chat onkeydown="event.key == 'Enter' && hit('chat')"><button>Send</button></div>
   <form onsubmit="return hit('search')"><input aria-label=Query><button>Search</button></form>
+  <input type=radio name=plan aria-label=Keep><input type=radio name=plan aria-label=Upgrade onchange="hit('radio')">
   <select aria-label=Bulk onchange="hit('bulk')"><option>None<option>Delete all</select>
   <button onclick="confirm('Delete it?') && hit('confirm')">More</button>
   <button onmouseenter="this.textContent = 'Order now'" onclick="hit('sly')">Harmless</button>
+  <div contenteditable aria-label=Draft style="width:fit-content"><button onclick="hit('draft')">Discard</button></div>
   <button accesskey=r onclick="hit('access')">Remove</button>
   <div id=closed role=button aria-label=Widget style="width:fit-content"></div>
   <script>closed_ = document.getElementById("closed").attachShadow({ mode: "closed" });
@@ -34,7 +36,7 @@ browserTest("away from localhost, and under the owner's hands", async (rig, step
   await browsers.grant("a", away, "project");
   const hits = () =>
     site.requests.splice(0).filter((one) => one.startsWith("/hit?")).map((one) => one.slice(5));
-  const label = () => rig.questions.at(-1).facts.at(-1).text;
+  const label = () => rig.questions.at(-1).facts.find(({ label }) => label === "Control").text;
 
   await step("a consequence word asks, however the control is used", async () => {
     await agent.go(`${away}/shop`);
@@ -48,6 +50,9 @@ browserTest("away from localhost, and under the owner's hands", async (rig, step
       ["Pay", () => agent.on("Amount", "type", { text: "9", submit: true })],
       ["Send", () => agent.on("Chat", "type", { text: "hi", submit: true })],
       ["Delete all", () => agent.on("Bulk", "select", { options: ["Delete all"] })],
+      ["Upgrade", () => agent.on("Keep", "click").then(() => agent.press("ArrowDown"))],
+      ["Delete all", () => agent.press("Tab", "ArrowDown")],
+      ["Discard", () => agent.on("Draft", "click")],
       ["Order now", () => agent.on("Harmless", "click")],
       ["Publish", () => agent.on("Widget", "click")],
       ["Buy now", () => agent.on("Look", "click").then(() => agent.press("Tab", "Space"))],
@@ -154,5 +159,18 @@ browserTest("away from localhost, and under the owner's hands", async (rig, step
     while (frame.width !== 500) frame = await next(frame.serial);
     assert.equal(frame.height, 400);
     assert.equal(await browsers.frame("nobody", 0), null);
+  });
+
+  await step("a title that a script changes reaches whoever watches", async () => {
+    site.pages["/app"] = `<title>Old</title><script>
+      new WebSocket("ws://" + location.host).onmessage = ({ data }) => document.title = data</script>`;
+    await agent.go(`${site.origin}/app`);
+    await eventually(async () => {
+      for (const socket of site.sockets) {
+        if (socket.readyState === WebSocket.OPEN) socket.send("New");
+      }
+      await browsers.frame("a", 0);
+      return agent.state().tabs.find(({ current }) => current).title === "New";
+    });
   });
 });

@@ -95,7 +95,14 @@ Deno.test("another agent's address is never a dev address", async () => {
   );
 });
 
-const PLAIN = { away: true, isPassword: false, takesText: false, labels: [], submitLabels: [] };
+const PLAIN = {
+  away: true,
+  isPassword: false,
+  takesText: false,
+  labels: [],
+  submitLabels: [],
+  choiceLabels: [],
+};
 const gesture = (name) =>
   /^(click|text)$/.test(name) ? { kind: name } : { kind: "key", ...parseChord(name) };
 
@@ -106,6 +113,8 @@ Deno.test("the input guard's table", () => {
     ["click", { labels: ["Pay"], away: false }, "allow"],
     ["Space", { labels: ["Pay"] }, { ask: "Pay" }],
     ["Tab", { labels: ["Pay"] }, "allow"],
+    ["End", { choiceLabels: ["None", "Pay"] }, { ask: "Pay" }],
+    ["Tab", { choiceLabels: ["Pay"] }, "allow"],
     ["Delete", {}, { ask: "The Delete key" }],
     ["Control+Enter", field, { ask: "Pay" }],
     ...["Space", "Delete", "click", "text"].map((name) => [name, field, "allow"]),

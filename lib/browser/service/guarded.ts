@@ -13,6 +13,7 @@ const ON_LOCALHOST: TargetFacts = {
   takesText: false,
   labels: [],
   submitLabels: [],
+  choiceLabels: [],
 };
 
 let lastShield = 0;

@@ -5,6 +5,7 @@ import { FRAME_WAIT_MS, MAX_FRAME_SIDE, MAX_IMAGE_LENGTH } from "../limits.ts";
 import type { Tab } from "./tab.ts";
 
 const QUALITIES = [70, 40, 10];
+const REFRESH_MS = 1000;
 
 /** Films the current tab while somebody asks for frames. It keeps one frame, in memory. */
 export class LiveView {
@@ -16,8 +17,10 @@ export class LiveView {
   /** Chrome sends no more frames until it hears that these were taken. */
   #unacknowledged: number[] = [];
   #stopTimer?: ReturnType<typeof setTimeout>;
+  #refreshTimer?: ReturnType<typeof setInterval>;
 
-  constructor(private current: () => Tab | undefined) {}
+  /** `refresh` is called now and then while it films, for what changes with no event. */
+  constructor(private current: () => Tab | undefined, private refresh: () => void) {}
 
   async next(after: number): Promise<BrowserFrame | null> {
     clearTimeout(this.#stopTimer);
@@ -42,6 +45,8 @@ export class LiveView {
 
   #film(tab: Tab | null): void {
     if (tab === this.#filmed) return;
+    clearInterval(this.#refreshTimer);
+    if (tab) this.#refreshTimer = setInterval(this.refresh, REFRESH_MS);
     this.#filmed?.devtools.off("Page.screencastFrame", this.#onFrame)
       .send("Page.stopScreencast").catch(() => {});
     [this.#filmed, this.#latest, this.#unacknowledged] = [tab, null, []];

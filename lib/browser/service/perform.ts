@@ -124,7 +124,7 @@ export async function switchTabs(
 
 async function listTabs(session: Session, action: ActionOf<"tabs">): Promise<BrowserResult> {
   await switchTabs(session, action);
-  await Promise.all(session.tabs.map(({ id }) => session.tab(id).readTitle()));
+  await session.readTitles();
   const lines = session.tabs.map(({ id, address, title }) =>
     `${id} ${address} ${JSON.stringify(title)}`
   );

@@ -21,7 +21,7 @@ const REPORT_MS = 100;
 
 /** One agent's browser context: its proxy, its cookies and its tabs. */
 export class Session {
-  readonly view = new LiveView(() => this.current);
+  readonly view = new LiveView(() => this.current, () => this.readTitles());
   viewport = VIEWPORT;
   isTakenOver = false;
   /** The first number that no element has had as its reference. */
@@ -95,6 +95,11 @@ export class Session {
     this.#changed();
     await tab.page.bringToFront();
     if (!tab.dialog) await tab.page.setViewport(this.viewport);
+  }
+
+  /** Chrome does not say when a script changes a title. */
+  async readTitles(): Promise<void> {
+    await Promise.all(this.#tabs.map((tab) => tab.readTitle()));
   }
 
   /** Waits for a tab that a page has asked for, so that an action's result can name it. */

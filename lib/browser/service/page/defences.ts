@@ -21,10 +21,17 @@ export function defences(kit: Basics & Roles) {
     return `${before} ${Array.from(kit.childrenOf(element), kit.textOf).join("")} ${after}`;
   }
 
+  /** A button inside an editable area counts as editable, and is pressed all the same. */
+  function isForText(element: Element): boolean {
+    const isPressed = (one: Element) => /^(button|link)$/.test(kit.roleOf(one));
+    return kit.isField(element) ||
+      (kit.takesText(element) && !kit.lineage(element).some(isPressed));
+  }
+
   function labelsOf(elements: Element[]): string[] {
     const labels = elements.flatMap((element) => [
       kit.givenName(element),
-      kit.takesText(element) ? "" : drawnText(element),
+      isForText(element) ? "" : drawnText(element),
       element.getAttribute("title"),
     ]).map((label) => kit.tidy(label).slice(0, MAX_LABEL_LENGTH));
     return [...new Set(labels)].filter(Boolean).slice(0, MAX_LABELS);
@@ -61,6 +68,16 @@ export function defences(kit: Basics & Roles) {
       .flatMap((around) => [...kit.everyElement(around)].filter(isButton));
   }
 
+  /** An arrow or a letter chooses one of these at once, and the page may act on that. */
+  function choicesOf(target: Element): string[] {
+    if (target instanceof HTMLSelectElement) {
+      return Array.from(target.options, ({ label }) => label.slice(0, MAX_LABEL_LENGTH));
+    }
+    if (!(target instanceof HTMLInputElement) || target.type !== "radio") return [];
+    const inputs = (target.getRootNode() as Document).querySelectorAll("input");
+    return labelsOf([...inputs].filter((one) => one.type === "radio" && one.name === target.name));
+  }
+
   function stop(event: Event, kind: "click" | "text"): void {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -84,12 +101,13 @@ export function defences(kit: Basics & Roles) {
   return {
     factsOf(target: Element): Omit<TargetFacts, "away"> {
       const controls = controlsAt(target);
-      const takesText = kit.takesText(target);
+      const takesText = isForText(target);
       return {
         isPassword: kit.isPassword(target),
         takesText,
         labels: labelsOf(takesText ? controls.filter((one) => one !== target) : controls),
         submitLabels: labelsOf([...(takesText ? [target] : []), ...buttonsFor(target)]),
+        choiceLabels: choicesOf(target),
       };
     },
     /** Until it is lowered, no text enters a password field and only `target` can be clicked. */
