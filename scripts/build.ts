@@ -72,7 +72,9 @@ async function build(root: string): Promise<void> {
   const library = join(root, LIBRARY);
   const names = Object.keys(PERMISSIONS) as Executable[];
   for (const folder of [library, join(root, "bin")]) Deno.mkdirSync(folder, { recursive: true });
-  const [page] = await Promise.all([buildPage(), ...names.map((name) => bundle(name, library))]);
+  // The first bundle on a machine fetches esbuild, and several at once spoil each other's copy.
+  const page = await buildPage();
+  await Promise.all(names.map((name) => bundle(name, library)));
   hideLazyImports(join(library, "pond.js"));
   Deno.writeTextFileSync(join(library, "page.html"), page);
   Deno.writeTextFileSync(join(library, "package.json"), '{ "type": "module" }\n');
