@@ -33,9 +33,10 @@ Deno.test("brackets inside strings do not count as nesting, and real nesting doe
 });
 
 Deno.test("a refusal of arguments never quotes them", async () => {
+  const keysOf = (schema) => schema.options?.flatMap(keysOf) ?? Object.keys(schema.shape);
   const value = fc.constantFrom("\x1bOUTSIDE", ["\x1bOUTSIDE"], { OUTSIDE: 1 }, -1, 1e99, null);
   for (const { args } of Object.values(COMMANDS)) {
-    const keys = fc.constantFrom("OUTSIDE", ...Object.keys(args.shape));
+    const keys = fc.constantFrom("OUTSIDE", ...keysOf(args));
     await fc.assert(
       fc.property(fc.dictionary(keys, value), (given) => {
         try {
