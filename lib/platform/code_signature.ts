@@ -1,10 +1,17 @@
-/** Not yet run on macOS. Names and numbers are from Security's SecCode.h and CoreFoundation. */
+/**
+ * Not yet run on macOS. Names and numbers are from Security's SecCode.h, CoreFoundation and XNU's
+ * sys/codesign.h.
+ */
+import { LIBC_PATH } from "./libc_path.ts";
 
 const FRAMEWORKS = "/System/Library/Frameworks";
-const kSecCSSigningInformation = 1 << 1;
 const kCFStringEncodingUTF8 = 0x08000100;
 const kCFNumberSInt32Type = 3n;
-const errSecCSUnsigned = -67062;
+const CS_OPS_TEAMID = 14;
+const CS_MAX_TEAMID_LEN = 64;
+const BLOB_HEADER_BYTES = 8;
+/** ENOENT for a signature with no team, and EINVAL for no signature. */
+const NO_TEAM = [2, 22];
 
 /**
  * Whether the running process `pid` has a valid Apple-issued signature from this process's team.
@@ -12,27 +19,48 @@ const errSecCSUnsigned = -67062;
  * waited for, whose pid cannot have been reused.
  */
 export function isSignedLikeUs(pid: number): boolean {
+  // A bundle's team would be that of Deno's makers, and its launcher starts out as Apple's /bin/sh.
+  const team = Deno.build.standalone ? ownTeam() : null;
+  return team === null || isSignedBy(pid, team);
+}
+
+/** From the kernel. Security would read the executable, which an upgrade may have removed. */
+function ownTeam(): string | null {
+  const libc = Deno.dlopen(LIBC_PATH, {
+    csops: { parameters: ["i32", "u32", "buffer", "usize"], result: "i32" },
+    __error: { parameters: [], result: "pointer" },
+  });
+  try {
+    const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(libc.symbols.__error()!, 4));
+    const blob = new Uint8Array(BLOB_HEADER_BYTES + CS_MAX_TEAMID_LEN);
+    if (libc.symbols.csops(Deno.pid, CS_OPS_TEAMID, blob, BigInt(blob.length)) !== 0) {
+      if (NO_TEAM.includes(errno[0])) return null;
+      throw new Error(`csops failed with errno ${errno[0]}`);
+    }
+    const name = blob.subarray(BLOB_HEADER_BYTES);
+    return new TextDecoder().decode(name.subarray(0, name.indexOf(0)));
+  } finally {
+    libc.close();
+  }
+}
+
+function isSignedBy(pid: number, team: string): boolean {
   const securityLibrary = Deno.dlopen(`${FRAMEWORKS}/Security.framework/Security`, {
-    SecCodeCopySelf: { parameters: ["u32", "buffer"], result: "i32" },
-    SecCodeCopySigningInformation: { parameters: ["pointer", "u32", "buffer"], result: "i32" },
     SecCodeCopyGuestWithAttributes: {
       parameters: ["pointer", "pointer", "u32", "buffer"],
       result: "i32",
     },
     SecRequirementCreateWithString: { parameters: ["pointer", "u32", "buffer"], result: "i32" },
     SecCodeCheckValidity: { parameters: ["pointer", "u32", "pointer"], result: "i32" },
-    kSecCodeInfoTeamIdentifier: { type: "pointer" },
     kSecGuestAttributePid: { type: "pointer" },
   });
   const coreLibrary = Deno.dlopen(`${FRAMEWORKS}/CoreFoundation.framework/CoreFoundation`, {
-    CFDictionaryGetValue: { parameters: ["pointer", "pointer"], result: "pointer" },
     CFDictionaryCreate: {
       parameters: ["pointer", "buffer", "buffer", "isize", "pointer", "pointer"],
       result: "pointer",
     },
     CFNumberCreate: { parameters: ["pointer", "isize", "buffer"], result: "pointer" },
     CFStringCreateWithCString: { parameters: ["pointer", "buffer", "u32"], result: "pointer" },
-    CFStringGetCString: { parameters: ["pointer", "buffer", "isize", "u32"], result: "bool" },
     CFRelease: { parameters: ["pointer"], result: "void" },
     kCFTypeDictionaryKeyCallBacks: { type: "pointer" },
     kCFTypeDictionaryValueCallBacks: { type: "pointer" },
@@ -42,29 +70,17 @@ export function isSignedLikeUs(pid: number): boolean {
 
   const owned: Deno.PointerObject[] = [];
   const own = (object: Deno.PointerValue) => (object && owned.push(object), object);
-  let status = 0;
   /** Calls a function that hands an object back through its last argument. */
   const copy = (call: (out: BigUint64Array<ArrayBuffer>) => number) => {
     const out = new BigUint64Array(1);
-    status = call(out);
-    return status === 0 ? own(Deno.UnsafePointer.create(out[0])) : null;
+    return call(out) === 0 ? own(Deno.UnsafePointer.create(out[0])) : null;
   };
   const constant = (symbol: Deno.PointerValue) => new Deno.UnsafePointerView(symbol!).getPointer();
   const arrayOf = (object: Deno.PointerValue) =>
     BigUint64Array.of(Deno.UnsafePointer.value(object));
 
   try {
-    const self = copy((out) => security.SecCodeCopySelf(0, out));
-    const info = self &&
-      copy((out) => security.SecCodeCopySigningInformation(self, kSecCSSigningInformation, out));
-    if (!info) return status === errSecCSUnsigned;
-    const team = core.CFDictionaryGetValue(info, constant(security.kSecCodeInfoTeamIdentifier));
-    if (!team) return true;
-    const name = new Uint8Array(64);
-    if (!core.CFStringGetCString(team, name, 64n, kCFStringEncodingUTF8)) return false;
-    const teamId = new TextDecoder().decode(name.subarray(0, name.indexOf(0)));
-
-    const rule = `anchor apple generic and certificate leaf[subject.OU] = "${teamId}"\0`;
+    const rule = `anchor apple generic and certificate leaf[subject.OU] = "${team}"\0`;
     const text = own(
       core.CFStringCreateWithCString(null, new TextEncoder().encode(rule), kCFStringEncodingUTF8),
     );

@@ -30,6 +30,6 @@ export interface Kernel {
   reap(pid: number): void;
   /** Keeps this process's memory from debuggers and, where children would not inherit that, dumps. */
   protectMemory(): void;
-  /** False if this process is signed by a team and the process `pid` is not, or not validly. */
+  /** False if this is a compiled build that a team signed, and `pid` is not validly that team's. */
   isSignedLikeUs(pid: number): boolean;
 }
