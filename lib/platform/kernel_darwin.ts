@@ -7,7 +7,6 @@ const SOL_LOCAL = 0;
 const LOCAL_PEERTOKEN = 6;
 /** Indexes into the eight words of an `audit_token_t`. */
 const TOKEN = { euid: 1, pid: 5, pidVersion: 7 };
-const PROC_PIDT_SHORTBSDINFO = 13;
 const PROC_PIDT_BSDINFOWITHUNIQID = 18;
 /** Offsets in `struct proc_bsdinfowithuniqid`. */
 const INFO = {
@@ -20,10 +19,20 @@ const INFO = {
   pidVersion: 168,
   size: 192,
 };
-/** Offsets in `struct proc_bsdshortinfo`. */
-const SHORT_INFO = { parent: 4, group: 8, status: 12, size: 64 };
+/** Offsets in `struct kinfo_proc`. */
+const KINFO = {
+  startSeconds: 0,
+  startMicroseconds: 8,
+  status: 36,
+  parent: 560,
+  group: 564,
+  foreground: 576,
+  size: 648,
+};
 const SZOMB = 5;
 const CTL_KERN = 1;
+const KERN_PROC = 14;
+const KERN_PROC_PID = 1;
 const KERN_PROCARGS2 = 49;
 const ARG_MAX = 1024 * 1024;
 const PT_DENY_ATTACH = 31;
@@ -64,17 +73,23 @@ export function darwinKernel(): Kernel {
     };
   }
 
-  /** Another user's process, such as `login` above every Terminal shell, hides its start time. */
+  /** Only sysctl gives the start of another user's process, such as Terminal's leader, `login`. */
   function describeForeign(pid: number): ProcessInfo | null {
-    const info = pidInfo(pid, PROC_PIDT_SHORTBSDINFO, SHORT_INFO.size);
-    return info && {
+    const bytes = new Uint8Array(KINFO.size);
+    const size = BigUint64Array.of(BigInt(KINFO.size));
+    const name = Int32Array.of(CTL_KERN, KERN_PROC, KERN_PROC_PID, pid);
+    // With no such process it succeeds, and gives no bytes.
+    if (libc.sysctl(name, name.length, bytes, size, null, 0n) !== 0 || size[0] === 0n) return null;
+    const info = new DataView(bytes.buffer);
+    return {
       pid,
-      parent: info.getUint32(SHORT_INFO.parent, true),
-      group: info.getUint32(SHORT_INFO.group, true),
+      parent: info.getInt32(KINFO.parent, true),
+      group: info.getInt32(KINFO.group, true),
       session: libc.getsid(pid),
-      foreground: 0,
-      started: 0,
-      zombie: info.getUint32(SHORT_INFO.status, true) === SZOMB,
+      foreground: info.getInt32(KINFO.foreground, true),
+      started: Number(info.getBigInt64(KINFO.startSeconds, true)) * 1e6 +
+        info.getInt32(KINFO.startMicroseconds, true),
+      zombie: info.getUint8(KINFO.status) === SZOMB,
     };
   }
 
@@ -84,6 +99,7 @@ export function darwinKernel(): Kernel {
       return info ? describe(pid, info) : describeForeign(pid);
     },
     peerOf(fd) {
+      // The token is made now, for the process that last used the other end.
       const token = new Uint32Array(8);
       const size = Uint32Array.of(token.byteLength);
       if (libc.getsockopt(fd, SOL_LOCAL, LOCAL_PEERTOKEN, token, size) !== 0) return null;
@@ -104,6 +120,7 @@ export function darwinKernel(): Kernel {
       const name = Int32Array.of(CTL_KERN, KERN_PROCARGS2, pid);
       if (libc.sysctl(name, name.length, bytes, size, null, 0n) !== 0) return [];
       // The argument count, the executable's path, padding, the arguments, then the environment.
+      // The kernel leaves the last out for a restricted program, as Apple's own can be.
       const count = new DataView(bytes.buffer).getInt32(0, true);
       const text = new TextDecoder().decode(bytes.subarray(4, Number(size[0])));
       return text.replace(/^[^\0]*\0+/, "").split("\0").slice(count).filter(Boolean);
