@@ -1,4 +1,4 @@
-/** What a process runs. Not yet run on macOS; its numbers are from libproc.h and sys/sysctl.h. */
+/** What a process runs. Not yet run on macOS; its numbers are from sys/proc_info.h and sysctl.h. */
 import { cString } from "./desktop/c_string.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
@@ -16,6 +16,9 @@ const MAX_ARGUMENT_BYTES = 1024 * 1024;
 const O_CLOEXEC = 0o2000000;
 const CTL_KERN = 1;
 const KERN_PROCARGS2 = 49;
+const PROC_PIDVNODEPATHINFO = 9;
+/** Where `struct proc_vnodepathinfo` has the path of the working folder, and its size. */
+const VNODE_PATHS = { folder: 152, size: 2352 };
 
 const text = (bytes: Uint8Array, length: number | bigint) =>
   new TextDecoder().decode(bytes.subarray(0, Math.max(0, Number(length))));
@@ -46,6 +49,7 @@ function linux(): Programs {
 
 function darwin(): Programs {
   const libc = Deno.dlopen(LIBC_PATH, {
+    proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
     proc_pidpath: { parameters: ["i32", "buffer", "u32"], result: "i32" },
     sysctl: {
       parameters: ["buffer", "u32", "buffer", "buffer", "pointer", "usize"],
@@ -64,7 +68,12 @@ function darwin(): Programs {
       const all = text(bytes.subarray(4), size[0] - 4n).replace(/^[^\0]*\0+/, "");
       return all.split("\0").slice(0, count);
     },
-    resolve: (_pid, path) => path,
+    resolve(pid, path) {
+      if (path.startsWith("/")) return path;
+      const length = libc.proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0n, bytes, VNODE_PATHS.size);
+      const folder = bytes.subarray(VNODE_PATHS.folder);
+      return `${length > 0 ? text(folder, folder.indexOf(0)) : ""}/${path}`;
+    },
   };
 }
 
