@@ -9,6 +9,8 @@ interface System {
   /** The program that opens an address in the user's browser. */
   opener: string;
   defaultShell: string;
+  /** A UTF-8 locale that every version has. macOS has C.UTF-8 only from 15. */
+  defaultLocale: string;
   /** Arguments that make a shell read the start-up files that the system's terminals read. */
   shellArguments: string[];
   /** Whether watching a whole tree is cheap. Linux needs a watch for each folder in it. */
@@ -24,6 +26,7 @@ const darwin: System = {
   maxSocketPathBytes: 103,
   opener: "/usr/bin/open",
   defaultShell: "/bin/zsh",
+  defaultLocale: "en_US.UTF-8",
   shellArguments: ["-l"],
   watchesTrees: true,
   editorFolders: [
@@ -40,6 +43,7 @@ const linux: System = {
   maxSocketPathBytes: 107,
   opener: "xdg-open",
   defaultShell: "/bin/bash",
+  defaultLocale: "C.UTF-8",
   shellArguments: [],
   watchesTrees: false,
   editorFolders: [],

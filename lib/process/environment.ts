@@ -1,6 +1,6 @@
 /** Builds the environment of every child that Pond starts. */
 import type { TerminalTab } from "../ipc/protocol.ts";
-import type { Environment } from "../platform/system.ts";
+import { type Environment, system } from "../platform/system.ts";
 
 /** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
 export const AGENT_MARK = "POND_AGENT_ID";
@@ -68,7 +68,7 @@ export function terminalEnvironment(
   place: { pondHome: string; bin: string; added: Environment },
 ): Environment {
   return {
-    LANG: "C.UTF-8",
+    LANG: system.defaultLocale,
     ...withoutMarks(login),
     PATH: `${login.PATH ?? SYSTEM_PATH}:${place.bin}`,
     TERM: "xterm-256color",
