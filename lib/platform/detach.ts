@@ -14,6 +14,7 @@ export interface Detached {
 
 const LAUNCHD_POLL_MS = 20;
 const LAUNCHD_WAIT_MS = 20_000;
+const SH_HEADER = "#!/bin/sh\n";
 
 /** Starts a program that outlives this one, and returns its first line of output, or "". */
 export function startDetached(job: Detached): Promise<string> {
@@ -59,9 +60,11 @@ async function throughLaunchd(job: Detached): Promise<string> {
   const label = `app.pond.job.${Date.now()}.${Deno.pid}`;
   const plist = `${job.folder}/${label}.plist`;
   const output = `${job.folder}/${label}.out`;
-  const uid = text(await launchctl("manageruid")).trim();
+  const uid = Deno.uid();
+  await Deno.writeTextFile(plist, launchdJob(label, withScriptInline(job), output), {
+    mode: 0o600,
+  });
   await Deno.writeTextFile(output, "", { mode: 0o600 });
-  await Deno.writeTextFile(plist, launchdJob(label, job, output), { mode: 0o600 });
   try {
     // Over SSH with nobody at the screen there is only the user domain.
     const started = (await launchctl("bootstrap", `gui/${uid}`, plist)).success ||
@@ -75,6 +78,19 @@ async function throughLaunchd(job: Detached): Promise<string> {
   } finally {
     await Promise.all([Deno.remove(plist), Deno.remove(output)]);
   }
+}
+
+/**
+ * Hands sh the text of a program that is a script. As a launchd job, sh may not read a file in
+ * Documents, Desktop or Downloads, and macOS never asks the user on its behalf.
+ */
+export function withScriptInline(job: Detached): Detached {
+  using file = Deno.openSync(job.program);
+  const start = new Uint8Array(SH_HEADER.length);
+  file.readSync(start);
+  if (new TextDecoder().decode(start) !== SH_HEADER) return job;
+  const args = ["-c", Deno.readTextFileSync(job.program), job.program, ...job.args];
+  return { ...job, program: "/bin/sh", args };
 }
 
 /** The job's property list, as launchd.plist(5) describes it. */
