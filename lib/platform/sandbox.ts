@@ -1,4 +1,5 @@
 /** What a kernel sandbox needs to know about the system. The macOS half has not yet run on macOS. */
+import { basename, dirname, join } from "node:path";
 
 export type BackEndName = "bubblewrap" | "nono";
 
@@ -11,8 +12,8 @@ interface SandboxSystem {
   kernelFiles: { read: string[]; write: string[] };
   /** Names of the output streams that such a back end must be granted when they are plain files. */
   streams: string[];
-  /** The system's part of a nono profile, given the folders that are writable. */
-  nonoProfile(writable: string[]): Record<string, unknown>;
+  /** The system's part of a nono profile, given writable folders and paths that lead to grants. */
+  nonoProfile(writable: string[], aliases: string[]): Record<string, unknown>;
 }
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -28,13 +29,21 @@ const ETC = under(
   python3 services shells ssl/cert.pem ssl/certs ssl/openssl.cnf terminfo texmf timezone zsh zshenv
   java java-11-openjdk java-17-openjdk java-21-openjdk java-25-openjdk maven/m2.conf maven/logging`,
 );
-const DEVICES = under("/dev", "null zero full");
+const DEVICES = under("/dev", "null zero");
 const RANDOM = under("/dev", "random urandom");
 
 /** nono lets a command look up any Mach service but the Keychain's. These lead out. */
 const MACH_SERVICES = words(`com.apple.dnssd.service com.apple.mDNSResponder
   com.apple.nsurlsessiond com.apple.pasteboard.1 com.apple.coreservices.launchservicesd
-  com.apple.coreservices.appleevents com.apple.lsd.open com.apple.metadata.mds`);
+  com.apple.coreservices.appleevents com.apple.lsd.open com.apple.metadata.mds
+  com.apple.trustd com.apple.trustd.agent`);
+
+/** Each name that the kernel looks at on the way along `path`, spelled as Seatbelt sees it. */
+function stepsOf(path: string): string[] {
+  const folder = dirname(path);
+  if (folder === path) return [];
+  return [...stepsOf(folder), join(Deno.realPathSync(folder), basename(path))];
+}
 
 const darwin: SandboxSystem = {
   backEnds: ["nono"],
@@ -53,11 +62,15 @@ const darwin: SandboxSystem = {
   ],
   kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"] },
   streams: [],
-  nonoProfile: (writable) => ({
+  nonoProfile: (writable, aliases) => ({
     unsafe_macos_seatbelt_rules: [
-      '(allow file-read-metadata (literal "/etc") (literal "/var") (literal "/tmp"))',
+      // Following a link, such as /etc/localtime, takes a grant for the link itself.
+      ...[...new Set(["/etc", "/var", "/tmp", ...aliases].flatMap(stepsOf))].map((path) =>
+        `(allow file-read-metadata (literal ${JSON.stringify(path)}))`
+      ),
       '(allow file-read* file-write-data (subpath "/dev/fd"))',
       // nono leaves name look-ups open when it blocks the network, and a name can carry data.
+      // These two hold in nono 0.80. In 0.74 its own rules come later, and win.
       '(deny network-outbound (path "/private/var/run/mDNSResponder"))',
       '(deny network-outbound (path "/var/run/mDNSResponder"))',
       ...MACH_SERVICES.map((name) => `(deny mach-lookup (global-name "${name}"))`),
@@ -76,7 +89,7 @@ const linux: SandboxSystem = {
   ],
   kernelFiles: {
     read: [...RANDOM, ...under("/proc", "cpuinfo filesystems loadavg meminfo stat version")],
-    write: DEVICES,
+    write: [...DEVICES, "/dev/full"],
   },
   streams: ["/dev/stdout", "/dev/stderr"],
   nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),

@@ -25,7 +25,7 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
       security: { signal_mode: "allow_same_sandbox", capability_elevation: false },
       network: { block: true },
       workdir: { access: "none" },
-      ...sandboxSystem.nonoProfile(policy.write),
+      ...sandboxSystem.nonoProfile(policy.write, policy.links.map(([path]) => path)),
     }),
   );
   // With a home of its own, none of the user's nono settings can widen the policy.
