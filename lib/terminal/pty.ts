@@ -12,6 +12,7 @@ import {
 } from "../platform/descriptors.ts";
 import { afterPoll } from "./after_poll.ts";
 import { checkProgram } from "./check_program.ts";
+import { holdSpawnHelper } from "./spawn_helper.ts";
 import type { Exit, Program, Size } from "./types.ts";
 
 /** How long one terminal reads before everything else gets a turn. */
@@ -45,13 +46,13 @@ interface Binding {
 const binding = (nodePty as unknown as { native: Binding }).native;
 
 /** macOS starts programs through this executable, which lies beside the loaded binding. */
-const SPAWN_HELPER = join(
+const spawnHelper = holdSpawnHelper(join(
   dirname(
     Object.keys(createRequire(import.meta.url).cache).find((path) => path.endsWith("/pty.node")) ??
       "",
   ),
   "spawn-helper",
-);
+));
 
 /** Every PTY reads into this, since each read is consumed before the next. */
 const readBuffer = new Uint8Array(READ_BYTES);
@@ -91,7 +92,7 @@ export class Pty {
       -1,
       -1,
       true,
-      SPAWN_HELPER,
+      spawnHelper(),
       (code, signal) => exit.resolve({ code, signal }),
     );
     this.pid = pid;
