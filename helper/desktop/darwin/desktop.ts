@@ -64,8 +64,15 @@ export function openMac(): Desktop {
     focusedElement: accessibility.focusedElement,
     secureInput: carbon.IsSecureEventInputEnabled,
     reachesInBackground,
-    post,
-    settle: (window) => delay(DELIVERY_MS).then(() => accessibility.roundTrip(window)),
+    post(input, background) {
+      post(input, background);
+      if (input.kind === "keys" && !background) user.expectOwnKey();
+    },
+    async settle(window) {
+      await user.passOwnKeys();
+      await delay(DELIVERY_MS);
+      await accessibility.roundTrip(window);
+    },
     rememberUser,
     raise: accessibility.raise,
     userInput: () => pooled(() => (readAppEvents(), user.read())),

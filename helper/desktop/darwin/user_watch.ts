@@ -1,4 +1,6 @@
 /** Event taps for the user's own keys and clicks. Numbers are from CGEventTypes.h. Not yet run on macOS. */
+import { delay } from "../../../lib/async/deadline.ts";
+import { pooled } from "../../../lib/platform/desktop/darwin/objc.ts";
 import { Refusal } from "../../../lib/refusals.ts";
 import type { UserInput } from "../desktop.ts";
 import { cf, cg } from "./frameworks.ts";
@@ -15,10 +17,13 @@ const TAP_DISABLED = [0xfffffffe, 0xffffffff];
 const FIELDS = { keycode: 9, sourcePid: 41 };
 const kCFRunLoopRunHandledSource = 4;
 const MAX_UNREAD = 1000;
+const OWN_KEY_WAIT_MS = 250;
 
 export class UserWatch {
   #unread: UserInput[] = [];
   #taken = { escape: false, controlEscape: false };
+  /** Keys that this process has posted, and that the filter has yet to let through. */
+  #ownKeys = 0;
   #taps: Deno.PointerValue[];
   #callback = new Deno.UnsafeCallback(
     { parameters: ["pointer", "u32", "pointer", "pointer"], result: "pointer" },
@@ -33,11 +38,24 @@ export class UserWatch {
     this.#enable();
   }
 
-  /** The taps are served only here. */
   read(): UserInput[] {
-    const mode = constant(cf.kCFRunLoopDefaultMode);
-    while (cf.CFRunLoopRunInMode(mode, 0, true) === kCFRunLoopRunHandledSource);
+    this.#serve();
     return this.#unread.splice(0);
+  }
+
+  /** Call it for each key that is posted to the whole session, since the filter holds those too. */
+  expectOwnKey(): void {
+    if (this.#isOn) this.#ownKeys++;
+  }
+
+  /** Resolves once the expected keys are on their way to an app. */
+  async passOwnKeys(): Promise<void> {
+    const end = performance.now() + OWN_KEY_WAIT_MS;
+    while (this.#ownKeys > 0 && performance.now() < end) {
+      await delay(1);
+      pooled(() => this.#serve());
+    }
+    this.#ownKeys = 0;
   }
 
   take(keys: { escape: boolean; controlEscape: boolean }): void {
@@ -45,10 +63,18 @@ export class UserWatch {
     this.#enable();
   }
 
-  /** A filter holds up each of the user's keys until `read`, so it is on only while that is called. */
+  /** A filter holds up each key until it is served, so it is on only while `read` is called. */
+  get #isOn(): boolean {
+    return this.#taken.escape || this.#taken.controlEscape;
+  }
+
   #enable(): void {
-    const isOn = this.#taken.escape || this.#taken.controlEscape;
-    for (const tap of this.#taps) cg.CGEventTapEnable(tap, isOn);
+    for (const tap of this.#taps) cg.CGEventTapEnable(tap, this.#isOn);
+  }
+
+  #serve(): void {
+    const mode = constant(cf.kCFRunLoopDefaultMode);
+    while (cf.CFRunLoopRunInMode(mode, 0, true) === kCFRunLoopRunHandledSource);
   }
 
   #tap(options: number, types: number[]): Deno.PointerValue {
@@ -66,8 +92,10 @@ export class UserWatch {
       if (this.#taken.controlEscape) this.#enable();
       return false;
     }
+    const source = Number(cg.CGEventGetIntegerValueField(event, FIELDS.sourcePid));
+    if (source === Deno.pid && type === KEY_DOWN && this.#ownKeys > 0) this.#ownKeys--;
     // An event from a device has no process behind it.
-    if (cg.CGEventGetIntegerValueField(event, FIELDS.sourcePid) !== 0n) return false;
+    if (source !== 0) return false;
     const code = Number(cg.CGEventGetIntegerValueField(event, FIELDS.keycode));
     const isEscape = type === KEY_DOWN && code === KEY_CODES.escape;
     const hasControl = (cg.CGEventGetFlags(event) & FLAGS.ctrl) !== 0n;
