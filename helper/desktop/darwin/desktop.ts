@@ -3,6 +3,7 @@ import { delay } from "../../../lib/async/deadline.ts";
 import {
   classNamed,
   loadFramework,
+  nsString,
   pooled,
   send,
 } from "../../../lib/platform/desktop/darwin/objc.ts";
@@ -18,6 +19,7 @@ import { constant, owned } from "./values.ts";
 import { displays, windowAt, windows } from "./windows.ts";
 
 const NSApplicationActivationPolicyAccessory = 1n;
+const NSActivityUserInitiatedAllowingIdleSystemSleep = 0x00efffffn;
 const NSEventMaskAny = -1n;
 /** For an event to pass through the window server to its app. */
 const DELIVERY_MS = 12;
@@ -36,6 +38,7 @@ export function openMac(): Desktop {
   pooled(() => {
     send(app, "setActivationPolicy:", NSApplicationActivationPolicyAccessory);
     send(app, "finishLaunching");
+    preventAppNap();
   });
 
   /** An app that leaves its events unread is shown as not responding. */
@@ -83,6 +86,17 @@ export function openMac(): Desktop {
       user.take({ escape: false, controlEscape: false });
     },
   };
+}
+
+/** App Nap slows the timers of an app with no window, and the user's keys wait for one of these. */
+function preventAppNap(): void {
+  const activity = send(
+    send(classNamed("NSProcessInfo"), "processInfo"),
+    "beginActivityWithOptions:reason:",
+    NSActivityUserInitiatedAllowingIdleSystemSleep,
+    nsString("Watching for the stop keys"),
+  );
+  send(activity, "retain");
 }
 
 /** Each call shows the system's own prompt the first time. */
