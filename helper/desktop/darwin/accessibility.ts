@@ -1,5 +1,11 @@
 /** Finds the accessibility elements of the window server's windows. Not yet run on macOS. */
 import { delay } from "../../../lib/async/deadline.ts";
+import {
+  classNamed,
+  pooled,
+  send,
+  sendForInteger,
+} from "../../../lib/platform/desktop/darwin/objc.ts";
 import { Refusal } from "../../../lib/refusals.ts";
 import { centre, likeness, type Point } from "../../geometry.ts";
 import { findAll } from "../../tree.ts";
@@ -26,7 +32,8 @@ const systemWide = openSystemWide();
 
 export async function tree(window: Window): Promise<AxElement | null> {
   const app = AxElement.app(window.pid);
-  // Electron builds its tree only for a client that asks in this way.
+  // Chromium builds its tree once the app's role is read, and Electron once this is set.
+  await app.get("Role");
   await app.set("ManualAccessibility", true);
   if (window.isPopup) {
     await refuseAppleMenu(app);
@@ -56,8 +63,8 @@ export async function focusedElement({ pid }: Window): Promise<Element | null> {
 }
 
 export async function keyboardWindow(): Promise<Window | null> {
-  const app = await systemWide.element("FocusedApplication").catch(() => null);
-  return app && keyWindowOf(app.pid);
+  const pid = await frontPid();
+  return pid === undefined ? null : keyWindowOf(pid);
 }
 
 /** The window that gets the keys which are sent to a process. */
@@ -89,8 +96,19 @@ export async function activate(pid: number): Promise<void> {
   }
 }
 
-export async function frontPid(): Promise<number | undefined> {
-  return (await systemWide.element("FocusedApplication").catch(() => null))?.pid;
+export function frontPid(): Promise<number | undefined> {
+  return systemWide.element("FocusedApplication")
+    .then((app) => app?.pid ?? activePid()).catch(() => undefined);
+}
+
+/** Accessibility may name no app when a Chromium one has the keyboard. */
+async function activePid(): Promise<number | undefined> {
+  const pid = pooled(() => {
+    const app = send(send(classNamed("NSWorkspace"), "sharedWorkspace"), "frontmostApplication");
+    return sendForInteger(app, "processIdentifier") | 0;
+  });
+  // AppKit's answer is as old as the run loop's last turn, so the app must agree.
+  return pid > 0 && await AxElement.app(pid).get("Frontmost") === true ? pid : undefined;
 }
 
 /** An app answers on its main thread, so an answer shows that it is not busy with earlier events. */
