@@ -36,25 +36,37 @@ export const FLAGS: Record<Modifier, bigint> = {
 const LAST_CHARACTER_KEY = 0x32;
 const kUCKeyActionDisplay = 3;
 const kUCKeyTranslateNoDeadKeysMask = 1;
-/** Carbon's `shiftKey`, shifted right by 8 as UCKeyTranslate wants it. */
+/** Carbon's `cmdKey` and `shiftKey`, shifted right by 8 as UCKeyTranslate wants them. */
+const COMMAND_STATE = 1;
 const SHIFT_STATE = 2;
 
-/** The key that has this character in the layout that shortcuts use. */
-export function keyFor(character: string): { code: number; shifted: boolean } | null {
+/**
+ * The key that has this character in the layout that shortcuts use. Some layouts, such as
+ * "Dvorak – QWERTY ⌘", move their keys while Command is held.
+ */
+export function keyFor(
+  character: string,
+  withCommand: boolean,
+): { code: number; shifted: boolean } | null {
   using source = owned(carbon.TISCopyCurrentASCIICapableKeyboardLayoutInputSource());
   const property = constant(carbon.kTISPropertyUnicodeKeyLayoutData);
   const data = source.ref && carbon.TISGetInputSourceProperty(source.ref, property);
   if (!data) return null;
   const [layout, keyboard] = [cf.CFDataGetBytePtr(data), carbon.LMGetKbdType()];
   const [units, length] = [new Uint16Array(4), new BigUint64Array(1)];
-  for (const state of [0, SHIFT_STATE]) {
+  const typed = (code: number, state: number) => {
+    const status = carbon.UCKeyTranslate(
+      ...[layout, code, kUCKeyActionDisplay, state, keyboard] as const,
+      ...[kUCKeyTranslateNoDeadKeysMask, new Uint32Array(1), 4n, length, units] as const,
+    );
+    return status === 0 ? String.fromCharCode(...units.subarray(0, Number(length[0]))) : "";
+  };
+  const plain = withCommand ? COMMAND_STATE : 0;
+  for (const shifted of [false, true]) {
     for (let code = 0; code <= LAST_CHARACTER_KEY; code++) {
-      const status = carbon.UCKeyTranslate(
-        ...[layout, code, kUCKeyActionDisplay, state, keyboard] as const,
-        ...[kUCKeyTranslateNoDeadKeysMask, new Uint32Array(1), 4n, length, units] as const,
-      );
-      const typed = String.fromCharCode(...units.subarray(0, Number(length[0])));
-      if (status === 0 && typed === character) return { code, shifted: state !== 0 };
+      // What Shift makes of a key says nothing once Command has moved it.
+      if (shifted && typed(code, plain) !== typed(code, 0)) continue;
+      if (typed(code, shifted ? SHIFT_STATE : plain) === character) return { code, shifted };
     }
   }
   return null;

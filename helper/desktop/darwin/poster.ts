@@ -59,7 +59,9 @@ function postKeys(
   { modifiers, key }: Chord,
   send: (event: Deno.PointerValue, flags: bigint) => void,
 ): void {
-  const found = isNamed(key) ? { code: KEY_CODES[key], shifted: false } : keyFor(key);
+  const found = isNamed(key)
+    ? { code: KEY_CODES[key], shifted: false }
+    : keyFor(key, modifiers.includes("meta"));
   if (!found && modifiers.length > 0) throw new Refusal("computer-bad-keys");
   const flags = modifiers.reduce((all, one) => all | FLAGS[one], found?.shifted ? FLAGS.shift : 0n);
   for (const isDown of [true, false]) {
