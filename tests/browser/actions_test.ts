@@ -183,7 +183,12 @@ browserTest("an agent uses its own pages", async (rig, step) => {
     await agent.act("dialog", { accept: true, text: "Ann" });
     await agent.ref("Ann");
     await refuses(agent.act("dialog", { accept: true }), "browser-no-dialog");
-    assert.match((await open("<script>alert('Early')</script>")).page, /Early/);
+    // Leaving the dialog ends the old page's load while the new one is on its way.
+    for (let round = 0; round < 10; round++) {
+      assert.match((await open("<script>alert('Early')</script>")).page, /Early/);
+      await open("<button>Next</button>");
+      await agent.ref("Next");
+    }
   });
 
   await step("popups become tabs, up to a limit", async () => {

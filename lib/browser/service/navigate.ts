@@ -8,13 +8,15 @@ export async function navigate(session: Session, tab: Tab, url: string): Promise
   await tab.dialog?.dismiss().catch(() => {});
   tab.journal.clear();
   session.parts.gate.admissions.forget();
-  const { errorText, isDownload } = await tab.devtools.send("Page.navigate", { url }).catch(
-    (error) => {
-      tab.devtools.send("Page.stopLoading").catch(() => {});
-      throw error;
-    },
-  );
+  const { errorText, isDownload, loaderId } = await tab.devtools.send("Page.navigate", { url })
+    .catch(
+      (error) => {
+        tab.devtools.send("Page.stopLoading").catch(() => {});
+        throw error;
+      },
+    );
   if (isDownload) throw new Refusal("browser-download");
+  if (loaderId && !errorText) await tab.arrived(loaderId);
   await tab.loaded();
   checkArrival(session, tab, errorText);
 }

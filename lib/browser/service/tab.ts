@@ -7,6 +7,9 @@ import { Journal } from "./journal.ts";
 import { idOf, sessionOf } from "./puppeteer_internals.ts";
 import { shown } from "./shown.ts";
 
+/** A page may send itself on before Chrome's answer to the navigation is read. */
+const LOADERS_KEPT = 8;
+
 export interface TabParts {
   gate: Gate;
   isPrivate(): boolean;
@@ -31,6 +34,8 @@ export class Tab {
   /** What an address bar would say. */
   #shownAddress = "";
   #isLoading = false;
+  /** The newest navigations that brought a document. */
+  #loaders: string[] = [];
   #awaited = new Set<HTTPRequest>();
 
   constructor(readonly id: number, readonly page: Page, private parts: TabParts) {
@@ -114,6 +119,11 @@ export class Tab {
     await this.loaded();
   }
 
+  /** Chrome answers a navigation early, and may report the last page's load as over meanwhile. */
+  async arrived(loader: string): Promise<void> {
+    await this.changes.until(() => this.#loaders.includes(loader) || this.isGone, { ms: LOAD_MS });
+  }
+
   async loaded(): Promise<void> {
     await this.changes.until(() => !this.#isLoading || this.isGone, { ms: LOAD_MS });
   }
@@ -130,6 +140,10 @@ export class Tab {
       update(() => this.#isLoading = isLoading);
       if (!isLoading) this.readTitle();
     };
+    this.devtools.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.parentId) return;
+      update(() => this.#loaders = [frame.loaderId, ...this.#loaders].slice(0, LOADERS_KEPT));
+    });
     this.devtools.on("Page.frameStartedLoading", set(true));
     this.devtools.on("Page.frameStoppedLoading", set(false));
   }
