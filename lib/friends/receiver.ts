@@ -65,7 +65,7 @@ export class Receiver {
   async #listen(): Promise<number> {
     const { journal, api, register, onStream } = this.context;
     const started = journal.clock.now();
-    let [opened, pinged] = [false, false];
+    let opened = false;
     try {
       await register();
       if (this.#stopped) return IDLE;
@@ -80,15 +80,14 @@ export class Receiver {
       }));
       for await (const events of api.listen({ groups: cursors }, signal)) {
         if (!opened) onStream(this.connection.state !== "online");
+        // The first ping opens the stream. One that comes alone later says that nothing waits.
+        const idle = opened && events.every(({ type }) => type === "ping");
         opened = true;
         this.#set({ state: "online" });
         const news = events.filter(({ type }) => type !== "ping");
         while (news.length > 0 && await this.#hasRoom(signal)) {
           await this.#take(news.splice(0, RECEIVE_BATCH));
         }
-        // The first ping opens the stream. One that comes alone later says that nothing waits.
-        const idle = pinged && events.length > 0 && events.every(({ type }) => type === "ping");
-        pinged ||= events.length > 0;
         if (idle && journal.state.invites.length > 0) await journal.change(closeExpiredInvites);
       }
       return 0;

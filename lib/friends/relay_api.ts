@@ -1,4 +1,5 @@
 import type { Clock } from "../async/clock.ts";
+import { readAhead } from "../async/read_ahead.ts";
 import { type Bytes, concat, unlessInvalid } from "../wire/bytes.ts";
 import { fromJson, toJson } from "../wire/json.ts";
 import { prove } from "../wire/proof.ts";
@@ -17,7 +18,7 @@ import {
 } from "../wire/requests.ts";
 import { EventDecoder, type RelayEvent } from "../wire/stream.ts";
 import type { Identity } from "../wire/suite.ts";
-import { MAX_REFUSAL_BYTES, REQUEST_MS, SILENCE_MS } from "./limits.ts";
+import { MAX_REFUSAL_BYTES, RECEIVE_BATCH, REQUEST_MS, SILENCE_MS } from "./limits.ts";
 import { FriendsError } from "./types.ts";
 
 const UNREACHABLE =
@@ -77,11 +78,16 @@ export class RelayApi {
       cut.signal.addEventListener("abort", hangUp);
       if (cut.signal.aborted) hangUp();
       const decoder = new EventDecoder();
-      while (true) {
+      const next = async () => {
         const cancel = this.clock.after(SILENCE_MS, () => cut.abort());
         const chunk = await reader.read().catch(() => undefined).finally(cancel);
         if (!chunk?.value) throw new FriendsError("The connection to the relay was lost.");
-        yield decoder.push(chunk.value);
+        return decoder.push(chunk.value);
+      };
+      // A relay sends a few events at a time, and each batch costs a write to the keyring.
+      for await (const events of readAhead(next, RECEIVE_BATCH)) {
+        if (signal.aborted) return;
+        yield events;
       }
     } catch (error) {
       if (!signal.aborted) throw error;
