@@ -2,13 +2,12 @@
 import { Buffer } from "node:buffer";
 import type { Desktop, Toolkit } from "../platform/desktop/desktop.ts";
 import { drawIcon, ICON_SIZE } from "./icon.ts";
-import { Pump } from "./pump.ts";
 import type { View } from "./relay.ts";
+import { timedRest } from "./timed_rest.ts";
 
 const WIDTH = 1320;
 const HEIGHT = 840;
 const SMALLEST = { width: 720, height: 440 };
-const QUIET_TURN_MS = 250;
 
 export interface Webview extends View {
   desktop: Desktop;
@@ -38,7 +37,7 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
     .withHotkeysZoom(false)
     .withBackForwardNavigationGestures(false)
     .withIpcHandler((error, posted) => {
-      pump.wake();
+      rest.cutShort();
       if (!error) receive(posted);
     })
     .buildOnWindow(window, "pond");
@@ -49,33 +48,24 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
     smallest: SMALLEST,
     crashed: () => crash.reject(new Error("The window's page stopped unexpectedly.")),
   });
-  let turnedAt = 0;
-  let focused = true;
-  const pump = new Pump({
-    turn() {
-      const found = toolkit.drain();
-      // The loop's turn costs far more than asking the toolkit, so it is rare while all is quiet.
-      if (found !== "quiet" || performance.now() - turnedAt > QUIET_TURN_MS) {
-        turnedAt = performance.now();
-        if (!loop.runIteration()) return "closed";
-        focused = window.isFocused();
-      }
-      return found === "busy" ? "busy" : "quiet";
-    },
-    focused: () => focused,
-  });
+  const rest = toolkit.rest ?? timedRest(() => window.isFocused());
+  async function pumpUntilClosed(): Promise<void> {
+    // The loop's turn costs far more than asking the toolkit, so it is left out while all is quiet.
+    while (toolkit.drain() === "quiet" || loop.runIteration()) await rest.take();
+  }
 
   return {
     desktop,
-    closed: Promise.race([pump.closed, crash.promise]),
+    closed: Promise.race([pumpUntilClosed(), crash.promise]),
     load(html, onMessage) {
       receive = onMessage;
       view.loadHtml(html);
       view.focus();
+      rest.cutShort();
     },
     evaluate(script) {
       view.evaluateScript(script);
-      pump.wake();
+      rest.cutShort();
     },
     setTitle: (title) => window.setTitle(title),
     raise: () => toolkit.raise(),

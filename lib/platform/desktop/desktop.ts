@@ -15,8 +15,18 @@ export interface Toolkit {
   adopt(window: NativeWindow): Desktop;
   /** Handles events that the webview's own loop would leave waiting, and says if there were any. */
   drain(): "busy" | "quiet" | "unknown";
+  /** Absent if there is no way to wait for its events. */
+  rest?: Rest;
   /** Brings the window to the front, also when it is minimized. */
   raise(): void;
+}
+
+/** The pause between two turns of the toolkit's loop. */
+export interface Rest {
+  /** Resolves when there may be events to handle. */
+  take(): Promise<void>;
+  /** Call after anything that may have given the toolkit work. */
+  cutShort(): void;
 }
 
 export interface NativeWindow {

@@ -7,6 +7,13 @@ const B = "buffer";
 const SYMBOLS = {
   g_set_prgname: { parameters: [B], result: "void" },
   g_main_context_iteration: { parameters: [P, "i32"], result: "i32" },
+  g_main_context_default: { parameters: [], result: P },
+  g_main_context_acquire: { parameters: [P], result: "i32" },
+  g_main_context_prepare: { parameters: [P, B], result: "i32" },
+  g_main_context_query: { parameters: [P, "i32", B, B, "i32"], result: "i32" },
+  g_main_context_check: { parameters: [P, "i32", B, "i32"], result: "i32" },
+  g_main_context_wakeup: { parameters: [P], result: "void" },
+  g_poll: { parameters: [B, "u32", "i32"], result: "i32", nonblocking: true },
   g_signal_connect_data: { parameters: [P, B, "function", P, P, "u32"], result: "u64" },
   g_object_get_property: { parameters: [P, B, B], result: "void" },
   g_object_set_property: { parameters: [P, B, B], result: "void" },

@@ -5,6 +5,7 @@ import { Clipboard } from "./clipboard.ts";
 import { confine } from "./confine.ts";
 import { connect, loadNative, type Native } from "./native.ts";
 import { Notifications } from "./notifications.ts";
+import { glibRest } from "./rest.ts";
 
 /** The socket and the timers get a turn at least this often. */
 const MAX_DRAIN_MS = 8;
@@ -38,6 +39,8 @@ export function openGtk(): Toolkit {
       while (performance.now() < until && native.g_main_context_iteration(null, 0)) found = true;
       return found ? "busy" : "quiet";
     },
+
+    rest: glibRest(native),
 
     raise: () => native.gtk_window_present(toplevel),
 
