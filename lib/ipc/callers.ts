@@ -35,7 +35,7 @@ export function identify(peer: Peer | null, around: Surroundings): Caller {
     }
     const parent = around.process(process.parent);
     // A parent that is younger than its child is another process with a reused pid.
-    if (!parent || (process.started > 0 && parent.started > process.started)) return NOBODY;
+    if (!parent || parent.started > process.started) return NOBODY;
     process = parent;
   }
   return NOBODY;

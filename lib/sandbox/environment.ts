@@ -1,4 +1,4 @@
-import type { Environment } from "../platform/system.ts";
+import { type Environment, system } from "../platform/system.ts";
 import { AGENT_MARK } from "../process/environment.ts";
 import { pathFolders } from "./toolchains.ts";
 
@@ -12,7 +12,7 @@ export function sandboxEnvironment(
 ): Environment {
   const kept = Object.entries(login).filter(([name]) => KEPT.test(name) || name === AGENT_MARK);
   return {
-    LANG: "C.UTF-8",
+    LANG: system.defaultLocale,
     ...Object.fromEntries(kept),
     PATH: [...new Set([...pathFolders(login), "/usr/bin", "/bin"])].join(":"),
     // Caches and settings that tools keep at home land where they can be written.
