@@ -34,6 +34,15 @@ pondsTest("the window ends tasks and friendships, and follows a relay that moves
   await seat.click("Show tasks");
   await seat.sees("The take mode for this task is Off", ".task");
   assert.equal(await ui.button("Take").count(), 0);
+  await seat.click("Post a task");
+  await seat.fill("Title", "Go on");
+  await page.getByLabel("Starts from").selectOption({ index: 1 });
+  await seat.click("Turn on Sync", "dialog");
+  await ui.grant("Turn on Sync");
+  await seat.submit();
+  await seat.sees("Push it first", "dialog");
+  await seat.meetsAA();
+  await page.keyboard.press("Escape");
   await seat.click("Group settings");
   await mode.getByRole("button", { name: "Inherit" }).click();
 

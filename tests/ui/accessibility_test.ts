@@ -75,6 +75,9 @@ worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, as
   await page.keyboard.press("Escape");
 
   await t.step("only a working blob moves, and none under reduced motion", async () => {
+    // The fake clock could not stop a timer that began before it.
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await ui.flush();
     await page.clock.install();
     const movesWithin = async (title) => {
       const face = ui.row(title).locator(".blob-face");
@@ -82,8 +85,6 @@ worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, as
       await page.clock.runFor(1000);
       return await face.getAttribute("style") !== before;
     };
-    await page.emulateMedia({ reducedMotion: "reduce" });
-    await ui.flush();
     assert.equal(await movesWithin("agent 0"), false);
     await page.emulateMedia({ reducedMotion: "no-preference" });
     await eventually(() => movesWithin("agent 0"));

@@ -49,6 +49,7 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
 
   await t.step("pushes, and opens a draft pull request", async () => {
     await ui.button("Push").click();
+    await eventually(async () => (await field("Description").inputValue()).includes("Say one"));
     await field("Title").fill("The first");
     await field("Description").fill("Why");
     await page.keyboard.press("ControlOrMeta+Enter");
