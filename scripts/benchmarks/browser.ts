@@ -88,7 +88,7 @@ async function compare(runs: number): Promise<void> {
   // The built `pond mcp` runs as the agent, and is spoken to through two named pipes.
   await run("mkfifo", [`${cwd}/in`, `${cwd}/out`]);
   Deno.writeTextFileSync(workload.program, `#!/bin/sh\nexec pond mcp <${cwd}/in >${cwd}/out\n`);
-  await using pond = await startPond(workload, `${import.meta.dirname}/../../dist`);
+  await using pond = await startPond(workload);
   const { port } = await pond.newAgent();
   await using site = Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, respond);
   await using undo = new AsyncDisposableStack();

@@ -1,12 +1,11 @@
 /** Times computer use through a real MCP client, under Xvfb. docs/computer-use.md has the method. */
 import { median, milliseconds } from "./statistics.ts";
+import { support } from "./support.ts";
 
 const RUNS = 41;
 const STOPS = 7;
 const SCREEN = "1920x1080";
 
-// The stage is the tests' own, which has no types.
-const support = (path: string) => import(new URL(`../../tests/${path}`, import.meta.url).href);
 const { openStage } = await support("computer/support/stage.ts");
 const { PLAIN_SHELL, World } = await support("support/world.ts");
 

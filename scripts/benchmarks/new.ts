@@ -8,7 +8,7 @@ const RUNS = 9;
 
 using workload = new Workload();
 Deno.writeTextFileSync(workload.program, "#!/bin/sh\nexec cat\n");
-await using pond = await startPond(workload, `${import.meta.dirname}/../../dist`);
+await using pond = await startPond(workload);
 for (let file = 0; file < FILES; file++) {
   const folder = `${pond.repo}/folder-${file % 500}`;
   Deno.mkdirSync(folder, { recursive: true });

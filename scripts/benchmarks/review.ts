@@ -3,6 +3,8 @@
  * daemon, and on Linux also the real window under Xvfb, where only the opening can be timed.
  */
 import type { Page } from "playwright-core";
+import { quantile } from "./statistics.ts";
+import { support } from "./support.ts";
 
 const RUNS = 5;
 const FRAMES = 240;
@@ -15,8 +17,6 @@ const CASES = [
   { title: "One file of 50,000 lines, unfolded", files: 1, lines: 50_000 },
 ];
 
-// By address, since the tests' support code has no types to check.
-const support = (path: string) => import(new URL(`../../tests/${path}`, import.meta.url).href);
 const [{ PLAIN_SHELL, World }, { openWindow }, { startDesktop }, real] = await Promise.all([
   support("support/world.ts"),
   support("ui/browser.ts"),
@@ -63,7 +63,7 @@ function timeFrames(page: Page): Promise<number[]> {
 }
 
 function percentile(values: number[], share: number): string {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)].toFixed(1);
+  return quantile(values, share).toFixed(1);
 }
 
 await using desktop = Deno.build.os === "linux" ? await startDesktop() : null;

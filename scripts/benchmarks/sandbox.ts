@@ -6,6 +6,7 @@ import { openSandbox } from "../../lib/sandbox/sandbox.ts";
 import { type SessionMode, switchSession, writeSandboxFiles } from "../../lib/sandbox/session.ts";
 import { quote } from "../../lib/sandbox/shell.ts";
 import { describeSkill } from "../../lib/skills/skill.ts";
+import { quantile } from "./statistics.ts";
 
 const RUNS = 200;
 
@@ -57,8 +58,7 @@ try {
     }
   }
 
-  const at = ({ times }: Case, share: number): number =>
-    times.toSorted((a, b) => a - b)[Math.floor(RUNS * share)];
+  const at = ({ times }: Case, share: number): number => quantile(times, share);
   console.log(`${RUNS} runs each, in ms. ${navigator.hardwareConcurrency} cores.`);
   console.log(`${"".padEnd(20)}  median     p95   added`);
   for (const one of cases) {

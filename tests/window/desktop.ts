@@ -44,6 +44,12 @@ export async function startDesktop({ screen = "1440x900" } = {}) {
   start("dunst", "-config", file("dunstrc", NOTIFIER_CONFIG));
   await firstLine(start("openbox", "--sm-disable", "--startup", "echo ready"));
 
+  // An XWD file: a header of big-endian words, a colour map, then the pixels.
+  const screenFile = join(folder, "Xvfb_screen0");
+  const header = new DataView(Deno.readFileSync(screenFile).buffer);
+  const word = (index) => header.getUint32(index * 4);
+  const [width, height, stride, first] = [word(4), word(5), word(12), word(0) + word(19) * 12];
+
   return {
     env: { DISPLAY: env.DISPLAY, DBUS_SESSION_BUS_ADDRESS: env.DBUS_SESSION_BUS_ADDRESS },
     run,
@@ -62,10 +68,7 @@ export async function startDesktop({ screen = "1440x900" } = {}) {
 
     /** The points of the screen that have this `#rrggbb` colour, row by row. */
     pointsOf(colour) {
-      const image = new DataView(Deno.readFileSync(join(folder, "Xvfb_screen0")).buffer);
-      // An XWD file: a header of big-endian words, a colour map, then the pixels.
-      const word = (index) => image.getUint32(index * 4);
-      const [width, height, stride, first] = [word(4), word(5), word(12), word(0) + word(19) * 12];
+      const image = new DataView(Deno.readFileSync(screenFile).buffer);
       const wanted = parseInt(colour.slice(1), 16);
       const points = [];
       for (let y = 0; y < height; y++) {
@@ -75,6 +78,14 @@ export async function startDesktop({ screen = "1440x900" } = {}) {
         }
       }
       return points;
+    },
+
+    colourAt({ x, y }) {
+      using image = Deno.openSync(screenFile);
+      const pixel = new Uint8Array(3);
+      image.seekSync(first + y * stride + x * 4, Deno.SeekMode.Start);
+      image.readSync(pixel);
+      return `#${pixel.reverse().toHex()}`;
     },
 
     async [Symbol.asyncDispose]() {

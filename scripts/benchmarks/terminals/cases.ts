@@ -1,42 +1,79 @@
 import { HISTORY_LINES } from "../../../lib/limits.ts";
-import { run } from "../run.ts";
+import { residentMegabytes } from "../processes.ts";
+import type { Row } from "../report.ts";
+import { median, milliseconds, quantile } from "../statistics.ts";
 import type { Host } from "./host.ts";
-import { colouredLines, erasingLines, fullScreenFrames, writeLoad } from "./loads.ts";
+import { claudeFrames, colouredLines, erasingLines, type Load, writeLoad } from "./loads.ts";
 import type { Workload } from "./workload.ts";
 
 export interface Case {
-  title: string;
-  unit: "s" | "MB";
-  prepare(workload: Workload): void;
-  measure(host: Host, workload: Workload): Promise<number>;
+  rows: Omit<Row, "pond" | "peer">[];
+  load: Load;
+  amount: Parameters<typeof writeLoad>[2];
+  /** Gives a figure for each row. */
+  measure(host: Host, workload: Workload): Promise<number[]>;
 }
 
-const FLOOD_BYTES = 50_000_000;
-const TERMINALS = 30;
+const FLOOD = { bytes: 50_000_000 };
+const FULL_HISTORY = { pieces: HISTORY_LINES };
 /** Lets the command that opened the terminal end before the clock starts. */
 const SETTLE_SECONDS = 0.5;
 
-function flood(title: string, load: () => Iterable<string>): Case {
+function flood(work: string, load: Load, target?: string): Case {
   return {
-    title,
-    unit: "s",
-    prepare: (workload) => writeLoad(workload.load, load(), { bytes: FLOOD_BYTES }),
-    measure: (host, workload) => workload.print(host, SETTLE_SECONDS),
+    rows: [{ work, unit: "s", target }],
+    load,
+    amount: FLOOD,
+    measure: async (host, workload) => [await workload.print(host, SETTLE_SECONDS)],
   };
 }
 
+/** Opens terminals and fills their history. Gives the seconds that took, and the memory after. */
+async function fill(host: Host, workload: Workload, count: number): Promise<[number, number]> {
+  const time = await milliseconds(async () => {
+    for (let i = 0; i < count; i++) await workload.print(host, 0);
+  });
+  return [time / 1000, await residentMegabytes(await host.pid())];
+}
+
 export const CASES: Record<string, Case> = {
-  lines: flood("50 MB of coloured lines", colouredLines),
+  lines: flood("50 MB of coloured lines", colouredLines, "ratio 0.7"),
   erasing: flood("50 MB of lines that each erase", erasingLines),
-  frames: flood("50 MB of full-screen redraws", fullScreenFrames),
+  frames: flood("50 MB of redraws recorded from Claude Code", claudeFrames, "ratio 1"),
   memory: {
-    title: "30 terminals of 10,000 lines",
-    unit: "MB",
-    prepare: (workload) => writeLoad(workload.load, colouredLines(), { pieces: HISTORY_LINES }),
+    rows: [{ work: "30 terminals of 10,000 lines", unit: "MB", target: "ratio 0.7" }],
+    load: colouredLines,
+    amount: FULL_HISTORY,
+    measure: async (host, workload) => (await fill(host, workload, 30)).slice(1),
+  },
+  echo: {
+    rows: [
+      { work: "Key to echo beside three floods", unit: "ms" },
+      { work: "  its 99th percentile", unit: "ms", target: "5 ms, ratio 1" },
+    ],
+    load: colouredLines,
+    amount: FLOOD,
     async measure(host, workload) {
-      for (let i = 0; i < TERMINALS; i++) await workload.print(host, 0);
-      const kibibytes = Number(await run("ps", ["-o", "rss=", "-p", `${await host.pid()}`]));
-      return kibibytes * 1024 / 1e6;
+      for (let i = 0; i < 3; i++) await workload.flood(host);
+      await workload.start(host, "stty raw; echo > result; exec cat");
+      const times = await host.timeEchoes();
+      return [median(times), quantile(times, 0.99)];
+    },
+  },
+  scale: {
+    rows: [
+      { work: "Opening and filling 300 terminals", unit: "s" },
+      { work: "  over the first 30", unit: "times", target: "10" },
+      { work: "Memory with 300 terminals", unit: "MB" },
+      { work: "  over that with 30", unit: "times", target: "10" },
+    ],
+    load: colouredLines,
+    amount: FULL_HISTORY,
+    async measure(host, workload) {
+      const [firstTime, firstMemory] = await fill(host, workload, 30);
+      const [laterTime, memory] = await fill(host, workload, 270);
+      const time = firstTime + laterTime;
+      return [time, time / firstTime, memory, memory / firstMemory];
     },
   },
 };

@@ -4,4 +4,6 @@ export interface Host extends AsyncDisposable {
   open(): Promise<void>;
   /** The server's process. Call it after `open`. */
   pid(): Promise<number>;
+  /** Types into the newest terminal as a viewer does, and gives each echo's milliseconds. */
+  timeEchoes(): Promise<number[]>;
 }

@@ -1,4 +1,7 @@
-/** What the programs under measurement print. Each load is the same on every run. */
+/** What the programs under measurement print. */
+import { support } from "../support.ts";
+
+export type Load = () => Iterable<string> | AsyncIterable<string>;
 
 /** The size of a terminal that `pond new` opens. */
 export const SIZE = { cols: 120, rows: 36 };
@@ -8,9 +11,9 @@ const WORDS =
     .split(" ");
 
 /** Returns a source of whole numbers below a bound. */
-function seeded(): (bound: number) => number {
+export function seeded(): (bound: number) => number {
   let state = 1;
-  return (bound) => (state = state * 48271 % 2147483647) % bound;
+  return (bound) => (state = state * 48271 % 2147483647) % Math.max(bound, 1);
 }
 
 /** Log lines of about 80 columns, with three or four changes of colour each. */
@@ -33,39 +36,24 @@ export function* erasingLines(): Generator<string> {
   for (const line of colouredLines()) yield line.replace("\n", "\x1b[K\n");
 }
 
-/** Frames that repaint every row of the alternate screen, in true colour, as a scrolling transcript does. */
-export function* fullScreenFrames(): Generator<string> {
-  const random = seeded();
-  const word = (): string => WORDS[random(WORDS.length)];
-  const tinted = (text: string): string =>
-    `\x1b[38;2;${random(256)};${random(256)};153m${text}\x1b[39m`;
+/** What the pinned Claude Code draws while it answers and its transcript is scrolled, over and over. */
+export async function* claudeFrames(): AsyncGenerator<string> {
+  const { recordClaude } = await support("support/recording.ts");
+  const { frames } = await recordClaude();
   yield "\x1b[?1049h";
-  for (;;) {
-    const rows = Array.from({ length: SIZE.rows - 3 }, () => {
-      const words = Array.from(
-        { length: 3 + random(11) },
-        () => random(5) ? word() : tinted(word()),
-      );
-      return `${random(4) ? "  " : tinted("● ")}${words.join(" ")}\x1b[K`;
-    });
-    const rule = tinted("─".repeat(SIZE.cols));
-    const painted = [...rows, rule, `❯ ${word()}\x1b[K`, rule].map((row, y) =>
-      `\x1b[${y + 1};1H${row}`
-    );
-    yield `\x1b[?25l${painted.join("")}\x1b[?25h`;
-  }
+  for (const text = new TextDecoder().decode(frames);;) yield text;
 }
 
 /** Writes pieces of `load` to a file until it has so many pieces or bytes. */
-export function writeLoad(
+export async function writeLoad(
   path: string,
-  load: Iterable<string>,
+  load: Load,
   amount: { pieces: number } | { bytes: number },
-): void {
+): Promise<void> {
   const encoder = new TextEncoder();
   const pieces: string[] = [];
   let bytes = 0;
-  for (const piece of load) {
+  for await (const piece of load()) {
     pieces.push(piece);
     bytes += encoder.encode(piece).length;
     if ("pieces" in amount ? pieces.length >= amount.pieces : bytes >= amount.bytes) break;
