@@ -1,4 +1,4 @@
-import type { Subcommand } from "./subcommand.ts";
+import { COMMON_OPTIONS, type Subcommand } from "./subcommand.ts";
 import { table } from "./table.ts";
 
 const indented = (rows: string[][]) =>
@@ -18,11 +18,11 @@ export function helpFor(
   name: string,
   { usage, summary, details, options = {} }: Subcommand,
 ): string {
-  const rows = Object.entries(options)
+  const rows = Object.entries({ ...options, ...COMMON_OPTIONS })
     .map(([option, { value, about }]) => [value ? `${option} ${value}` : option, about]);
   return [
     `Usage: pond ${name} ${usage}`.trimEnd(),
     details ? `${summary}.\n${details}` : `${summary}.`,
-    indented([...rows, ["--json", "Print the result as JSON"], ["--help", "Print this"]]),
+    indented(rows),
   ].join("\n\n");
 }

@@ -8,6 +8,12 @@ export interface Option {
   about: string;
 }
 
+/** Every subcommand takes these. */
+export const COMMON_OPTIONS: Record<string, Option> = {
+  "--json": { about: "Print the result as JSON" },
+  "--help": { about: "Print the help" },
+};
+
 export interface Invocation {
   operands: string[];
   value(option: string): string | undefined;
@@ -28,7 +34,7 @@ export interface Output {
 }
 
 export interface Subcommand {
-  /** What follows the name in the usage line. */
+  /** What follows the name in the usage line. Completions are read from it, and from `options`. */
   usage: string;
   summary: string;
   details?: string;

@@ -11,6 +11,7 @@ import {
   wait,
 } from "./agent_commands.ts";
 import { hook, mcp } from "./claude_entries.ts";
+import { completions } from "./completions/subcommand.ts";
 import { daemon, openWindow } from "./daemon_commands.ts";
 import { friends, openInvite, tasks, usage } from "./friends_commands.ts";
 import { service } from "./service.ts";
@@ -21,7 +22,7 @@ import { diff, pullRequest } from "./work_commands.ts";
 /** What `pond` does with no subcommand. */
 export const OPEN_WINDOW: Subcommand = openWindow;
 
-export const SUBCOMMANDS: Record<string, Subcommand> = {
+const FOR_PEOPLE: Record<string, Subcommand> = {
   new: newAgent,
   list,
   wait,
@@ -39,6 +40,11 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   open: openInvite,
   usage,
   daemon,
+  completions: completions(() => FOR_PEOPLE),
+};
+
+export const SUBCOMMANDS: Record<string, Subcommand> = {
+  ...FOR_PEOPLE,
   mcp,
   "computer-mcp": computerMcp,
   hook,

@@ -1,0 +1,49 @@
+/**
+ * What each shell loads. A script hands the words typed so far back to `pond completions`, so it
+ * never falls behind the installed Pond. Each line of the answer is a word, a tab and its meaning.
+ */
+
+/** The whole answer when the shell should complete a folder's name itself. */
+export const FOLDERS = ":folders";
+
+// macOS has bash 3.2, with neither mapfile nor compopt.
+const bash = `_pond() {
+  local word
+  COMPREPLY=()
+  while IFS=$'\\t' read -r word _; do
+    COMPREPLY+=("$word")
+  done < <(command pond completions bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+  [ "\${COMPREPLY[0]-}" = ${FOLDERS} ] || return 0
+  COMPREPLY=()
+  compopt -o filenames 2>/dev/null
+  while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen -d -- "$2")
+}
+complete -F _pond pond`;
+
+const zsh = `#compdef pond
+_pond() {
+  local -a lines
+  lines=(\${(f)"$(command pond completions zsh -- "\${(@Q)words[2,CURRENT-1]}" "$PREFIX" 2>/dev/null)"})
+  if [[ \${lines[1]-} == ${FOLDERS} ]]; then
+    compset -P '--*='
+    _files -/
+  else
+    lines=("\${(@)lines/$'\\t'/:}")
+    _describe pond lines
+  fi
+}
+if [[ \${funcstack[1]-} == _pond ]]; then _pond "$@"; else compdef _pond pond; fi`;
+
+const fish = `function __pond_complete
+    set -l words (commandline -opc)
+    set -l word (commandline -ct)
+    set -l lines (command pond completions fish -- $words[2..-1] "$word" 2>/dev/null)
+    if test "$lines" = ${FOLDERS}
+        __fish_complete_directories "$word"
+    else
+        string join \\n -- $lines
+    end
+end
+complete -c pond -f -a '(__pond_complete)'`;
+
+export const SCRIPTS: Record<string, string> = { bash, zsh, fish };
