@@ -1,5 +1,5 @@
 import "../lib/platform/no_inspector.ts";
 import { runCli } from "../lib/cli/run_cli.ts";
-import { installRoot } from "../lib/install/layout.ts";
+import { installRoot } from "../lib/install/root.ts";
 
 Deno.exit(await runCli(Deno.args, installRoot(import.meta)));

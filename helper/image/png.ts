@@ -20,12 +20,20 @@ export function encodePng({ width, height, pixels }: Bitmap): string {
       rows[out++] = pixels[at];
     }
   }
+  return packPng(rows, { width, height, colourType: TRUE_COLOUR }).toString("base64");
+}
+
+/** `rows` are scan lines of 8-bit channels, each after its filter byte. */
+export function packPng(
+  rows: Uint8Array,
+  { width, height, colourType }: { width: number; height: number; colourType: number },
+): Buffer {
   return Buffer.concat([
     SIGNATURE,
-    chunk("IHDR", word(width), word(height), Uint8Array.of(BIT_DEPTH, TRUE_COLOUR, 0, 0, 0)),
+    chunk("IHDR", word(width), word(height), Uint8Array.of(BIT_DEPTH, colourType, 0, 0, 0)),
     chunk("IDAT", deflateSync(rows, { level: LEVEL })),
     chunk("IEND"),
-  ]).toString("base64");
+  ]);
 }
 
 function chunk(type: string, ...parts: Uint8Array[]): Buffer {

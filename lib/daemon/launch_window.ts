@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { kernel } from "../platform/kernel.ts";
 import { type Environment, system } from "../platform/system.ts";
@@ -15,9 +16,11 @@ export interface WindowLaunch {
 /** Starts pond-app with a socket that no other process can open, which makes it the owner. */
 export function launchWindow({ bin, pondHome, env }: WindowLaunch): Duplex {
   if (!system.hasDisplay(env)) throw new Refusal("no-display");
-  const child = spawnWithSocket(`${bin}/pond-app`, {
-    env: pondEnvironment(env, pondHome),
-  });
+  const program = `${bin}/pond-app`;
+  // macOS finds Pond.app from the path that its executable was started by, and `bin` is a link.
+  const child = existsSync(program)
+    ? spawnWithSocket(Deno.realPathSync(program), { env: pondEnvironment(env, pondHome) })
+    : null;
   if (child && kernel.isSignedLikeUs(child.pid)) return child.socket;
   child?.socket.destroy();
   throw new Refusal("window-failed");

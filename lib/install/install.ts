@@ -1,8 +1,10 @@
 import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { BUILD_ID, executable, LIBRARY } from "./layout.ts";
+import { BUILD_ID, executable, HELPER_APP, LIBRARY } from "./layout.ts";
+import { upgradedUnit } from "./root.ts";
 
 const COPY_CHUNK_BYTES = 1024 * 1024;
+const HELD = ["bin/pond*", `${LIBRARY}/**`, `${HELPER_APP}/Contents/**`];
 
 /**
  * The files that the daemon was started from. An upgrade may replace or remove them while agents
@@ -15,7 +17,7 @@ export class Install {
 
   constructor(readonly root: string) {
     this.#buildId = this.#readBuildId();
-    for (const path of globSync(["bin/pond*", `${LIBRARY}/**`], { cwd: root })) {
+    for (const path of globSync(HELD, { cwd: root })) {
       if (Deno.statSync(`${root}/${path}`).isFile) {
         this.#held.set(path, Deno.openSync(`${root}/${path}`));
       }
@@ -39,9 +41,10 @@ export class Install {
 
   /** Calls back when the install may have been replaced. */
   async watch(onChange: () => void): Promise<void> {
-    const folders = [dirname(this.root), `${this.root}/${LIBRARY}`];
+    const unit = upgradedUnit(this.root);
+    const folders = [dirname(unit), unit, `${this.root}/${LIBRARY}`];
     for await (const { kind, paths } of Deno.watchFs(folders, { recursive: false })) {
-      if (kind !== "access" && paths.some((path) => path.startsWith(this.root))) onChange();
+      if (kind !== "access" && paths.some((path) => path.startsWith(unit))) onChange();
     }
   }
 

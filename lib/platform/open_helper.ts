@@ -1,13 +1,12 @@
 import { spawn } from "node:child_process";
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { dirname } from "node:path";
+import { HELPER_APP } from "../install/layout.ts";
+import { isSameFile } from "../install/root.ts";
 import { kernel } from "./kernel.ts";
 import { runsOwnProgram } from "./own_program.ts";
 import { programs } from "./programs.ts";
 import { type Environment, system } from "./system.ts";
-
-/** Below the install's root. Its executable is pond-computer. */
-export const HELPER_APP = "Pond Computer.app";
 
 export interface OpenedHelper {
   hasFailed(): boolean;
@@ -47,7 +46,7 @@ export function openHelper(
   return {
     hasFailed: () => Boolean(code),
     is: (pid) =>
-      existsSync(compiled) && programs.executable(pid) === Deno.realPathSync(compiled)
+      isSameFile(programs.executable(pid) ?? "", compiled)
         ? kernel.isSignedLikeUs(pid)
         : runsOwnProgram(pid, root, "pond-computer"),
   };

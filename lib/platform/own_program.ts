@@ -1,17 +1,14 @@
 import { LIBRARY } from "../install/layout.ts";
+import { isSameFile, withoutVersion } from "../install/root.ts";
 import { kernel } from "./kernel.ts";
 import { programs } from "./programs.ts";
 import { system } from "./system.ts";
 
 /** Whether the process runs that executable of the install at `root`, compiled or as a bundle. */
 export function runsOwnProgram(pid: number, root: string, name: string): boolean {
-  const isSame = (path: string | null | undefined, own: string) => {
-    try {
-      return Boolean(path) && Deno.realPathSync(path!) === Deno.realPathSync(`${root}/${own}`);
-    } catch {
-      return false;
-    }
-  };
+  // A process that an earlier version started goes on running after an upgrade.
+  const isSame = (path: string | null, own: string) =>
+    path !== null && isSameFile(withoutVersion(path), withoutVersion(`${root}/${own}`));
   const executable = programs.executable(pid);
   if (isSame(executable, `bin/${name}`)) return kernel.isSignedLikeUs(pid);
   const [, verb, ...rest] = programs.arguments(pid);

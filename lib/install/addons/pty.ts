@@ -1,0 +1,3 @@
+import { loadAddon } from "./load.ts";
+
+export default { native: loadAddon<unknown>("pty") };

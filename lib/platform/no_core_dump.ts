@@ -1,0 +1,11 @@
+/** Keeps a crash from putting this process's memory, with terminal output or the screen, on disk. */
+import { LIBC_PATH } from "./libc_path.ts";
+
+const RLIMIT_CORE = 4;
+
+const { symbols } = Deno.dlopen(LIBC_PATH, {
+  setrlimit: { parameters: ["i32", "buffer"], result: "i32" },
+});
+
+// The soft and the hard limit.
+symbols.setrlimit(RLIMIT_CORE, BigUint64Array.of(0n, 0n));
