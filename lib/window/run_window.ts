@@ -1,4 +1,5 @@
 /** pond-app from start to exit. */
+import { passOnLinks } from "../platform/desktop/app_events.ts";
 import { openToolkit } from "../platform/desktop/open_toolkit.ts";
 import { inheritedSocket } from "../service/inherited_socket.ts";
 import { Relay } from "./relay.ts";
@@ -17,6 +18,7 @@ export async function runWindow(page: URL): Promise<number> {
     });
     const html = await Deno.readTextFile(page);
     const webview = await openWebview(await openToolkit());
+    await passOnLinks();
     const relay = new Relay(daemon, webview, webview.desktop);
     webview.load(relay.prepare(html), (posted) => relay.receive(posted));
     await Promise.race([webview.closed, daemonGone]);
