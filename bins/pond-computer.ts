@@ -5,6 +5,6 @@ import { systemClock } from "../lib/async/clock.ts";
 import { installRoot } from "../lib/install/root.ts";
 import { userPondHome } from "../lib/platform/user_database.ts";
 
-Deno.exit(
-  await runHelper({ folder: userPondHome(), root: installRoot(import.meta), clock: systemClock }),
-);
+// With no folder, it only says what starts it.
+const folder = Deno.args.includes("--help") ? null : userPondHome();
+Deno.exit(await runHelper({ folder, root: installRoot(import.meta), clock: systemClock }));

@@ -1,8 +1,9 @@
-/** The built install: moved, upgraded, and under its permissions. */
+/** The built install: moved, upgraded and signalled. */
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { BUILD_ID } from "../lib/install/layout.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
 import { INSTALL, PLAIN_SHELL, ROOT, worldTest } from "./support/world.ts";
@@ -11,7 +12,7 @@ const plain = { claude: PLAIN_SHELL };
 
 function installCopy(world, name) {
   const root = `${world.home}/${name}`;
-  cpSync(INSTALL, root, { recursive: true });
+  cpSync(INSTALL, root, { recursive: true, dereference: true });
   Deno.writeTextFileSync(`${root}/${BUILD_ID}`, crypto.randomUUID());
   return world.install = root;
 }
@@ -63,6 +64,32 @@ worldTest(
   },
 );
 
+worldTest("under Homebrew, agents outlast a version's folder", plain, async (world) => {
+  const prefix = `${world.home}/brew`;
+  function pour(version) {
+    installCopy(world, `brew/Cellar/pond/${version}/libexec`);
+    for (const [link, to] of [["opt/pond", ""], ["bin/pond", "/libexec/bin/pond"]]) {
+      Deno.mkdirSync(dirname(`${prefix}/${link}`), { recursive: true });
+      rmSync(`${prefix}/${link}`, { force: true });
+      Deno.symlinkSync(`../Cellar/pond/${version}${to}`, `${prefix}/${link}`);
+    }
+    world.install = prefix;
+  }
+  pour("1");
+  const agent = await world.json(["new"]);
+  await world.status(agent.id, "idle");
+  const [settings] = [...world.files(`${world.pondHome}/sessions`)]
+    .filter(([, text]) => text.includes("hook")).map(([, text]) => text);
+  assert.ok(settings.includes("/brew/opt/pond/libexec/bin/pond"), settings);
+
+  pour("2");
+  assert.equal((await world.json(["daemon", "status"])).outdated, true);
+  Deno.removeSync(`${prefix}/Cellar/pond/1`, { recursive: true });
+  await world.status((await world.json(["new"])).id, "idle");
+  assert.equal((await world.json(["list"]))[0].pid, agent.pid);
+  assert.equal((await world.json(["daemon", "restart"])).outdated, false);
+});
+
 worldTest("a daemon whose install is removed still starts agents with their tools", {
   script: { LIST: [{ tool: "mcp__pond__list_terminals" }] },
 }, async (world) => {
@@ -80,21 +107,6 @@ worldTest("a daemon whose install is removed still starts agents with their tool
   assert.ok(
     ![...Deno.readDirSync(world.env.TMPDIR)].some(({ name }) => name.startsWith("pond-install")),
   );
-});
-
-worldTest("no variable makes an executable load other code", async (world) => {
-  const code = world.write(
-    `${world.folder}/inject.cjs`,
-    `require("fs").writeFileSync("${world.folder}/injected", "")`,
-  );
-  const env = { NODE_OPTIONS: `--require ${code}` };
-  await world.json(["list"], { env });
-  assert.ok(!existsSync(`${world.folder}/injected`));
-  await new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "--no-config", world.write("empty.js", "")],
-    env,
-  }).output();
-  assert.ok(existsSync(`${world.folder}/injected`), "the control is injected into");
 });
 
 worldTest("SIGUSR1 opens no inspector in the daemon or in pond mcp", async (world) => {

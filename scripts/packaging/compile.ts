@@ -34,7 +34,6 @@ async function compile(
   const cwd = scratch.path;
   cpSync(`${bundles}/${name}`, cwd, { recursive: true });
   Deno.renameSync(`${cwd}/${name}.js`, `${cwd}/main.js`);
-  Deno.copyFileSync(`${ROOT}/lib/install/entry_guard.js`, `${cwd}/entry_guard.js`);
   // Deno builds some of these into the executable.
   const env = Deno.env.toObject();
   for (const variable of [...UNSAFE_VARIABLES, "DENORT_BIN"]) delete env[variable];
@@ -45,7 +44,7 @@ async function compile(
     "--no-check",
     // The cache would be a file of compiled code in the temporary folder, for anyone to replace.
     "--no-code-cache",
-    "--preload=./entry_guard.js",
+    ...addGuards(cwd),
     // Inside the executable, the page is covered by its signature.
     ...(existsSync(`${cwd}/page.html`) ? ["--include=page.html"] : []),
     ...denoFlags(name),
@@ -53,4 +52,12 @@ async function compile(
     `--output=${output}`,
     "main.js",
   ], { cwd, env, clearEnv: true });
+}
+
+/** Returns the flags that run the guards before `main.js` in that folder. */
+export function addGuards(folder: string): string[] {
+  const guards = `${ROOT}/lib/install/guards`;
+  const first = Deno.readFileSync(`${guards}/temporary_folder.js`).toBase64();
+  Deno.copyFileSync(`${guards}/main_module.js`, `${folder}/guard.js`);
+  return [`--preload=data:text/javascript;base64,${first}`, "--preload=./guard.js"];
 }

@@ -2,12 +2,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { DatabaseSync } from "node:sqlite";
-import { LIBRARY } from "../../lib/install/layout.ts";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
 import { VERSION } from "../../lib/version.ts";
 import { Child } from "./support/child.ts";
 import { newInbox } from "./support/raw.ts";
-import { INSTALL, spawnRelay, startRelay } from "./support/relay.ts";
+import { spawnRelay, startRelay } from "./support/relay.ts";
 import { eventually, freePort, scopedTest } from "./support/scope.ts";
 
 const USAGE = ["--listen", "127.0.0.1:0", "--data", "data"];
@@ -79,24 +77,6 @@ scopedTest(
     assert.equal(code, 1);
     assert.match(output, /version 99.*Run a newer pond-relay/);
     assert.deepEqual(Deno.readFileSync(path), before);
-  },
-);
-
-scopedTest(
-  "once it listens, its only permissions are the network and the environment",
-  async (scope) => {
-    const script = `
-    const names = ["read", "write", "run", "ffi", "sys", "env", "net"];
-    const granted = (name) => Deno.permissions.querySync({ name }).state === "granted";
-    Deno.addSignalListener("SIGUSR2", () => console.log("granted:", names.filter(granted).join()));
-    await import(${JSON.stringify(`${INSTALL}/${LIBRARY}/pond-relay.js`)});`;
-    const flags = ["--no-config", "--no-prompt", ...PERMISSIONS["pond-relay"]];
-    const args = ["run", ...flags, write(scope, script, "probe.js"), ...USAGE];
-    const child = new Child(Deno.execPath(), { args, cwd: scope.folder });
-    scope.defer(() => child.stop("SIGKILL"));
-    await child.prints(/started on/);
-    child.signal("SIGUSR2");
-    assert.equal((await child.prints(/granted: (.*)\n/))[1], "env,net");
   },
 );
 

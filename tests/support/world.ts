@@ -12,11 +12,13 @@ import { startScriptedApi } from "./scripted_api.ts";
 import { ended, PATIENCE_MS } from "./waiting.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
-/** The install under test. `POND_TEST_INSTALL` names another than dist/. */
-export const INSTALL = Deno.env.get("POND_TEST_INSTALL") ?? join(ROOT, "dist");
+/** What scripts/test has just built, for tests that look inside an executable. */
+export const BUNDLED = join(ROOT, "dist");
+/** The install under test. `POND_TEST_INSTALL` names another, such as a compiled one. */
+export const INSTALL = Deno.env.get("POND_TEST_INSTALL") ?? BUNDLED;
 
 const TARGET = `${process.platform}-${process.arch}`;
-const PINNED_CLAUDE = join(
+export const PINNED_CLAUDE = join(
   Deno.realPathSync(join(ROOT, "node_modules/@anthropic-ai/claude-code")),
   `../claude-code-${TARGET}/claude`,
 );
@@ -49,6 +51,8 @@ export function worldTest(name, options, body) {
 
 export class World {
   install = INSTALL;
+  /** The `uid` and `gid` that `pond` runs as, if not the test's own. */
+  user = {};
   #cleanUps = [];
   #windows = [];
 
@@ -145,6 +149,7 @@ export class World {
       env: { ...this.env, ...env },
       detached: elsewhere,
       timeout: PATIENCE_MS,
+      ...this.user,
     });
     child.stdin.on("error", () => {}).end(input);
     const text = (stream) => stream.setEncoding("utf8").toArray().then((parts) => parts.join(""));
@@ -284,7 +289,8 @@ export class World {
   }
 
   async close() {
-    this.install = INSTALL;
+    // Another user may not be able to read the checkout.
+    if (this.user.uid === undefined) this.install = INSTALL;
     await this.pond(["daemon", "stop"], { cwd: "/" });
     for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
     await this.api.close();

@@ -7,6 +7,7 @@ import { LIBRARY } from "../../lib/install/layout.ts";
 import { Relay } from "../../lib/window/relay.ts";
 import { Peer } from "../support/peer.ts";
 import { eventually, PATIENCE_MS } from "../support/waiting.ts";
+import { BUNDLED } from "../support/world.ts";
 
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 const CHORD = Deno.build.os === "darwin" ? "Meta" : "Control+Shift";
@@ -75,7 +76,7 @@ export async function openWindow(world, { accelerated = false, ...context } = {}
     if (!ui.dropped.has(request?.command)) relay.receive(posted);
   });
   await page.evaluate("globalThis.ipc = { postMessage: toHost }");
-  const html = Deno.readTextFileSync(join(world.install, LIBRARY, "page.html"));
+  const html = Deno.readTextFileSync(join(BUNDLED, LIBRARY, "page.html"));
   const [opened] = await Promise.all([world.pond([]), page.setContent(relay.prepare(html))]);
   assert.equal(opened.code, 0, opened.stderr);
   await page.getByRole("navigation").waitFor();

@@ -11,7 +11,7 @@ cask "pond" do
   homepage "https://github.com/@REPOSITORY@"
 
   depends_on formula: "nono"
-  depends_on macos: ">= :ventura"
+  depends_on macos: :ventura
 
   app "Pond.app"
   binary "#{appdir}/Pond.app/Contents/MacOS/pond"
