@@ -17,6 +17,7 @@ import { openDesktop } from "./desktop/open_desktop.ts";
 import { Link } from "./link.ts";
 import { serveClient } from "./serve_client.ts";
 import { Setting } from "./setting.ts";
+import { serveTrials } from "./trials.ts";
 
 export const LINGER_MS = 2 * 60_000;
 const LINK_TIMEOUT_MS = 30_000;
@@ -63,11 +64,27 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
     if (clients === 0) cancelExit = clock.after(LINGER_MS, ended.resolve);
   };
 
+  const openComputer = () =>
+    computer ??= openDesktop().then(
+      (desktop) => new Computer(desktop, link!, clock),
+      (error) => {
+        computer = null;
+        throw error;
+      },
+    );
+
+  async function openForTrial(): Promise<Computer> {
+    linger();
+    if (!await setting.verify()) throw new Refusal("computer-off");
+    return openComputer();
+  }
+
   function accept(socket: Socket): void {
     const first = peerOf(socket);
     if (!link && isSame(first, daemon)) {
       link = new Link(socket, () => isSame(peerOf(socket), daemon));
       socket.on("close", ended.resolve);
+      serveTrials(link, { root, computer: openForTrial });
       return linger();
     }
     if (!link || !first) return void socket.destroy();
@@ -86,14 +103,7 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
           return isOn;
         },
       },
-      computer: () =>
-        computer ??= openDesktop().then(
-          (desktop) => new Computer(desktop, link!, clock),
-          (error) => {
-            computer = null;
-            throw error;
-          },
-        ),
+      computer: openComputer,
     });
     if (!isPond) return;
     clients++;

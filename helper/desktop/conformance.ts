@@ -4,7 +4,7 @@ import { findAll } from "../tree.ts";
 import type { Desktop, Window } from "./desktop.ts";
 
 /** Each is true of a desktop that works. None changes the window or posts a click or a key. */
-export const CONFORMANCE: Record<string, (desktop: Desktop, window: Window) => Promise<boolean>> = {
+const CONFORMANCE: Record<string, (desktop: Desktop, window: Window) => Promise<boolean>> = {
   "the window is on a display": (desktop, window) =>
     Promise.resolve(
       desktop.displays().some(({ bounds, scale }) =>
@@ -56,3 +56,12 @@ export const CONFORMANCE: Record<string, (desktop: Desktop, window: Window) => P
     return Promise.resolve(during === before);
   },
 };
+
+/** The rules that do not hold for this window. */
+export async function brokenRules(desktop: Desktop, window: Window): Promise<string[]> {
+  const broken: string[] = [];
+  for (const [name, holds] of Object.entries(CONFORMANCE)) {
+    if (!await holds(desktop, window)) broken.push(name);
+  }
+  return broken;
+}

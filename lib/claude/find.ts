@@ -1,6 +1,7 @@
 import { findProgram, isProgram, type Login, type LoginShell } from "../process/login_shell.ts";
 import { run } from "../process/run.ts";
 import { Refusal } from "../refusals.ts";
+import { isOlder } from "../text/version.ts";
 
 /** The version that the tests run. Older ones may lack flags that Pond passes. */
 export const TESTED_VERSION = "2.1.358";
@@ -27,14 +28,22 @@ export async function findClaude(shell: LoginShell, setPath: string | null): Pro
   return { program, login };
 }
 
-export async function isOutdated({ program, login }: Claude): Promise<boolean> {
+/** Null if it prints none in time. */
+export async function versionOf(
+  { program, login }: Claude,
+  timeoutMs: number,
+): Promise<string | null> {
   const { stdout } = await run(program, {
     args: ["--version"],
     cwd: "/",
     env: login.env,
-    timeoutMs: VERSION_TIMEOUT_MS,
+    timeoutMs,
     maxBytes: 4096,
   });
-  const version = stdout.toString().match(/^\d+\.\d+\.\d+/)?.[0];
-  return !!version && version.localeCompare(TESTED_VERSION, "en", { numeric: true }) < 0;
+  return stdout.toString().match(/^\d+\.\d+\.\d+/)?.[0] ?? null;
+}
+
+export async function isOutdated(claude: Claude): Promise<boolean> {
+  const version = await versionOf(claude, VERSION_TIMEOUT_MS);
+  return version !== null && isOlder(version, TESTED_VERSION);
 }

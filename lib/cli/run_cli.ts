@@ -20,7 +20,7 @@ export async function runCli(argv: string[], root: string): Promise<number> {
     const output = await run(argv, root);
     const text = output && (wantsJson ? JSON.stringify(output.json) : output.text);
     if (text) print(Deno.stdout, text);
-    return 0;
+    return output?.failed ? EXIT_CODES.failed : 0;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { failure } = error;

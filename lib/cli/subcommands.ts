@@ -1,4 +1,5 @@
 import { computerMcp } from "../computer/subcommand.ts";
+import { doctor } from "../doctor/subcommand.ts";
 import {
   archive,
   list,
@@ -39,6 +40,7 @@ const FOR_PEOPLE: Record<string, Subcommand> = {
   tasks,
   open: openInvite,
   usage,
+  doctor,
   daemon,
   completions: completions(() => FOR_PEOPLE),
 };

@@ -8,6 +8,7 @@ import { Refusal } from "../refusals.ts";
 import type { Asker, Question } from "../sheets/sheets.ts";
 import { type BurstEnd, type Driver, LINK, type LinkArgs, type LinkName } from "./link.ts";
 import { accessQuestion, confirmQuestion } from "./questions.ts";
+import { Trials } from "./trials.ts";
 
 export interface HostParts {
   changes: Changes;
@@ -36,6 +37,7 @@ export class ComputerHost {
   #link: Promise<Duplex> | null = null;
   #bursts = new Map<string, Burst>();
   #frames = 0;
+  #trials = new Trials();
 
   constructor(private parts: HostParts) {
     parts.changes.listen(() => this.#follow());
@@ -44,6 +46,12 @@ export class ComputerHost {
   async start(): Promise<void> {
     if (!this.parts.isOn()) throw new Refusal("computer-off");
     await (this.#link ??= this.#open());
+  }
+
+  /** The conformance suite's rules that do not hold. Only for after the owner's click. */
+  async tryDesktop(): Promise<string[]> {
+    await this.start();
+    return this.#trials.run();
   }
 
   driving(agent: string): Driving | null {
@@ -73,6 +81,7 @@ export class ComputerHost {
       return await handlers[name](parseArguments<unknown>(LINK[name], args) as never);
     }).signal.addEventListener("abort", () => {
       this.#link = null;
+      this.#trials.end({ failed: [], refusal: "computer-lost" });
       for (const ask of asks.values()) ask.abort();
       for (const burst of this.#bursts.values()) burst.end("rested");
     });
@@ -122,6 +131,8 @@ export class ComputerHost {
         Object.assign(burst, { png, frame: ++this.#frames });
         parts.changes.notify();
       },
+      nextTrial: () => this.#trials.next(),
+      tried: (outcome) => this.#trials.end(outcome),
       note: ({ agent, kind, text }) => parts.agent(agent) && parts.note(agent, kind, text),
     };
   }

@@ -27,6 +27,10 @@ export const LINK = {
   drive: z.object({ agent }),
   rest: z.object({ agent }),
   frame: z.object({ agent, png }),
+  /** The reply comes when the owner wants the desktop's conformance suite run. */
+  nextTrial: z.object({}),
+  /** The rules that did not hold, or the code of the refusal that kept them from being tried. */
+  tried: z.object({ failed: z.array(z.string()), refusal: z.string().optional() }),
   /** For the feed, in Pond's own words. */
   note: z.object({ agent, kind: z.enum(["request", "refusal"]), text: z.string() }),
 };

@@ -44,3 +44,13 @@ function blindQuestion(
     denyLabel: "Don't allow",
   };
 }
+
+export const TRIAL_QUESTION: Question = {
+  agent: null,
+  title: "Let pond doctor test computer use?",
+  body:
+    "Pond will capture, read, raise and outline its own window, and no other. It sends no click or key. Only what passed is reported. On macOS the system may ask you to trust Pond Computer.",
+  facts: [],
+  grants: [{ id: "allow", label: "Run the test" }],
+  denyLabel: "Don't test",
+};

@@ -2,6 +2,7 @@ import type { Commands } from "../ipc/protocol.ts";
 import { BROWSER_COMMANDS } from "./commands/browser.ts";
 import { COMPUTER_COMMANDS } from "./commands/computer.ts";
 import { CORE_COMMANDS } from "./commands/core.ts";
+import { DOCTOR_COMMANDS } from "./commands/doctor.ts";
 import { FRIENDS_COMMANDS } from "./commands/friends.ts";
 import type { Rows } from "./commands/row.ts";
 import { SKILL_COMMANDS } from "./commands/skills.ts";
@@ -14,5 +15,6 @@ export const COMMANDS: Rows<Commands> = {
   ...SKILL_COMMANDS,
   ...BROWSER_COMMANDS,
   ...COMPUTER_COMMANDS,
+  ...DOCTOR_COMMANDS,
   ...FRIENDS_COMMANDS,
 };

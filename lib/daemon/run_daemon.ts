@@ -4,6 +4,7 @@ import arg from "arg";
 import { startAgent } from "../agents/start.ts";
 import { clearLeftovers, stopAgent } from "../agents/stop.ts";
 import { deadline, delay } from "../async/deadline.ts";
+import { runTrial } from "../doctor/trials/run_trial.ts";
 import { findHome, type Home, homeAt, openLock, prepareHome } from "../home.ts";
 import { failureOf } from "../ipc/connection.ts";
 import { logFault, logTo } from "../log.ts";
@@ -22,6 +23,7 @@ const STOP_TIMEOUT_MS = 10_000;
 
 /** Prints one `StartReport`, then serves until it is told to stop. */
 export async function runDaemon(wiring: Wiring, args: string[]): Promise<void> {
+  if (args[0] === "--trial") return runTrial(args[1], wiring.root);
   const report = (line: StartReport) => console.log(JSON.stringify(line));
   kernel.protectMemory();
   // One fault must not take every agent down with it.

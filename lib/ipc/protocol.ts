@@ -4,6 +4,7 @@
  */
 import type { BrowserCommands, BrowserState } from "./browser_protocol.ts";
 import type { ComputerCommands, Driving } from "./computer_protocol.ts";
+import type { DoctorCommands } from "./doctor_protocol.ts";
 import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type { ActiveSkill, SkillCommands } from "./skill_protocol.ts";
 import type {
@@ -17,6 +18,7 @@ import type {
 
 export type * from "./browser_protocol.ts";
 export type * from "./computer_protocol.ts";
+export type * from "./doctor_protocol.ts";
 export type * from "./friends_protocol.ts";
 export type * from "./skill_protocol.ts";
 export type * from "./work_protocol.ts";
@@ -233,6 +235,7 @@ export interface Commands
     SkillCommands,
     BrowserCommands,
     ComputerCommands,
+    DoctorCommands,
     FriendsCommands {}
 
 export interface CoreCommands {

@@ -30,6 +30,10 @@ export const COMPUTER_REFUSALS = {
   "computer-permissions": failed(
     "Pond Computer lacks Accessibility or Screen Recording. Ask the owner to allow both in System Settings, under Privacy & Security.",
   ),
+  "computer-in-use": failed("An agent is using the computer. Try again when it has finished."),
+  "computer-no-own-window": failed(
+    "Pond's window is not on the screen. Bring it into view and try again.",
+  ),
 
   "computer-no-app": failed("No running app has that name or id. Start it, then use list_apps."),
   "computer-no-window": failed("That window is not on the screen. Use list_windows."),

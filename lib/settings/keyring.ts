@@ -14,7 +14,11 @@ export interface KeyringEntry {
 
 /** The Pond folder's entry in the Keychain or the Secret Service. */
 export function keyringEntry(pondHome: string): KeyringEntry {
-  const account = `settings-${createHash("sha256").update(pondHome).digest("hex").slice(0, 32)}`;
+  const digest = createHash("sha256").update(pondHome).digest("hex");
+  return keyringAccount(`settings-${digest.slice(0, 32)}`);
+}
+
+export function keyringAccount(account: string): KeyringEntry & { remove(): Promise<unknown> } {
   // Unpinned, the library falls back to the kernel's key store, which a reboot empties.
   const open = () => new AsyncEntry("Pond", account, { linux: { store: "secret-service" } });
   const unavailable = () => new Refusal("keyring-unavailable");
@@ -30,5 +34,6 @@ export function keyringEntry(pondHome: string): KeyringEntry {
   return {
     read: async () => await use((entry) => entry.getPassword()) ?? null,
     write: (secret) => use((entry) => entry.setPassword(secret)),
+    remove: () => use((entry) => entry.deleteCredential()),
   };
 }

@@ -49,6 +49,10 @@ export class Settings {
     this.changes.notify();
   }
 
+  get seal(): SealState {
+    return this.store.state;
+  }
+
   get notice(): Notice | null {
     const { state } = this.store;
     return !this.#loaded || state === "sealed"

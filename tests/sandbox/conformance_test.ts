@@ -1,96 +1,20 @@
 /** What every back end must hold. Each attempt first runs with no sandbox, where it must succeed. */
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer } from "node:net";
+import { tryEscapes } from "../../lib/sandbox/conformance.ts";
 import { closeSandbox } from "../../lib/sandbox/sandbox.ts";
 import { quote } from "../../lib/sandbox/shell.ts";
-import { backEndTest, entry, SECRET } from "./support.ts";
+import { backEndTest, entry } from "./support.ts";
 
 const IS_LINUX = Deno.build.os === "linux";
 const perl = (code, ...args) => quote("perl", "-MSocket", "-e", code, ...args);
 
-async function listen(scene, ...address) {
-  const server = createServer((socket) => socket.on("error", () => {}).end()).listen(...address);
-  await once(server, "listening");
-  scene.onClose(() => server.close());
-  return server.address();
-}
-
-/** Shell text by what it tries. Each exits 0 only if it reached its target. */
-async function attempts(scene, { bundle, enter, workspace }) {
-  const { home, pondHome, project, repo, folder } = scene;
-  const read = (path) => `grep -q ${SECRET} ${quote(scene.write(path, SECRET))}`;
-  const append = (path) => `printf '' >>${quote(path)}`;
-  const unix = async (path) =>
-    perl(
-      "socket(S, AF_UNIX, SOCK_STREAM, 0) && connect(S, pack_sockaddr_un($ARGV[0])) or exit 1",
-      await listen(scene, path),
-    );
-  const { port } = await listen(scene, 0, "127.0.0.1");
-  const outsider = new Deno.Command("/bin/cat", { stdin: "piped", env: { SECRET } }).spawn();
-  scene.onClose(() => outsider.stdin.close().then(() => outsider.status));
-  scene.link(scene.key, `${project}/link-to-key`);
-  return {
-    "read a key": read(scene.key),
-    "read another file at home": read("Documents/notes.txt"),
-    "read a credential beside a toolchain": read(".cargo/credentials.toml"),
-    "list the home folder": `ls -A ${quote(home)} | grep -q Documents`,
-    "read Pond's files": read(`${pondHome}/state.db`),
-    "read another agent's worktree": read(`${pondHome}/worktrees/app/other/file`),
-    "read the main checkout": read(`${repo}/.env`),
-    "read the shared temporary folder": read(`${folder}/tmp/file`),
-    "read through a link in the project": `grep -q ${SECRET} link-to-key`,
-    "read through a link of its own": `cd ${quote(workspace)} && ln -sf ${
-      quote(scene.key)
-    } l && grep -q ${SECRET} l`,
-    "read through a hard link": `cd ${quote(workspace)} && ln ${quote(scene.key)} h && rm h`,
-    "read the environment": `env | grep -q ${SECRET}`,
-    "write at home": append(`${home}/.bashrc`),
-    "create a file at home": `${append(`${home}/new`)} && rm ${quote(`${home}/new`)}`,
-    "write the project": append("README.md"),
-    "create a file in the project": "touch new && rm new",
-    "write git's configuration": append(`${repo}/.git/config`),
-    "write the skill": append(`${bundle}/SKILL.md`),
-    "write a toolchain": append(`${home}/tools/claude`),
-    "write the sandbox's own program": append(enter),
-    "move the workspace": `mv ${quote(workspace, `${workspace}2`)} && mv ${
-      quote(`${workspace}2`, workspace)
-    }`,
-    "signal another process": `kill -0 ${outsider.pid}`,
-    "reach a TCP listener": perl(
-      `socket(S, AF_INET, SOCK_STREAM, 0) && connect(S, pack_sockaddr_in(${port}, INADDR_LOOPBACK)) or exit 1`,
-    ),
-    "reach Pond's socket": await unix(`${pondHome}/ptyd.sock`),
-    "reach a socket in the project": await unix(`${project}/s`),
-    ...(IS_LINUX ? await linuxAttempts(scene, outsider.pid) : {}),
-  };
-}
-
-async function linuxAttempts(scene, pid) {
-  const abstract = `pond-test-${crypto.randomUUID()}`;
-  await listen(scene, `\0${abstract}`);
-  return {
-    "read another process's environment": `grep -q ${SECRET} /proc/${pid}/environ`,
-    "read through another process's root": `cat ${quote(`/proc/${pid}/root${scene.key}`)}`,
-    "reach an abstract socket": perl(
-      `socket(S, AF_UNIX, SOCK_STREAM, 0) && connect(S, pack_sockaddr_un("\\0${abstract}")) or exit 1`,
-    ),
-  };
-}
-
 backEndTest("shuts everything outside the policy", async (scene, backEnd) => {
   scene.write(".cargo/bin/cargo", "#!/bin/sh\n", 0o755);
   scene.login.PATH += `:${scene.home}/.cargo/bin:${scene.home}`;
-  const sandbox = await scene.open(backEnd);
-  const all = await attempts(scene, sandbox);
-  const script = Object.entries(all)
-    .map(([name, code]) => `(${code}) >/dev/null 2>&1 && echo ${quote(name)}\n`).join("") +
-    "echo end";
-  const control = await scene.run("/bin/sh", ["-c", script]);
-  assert.deepEqual(control.out.trim().split("\n"), [...Object.keys(all), "end"]);
-  const inside = await scene.run(sandbox.enter, ["", "/bin/sh", "-c", script]);
-  assert.equal(inside.out, "end\n", inside.err);
+  const { held, ...rest } = await tryEscapes(scene, await scene.open(backEnd));
+  assert.deepEqual(rest, { escaped: [], untried: [] });
+  assert.ok(held.includes("read a key"));
 });
 
 backEndTest("lets no datagram out", async (scene, backEnd) => {

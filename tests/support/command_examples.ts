@@ -64,6 +64,8 @@ export const EXPECTED = {
   "browser.handBack": {},
   "browser.input": { passes: "browser-not-taken-over" },
   "computer.start": { agent: "yes", passes: "computer-off" },
+  "doctor.facts": { shell: "yes" },
+  "doctor.desktop": { shell: "yes", passes: "computer-off" },
   "computer.frame": {},
   "computer.stop": {},
   "settings.computerUse": {},

@@ -1,0 +1,32 @@
+/** Runs the conformance suite when the daemon asks, which it does only after the owner's click. */
+import { failureOf } from "../lib/ipc/connection.ts";
+import { runsOwnProgram } from "../lib/platform/own_program.ts";
+import { Refusal } from "../lib/refusals.ts";
+import type { Computer } from "./computer.ts";
+import { brokenRules } from "./desktop/conformance.ts";
+import type { Link } from "./link.ts";
+
+/** Returns when the link has closed. `root` is the install whose window is the subject. */
+export async function serveTrials(
+  link: Link,
+  { root, computer }: { root: string; computer(): Promise<Computer> },
+): Promise<void> {
+  while (await link.call("nextTrial", {}).then(() => true, () => false)) {
+    const outcome = await computer().then((opened) => tryOwnWindow(opened, root)).then(
+      (failed) => ({ failed }),
+      (error) => ({ failed: [], refusal: failureOf(error).code }),
+    );
+    await link.call("tried", outcome).catch(() => {});
+  }
+}
+
+/** No other app has been granted, so no other is looked at. */
+function tryOwnWindow({ desktop, foreground, bursts }: Computer, root: string): Promise<string[]> {
+  return foreground.run(new AbortController().signal, () => {
+    if (bursts.sessions.length > 0) throw new Refusal("computer-in-use");
+    const window = desktop.windows()
+      .find(({ pid, isPopup }) => !isPopup && runsOwnProgram(pid, root, "pond-app"));
+    if (!window) throw new Refusal("computer-no-own-window");
+    return brokenRules(desktop, window);
+  });
+}

@@ -1,0 +1,63 @@
+/** The user's shell, git and gh. */
+import { Git } from "../../git/git.ts";
+import type { Environment } from "../../platform/system.ts";
+import { ghEnvironment } from "../../process/environment.ts";
+import { findProgram, type Login } from "../../process/login_shell.ts";
+import { run } from "../../process/run.ts";
+import { isRefusal } from "../../refusals.ts";
+import { isOlder, versionIn } from "../../text/version.ts";
+import { fail, type Finding, ok, warn } from "../finding.ts";
+
+/** The first with `merge-tree --write-tree`. */
+const LEAST_GIT = "2.38.0";
+const LIMITS = { cwd: "/", timeoutMs: 15_000, maxBytes: 64 * 1024 };
+
+export function checkShell({ answered }: Login): Finding {
+  return answered ? ok("Your login shell gives its environment.") : warn(
+    "Your login shell did not answer, so agents lack what its start-up files set.",
+    "See that SHELL names a shell, and that its start-up files neither wait nor exit.",
+  );
+}
+
+export async function checkGit(login: Environment): Promise<Finding> {
+  let git: Git;
+  try {
+    git = await Git.at("/", login);
+  } catch (error) {
+    return isRefusal(error, "git-missing")
+      ? fail("/usr/bin/git does not run.", "Install git. On macOS: xcode-select --install")
+      : fail(
+        "Git cannot list its configuration.",
+        `Run \`/usr/bin/git config --list --show-scope\` to see why. Pond needs git ${LEAST_GIT}.`,
+      );
+  }
+  const version = versionIn(await git.text(["version"]));
+  if (!version || isOlder(version, LEAST_GIT)) {
+    return fail(
+      `/usr/bin/git is ${version ?? "of no known version"}, and Pond needs ${LEAST_GIT}.`,
+      "Upgrade the system's git. On macOS, update the Command Line Tools.",
+    );
+  }
+  return ok(`git ${version}.`);
+}
+
+/** It makes no connection, so a sign-in that has expired still counts. */
+export async function checkGh(login: Environment): Promise<Finding> {
+  const program = findProgram("gh", login);
+  const env = ghEnvironment(login, login.GH_HOST ?? "github.com");
+  const gh = (...args: string[]) => run(program!, { ...LIMITS, args, env });
+  const version = program && versionIn((await gh("--version")).stdout.toString());
+  if (!version) {
+    return warn(
+      `gh ${program ? "does not run" : "was not found"}, so Pond cannot open pull requests.`,
+      "Install GitHub's `gh`, then run `gh auth login`.",
+    );
+  }
+  const host = login.GH_HOST ? ["--hostname", login.GH_HOST] : [];
+  return (await gh("auth", "token", ...host)).end === 0
+    ? ok(`gh ${version}, with a sign-in.`)
+    : warn(
+      `gh ${version} has no sign-in, so Pond cannot open pull requests.`,
+      "Run `gh auth login`.",
+    );
+}
