@@ -3,18 +3,23 @@ import { revoke } from "./process.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 export const service: Subcommand = {
-  usage: "browser|friends",
+  usage: "browser|friends|updates",
   summary: "For the daemon: run one of its services, which have the network",
   operands: [1, 1],
   async run({ operands: [name] }) {
     const socket = (await import("../service/inherited_socket.ts")).inheritedSocket();
-    if (!socket || (name !== "browser" && name !== "friends")) {
+    if (!socket || !["browser", "friends", "updates"].includes(name)) {
       throw new Refusal("bad-usage", "Pond's daemon starts its services itself.");
     }
     if (name === "browser") {
       return (await import("../browser/service/serve.ts")).serveBrowser(socket);
     }
     revoke("run", "sys");
+    if (name === "updates") {
+      const { serveUpdates } = await import("../updates/service.ts");
+      revoke("read", "write");
+      return serveUpdates(socket);
+    }
     await (await import("../friends/service.ts")).serveFriends(socket);
   },
 };

@@ -11,10 +11,10 @@ import { Connection } from "../ipc/connection.ts";
 import type { Environment } from "../platform/system.ts";
 import { starterEnvironment } from "../process/environment.ts";
 import { LoginShell } from "../process/login_shell.ts";
-import { launchService } from "../service/launch.ts";
+import { launchService, type ServiceName } from "../service/launch.ts";
 import { keyringEntry } from "../settings/keyring.ts";
 import { SealedStore } from "../settings/sealed_store.ts";
-import { Settings } from "../settings/settings.ts";
+import { Settings, WHEN_REJECTED } from "../settings/settings.ts";
 import { Sheets } from "../sheets/sheets.ts";
 import { MarkKeeper } from "../ship/mark_keeper.ts";
 import { AgentRecords } from "../store/agent_records.ts";
@@ -26,6 +26,8 @@ import { runAuto } from "../tasks/auto.ts";
 import { Friends } from "../tasks/friends.ts";
 import type { TaskParts } from "../tasks/parts.ts";
 import { Reports } from "../tasks/reports.ts";
+import { latestAddress } from "../updates/release_file.ts";
+import { Updates } from "../updates/updates.ts";
 import type { Daemon } from "./context.ts";
 import { dispatch } from "./dispatch.ts";
 import { computerHost } from "./handlers/computer.ts";
@@ -89,9 +91,12 @@ export function assemble(
     if (agent && agent.status !== "working" && agent.status !== "starting") marks.refresh([agent]);
   };
 
-  const store = new SealedStore(home.sealed, keyringEntry(home.root));
-  const launch = async () =>
-    launchService({ install, home }, "friends", (await loginShell.get()).env);
+  const store = new SealedStore(home.sealed, keyringEntry(home.root), {
+    whenRejected: WHEN_REJECTED,
+  });
+  const launcher = (name: ServiceName) => async () =>
+    launchService({ install, home }, name, (await loginShell.get()).env);
+  const launch = launcher("friends");
   const friends = new Friends({ home, clock, changes, projects, database, store, launch });
   const parts: TaskParts = {
     home,
@@ -134,6 +139,13 @@ export function assemble(
     reports: new Reports(parts),
     reviewNotes: new ReviewNotes(database),
     shellRights: new ShellRights(),
+    updates: new Updates({
+      ...{ clock, changes, database },
+      address: latestAddress(root),
+      isOn: () => parts.settings.updateCheck,
+      hasWindow: () => window.isOpen,
+      launch: launcher("updates"),
+    }),
     dismissed: new Set(),
   };
   return daemon;

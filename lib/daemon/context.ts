@@ -8,6 +8,7 @@ import type { PreferenceStore } from "../store/preferences.ts";
 import type { ReviewNotes } from "../store/review_notes.ts";
 import type { TaskParts } from "../tasks/parts.ts";
 import type { Reports } from "../tasks/reports.ts";
+import type { Updates } from "../updates/updates.ts";
 import type { ShellRights } from "./shell_rights.ts";
 import type { WindowSlot } from "./window_slot.ts";
 
@@ -20,6 +21,7 @@ export interface Daemon extends TaskParts {
   marks: MarkKeeper;
   reports: Reports;
   shellRights: ShellRights;
+  updates: Updates;
   window: WindowSlot;
   /** The ids of the notices that the owner has closed. */
   dismissed: Set<string>;

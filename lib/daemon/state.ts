@@ -24,7 +24,7 @@ export function projectView({ settings }: Daemon, repo: string): Project {
 }
 
 export function stateOf(daemon: Daemon): State {
-  const { agents, projects, settings, install, dismissed } = daemon;
+  const { agents, projects, settings, install, dismissed, updates } = daemon;
   const { selected, dark: _, ...preferences } = daemon.preferences.values;
   const tabs = daemon.tabs.byAgent();
   const repos = new Set([...projects.repos, ...agents.all.map(({ record }) => record.repo)]);
@@ -44,7 +44,7 @@ export function stateOf(daemon: Daemon): State {
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),
     sheets: daemon.sheets.queue,
-    notices: [settings.notice, install.isOutdated ? UPGRADED : null]
+    notices: [settings.notice, install.isOutdated ? UPGRADED : updates.notice]
       .flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
     preferences,
     selected: agents.all.some(({ id }) => id === selected) ? selected : null,
@@ -52,6 +52,7 @@ export function stateOf(daemon: Daemon): State {
     claudePath: settings.claudePath,
     editor: settings.editor,
     computerUse: settings.computerUse,
+    updateCheck: updates.state,
     friends: friendsState(daemon),
   };
 }

@@ -176,6 +176,8 @@ export interface Notice {
   /** "restart" offers `daemon.restart`; "retry-keyring" offers `settings.reload`. */
   action: "restart" | "retry-keyring" | null;
   dismissible: boolean;
+  /** Nothing is wrong, so it is shown quietly. */
+  isNews?: true;
 }
 
 /** All that the window shows, but for terminals and the feed. */
@@ -200,6 +202,8 @@ export interface State {
   editor: string | null;
   /** Sealed. */
   computerUse: boolean;
+  /** Sealed. "never" in a build from source. */
+  updateCheck: "on" | "off" | "never";
   friends: FriendsState;
 }
 
@@ -303,6 +307,7 @@ export interface CoreCommands {
   "settings.permissionMode": Of<{ repo: string; mode: PermissionMode }>;
   "settings.assistiveGrants": Of<{ enabled: boolean }>;
   "settings.claudePath": Of<{ path: string | null }>;
+  "settings.updateCheck": Of<{ enabled: boolean }>;
   /** Tries a locked or missing keyring again. */
   "settings.reload": Of<None>;
 }

@@ -8,10 +8,12 @@ import { spawnWithSocket } from "./inherited_socket.ts";
 /** Time for a service to clear up once its socket has closed. */
 export const GRACE_MS = 5000;
 
+export type ServiceName = "friends" | "browser" | "updates";
+
 /** Starts `pond service NAME`. The daemon has no IP network, so its services connect for it. */
 export function launchService(
   { install, home }: Pick<Parts, "install" | "home">,
-  name: "friends" | "browser",
+  name: ServiceName,
   login: Environment,
 ): Duplex {
   const child = spawnWithSocket(`${install.bin}/pond`, {

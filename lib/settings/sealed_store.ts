@@ -23,7 +23,7 @@ const Anchor = z.object({
 type Anchor = z.infer<typeof Anchor>;
 
 /**
- * "rejected": the file is not the one last saved, so the store is empty until the next save.
+ * "rejected": the file is not the one last saved, so the store starts anew from `whenRejected`.
  * "unavailable" and "newer": nothing can be saved, and nothing on disk is touched.
  */
 export type SealState = "sealed" | "rejected" | "unavailable" | "newer";
@@ -38,7 +38,7 @@ export class SealedStore {
   constructor(
     private path: string,
     private keyring: KeyringEntry,
-    private options: { readOnly?: boolean } = {},
+    private options: { readOnly?: boolean; whenRejected?: Record<string, string> } = {},
   ) {
     this.#next = `${path}.next`;
   }
@@ -50,6 +50,8 @@ export class SealedStore {
   load(): Promise<void> {
     return this.#queue.run(async () => {
       this.state = await this.#load().catch(() => "unavailable" as const);
+      if (this.state !== "rejected") return;
+      this.#values = new Map(Object.entries(this.options.whenRejected ?? {}));
     });
   }
 

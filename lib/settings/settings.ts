@@ -30,6 +30,9 @@ const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
   },
 };
 
+/** The safe values that are not also the defaults. */
+export const WHEN_REJECTED = { "update-check": "off" };
+
 /** The settings that grant or run something. One that is absent has its safe value. */
 export class Settings {
   /** Resolves, within the keyring's time limit, once the values are known. */
@@ -91,6 +94,16 @@ export class Settings {
 
   setComputerUse(enabled: boolean): Promise<void> {
     return this.#set("computer-use", enabled ? "on" : undefined);
+  }
+
+  /** On by default, but only while the seal shows that the owner never turned it off. */
+  get updateCheck(): boolean {
+    const chosen = this.#get("update-check");
+    return chosen ? chosen === "on" : this.store.state === "sealed";
+  }
+
+  setUpdateCheck(enabled: boolean): Promise<void> {
+    return this.#set("update-check", enabled ? "on" : "off");
   }
 
   get claudePath(): string | null {

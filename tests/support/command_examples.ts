@@ -109,6 +109,7 @@ export const EXPECTED = {
   "settings.permissionMode": {},
   "settings.assistiveGrants": {},
   "settings.claudePath": {},
+  "settings.updateCheck": {},
   "settings.reload": {},
   "agent.stop": { shell: "asks" },
   "agent.archive": { shell: "asks" },
@@ -207,6 +208,7 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "view.set": { selected: id },
     "settings.permissionMode": { repo, mode: "accept-edits" },
     "settings.assistiveGrants": { enabled: true },
+    "settings.updateCheck": { enabled: false },
     "settings.claudePath": { path: "~/tools/claude" },
   };
 }

@@ -25,8 +25,8 @@ export function Notices(): JSX.Element {
       {state.value.notices.map((notice) => {
         const action = noticeAction(notice);
         return (
-          <div key={notice.id} class="bar warning">
-            <Icon name="alert" />
+          <div key={notice.id} class={notice.isNews ? "bar" : "bar warning"}>
+            <Icon name={notice.isNews ? "pond" : "alert"} />
             <p>{notice.text}</p>
             {action && (
               <button type="button" class="button" onClick={action.run}>{action.label}</button>

@@ -102,3 +102,16 @@ export function setComputerUse(enabled: boolean): void {
     onGrant: save,
   });
 }
+
+export function setUpdateCheck(enabled: boolean): void {
+  const save = () => call("settings.updateCheck", { enabled });
+  if (!enabled) return void attempt(save());
+  ask({
+    title: "Let Pond check for updates?",
+    body: "It will ask GitHub once a day while the window is open. GitHub sees your IP address, " +
+      "and nothing else about you or your work.",
+    facts: [],
+    grantLabel: "Check daily",
+    onGrant: save,
+  });
+}

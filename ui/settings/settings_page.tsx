@@ -14,6 +14,7 @@ import { usePageFocus } from "../parts/use_page_focus.ts";
 import { Choice, Section, Setting, Switch } from "./controls.tsx";
 import { ProjectSettings } from "./project_settings.tsx";
 import { setAssistiveGrants, setClaudePath, setEditor } from "./sealed_changes.ts";
+import { UpdateSettings } from "./update_settings.tsx";
 
 export function SettingsPage(): JSX.Element {
   const { preferences, projects, assistiveGrants, claudePath, editor, version } = state.value;
@@ -112,6 +113,8 @@ export function SettingsPage(): JSX.Element {
             />
           </Setting>
         </Section>
+
+        <UpdateSettings />
         <p class="settings-version faint">Pond {version}</p>
       </div>
     </>

@@ -230,5 +230,10 @@ export const CORE_COMMANDS: Rows<CoreCommands> = {
     z.object({ path: checked.Path.nullable() }),
     app.setClaudePath,
   ),
+  "settings.updateCheck": owners(
+    "turn the update check on or off",
+    z.object({ enabled: z.boolean() }),
+    app.setUpdateCheck,
+  ),
   "settings.reload": owners("reload the settings", none, app.reloadSettings),
 };

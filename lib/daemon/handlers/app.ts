@@ -30,7 +30,11 @@ export const restart: Handler<"daemon.restart"> = async ({ daemon }) => {
 
 export const openWindow: Handler<"window.open"> = ({ daemon }) => daemon.window.openOrRaise();
 
-export const watch: Handler<"state.watch"> = ({ daemon }) => daemon.window.feed.watch();
+export const watch: Handler<"state.watch"> = ({ daemon }) => {
+  const state = daemon.window.feed.watch();
+  daemon.updates.checkIfDue();
+  return state;
+};
 
 export const feed: Handler<"feed.list"> = ({ daemon }, { agent, before }) =>
   daemon.feed.list({ agent: agent && daemon.agents.get(agent).id, before });
@@ -67,6 +71,9 @@ export const setClaudePath: Handler<"settings.claudePath"> = ({ daemon }, { path
   if (program && !isProgram(program)) throw new Refusal("claude-path");
   return daemon.settings.setClaudePath(program);
 };
+
+export const setUpdateCheck: Handler<"settings.updateCheck"> = ({ daemon }, { enabled }) =>
+  daemon.settings.setUpdateCheck(enabled);
 
 export const reloadSettings: Handler<"settings.reload"> = async ({ daemon }) => {
   await daemon.settings.reload();
