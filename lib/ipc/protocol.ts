@@ -4,6 +4,7 @@
  */
 import type { BrowserCommands, BrowserState } from "./browser_protocol.ts";
 import type { ComputerCommands, Driving } from "./computer_protocol.ts";
+import type { DoctorCommands } from "./doctor_protocol.ts";
 import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type { ActiveSkill, SkillCommands } from "./skill_protocol.ts";
 import type {
@@ -17,6 +18,7 @@ import type {
 
 export type * from "./browser_protocol.ts";
 export type * from "./computer_protocol.ts";
+export type * from "./doctor_protocol.ts";
 export type * from "./friends_protocol.ts";
 export type * from "./skill_protocol.ts";
 export type * from "./work_protocol.ts";
@@ -174,6 +176,8 @@ export interface Notice {
   /** "restart" offers `daemon.restart`; "retry-keyring" offers `settings.reload`. */
   action: "restart" | "retry-keyring" | null;
   dismissible: boolean;
+  /** Nothing is wrong, so it is shown quietly. */
+  isNews?: true;
 }
 
 /** All that the window shows, but for terminals and the feed. */
@@ -198,6 +202,8 @@ export interface State {
   editor: string | null;
   /** Sealed. */
   computerUse: boolean;
+  /** Sealed. "never" in a build from source. */
+  updateCheck: "on" | "off" | "never";
   friends: FriendsState;
 }
 
@@ -233,6 +239,7 @@ export interface Commands
     SkillCommands,
     BrowserCommands,
     ComputerCommands,
+    DoctorCommands,
     FriendsCommands {}
 
 export interface CoreCommands {
@@ -300,6 +307,7 @@ export interface CoreCommands {
   "settings.permissionMode": Of<{ repo: string; mode: PermissionMode }>;
   "settings.assistiveGrants": Of<{ enabled: boolean }>;
   "settings.claudePath": Of<{ path: string | null }>;
+  "settings.updateCheck": Of<{ enabled: boolean }>;
   /** Tries a locked or missing keyring again. */
   "settings.reload": Of<None>;
 }
