@@ -8,6 +8,12 @@ export interface Option {
   about: string;
 }
 
+/** Every subcommand takes these. */
+export const COMMON_OPTIONS: Record<string, Option> = {
+  "--json": { about: "Print the result as JSON" },
+  "--help": { about: "Print the help" },
+};
+
 export interface Invocation {
   operands: string[];
   value(option: string): string | undefined;
@@ -25,10 +31,12 @@ export interface Output {
   json: unknown;
   /** A string is printed as a line, and bytes as they are. */
   text: string | Uint8Array;
+  /** The result is printed, and the exit code is 1. */
+  failed?: boolean;
 }
 
 export interface Subcommand {
-  /** What follows the name in the usage line. */
+  /** What follows the name in the usage line. Completions are read from it, and from `options`. */
   usage: string;
   summary: string;
   details?: string;
