@@ -1,4 +1,5 @@
 /** This process's own streams and permissions. */
+import { chunksOf } from "../async/transfer.ts";
 import { Refusal } from "../refusals.ts";
 
 export function revoke(...names: Deno.PermissionName[]): void {
@@ -20,18 +21,21 @@ export function print(
 
 /** All of standard input, as UTF-8. */
 export async function readInput(maxBytes: number): Promise<string> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const chunk of Deno.stdin.readable) {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const decode = (chunk?: Uint8Array) => {
+    try {
+      return decoder.decode(chunk, { stream: chunk !== undefined });
+    } catch {
+      throw new Refusal("bad-argument", "The input is not UTF-8 text.");
+    }
+  };
+  let [text, size] = ["", 0];
+  for await (const chunk of chunksOf(Deno.stdin)) {
     size += chunk.length;
     if (size > maxBytes) throw new Refusal("bad-argument", `The input is over ${maxBytes} bytes.`);
-    chunks.push(chunk);
+    text += decode(chunk);
   }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
-  } catch {
-    throw new Refusal("bad-argument", "The input is not UTF-8 text.");
-  }
+  return text + decode();
 }
 
 export function realFolder(path: string): string {

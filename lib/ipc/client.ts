@@ -1,5 +1,9 @@
-/** A caller's side of the daemon's socket. Every command and hook loads this, so it is light. */
-import { deadline } from "../async/deadline.ts";
+/**
+ * A caller's side of the daemon's socket. Every command and hook loads this, so it uses neither
+ * `setTimeout` nor streams: Deno takes as long to load those two as it takes to start.
+ */
+import { Queue } from "../async/queue.ts";
+import { chunksOf, writeAll } from "../async/transfer.ts";
 import type { Home } from "../home.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
@@ -23,11 +27,10 @@ export class Client {
   readonly closed: Promise<void>;
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #nextId = HELLO_ID + 1;
-  #writer: WritableStreamDefaultWriter<Uint8Array>;
+  #writes = new Queue();
   #end?: Refusal;
 
   private constructor(private socket: Deno.Conn) {
-    this.#writer = socket.writable.getWriter();
     this.closed = this.#read();
   }
 
@@ -39,8 +42,10 @@ export class Client {
     if (!socket) return null;
     const client = new Client(socket);
     const greeting = client.#exchange(HELLO_ID, { pond: PROTOCOL, version: VERSION });
-    const hello = await deadline(greeting, HELLO_TIMEOUT_MS, () => new Refusal("daemon-silent"));
-    if ((hello as Hello).pond !== PROTOCOL) throw new Refusal("wrong-protocol");
+    AbortSignal.timeout(HELLO_TIMEOUT_MS).addEventListener("abort", () => {
+      client.#waiting.get(HELLO_ID)?.reject(new Refusal("daemon-silent"));
+    });
+    if ((await greeting as Hello).pond !== PROTOCOL) throw new Refusal("wrong-protocol");
     return client;
   }
 
@@ -51,7 +56,7 @@ export class Client {
   }
 
   close(): void {
-    if (!this.#end) this.socket.close();
+    this.socket[Symbol.dispose]();
   }
 
   #exchange(id: number, message: unknown): Promise<unknown> {
@@ -61,7 +66,7 @@ export class Client {
     const reply = Promise.withResolvers();
     this.#waiting.set(id, reply);
     // If the write fails the read ends too, and that rejects the reply.
-    this.#writer.write(bytes).catch(() => {});
+    this.#writes.run(() => writeAll(this.socket, bytes)).catch(() => {});
     return reply.promise;
   }
 
@@ -69,7 +74,7 @@ export class Client {
     const lines = new LineSplitter(MAX_REPLY_BYTES);
     let why = new Refusal("daemon-lost");
     try {
-      for await (const chunk of this.socket.readable) {
+      for await (const chunk of chunksOf(this.socket)) {
         for (const line of lines.push(chunk)) {
           const message: Hello | Reply = JSON.parse(line);
           const reply = "pond" in message ? { id: HELLO_ID, result: message } : message;
@@ -84,6 +89,7 @@ export class Client {
       // However the socket broke, those who wait are told below.
     }
     this.#end = why;
+    this.close();
     for (const { reject } of this.#waiting.values()) reject(why);
   }
 }

@@ -46,7 +46,7 @@ async function bundle(name: Executable, folder: string, importMap: string): Prom
   ], { cwd: ROOT });
   for (const file of globSync("*.js", { cwd: folder })) {
     const path = `${folder}/${file}`;
-    write(path, withoutOptionalPackages(Deno.readTextFileSync(path)));
+    write(path, withLateRequire(withoutOptionalPackages(Deno.readTextFileSync(path))));
   }
 }
 
@@ -58,5 +58,14 @@ function withoutOptionalPackages(code: string): string {
   return code.replace(
     /\b(?:__require|import)\("(?!node:|\.\/)([^"]+)"\)/g,
     '(() => { throw new Error("Pond does not include $1."); })()',
+  );
+}
+
+/** Loading `node:module` takes longer than Deno's own start, and most commands never `require`. */
+function withLateRequire(code: string): string {
+  return code.replace(
+    /^import \{ createRequire as (\w+) \} from "node:module";\nvar __require = \1\(.*\n/m,
+    `var __realRequire, __require = (id) =>
+  (__realRequire ??= process.getBuiltinModule("node:module").createRequire(import.meta.url))(id);\n`,
   );
 }
