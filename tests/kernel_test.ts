@@ -9,11 +9,18 @@ function subject(world) {
   const socket = `${world.folder}/peer.sock`;
   // A name that would shift every field of a carelessly read /proc/PID/stat.
   const program = `${world.folder}/a) R 1 1 (b`;
-  Deno.symlinkSync("/usr/bin/perl", program);
-  const code = "my $s = IO::Socket::UNIX->new(Peer => shift); <STDIN>";
+  // Not one of the system's programs, whose environment macOS hides.
+  Deno.symlinkSync(Deno.execPath(), program);
+  const code =
+    `await (await Deno.connect({ transport: "unix", path: Deno.args[0] })).read(new Uint8Array(1))`;
+  const env = { DENO_DIR: "/dev/null", DENO_NO_UPDATE_CHECK: "1" };
   return {
     socket,
-    start: (options) => spawn(program, ["-MIO::Socket::UNIX", "-e", code, socket], options),
+    start: (options) =>
+      spawn(program, ["eval", "--no-config", code, socket], {
+        ...options,
+        env: { ...env, ...options.env },
+      }),
   };
 }
 

@@ -3,6 +3,7 @@ import { inScratch } from "../git/scratch.ts";
 import { type BackEndName, sandboxSystem } from "../platform/sandbox.ts";
 import type { Environment } from "../platform/system.ts";
 import { run } from "../process/run.ts";
+import { isOlder, versionIn } from "../text/version.ts";
 import { type BackEnd, writeEnter } from "./enter.ts";
 import { realPath } from "./paths.ts";
 import { makePolicy } from "./policy.ts";
@@ -10,6 +11,7 @@ import { pathFolders } from "./toolchains.ts";
 
 const PROGRAMS: Record<BackEndName, string> = { bubblewrap: "bwrap", nono: "nono" };
 const USUAL_FOLDERS = ["/usr/local/bin", "/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin"];
+const OLDEST_NONO = "0.80.0";
 const PROBE_TIMEOUT_MS = 15_000;
 const MAX_PROBE_BYTES = 4096;
 
@@ -46,8 +48,22 @@ export async function probeSandbox(login: Environment, scratch: string): Promise
   return { backEnd: null, passedOver };
 }
 
-export function confines(backEnd: BackEnd, scratch: string): Promise<boolean> {
+export async function confines(backEnd: BackEnd, scratch: string): Promise<boolean> {
+  if (backEnd.name === "nono" && !await isRecentNono(backEnd.program)) return false;
   return inScratch(scratch, (folder) => trial(backEnd, folder));
+}
+
+/** An older one leaves DNS open on macOS whatever the profile says, which no local trial shows. */
+async function isRecentNono(program: string): Promise<boolean> {
+  const { stdout } = await run(program, {
+    args: ["--version"],
+    cwd: "/",
+    env: { NONO_NO_UPDATE_CHECK: "1" },
+    timeoutMs: PROBE_TIMEOUT_MS,
+    maxBytes: MAX_PROBE_BYTES,
+  });
+  const version = versionIn(stdout.toString());
+  return version !== null && !isOlder(version, OLDEST_NONO);
 }
 
 async function trial(backEnd: BackEnd, folder: string): Promise<boolean> {

@@ -42,7 +42,11 @@ has_browser() {
     [ -d "/Applications/Google Chrome.app" ]
 } >/dev/null
 
-has_postgres() { command -v initdb || compgen -G "/usr/lib/postgresql/*/bin/initdb"; } >/dev/null
+has_postgres() {
+  command -v initdb || compgen -G "/usr/lib/postgresql/*/bin/initdb" ||
+    compgen -G "/opt/homebrew/opt/postgresql*/bin/initdb" ||
+    compgen -G "/usr/local/opt/postgresql*/bin/initdb"
+} >/dev/null
 
 has_at_spi() { [ -x /usr/libexec/at-spi-bus-launcher ] || [ -x /usr/lib/at-spi-bus-launcher ]; }
 
