@@ -10,7 +10,7 @@ const WATCH_MS = 30_000;
 
 const { World } = await support("support/world.ts");
 const { startDesktop } = await support("window/desktop.ts");
-const { openWindow } = await support("window/real_window.ts");
+const { openWindow, titled } = await support("window/real_window.ts");
 
 await using desktop = await startDesktop();
 const world = new World({ env: desktop.env });
@@ -20,7 +20,9 @@ try {
     const { id } = await world.json(["new", "--title", "Idle", "Say that you are done"]);
     agents.push((await world.status(id, "idle")).pid);
   }
-  const window = familyOf(await openWindow(world, desktop, "Idle – Pond"));
+  const window = familyOf(await openWindow(world, desktop));
+  await desktop.press("ctrl+shift+Down");
+  await titled(desktop, "Idle – Pond");
   const daemon = [(await world.json(["daemon", "status"])).pid];
   const tools = findBelow(daemon[0], /pond(\.js)? mcp/);
   const parts = [

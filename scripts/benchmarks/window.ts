@@ -25,7 +25,7 @@ const colourOf = (terminal: number, keys = 0) =>
 function patchJob(terminal: number, before: string): string {
   return String.raw`${before}
     paint() { printf '\033[H\033[48;2;201;${0x40 + terminal};%sm        \033[m' $1; }
-    echo > result
+    printf '\033]7501;state=idle\007'; echo > result
     while paint 17; read -r -n 1 && paint 241 && read -r -n 1; do :; done`;
 }
 
@@ -34,7 +34,8 @@ const FULL_SCREEN = String.raw`printf '\033[?1049h'; head -n 35 load`;
 /** Opens the window, and gives the place of the first terminal's patch. */
 async function showFirst(viewer: Viewer, display: Display) {
   await viewer.show();
-  await display.find(colourOf(0));
+  await delay(SETTLE_MS);
+  if (viewer.hasOverview) viewer.step(1);
   await delay(SETTLE_MS);
   return await display.find(colourOf(0));
 }

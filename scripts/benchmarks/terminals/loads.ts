@@ -41,7 +41,10 @@ export async function* claudeFrames(): AsyncGenerator<string> {
   const { recordClaude } = await support("support/recording.ts");
   const { frames } = await recordClaude();
   yield "\x1b[?1049h";
-  for (const text = new TextDecoder().decode(frames);;) yield text;
+  // Its status reports draw nothing, and played over and over would be thousands of feed entries.
+  // deno-lint-ignore no-control-regex
+  const text = new TextDecoder().decode(frames).replace(/\x1b\]7501;.*?(\x07|\x1b\\)/g, "");
+  for (;;) yield text;
 }
 
 /** Writes pieces of `load` to a file until it has so many pieces or bytes. */

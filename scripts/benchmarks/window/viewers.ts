@@ -8,8 +8,10 @@ import type { Workload } from "../terminals/workload.ts";
 import type { Display } from "./display.ts";
 
 export interface Viewer extends Host {
-  /** Opens the window on the first terminal, or on the one that it last showed. */
+  /** Opens the window on what it last showed. */
   show(): unknown;
+  /** Whether a new window shows an overview, one step before the first terminal. */
+  hasOverview: boolean;
   /** Shows the next terminal, or with -1 the one before. */
   step(direction: 1 | -1): void;
 }
@@ -18,6 +20,7 @@ export async function pondViewer(workload: Workload, display: Display): Promise<
   const host = await startPond(workload, display.env);
   return {
     ...host,
+    hasOverview: true,
     show: () => host.pond(),
     step: (direction) => display.press("Control_L", "Shift_L", direction > 0 ? "Down" : "Up"),
   };
@@ -31,6 +34,7 @@ export async function tmuxViewer(workload: Workload, display: Display): Promise<
   let opened = 0;
   return {
     ...host,
+    hasOverview: false,
     open: async () =>
       void await (opened++ ? host.tmux("new-window", "-d", workload.program) : host.open()),
     show: () =>
