@@ -10,13 +10,11 @@ import {
   readSome,
   writeSome,
 } from "../platform/descriptors.ts";
-import { afterPoll } from "./after_poll.ts";
 import { checkProgram } from "./check_program.ts";
 import { holdSpawnHelper } from "./spawn_helper.ts";
+import { takeTurn } from "./turns.ts";
 import type { Exit, Program, Size } from "./types.ts";
 
-/** How long one terminal reads before everything else gets a turn. */
-const TURN_MS = 0.5;
 /** The turn is checked after each read, so a read is small. Linux gives no more at once anyway. */
 const READ_BYTES = 4096;
 /** More than a kernel buffers. It ends the last read when a leftover process goes on printing. */
@@ -142,11 +140,9 @@ export class Pty {
   /** Returns false to stop the stream, which would otherwise read for as long as there is output. */
   #takeTurn(count: number): boolean {
     if (this.#fd === null) return false;
-    const deadline = performance.now() + TURN_MS;
     this.#reader.data(readBuffer.subarray(0, count));
-    while (performance.now() < deadline && this.#read() > 0);
+    takeTurn(() => this.#read() > 0, () => this.#stream.destroyed || this.#stream.resume());
     this.#reader.pause();
-    afterPoll(() => this.#stream.destroyed || this.#stream.resume());
     return false;
   }
 

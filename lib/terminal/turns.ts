@@ -1,0 +1,24 @@
+/** Shares the daemon's time among terminals, with the owner's typing first. */
+import { afterPoll } from "./after_poll.ts";
+
+/** How long one terminal reads before everything else gets a turn. */
+const TURN_MS = 0.5;
+/** While the owner types, a flood gets short turns with rests between, which leaves a core free. */
+const TYPING = { lastsMs: 1000, turnMs: 0.1, restMs: 2 };
+
+let typingUntil = 0;
+
+export function noteInput(): void {
+  typingUntil = performance.now() + TYPING.lastsMs;
+}
+
+/** Calls `read` until it finds nothing or the turn is over, and `next` when the next turn comes. */
+export function takeTurn(read: () => boolean, next: () => void): void {
+  const start = performance.now();
+  const isTyping = start < typingUntil;
+  const end = start + (isTyping ? TYPING.turnMs : TURN_MS);
+  let hasMore;
+  while ((hasMore = read()) && performance.now() < end);
+  if (hasMore && isTyping) setTimeout(next, TYPING.restMs);
+  else afterPoll(next);
+}
