@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { HISTORY_LINES } from "../limits.ts";
-import { Framer } from "./framer.ts";
 import { BLOCK_BYTES, MAX_HISTORY_BYTES } from "./history.ts";
 import { Screen } from "./screen.ts";
 import {
@@ -10,46 +9,10 @@ import {
   cuts,
   erasure,
   logOutput,
-  pieces,
   shellOutput,
   sizes,
 } from "./testing/streams.ts";
-import { Window } from "./testing/window.ts";
-
-/** A screen, and an unmodified xterm.js that gets the same output whole. */
-class Pair {
-  replies = "";
-
-  constructor(size) {
-    this.screen = new Screen(size, {}, (reply) => this.replies += reply);
-    this.framer = new Framer(() => this.screen.size.rows);
-    this.original = new Window(size);
-  }
-
-  print(output, lengths = [4096]) {
-    this.original.data(output);
-    for (const piece of pieces(output, lengths)) this.screen.write(this.framer.push(piece));
-  }
-
-  resize(size) {
-    this.original.xterm.resize(size.cols, size.rows);
-    this.screen.resize(size);
-  }
-
-  redrawn() {
-    const window = new Window(this.screen.size);
-    window.data(this.screen.redraw({ history: true }));
-    return window;
-  }
-
-  assertSame() {
-    const window = this.redrawn();
-    assert.deepEqual(window.state(), this.original.state());
-    assert.equal(window.replies, "");
-    assert.equal(this.replies, this.original.replies);
-    return window;
-  }
-}
+import { Pair } from "./testing/pair.ts";
 
 function numbered(count, line) {
   return Array.from({ length: count }, (_, n) => `${line(n)}\r\n`).join("");

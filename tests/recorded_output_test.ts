@@ -1,0 +1,43 @@
+/** Real programs' output leaves the same screen and history as in an unmodified xterm.js. */
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { Pty } from "../lib/terminal/pty.ts";
+import { Pair } from "../lib/terminal/testing/pair.ts";
+import { recordClaude } from "./support/recording.ts";
+import { ROOT } from "./support/world.ts";
+
+const SIZE = { cols: 120, rows: 36 };
+const CUTS = [4095, 1, 700, 4095, 33];
+
+Deno.test({
+  name: "Claude Code's frames",
+  sanitizeOps: false,
+  sanitizeResources: false,
+}, async () => {
+  const { start, frames } = await recordClaude();
+  const pair = new Pair(SIZE);
+  pair.print(start);
+  for (const frame of frames.toString().split(/(?<=\[\?2026l)/)) {
+    pair.print(Buffer.from(frame), CUTS);
+    pair.assertSame();
+  }
+  assert.match(pair.screen.text(), /Finished3/);
+});
+
+Deno.test("coloured output of git, grep and ls, most of which takes the fast path", async () => {
+  const commands = [
+    "git --no-pager diff --no-index --color --color-words docs/cli.md docs/window.md",
+    "git --no-pager diff --no-index --color docs/protocol.md docs/relay.md",
+    "grep --color=always -rn import lib/terminal",
+    "ls --color=always -lR ui",
+  ];
+  const chunks = [];
+  const program = { file: "/bin/sh", args: ["-c", commands.join(";")], cwd: ROOT };
+  await new Pty({ ...program, env: { PATH: "/usr/bin:/bin" } }, SIZE, {
+    data: (bytes) => chunks.push(bytes.slice()),
+    pause() {},
+  }).exited;
+  const pair = new Pair(SIZE);
+  pair.print(Buffer.concat(chunks), CUTS);
+  assert.ok(pair.assertSame().lines().length > 500);
+});
