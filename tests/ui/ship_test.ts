@@ -73,7 +73,7 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     await page.evaluate(() => dispatchEvent(new Event("blur")));
     assert.equal(await asksWithin("02:00"), 0);
     await page.evaluate(() => dispatchEvent(new Event("focus")));
-    await ui.flush();
+    await asksWithin("00:01");
     pullRequests[0].checks[1].conclusion = "FAILURE";
     assert.equal(await asksWithin("01:00"), 1);
     await ui.row("one").getByText("1 check failing").waitFor();

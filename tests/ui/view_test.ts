@@ -88,6 +88,32 @@ worldTest("the view stays where the user put it", { claude: PLAIN_SHELL }, async
     await ui.run("seq 1 600000; echo flood$((1 + 1))");
     await ui.sees(/^600000\nflood2$/m);
   });
+
+  await t.step("a hidden flood is not followed, and is drawn on return", async () => {
+    const terminal = await ui.daemon.terminal(log.id);
+    const detaches = () => ui.sent("terminal.detach").filter((args) => args.terminal === terminal);
+    const before = detaches().length;
+    await ui.show("b");
+    await ui.runIn(log.id, "seq 1 100000; echo hidden$((1 + 1))");
+    await eventually(() => detaches().length > before);
+    await ui.show("log");
+    await ui.sees(/^100000\nhidden2$/m);
+  });
+
+  await t.step("each agent has only its own text and keys, as terminals change hands", async () => {
+    for (const title of others) {
+      await ui.show(title);
+      await ui.run(`echo own-$((0))${title}`);
+      await ui.sees(new RegExp(`^own-0${title}$`, "m"));
+    }
+    for (const title of others) {
+      await ui.show(title);
+      await ui.sees(new RegExp(`^own-0${title}$`, "m"));
+      assert.deepEqual((await ui.rows()).filter((row) => /^(own|hidden)/.test(row)), [
+        `own-0${title}`,
+      ]);
+    }
+  });
 });
 
 worldTest("a terminal reaches out only when asked", { claude: PLAIN_SHELL }, async (world, t) => {

@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { AgentState, Project } from "../../lib/ipc/protocol.ts";
@@ -120,7 +121,8 @@ function ProjectGroup(
 
 function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
   const row = useRef<HTMLButtonElement>(null);
-  const current = selected.value?.id === agent.id;
+  // Computed, so that a switch draws two rows again and not all of them.
+  const current = useComputed(() => selected.value?.id === agent.id).value;
   const detail = agent.reason ?? visible(agent.progress ?? "");
   const marks = marksOf(agent);
   useLayoutEffect(() => {

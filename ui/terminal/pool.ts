@@ -25,13 +25,11 @@ export function terminalSize(): Size {
 
 /** Shows a terminal inside `parent`, until the result is called. */
 export function mount(id: string, parent: HTMLElement): () => void {
-  const session = sessions.get(id) ?? new Session(id, parent, anchors.get(id) ?? null);
+  const session = sessions.get(id) ?? sessionFor(id, parent);
   sessions.delete(id);
   sessions.set(id, session);
-  if (!session.element.isConnected) parent.append(session.element);
-  session.fit();
+  session.showIn(parent);
   shownSession.value = session;
-  if (sessions.size > MAX_SESSIONS) release([...sessions.values()][0]);
 
   return () => {
     session.xterm.blur();
@@ -40,9 +38,19 @@ export function mount(id: string, parent: HTMLElement): () => void {
   };
 }
 
-function release(session: Session): void {
+/** Making an xterm.js takes longer than drawing a screen in one, so the oldest is used again. */
+function sessionFor(id: string, parent: HTMLElement): Session {
+  const oldest = sessions.size < MAX_SESSIONS ? null : release([...sessions.values()][0]);
+  const session = oldest?.isSettled ? oldest : new Session(parent);
+  if (session !== oldest) oldest?.dispose();
+  session.enter(id, anchors.get(id) ?? null);
+  return session;
+}
+
+function release(session: Session): Session {
   sessions.delete(session.id);
-  anchors.set(session.id, session.dispose());
+  anchors.set(session.id, session.leave());
+  return session;
 }
 
 export function followTerminals(): void {
@@ -50,7 +58,7 @@ export function followTerminals(): void {
   onEvent("terminal.data", (event) => sessions.get(event.terminal)?.write(fromBase64(event.data)));
   effect(() => {
     const known = new Set(state.value.agents.flatMap((agent) => agent.terminals.map((t) => t.id)));
-    for (const session of sessions.values()) if (!known.has(session.id)) release(session);
+    for (const session of sessions.values()) if (!known.has(session.id)) release(session).dispose();
     for (const id of anchors.keys()) if (!known.has(id)) anchors.delete(id);
   });
 }

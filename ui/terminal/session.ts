@@ -1,4 +1,4 @@
-/** One of the daemon's terminals, drawn by xterm.js. It keeps up with output while it is hidden. */
+/** One of the daemon's terminals, drawn by xterm.js. While hidden it keeps up with modest output. */
 import { effect, signal } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { SearchAddon } from "@xterm/addon-search";
@@ -25,6 +25,8 @@ import { type Anchor, anchorOf, isScrolledUp, keepingScroll, scrollToAnchor } fr
 /** A redraw has no end mark, so it counts as over after this much quiet, or at the latest. */
 const REDRAW_QUIET_MS = 80;
 const REDRAW_MAX_MS = 2000;
+/** Past this much output while hidden, a redraw on return is cheaper than keeping up. */
+const MAX_UNSEEN_BYTES = 256 * 1024;
 /** CAN ends any sequence that the old stream left open. */
 const CANCEL = new Uint8Array([0x18]);
 
@@ -45,16 +47,19 @@ export class Session {
   });
 
   #fitter = new FitAddon();
-  #input = new InputQueue((chunk) =>
-    call("terminal.input", { terminal: this.id, data: toBase64(chunk) })
-  );
+  #id = "";
+  #input!: InputQueue;
+  /** Where to scroll once the history has been drawn. */
+  #anchor: Anchor | null = null;
+  #isAttached = false;
+  #unseenBytes = 0;
+  #unfinishedWrites = 0;
   #order = Promise.resolve();
   #stopStyling: () => void;
   #redraw: { until: number; timer?: ReturnType<typeof setTimeout> } | null = null;
   #sent: Size | null = null;
 
-  /** `anchor` is where to scroll once the history has been drawn. */
-  constructor(readonly id: string, parent: HTMLElement, private anchor: Anchor | null) {
+  constructor(parent: HTMLElement) {
     const { xterm } = this;
     this.element.className = "terminal-screen";
     parent.append(this.element);
@@ -62,6 +67,8 @@ export class Session {
     xterm.unicode.activeVersion = "11";
     this.#stopStyling = this.#followStyle();
     xterm.open(this.element);
+    // Left inside, its style sheets would restyle the whole page whenever it is shown or hidden.
+    document.head.append(...this.element.querySelectorAll("style"));
     if (accelerated) this.#useWebgl();
     enableLinks(xterm);
     enableClipboard(xterm, (text) => this.paste(text));
@@ -82,15 +89,46 @@ export class Session {
       (xterm as unknown as { _core: { _unprocessedDeadKey: boolean } })._core._unprocessedDeadKey =
         false;
     });
-    xterm.onKey(() => this.anchor = null);
+    xterm.onKey(() => this.#anchor = null);
     xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
+  }
 
+  get id(): string {
+    return this.#id;
+  }
+
+  /** Whether nothing of its last terminal is still on its way to the screen. */
+  get isSettled(): boolean {
+    return this.#unfinishedWrites === 0;
+  }
+
+  /** Makes a new session, or a settled one that has left its terminal, stand for this one. */
+  enter(id: string, anchor: Anchor | null): void {
+    this.xterm.reset();
+    [this.#id, this.#anchor, this.#sent] = [id, anchor, null];
+    this.#input = new InputQueue((chunk) =>
+      call("terminal.input", { terminal: id, data: toBase64(chunk) })
+    );
+  }
+
+  /** Returns where it was scrolled to. */
+  leave(): Anchor | null {
+    this.#detach();
+    clearTimeout(this.#redraw?.timer);
+    this.#redraw = null;
+    return this.#anchor ?? anchorOf(this.xterm);
+  }
+
+  showIn(parent: HTMLElement): void {
+    if (!this.element.isConnected) parent.append(this.element);
+    this.#unseenBytes = 0;
     // The size goes first, so that the daemon draws for it.
     this.fit();
-    this.attach();
+    if (!this.#isAttached) this.attach();
   }
 
   attach(): void {
+    this.#isAttached = true;
     this.failure.value = null;
     call("terminal.attach", { terminal: this.id })
       .catch((error) => this.failure.value = sentence(error));
@@ -110,8 +148,8 @@ export class Session {
 
   /** Takes effect after the output that came before it. */
   reset(size: Size): void {
-    this.xterm.write(CANCEL, () => {
-      this.anchor ??= anchorOf(this.xterm);
+    this.#write(CANCEL, () => {
+      this.#anchor ??= anchorOf(this.xterm);
       this.xterm.reset();
       this.xterm.resize(size.cols, size.rows);
       if (size.cols !== this.#sent?.cols || size.rows !== this.#sent.rows) this.#sent = null;
@@ -122,7 +160,10 @@ export class Session {
   }
 
   write(bytes: Uint8Array): void {
-    this.xterm.write(bytes, () => {
+    if (!this.element.isConnected && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) {
+      return this.#detach();
+    }
+    this.#write(bytes, () => {
       tell("terminal.ack", { terminal: this.id, bytes: bytes.length });
       if (this.#redraw && performance.now() < this.#redraw.until) this.#awaitRedraw();
     });
@@ -139,16 +180,23 @@ export class Session {
     );
   }
 
-  /** Returns where it was scrolled to. */
-  dispose(): Anchor | null {
-    const anchor = this.anchor ?? anchorOf(this.xterm);
-    tell("terminal.detach", { terminal: this.id });
-    clearTimeout(this.#redraw?.timer);
-    this.#redraw = null;
+  dispose(): void {
     this.#stopStyling();
     this.xterm.dispose();
     this.element.remove();
-    return anchor;
+  }
+
+  #detach(): void {
+    if (this.#isAttached) tell("terminal.detach", { terminal: this.id });
+    this.#isAttached = false;
+  }
+
+  #write(bytes: Uint8Array, done: () => void): void {
+    this.#unfinishedWrites++;
+    this.xterm.write(bytes, () => {
+      this.#unfinishedWrites--;
+      done();
+    });
   }
 
   #awaitRedraw(): void {
@@ -156,18 +204,19 @@ export class Session {
     clearTimeout(this.#redraw.timer);
     this.#redraw.timer = setTimeout(() => {
       const { until } = this.#redraw!;
-      const found = !this.anchor || scrollToAnchor(this.xterm, this.anchor);
+      const found = !this.#anchor || scrollToAnchor(this.xterm, this.#anchor);
       // The lines to scroll to may be in a part of the history that is still to come.
       if (!found && performance.now() < until) return this.#awaitRedraw();
-      this.anchor = null;
+      this.#anchor = null;
       this.#redraw = null;
       this.fit();
     }, REDRAW_QUIET_MS);
   }
 
   #send(bytes: Uint8Array | Promise<Uint8Array>): void {
+    const input = this.#input;
     this.#order = this.#order.then(async () => {
-      if (!this.#input.push(await bytes)) note("That is too much to paste. The limit is 16 MB.");
+      if (!input.push(await bytes)) note("That is too much to paste. The limit is 16 MB.");
     });
   }
 
