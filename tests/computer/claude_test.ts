@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { eventually } from "../support/waiting.ts";
 import { stageTest } from "./support/stage.ts";
 
@@ -14,7 +13,7 @@ stageTest(
     world.write(".claude/settings.json", JSON.stringify({ permissions: { allow } }));
     const fields = ["--add-entry=First name", "--add-entry=City", "--add-password=PIN"];
     const zenity = stage.start("zenity", ["--forms", "--ok-label=Submit", ...fields]);
-    const output = once(zenity.stdout, "data");
+    const output = zenity.stdout.setEncoding("utf8").toArray();
     await eventually(() => desktop.activeTitle());
 
     const window = (results) => JSON.parse(results[1]).windows[0].window;
@@ -30,7 +29,7 @@ stageTest(
     const { id } = await world.json(["new", "fill in the FORM"]);
     assert.match((await owner.answer("allow")).title, /see and use these apps/);
     assert.match((await owner.answer("allow")).title, /use this control/);
-    assert.equal(String(await output), "Zoë|東京|\n");
+    assert.equal((await output).join(""), "Zoë|東京|\n");
 
     await world.status(id, "idle");
     assert.match(world.api.toolResults()[3], /cannot type or paste into a secure field/);
