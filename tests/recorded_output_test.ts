@@ -26,8 +26,8 @@ Deno.test({
 
 Deno.test("coloured output of git, grep and ls, most of which takes the fast path", async () => {
   const commands = [
-    "git --no-pager diff --no-index --color --color-words docs/cli.md docs/window.md",
-    "git --no-pager diff --no-index --color docs/protocol.md docs/relay.md",
+    "git --no-pager diff --no-index --color --color-words lib/terminal/screen.ts lib/terminal/history.ts",
+    "git --no-pager diff --no-index --color lib/terminal/framer.ts lib/terminal/redraw.ts",
     "grep --color=always -rn import lib/terminal",
     "ls --color=always -lR ui",
   ];

@@ -7,6 +7,7 @@ import type { ProcessInfo } from "../platform/kernel_api.ts";
 import { ownChild } from "../process/children.ts";
 import { Refusal } from "../refusals.ts";
 import { Terminal, type TerminalOptions } from "../terminal/terminal.ts";
+import { noteTyping } from "../terminal/turns.ts";
 
 // deno-lint-ignore no-control-regex -- focus and mouse reports, which the window sends unasked
 const NOT_KEYS = /\x1b\[(I|O|<\d+;\d+;\d+[Mm])/g;
@@ -60,6 +61,7 @@ export class Tab {
     const { written } = await this.inputLane.run(() => {
       const keys = new TextDecoder().decode(bytes).replace(NOT_KEYS, "");
       if (keys) {
+        noteTyping();
         this.onKeys?.(keys);
         this.lastKey = { at: this.clock.now(), echoed: false };
         this.hasUnfinishedLine = !ENDS_LINE.test(keys);

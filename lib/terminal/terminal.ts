@@ -5,7 +5,6 @@ import { Framer } from "./framer.ts";
 import { InputQueue } from "./input_queue.ts";
 import { Pty } from "./pty.ts";
 import { Screen } from "./screen.ts";
-import { noteInput } from "./turns.ts";
 import type { Answerers, Attachment, Exit, Program, Row, Size, Viewer } from "./types.ts";
 import { ViewerFeed } from "./viewer_feed.ts";
 
@@ -81,7 +80,6 @@ export class Terminal {
    * has ended. Throws a `RangeError`, and queues nothing, past `MAX_QUEUED_INPUT_BYTES`.
    */
   write(bytes: Uint8Array): Promise<void> {
-    noteInput();
     for (const feed of this.#feeds) feed.expectEcho();
     return this.#input.input(bytes);
   }

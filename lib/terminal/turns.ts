@@ -8,7 +8,7 @@ const TYPING = { lastsMs: 1000, turnMs: 0.1, restMs: 2 };
 
 let typingUntil = 0;
 
-export function noteInput(): void {
+export function noteTyping(): void {
   typingUntil = performance.now() + TYPING.lastsMs;
 }
 

@@ -1,4 +1,4 @@
-/** Measures Pond's browser tools and @playwright/mcp in turn. docs/browser.md has the method. */
+/** Measures Pond's browser tools and @playwright/mcp in turn. docs/performance.md has the method. */
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import arg from "arg";

@@ -1,4 +1,4 @@
-/** Times computer use through a real MCP client, under Xvfb. docs/computer-use.md has the method. */
+/** Times computer use through a real MCP client, under Xvfb. docs/performance.md has the method. */
 import { median, milliseconds } from "./statistics.ts";
 import { support } from "./support.ts";
 

@@ -1,4 +1,4 @@
-/** Benchmarks pond-relay. docs/relay.md has the method and the figures. */
+/** Benchmarks pond-relay. docs/performance.md has the method and the figures. */
 import { CONNECTIONS, idleConnections, POSTS_A_SECOND } from "./relay/idle.ts";
 import { findNtfy } from "./relay/ntfy.ts";
 import { CLIENTS, ITEM_BYTES, ntfyPosts, postgresPosts, sqlitePosts } from "./relay/posts.ts";

@@ -1,4 +1,4 @@
-/** What the shell wrapper and each sandbox add to a command. docs/skills.md describes the method. */
+/** What the shell wrapper and each sandbox add to a command. docs/performance.md describes the method. */
 import { homeAt } from "../../lib/home.ts";
 import { sandboxSystem } from "../../lib/platform/sandbox.ts";
 import { findBackEnd } from "../../lib/sandbox/probe.ts";
