@@ -101,6 +101,8 @@ for (const { id } of await list()) {
   work.lost += lost;
 }
 console.log(`${work.lost} of ${work.made} commits, edits and new files were lost.`);
+const spared = Object.keys(VICTIMS).find((name) => !counts.has(`kills of the ${name}`));
+if (spared) throw new Error(`The ${spared} was never killed.`);
 if (work.lost > 0 || work.made === 0) throw new Error("The agents' work is not whole.");
 if (after.descriptors > baseline.descriptors || after.processes > baseline.processes) {
   throw new Error("The daemon did not return to its baseline.");

@@ -10,7 +10,11 @@ const BROWSE = [
     clientInfo: { name: "soak", version: "0" },
   }),
   request(undefined, "notifications/initialized", {}),
-  request(2, "tools/call", { name: "browser_snapshot", arguments: {} }),
+  request(2, "tools/call", {
+    name: "browser_navigate",
+    // The shell fills in the agent's own port. Nothing listens there, but Chrome starts.
+    arguments: { url: "http://127.0.0.1:'$POND_PORT'/" },
+  }),
 ];
 
 /**
