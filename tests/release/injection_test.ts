@@ -1,6 +1,6 @@
 /** No variable makes an executable, bundled or compiled, run other code. */
 import assert from "node:assert/strict";
-import { existsSync, globSync } from "node:fs";
+import { cpSync, existsSync, globSync } from "node:fs";
 import { denoFlags } from "../../lib/install/runtime.ts";
 import { addGuards } from "../../scripts/packaging/compile.ts";
 import { BUNDLED, INSTALL, worldTest } from "../support/world.ts";
@@ -46,6 +46,31 @@ for (const [name, [args, says]] of Object.entries(RUNS)) {
     ) assert.notEqual((await start(env)).code, 77, JSON.stringify(env));
   });
 }
+
+worldTest("no script runs in the place of an addon", async (world) => {
+  // With no package.json of its own, a bundle's code is as exposed as a compiled executable's.
+  const root = `${world.env.TMPDIR}/copy`;
+  for (
+    const path of globSync(["bin/pond-ptyd", "lib/pond/{pond-ptyd.js,*.node}"], { cwd: INSTALL })
+  ) {
+    cpSync(Deno.realPathSync(`${INSTALL}/${path}`), `${root}/${path}`);
+  }
+  Deno.symlinkSync(Deno.execPath(), `${root}/lib/pond/deno`);
+  const [args, says] = RUNS["pond-ptyd"];
+  const start = () => finish(`${root}/bin/pond-ptyd`, args, { env: world.env, clearEnv: true });
+
+  world.write(`${world.env.TMPDIR}/intruder.cjs`, INTRUDER);
+  const above = world.write(
+    `${world.env.TMPDIR}/package.json`,
+    JSON.stringify({ name: `${root}/lib/pond`, exports: { "./*": "./intruder.cjs" } }),
+  );
+  assert.match((await start()).output, says);
+
+  Deno.removeSync(above);
+  Deno.removeSync(`${root}/lib/pond/pty.node`);
+  world.write(`${root}/lib/pond/pty.node.js`, INTRUDER);
+  assert.equal((await start()).code, 1);
+});
 
 worldTest("plain Deno does run the intruder", async (world) => {
   const env = { NODE_OPTIONS: `--require ${world.write(`${world.folder}/in.cjs`, INTRUDER)}` };
