@@ -2,10 +2,12 @@
 import { LIBC_PATH } from "./libc_path.ts";
 
 const RLIMIT_CORE = 4;
+/** Too small for a file. Linux pipes a dump to a crash reporter under every other limit, even 0. */
+const ONE_BYTE = 1n;
 
 const { symbols } = Deno.dlopen(LIBC_PATH, {
   setrlimit: { parameters: ["i32", "buffer"], result: "i32" },
 });
 
 // The soft and the hard limit.
-symbols.setrlimit(RLIMIT_CORE, BigUint64Array.of(0n, 0n));
+symbols.setrlimit(RLIMIT_CORE, BigUint64Array.of(ONE_BYTE, ONE_BYTE));
