@@ -1,5 +1,6 @@
 /** Presses Tab in the real shells. */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
 import { eventually } from "./support/waiting.ts";
@@ -63,6 +64,16 @@ worldTest("Tab completes in bash, zsh and fish", { claude: PLAIN_SHELL }, async 
       await shows(`${name}-0-ended`);
     });
   }
+});
+
+worldTest("a bash with no compopt, as on macOS, gets a folder's name quoted", async (world) => {
+  Deno.mkdirSync(`${world.repo}/a $(echo b);c`);
+  const { script } = await world.json(["completions", "bash"]);
+  const code = `enable -n compopt 2>/dev/null; ${script}
+    COMP_WORDS=(pond new --repo a) COMP_CWORD=3; _pond pond a; eval "printf '<%s>' $COMPREPLY"`;
+  const env = { ...world.env, PATH: `${world.install}/bin:${world.env.PATH}` };
+  const shown = execFileSync("/bin/bash", ["--norc", "-c", code], { cwd: world.repo, env });
+  assert.equal(shown.toString(), "<a $(echo b);c>");
 });
 
 worldTest("completing an id starts no daemon, and another shell is refused", async (world) => {

@@ -6,17 +6,20 @@
 /** The whole answer when the shell should complete a folder's name itself. */
 export const FOLDERS = ":folders";
 
-// macOS has bash 3.2, with neither mapfile nor compopt.
+// macOS has bash 3.2, with neither mapfile nor compopt, so there the script quotes a folder's name.
 const bash = `_pond() {
-  local word
+  local word form=%s
   COMPREPLY=()
   while IFS=$'\\t' read -r word _; do
     COMPREPLY+=("$word")
   done < <(command pond completions bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
   [ "\${COMPREPLY[0]-}" = ${FOLDERS} ] || return 0
   COMPREPLY=()
-  compopt -o filenames 2>/dev/null
-  while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen -d -- "$2")
+  compopt -o filenames 2>/dev/null || form=%q
+  while IFS= read -r word; do
+    printf -v word "$form" "$word"
+    COMPREPLY+=("$word")
+  done < <(compgen -d -- "$2")
 }
 complete -F _pond pond`;
 
