@@ -136,6 +136,9 @@ jobs:
             fi
           done
 
+      - name: Keep the tests from asking GitHub for updates
+        run: rm "$POND_TEST_INSTALL/lib/pond/release.json"
+
       - name: Every test
         run: scripts/test
 
