@@ -7,7 +7,8 @@ export function launcher(name: Executable): string {
   return [
     "#!/bin/sh",
     "self=$0",
-    '[ -L "$self" ] && self=$(readlink -f "$self")',
+    // Deno takes ".." out of a path without following a link to bin/.
+    '[ -L "$self" ] || [ -L "${self%/*}" ] && self=$(readlink -f "$self")',
     "case $self in */*) ;; *) self=./$self ;; esac",
     `library=\${self%/*}/../${LIBRARY}`,
     `unset ${UNSAFE_VARIABLES.join(" ")}`,

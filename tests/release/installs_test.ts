@@ -84,6 +84,12 @@ Deno.test({
   });
 });
 
+Deno.test("pond runs through a link to its bin folder", async () => {
+  using scratch = scratchFolder();
+  Deno.symlinkSync(`${BUNDLED}/bin`, `${scratch.path}/bin`);
+  assert.match(await run(`${scratch.path}/bin/pond`, ["--version"]), /^pond \d/);
+});
+
 Deno.test("the files that the container copies are enough for the relay", async () => {
   using image = scratchFolder();
   const recipe = Deno.readTextFileSync(`${ROOT}/Containerfile`);
