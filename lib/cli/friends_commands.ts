@@ -73,10 +73,11 @@ export const openInvite: Subcommand = {
   usage: "LINK",
   summary: "Open a friend's invite link, which the window then asks about",
   details: "A LINK of - is read from standard input, which keeps it out of your shell's history.",
+  options: { "--in-window": { about: "If it fails, say why in the window too" } },
   operands: [1, Infinity],
-  async run({ operands, connect }) {
+  async run({ operands, connect, has }) {
     const link = await textOf(operands);
-    await (await connect()).call("friends.open", { link });
+    await (await connect()).call("friends.open", { link, inWindow: has("--in-window") });
     return { json: { asked: true }, text: "They are asked to add you." };
   },
 };

@@ -1,7 +1,7 @@
 import type { Browsers } from "../browser/browsers.ts";
 import type { ComputerHost } from "../computer/host.ts";
 import type { Caller } from "../ipc/callers.ts";
-import type { Args, CommandName, Result } from "../ipc/protocol.ts";
+import type { Args, CommandName, Notice, Result } from "../ipc/protocol.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import type { MarkKeeper } from "../ship/mark_keeper.ts";
 import type { PreferenceStore } from "../store/preferences.ts";
@@ -23,6 +23,8 @@ export interface Daemon extends TaskParts {
   shellRights: ShellRights;
   updates: Updates;
   window: WindowSlot;
+  /** Why the last link that was clicked did not open. */
+  linkNotice?: Notice;
   /** The ids of the notices that the owner has closed. */
   dismissed: Set<string>;
   /** Stops every agent and exits, after starting `successor`'s daemon if one is given. */

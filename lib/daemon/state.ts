@@ -44,7 +44,7 @@ export function stateOf(daemon: Daemon): State {
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
     })),
     sheets: daemon.sheets.queue,
-    notices: [settings.notice, install.isOutdated ? UPGRADED : updates.notice]
+    notices: [settings.notice, install.isOutdated ? UPGRADED : updates.notice, daemon.linkNotice]
       .flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
     preferences,
     selected: agents.all.some(({ id }) => id === selected) ? selected : null,

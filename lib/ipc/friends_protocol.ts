@@ -104,7 +104,7 @@ export interface FriendsCommands {
   "friends.retry": Of<None>;
   "friends.invite": Of<None, { link: string }>;
   /** Asks through a sheet that shows the safety code. */
-  "friends.open": Of<{ link: string }>;
+  "friends.open": Of<{ link: string; inWindow?: boolean }>;
   /** Opens the sheet again for someone who is "asking". */
   "friends.answer": Of<{ friend: string }>;
   /** Each asks through a sheet. */

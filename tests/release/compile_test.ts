@@ -120,7 +120,7 @@ Deno.test({ name: "compiling", sanitizeOps: false, sanitizeResources: false }, a
       "share/icons/hicolor/256x256/apps/pond.png",
     ]);
     const entry = Deno.readTextFileSync(`${linux}/share/applications/pond-link.desktop`);
-    assert.match(entry, /^Exec=pond open %u$.*^MimeType=x-scheme-handler\/pond;$/ms);
+    assert.match(entry, /^Exec=pond open --in-window %u$.*^MimeType=x-scheme-handler\/pond;$/ms);
   });
 
   await t.step(

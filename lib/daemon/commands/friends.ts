@@ -53,7 +53,7 @@ export const FRIENDS_COMMANDS: Rows<FriendsCommands> = {
   "friends.open": {
     wants: "open an invite link",
     access: OWNER_OR_SHELL,
-    args: z.object({ link: upTo(MAX_LINK_LENGTH) }),
+    args: z.object({ link: upTo(MAX_LINK_LENGTH), inWindow: z.boolean().optional() }),
     run: friends.open,
   },
   "friends.answer": owners("add a friend", aFriend, friends.answer),

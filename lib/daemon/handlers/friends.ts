@@ -26,10 +26,21 @@ export const invite: Handler<"friends.invite"> = async ({ daemon }) => ({
   link: await daemon.friends.call("invite"),
 });
 
-export const open: Handler<"friends.open"> = async ({ daemon, asker }, { link }) => {
+export const open: Handler<"friends.open"> = async ({ daemon, asker }, { link, inWindow }) => {
   await daemon.settings.ready;
-  await daemon.sheets.ask(ask.joinQuestion(await daemon.friends.call("preview", link)), asker);
-  await daemon.friends.call("join", link);
+  try {
+    await daemon.sheets.ask(ask.joinQuestion(await daemon.friends.call("preview", link)), asker);
+    await daemon.friends.call("join", link);
+  } catch (error) {
+    if (inWindow && error instanceof Refusal && !isRefusal(error, "denied", "no-answer")) {
+      const text = `The invite link did not open. ${error.message}`;
+      daemon.linkNotice = { id: "link", text, action: null, dismissible: true };
+      daemon.dismissed.delete("link");
+      daemon.changes.notify();
+      daemon.window.openOrRaise().catch(() => {});
+    }
+    throw error;
+  }
 };
 
 /** With no answer they go on waiting, since the owner may only be away. */
