@@ -11,7 +11,7 @@ import { pathFolders } from "./toolchains.ts";
 
 const PROGRAMS: Record<BackEndName, string> = { bubblewrap: "bwrap", nono: "nono" };
 const USUAL_FOLDERS = ["/usr/local/bin", "/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin"];
-const OLDEST_NONO = "0.80.0";
+export const OLDEST_NONO = "0.80.0";
 const PROBE_TIMEOUT_MS = 15_000;
 const MAX_PROBE_BYTES = 4096;
 

@@ -1,5 +1,6 @@
 import type { Duplex } from "node:stream";
 import type { Parts } from "../agents/parts.ts";
+import { kernel } from "../platform/kernel.ts";
 import type { Environment } from "../platform/system.ts";
 import { serviceEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
@@ -21,6 +22,7 @@ export function launchService(
     env: serviceEnvironment(login, home.root),
     graceMs: GRACE_MS,
   });
-  if (!child) throw new Refusal("service-lost");
-  return child.socket;
+  if (child && kernel.isSignedLikeUs(child.pid)) return child.socket;
+  child?.socket.destroy();
+  throw new Refusal("service-lost");
 }

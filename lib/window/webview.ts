@@ -50,8 +50,13 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
   });
   const rest = toolkit.rest ?? timedRest(() => window.isFocused());
   async function pumpUntilClosed(): Promise<void> {
-    // The loop's turn costs far more than asking the toolkit, so it is left out while all is quiet.
-    while (toolkit.drain() === "quiet" || loop.runIteration()) await rest.take();
+    for (let wasQuiet = false;; await rest.take()) {
+      const isQuiet = toolkit.drain() === "quiet";
+      // The loop's turn costs far more than asking the toolkit, so it is left out while all is
+      // quiet. It handles events too, and tells of a close among them only in its next turn.
+      if (!(isQuiet && wasQuiet) && !loop.runIteration()) return;
+      wasQuiet = isQuiet;
+    }
   }
 
   return {

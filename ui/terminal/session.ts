@@ -105,6 +105,8 @@ export class Session {
   /** Makes a new session, or a settled one that has left its terminal, stand for this one. */
   enter(id: string, anchor: Anchor | null): void {
     this.xterm.reset();
+    // A program sets this through an option, which a reset leaves alone.
+    this.xterm.options.cursorBlink = false;
     [this.#id, this.#anchor, this.#sent] = [id, anchor, null];
     this.#input = new InputQueue((chunk) =>
       call("terminal.input", { terminal: id, data: toBase64(chunk) })

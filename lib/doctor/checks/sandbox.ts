@@ -2,7 +2,7 @@ import { homeAt } from "../../home.ts";
 import type { Environment } from "../../platform/system.ts";
 import { type Escapes, tryEscapes } from "../../sandbox/conformance.ts";
 import type { BackEnd } from "../../sandbox/enter.ts";
-import { probeSandbox } from "../../sandbox/probe.ts";
+import { OLDEST_NONO, probeSandbox } from "../../sandbox/probe.ts";
 import { openSandbox } from "../../sandbox/sandbox.ts";
 import { addSkills } from "../../skills/add.ts";
 import { loadSkill } from "../../skills/store.ts";
@@ -19,7 +19,7 @@ export function checkSandbox(login: Environment): Promise<Finding> {
       return broken
         ? warn(
           `${broken.name} does not work here, so a skill cannot be confined.`,
-          "Install or upgrade nono. bubblewrap needs user namespaces, which some systems forbid.",
+          `Install nono ${OLDEST_NONO} or later. bubblewrap needs user namespaces, which some systems forbid.`,
         )
         : warn("None is installed, so a skill cannot be confined.", INSTALL);
     }
