@@ -2,6 +2,7 @@
  * Not yet run on macOS. Names and numbers are from Security's SecCode.h, CoreFoundation and XNU's
  * sys/codesign.h.
  */
+import { cString } from "./c_string.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
 const FRAMEWORKS = "/System/Library/Frameworks";
@@ -80,9 +81,9 @@ function isSignedBy(pid: number, team: string): boolean {
     BigUint64Array.of(Deno.UnsafePointer.value(object));
 
   try {
-    const rule = `anchor apple generic and certificate leaf[subject.OU] = "${team}"\0`;
+    const rule = `anchor apple generic and certificate leaf[subject.OU] = "${team}"`;
     const text = own(
-      core.CFStringCreateWithCString(null, new TextEncoder().encode(rule), kCFStringEncodingUTF8),
+      core.CFStringCreateWithCString(null, cString(rule), kCFStringEncodingUTF8),
     );
     const requirement = copy((out) => security.SecRequirementCreateWithString(text, 0, out));
     const attributes = own(core.CFDictionaryCreate(

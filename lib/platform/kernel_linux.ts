@@ -1,3 +1,4 @@
+import { cString } from "./c_string.ts";
 import type { Kernel, ProcessInfo } from "./kernel_api.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
@@ -29,13 +30,12 @@ export function linuxKernel(): Kernel {
     __errno_location: { parameters: [], result: "pointer" },
   }).symbols;
   const errno = new Deno.UnsafePointerView(libc.__errno_location()!);
-  const encoder = new TextEncoder();
   const decoder = new TextDecoder();
   const buffer = new Uint8Array(MAX_PROC_FILE_BYTES);
 
   // Through libc, as Deno reads /proc only for a process that has every permission.
   function readProc(pid: number, file: string): string {
-    const fd = libc.open(encoder.encode(`/proc/${pid}/${file}\0`), O_CLOEXEC);
+    const fd = libc.open(cString(`/proc/${pid}/${file}`), O_CLOEXEC);
     if (fd < 0) return "";
     const length = Number(libc.read(fd, buffer, BigInt(buffer.length)));
     libc.close(fd);
@@ -82,7 +82,7 @@ export function linuxKernel(): Kernel {
       return { uid: uid >>> 0, process: peerLives(fd) ? found : null };
     },
     pids() {
-      const folder = libc.opendir(encoder.encode("/proc\0"));
+      const folder = libc.opendir(cString("/proc"));
       if (!folder) throw new Error("/proc cannot be listed");
       const pids: number[] = [];
       for (let entry; (entry = libc.readdir64(folder));) {

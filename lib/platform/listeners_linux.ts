@@ -1,4 +1,5 @@
 /** Through libc, as Deno reads /proc only for a process that has every permission. */
+import { cString } from "./c_string.ts";
 import { closeDescriptor, readSome } from "./descriptors.ts";
 import { kernel } from "./kernel.ts";
 import { LIBC_PATH } from "./libc_path.ts";
@@ -19,8 +20,7 @@ export function linuxListeners(): (port?: number) => Listener[] {
   }).symbols;
   const chunk = new Uint8Array(CHUNK_BYTES);
   const decoder = new TextDecoder();
-  const encoder = new TextEncoder();
-  const open = (path: string) => libc.open(encoder.encode(`${path}\0`), O_CLOEXEC);
+  const open = (path: string) => libc.open(cString(path), O_CLOEXEC);
   /** Where each socket was last found, which saves searching every process again. */
   const lastSeen = new Map<string, { pid: number; link: string }>();
 
@@ -54,7 +54,7 @@ export function linuxListeners(): (port?: number) => Listener[] {
 
   function holderOf(inode: string): number | null {
     const leadsThere = (link: string) => {
-      const size = libc.readlink(encoder.encode(`${link}\0`), chunk, BigInt(chunk.length));
+      const size = libc.readlink(cString(link), chunk, BigInt(chunk.length));
       return size > 0 && decoder.decode(chunk.subarray(0, size)) === `socket:[${inode}]`;
     };
     const known = lastSeen.get(inode);

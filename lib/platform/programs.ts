@@ -1,5 +1,5 @@
 /** What a process runs. Not yet run on macOS; its numbers are from sys/proc_info.h and sysctl.h. */
-import { cString } from "./desktop/c_string.ts";
+import { cString } from "./c_string.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
 export interface Programs {

@@ -1,5 +1,6 @@
 /** Reads a file from a folder in which a hostile process may be swapping names for links. */
 import { constants } from "node:fs";
+import { cString } from "./c_string.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
 const SYMBOLS = {
@@ -26,7 +27,7 @@ export function readUnlinked(root: string, path: string, maxBytes: number): Uint
   try {
     let fd = -1;
     for (const name of [root, ...names]) {
-      fd = openat(fd, new TextEncoder().encode(`${name}\0`), FLAGS);
+      fd = openat(fd, cString(name), FLAGS);
       if (fd < 0) return null;
       opened.push(fd);
     }

@@ -1,5 +1,5 @@
 /** Method calls over D-Bus, through GIO. They wait on other threads, so a hung app stalls nothing. */
-import { cString, readCString } from "../../../lib/platform/desktop/c_string.ts";
+import { cString, readCString } from "../../../lib/platform/c_string.ts";
 import { Refusal } from "../../../lib/refusals.ts";
 
 /** A string, or any other value in GVariant's text form, such as `{ literal: "uint32 0" }`. */

@@ -1,4 +1,4 @@
-import { cString } from "../../../lib/platform/desktop/c_string.ts";
+import { cString } from "../../../lib/platform/c_string.ts";
 import { Refusal } from "../../../lib/refusals.ts";
 import { isNamed, type Modifier, type NamedKey } from "../../keys.ts";
 import { viewOf, type X } from "./xlib.ts";

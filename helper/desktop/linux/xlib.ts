@@ -1,5 +1,5 @@
 /** Xlib and its extensions. Numbers and offsets are from their headers, on 64-bit systems. */
-import { cString } from "../../../lib/platform/desktop/c_string.ts";
+import { cString } from "../../../lib/platform/c_string.ts";
 import { LIBC_PATH } from "../../../lib/platform/libc_path.ts";
 import { Refusal } from "../../../lib/refusals.ts";
 import { call } from "../ffi.ts";

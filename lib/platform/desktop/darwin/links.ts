@@ -1,5 +1,5 @@
 /** `pond://` links, which AppKit gives to the application's delegate. Not yet run on macOS. */
-import { cString } from "../c_string.ts";
+import { cString } from "../../c_string.ts";
 import { classNamed, type Id, type Method, pooled, selector, send } from "./objc.ts";
 
 /** NSApplicationDelegate's method for links. `receive` gets an NSArray of NSURL. */

@@ -1,6 +1,6 @@
 /** Just enough of the Objective-C runtime. Not yet run on macOS. */
+import { cString, readCString } from "../../c_string.ts";
 import { LIBC_PATH } from "../../libc_path.ts";
-import { cString, readCString } from "../c_string.ts";
 
 export type Id = Deno.PointerValue;
 

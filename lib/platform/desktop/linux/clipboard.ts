@@ -1,5 +1,5 @@
 import type { Board } from "../../../window/bridge.ts";
-import { cString, readCString } from "../c_string.ts";
+import { cString, readCString } from "../../c_string.ts";
 import type { Native } from "./native.ts";
 
 const ATOMS: Record<Board, string> = { clipboard: "CLIPBOARD", selection: "PRIMARY" };

@@ -1,5 +1,5 @@
 import { PAGE_ADDRESS } from "../../../window/bridge.ts";
-import { readCString } from "../c_string.ts";
+import { readCString } from "../../c_string.ts";
 import { connect, type Native } from "./native.ts";
 
 /** WebKitPolicyDecisionType */

@@ -1,5 +1,5 @@
 /** The calls that Pond makes into WebKitGTK and the libraries that it links: GTK 3, GIO and GLib. */
-import { cString } from "../c_string.ts";
+import { cString } from "../../c_string.ts";
 
 const P = "pointer";
 const B = "buffer";

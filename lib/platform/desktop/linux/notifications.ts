@@ -1,6 +1,6 @@
 /** Notifications through org.freedesktop.Notifications on the session bus. */
 import type { DesktopNotification } from "../../../window/bridge.ts";
-import { cString, readCString } from "../c_string.ts";
+import { cString, readCString } from "../../c_string.ts";
 import type { Native } from "./native.ts";
 
 const SERVICE = cString("org.freedesktop.Notifications");

@@ -1,5 +1,5 @@
 /** The desktop on Linux, through GTK 3. */
-import { cString } from "../c_string.ts";
+import { cString } from "../../c_string.ts";
 import type { Toolkit } from "../desktop.ts";
 import { Clipboard } from "./clipboard.ts";
 import { confine } from "./confine.ts";
