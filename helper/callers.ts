@@ -1,6 +1,6 @@
 /** Who is at the other end of computer.sock. */
 import type { Socket } from "node:net";
-import { closeDescriptor } from "../lib/platform/descriptors.ts";
+import { closeDescriptor, descriptorOf } from "../lib/platform/descriptors.ts";
 import { kernel } from "../lib/platform/kernel.ts";
 import type { ProcessInfo } from "../lib/platform/kernel_api.ts";
 import { connectUnix } from "../lib/platform/unix_socket.ts";
@@ -8,7 +8,7 @@ import { connectUnix } from "../lib/platform/unix_socket.ts";
 /** Null for another user's process, or one that has ended. */
 export function peerOf(socket: Socket): ProcessInfo | null {
   if (socket.destroyed) return null;
-  return ownProcessAt((socket as unknown as { _handle: { fd: number } })._handle.fd);
+  return ownProcessAt(descriptorOf(socket));
 }
 
 /** The process that listens on a socket. */

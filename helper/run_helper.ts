@@ -3,11 +3,13 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import type { Clock } from "../lib/async/clock.ts";
 import { deadline, delay } from "../lib/async/deadline.ts";
+import { revoke } from "../lib/cli/process.ts";
 import { computerFiles } from "../lib/computer/files.ts";
-import { homeAt, openLock } from "../lib/home.ts";
+import { homeAt } from "../lib/home.ts";
 import { logFault } from "../lib/log.ts";
 import { kernel } from "../lib/platform/kernel.ts";
 import { isOwnDaemon, runsOwnProgram } from "../lib/platform/own_program.ts";
+import { takeLock } from "../lib/process/lock.ts";
 import { Refusal } from "../lib/refusals.ts";
 import { keyringEntry } from "../lib/settings/keyring.ts";
 import { SealedStore } from "../lib/settings/sealed_store.ts";
@@ -23,7 +25,6 @@ export const LINGER_MS = 2 * 60_000;
 const LINK_TIMEOUT_MS = 30_000;
 /** Long enough for a helper that is on its way out. */
 const LOCK_WAIT_MS = 5000;
-const LOCK_POLL_MS = 50;
 const SHUT_DOWN_MS = 2000;
 const MAX_CLIENTS = 512;
 
@@ -45,7 +46,7 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
   const home = folder === null ? null : homeAt(folder);
   const daemon = home && listenerAt(home.socket);
   using lock = daemon && isOwnDaemon(daemon.pid, root)
-    ? await takeLock(computerFiles(home).lock)
+    ? await takeLock(computerFiles(home).lock, LOCK_WAIT_MS)
     : null;
   if (!home || !lock) {
     console.error("pond-computer: Pond starts this when an agent uses a computer tool.");
@@ -116,7 +117,7 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
   const server = createServer(accept);
   server.maxConnections = MAX_CLIENTS;
   await once(server.listen(socket), "listening");
-  for (const name of ["net", "write"] as const) Deno.permissions.revokeSync({ name });
+  revoke("net", "write");
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
     Deno.addSignalListener(signal, ended.resolve);
   }
@@ -130,14 +131,4 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
   await deadline(stopAll(), SHUT_DOWN_MS, () => new Error("A call hangs."))
     .catch((error) => logFault("stopping", error));
   return 0;
-}
-
-async function takeLock(path: string): Promise<Deno.FsFile | null> {
-  const lock = openLock(path);
-  for (let waited = 0; waited < LOCK_WAIT_MS; waited += LOCK_POLL_MS) {
-    if (lock.tryLockSync(true)) return lock;
-    await delay(LOCK_POLL_MS);
-  }
-  lock.close();
-  return null;
 }

@@ -4,11 +4,13 @@ import arg from "arg";
 import { startAgent } from "../agents/start.ts";
 import { clearLeftovers, stopAgent } from "../agents/stop.ts";
 import { deadline, delay } from "../async/deadline.ts";
+import { revoke } from "../cli/process.ts";
 import { runTrial } from "../doctor/trials/run_trial.ts";
-import { findHome, type Home, homeAt, openLock, prepareHome } from "../home.ts";
+import { findHome, homeAt, prepareHome } from "../home.ts";
 import { failureOf } from "../ipc/connection.ts";
 import { logFault, logTo } from "../log.ts";
 import { kernel } from "../platform/kernel.ts";
+import { takeLock } from "../process/lock.ts";
 import { adoptAndReapOrphans } from "../process/orphans.ts";
 import { Refusal } from "../refusals.ts";
 import { assemble, type Wiring } from "./assemble.ts";
@@ -18,7 +20,6 @@ import { inStartLock, startDaemon, type StartReport } from "./start.ts";
 
 /** Long enough for a daemon that is stopping its agents to finish. */
 const LOCK_WAIT_MS = 15_000;
-const LOCK_POLL_MS = 50;
 const STOP_TIMEOUT_MS = 10_000;
 
 /** Prints one `StartReport`, then serves until it is told to stop. */
@@ -56,7 +57,8 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   const home = homeAt(Deno.realPathSync(named.root));
   prepareHome(home);
   logTo(home.log);
-  const lock = await takeLock(home);
+  const lock = await takeLock(home.daemonLock, LOCK_WAIT_MS);
+  if (!lock) throw new Refusal("daemon-running");
 
   let stopping = false;
   const shutDown: Daemon["shutDown"] = (successor) => {
@@ -70,7 +72,7 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   daemon.loginShell.get();
   await clearLeftovers(daemon);
   const server = await listen(daemon);
-  await Deno.permissions.revoke({ name: "net" });
+  revoke("net");
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
     Deno.addSignalListener(signal, () => shutDown());
   }
@@ -82,15 +84,6 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
     startAgent(daemon, agent, { asker: { key: `restart ${agent.id}`, signal } })
       .catch((error) => daemon.feed.add(agent.id, "refusal", failureOf(error).message));
   }
-}
-
-async function takeLock(home: Home): Promise<Deno.FsFile> {
-  const lock = openLock(home.daemonLock);
-  for (let waited = 0; !lock.tryLockSync(true); waited += LOCK_POLL_MS) {
-    if (waited >= LOCK_WAIT_MS) throw new Refusal("daemon-running");
-    await delay(LOCK_POLL_MS);
-  }
-  return lock;
 }
 
 async function stop({ daemon, server, lock, successor }: {
