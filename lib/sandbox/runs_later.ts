@@ -1,6 +1,6 @@
 /** The files in a project that a program runs or obeys by itself, before anyone has reviewed them. */
 import { relative, resolve } from "node:path";
-import { references, sensitivePart } from "../sensitive/paths.ts";
+import { fold, references, sensitivePart } from "../sensitive/paths.ts";
 import { isWithin, realPath } from "./paths.ts";
 import { trace } from "./trace.ts";
 
@@ -24,10 +24,6 @@ const STEERING = [
   ".claude/settings.json",
   ".claude/settings.local.json",
 ];
-
-function fold(path: string): string {
-  return path.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "").toLowerCase();
-}
 
 /** `path` and each of `guarded` are relative to the project. */
 export function runsLater(path: string, guarded: string[]): boolean {

@@ -16,7 +16,7 @@ const NAMES = new Set([
 const MAX_REFERENCES = 500;
 
 /** A name as the most forgiving file system would compare it. */
-function fold(name: string): string {
+export function fold(name: string): string {
   return name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "").toLowerCase();
 }
 

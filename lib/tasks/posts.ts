@@ -1,6 +1,6 @@
 /** What members post to a group's log. None of it can reach a terminal, or steer or stop an agent. */
 import * as z from "zod";
-import { ObjectId, RefName } from "../text/checked.ts";
+import { ObjectId, RefName, upTo } from "../text/checked.ts";
 import type { Message } from "../wire/bodies.ts";
 import { clean, cleanLine } from "./clean.ts";
 import {
@@ -11,12 +11,10 @@ import {
   MAX_TASK_TITLE_LENGTH,
 } from "./limits.ts";
 
-const text = (max: number) => z.string("must be text").max(max, `is longer than ${max} characters`);
-
-export const TaskTitle = text(MAX_TASK_TITLE_LENGTH).refine(cleanLine, "is empty");
-export const TaskBody = text(MAX_TASK_BODY_LENGTH);
-export const Summary = text(MAX_SUMMARY_LENGTH);
-export const ProjectKey = text(MAX_PROJECT_KEY_LENGTH).regex(/^[^\p{C}]+$/u, "is not a project");
+export const TaskTitle = upTo(MAX_TASK_TITLE_LENGTH).refine(cleanLine, "is empty");
+export const TaskBody = upTo(MAX_TASK_BODY_LENGTH);
+export const Summary = upTo(MAX_SUMMARY_LENGTH);
+export const ProjectKey = upTo(MAX_PROJECT_KEY_LENGTH).regex(/^[^\p{C}]+$/u, "is not a project");
 
 const Pushed = z.object({ branch: RefName, commit: ObjectId });
 const about = { task: z.int().min(1) };
@@ -34,7 +32,7 @@ const TaskPost = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("progress"),
     ...about,
-    text: text(MAX_TASK_PROGRESS_LENGTH).overwrite(cleanLine),
+    text: upTo(MAX_TASK_PROGRESS_LENGTH).overwrite(cleanLine),
   }),
   z.object({ kind: z.literal("finish"), ...about, summary: Summary.overwrite(clean) }),
   z.object({ kind: z.literal("result"), ...about, pushed: Pushed }),

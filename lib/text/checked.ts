@@ -14,6 +14,11 @@ const CONTROL = /\p{Cc}/u;
 const CONTROL_BUT_LAYOUT = /[^\P{Cc}\n\t]/u;
 const DIRECTION = /[\u202a-\u202e\u2066-\u2069]/;
 
+/** Checks only the length, for text that is cleaned or checked in full where it is used. */
+export function upTo(max: number): z.ZodString {
+  return z.string("must be text").max(max, `is longer than ${max} characters`);
+}
+
 function bounded(max: number): z.ZodString {
   return z.string("must be text")
     .max(max, { error: `is longer than ${max} characters`, abort: true })

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { sentence, wasDeclined } from "../link/daemon.ts";
 import { closeOverlay, overlay } from "../model/navigation.ts";
 import { warn } from "../model/toasts.ts";
-import { Dialog } from "../parts/dialog.tsx";
+import { Dialog, submitOnEnter } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 
 interface Props {
@@ -38,15 +38,13 @@ export function FormDialog(props: Props): JSX.Element {
     }
   };
 
-  const onKeyDown = (event: KeyboardEvent) => {
-    const submits = event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey;
-    if (event.key !== "Enter" || !submits) return;
-    event.preventDefault();
-    if (!event.repeat) submit();
-  };
-
   return (
-    <Dialog label={props.heading} class="friends-form" onClose={closeOverlay} onKeyDown={onKeyDown}>
+    <Dialog
+      label={props.heading}
+      class="friends-form"
+      onClose={closeOverlay}
+      onKeyDown={submitOnEnter(submit)}
+    >
       <header class="dialog-header">
         <h2 class="clip">{props.heading}</h2>
         <IconButton icon="close" label="Close" onClick={closeOverlay} />

@@ -57,3 +57,13 @@ export function Dialog(props: Props): JSX.Element {
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
 }
+
+/** A form's key handler: Enter submits from a one-line field, and with Ctrl or Cmd from anywhere. */
+export function submitOnEnter(submit: () => void): (event: KeyboardEvent) => void {
+  return (event) => {
+    const submits = event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey;
+    if (event.key !== "Enter" || !submits) return;
+    event.preventDefault();
+    if (!event.repeat) submit();
+  };
+}

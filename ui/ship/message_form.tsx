@@ -6,7 +6,7 @@ import { sentence, wasDeclined } from "../link/daemon.ts";
 import { busy, whileBusy } from "../model/busy.ts";
 import { closeOverlay, overlay } from "../model/navigation.ts";
 import { warn } from "../model/toasts.ts";
-import { Dialog } from "../parts/dialog.tsx";
+import { Dialog, submitOnEnter } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 
 export interface Message {
@@ -59,15 +59,8 @@ export function MessageForm(props: Props): JSX.Element {
     }
   };
 
-  const onKeyDown = (event: KeyboardEvent) => {
-    const submits = event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey;
-    if (event.key !== "Enter" || !submits) return;
-    event.preventDefault();
-    if (!event.repeat) submit();
-  };
-
   return (
-    <Dialog label={heading} class="ship" onClose={closeOverlay} onKeyDown={onKeyDown}>
+    <Dialog label={heading} class="ship" onClose={closeOverlay} onKeyDown={submitOnEnter(submit)}>
       <header class="dialog-header">
         <h2>{heading}</h2>
         <IconButton icon="close" label="Close" onClick={closeOverlay} />
@@ -84,7 +77,8 @@ export function MessageForm(props: Props): JSX.Element {
               readOnly={isBusy}
               value={title}
               onFocus={(event) => drafts.value[key] || event.currentTarget.select()}
-              onInput={(event) => edit({ title: event.currentTarget.value })}
+              onInput={(event) =>
+                edit({ title: event.currentTarget.value })}
             />
           </div>
         )}

@@ -1,5 +1,5 @@
 /** The C calls of the macOS back end, as the SDK's headers declare them. Not yet run on macOS. */
-import { loadFramework } from "../../../lib/platform/desktop/darwin/objc.ts";
+import { frameworkPath, loadFramework } from "../../../lib/platform/desktop/darwin/objc.ts";
 import { call } from "../ffi.ts";
 
 const [P, B, I, U, SIZE, INDEX] = ["pointer", "buffer", "i32", "u32", "usize", "isize"] as const;
@@ -12,11 +12,9 @@ const SYMBOL = { type: "pointer" } as const;
 const slow = <const Parameters extends Deno.NativeType[]>(...parameters: Parameters) =>
   ({ parameters, result: I, nonblocking: true }) as const;
 
-const path = (name: string) => `/System/Library/Frameworks/${name}.framework/${name}`;
-
 loadFramework("AppKit");
 
-export const cf = Deno.dlopen(path("CoreFoundation"), {
+export const cf = Deno.dlopen(frameworkPath("CoreFoundation"), {
   CFRetain: call(P, P),
   CFRelease: call("void", P),
   CFEqual: call("bool", P, P),
@@ -47,7 +45,7 @@ export const cf = Deno.dlopen(path("CoreFoundation"), {
   kCFTypeDictionaryValueCallBacks: SYMBOL,
 }).symbols;
 
-export const ax = Deno.dlopen(path("ApplicationServices"), {
+export const ax = Deno.dlopen(frameworkPath("ApplicationServices"), {
   AXIsProcessTrustedWithOptions: call("bool", P),
   AXUIElementGetTypeID: call(SIZE),
   AXUIElementCreateApplication: call(P, I),
@@ -65,7 +63,7 @@ export const ax = Deno.dlopen(path("ApplicationServices"), {
   kAXTrustedCheckOptionPrompt: SYMBOL,
 }).symbols;
 
-export const cg = Deno.dlopen(path("CoreGraphics"), {
+export const cg = Deno.dlopen(frameworkPath("CoreGraphics"), {
   CGPreflightScreenCaptureAccess: call("bool"),
   CGRequestScreenCaptureAccess: call("bool"),
   CGGetActiveDisplayList: call(I, U, B, B),
@@ -106,7 +104,7 @@ export const cg = Deno.dlopen(path("CoreGraphics"), {
   kCGWindowBounds: SYMBOL,
 }).symbols;
 
-export const carbon = Deno.dlopen(path("Carbon"), {
+export const carbon = Deno.dlopen(frameworkPath("Carbon"), {
   IsSecureEventInputEnabled: call("bool"),
   TISCopyCurrentASCIICapableKeyboardLayoutInputSource: call(P),
   TISGetInputSourceProperty: call(P, P, P),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type FriendsCommands, TAKE_MODES } from "../../ipc/friends_protocol.ts";
 import { A_DAY, AT_ONCE } from "../../tasks/limits.ts";
 import { ProjectKey, Summary, TaskBody, TaskTitle } from "../../tasks/posts.ts";
+import { upTo } from "../../text/checked.ts";
 import {
   MAX_ADDRESS_LENGTH,
   MAX_LINK_LENGTH,
@@ -14,9 +15,6 @@ import * as groups from "../handlers/groups.ts";
 import * as tasks from "../handlers/tasks.ts";
 import { AGENT, id, none, OWNER_OR_SHELL, owners, repo, type Rows } from "./row.ts";
 
-/** The client checks these texts in full, and says what is wrong with one. */
-const upTo = (length: number) =>
-  z.string("must be text").max(length, `is longer than ${length} characters`);
 const key = z.string().regex(/^[\w-]{20,64}$/, "is not an id that Pond gave out");
 const range = ({ least, most }: { least: number; most: number }) => {
   const rule = `must be from ${least} to ${most}`;

@@ -32,8 +32,12 @@ const system = Deno.dlopen(LIBC_PATH, {
   calloc: { parameters: ["usize", "usize"], result: "pointer" },
 }).symbols;
 
+export function frameworkPath(name: string): string {
+  return `/System/Library/Frameworks/${name}.framework/${name}`;
+}
+
 export function loadFramework(name: string): void {
-  Deno.dlopen(`/System/Library/Frameworks/${name}.framework/${name}`, {});
+  Deno.dlopen(frameworkPath(name), {});
 }
 
 export const classNamed = (name: string): Id => runtime.objc_getClass(cString(name));
