@@ -92,16 +92,7 @@ worldTest("only what can be made again is left out", plain, async (world) => {
 
 worldTest("a submodule's and a nested repository's work is kept", plain, async (world) => {
   const library = world.makeRepo("code/library");
-  world.git(
-    world.repo,
-    "-c",
-    "protocol.file.allow=always",
-    "submodule",
-    "--quiet",
-    "add",
-    library,
-    "lib",
-  );
+  world.addSubmodule(world.repo, library, "lib");
   const { owner, id, tree } = await agentWithIgnores(world);
   const inside = world.commit(`${tree}/lib`, { "fix.txt": "fix\n" });
   world.git(tree, "init", "--quiet", "nested");

@@ -5,9 +5,9 @@ import { COMMANDS } from "../lib/daemon/commands.ts";
 import { kernel } from "../lib/platform/kernel.ts";
 import { exampleArguments, EXPECTED } from "./support/command_examples.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
-import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
+import { plain } from "./support/work.ts";
+import { quote, worldTest } from "./support/world.ts";
 
-const plain = { claude: PLAIN_SHELL };
 const LEAVE_TREE =
   `perl -MPOSIX -e 'my $parent = $$; fork and exit; setsid; select undef, undef, undef, 0.01 while getppid == $parent; exec @ARGV'`;
 

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { SUBCOMMANDS } from "../lib/cli/subcommands.ts";
-import { PLAIN_SHELL, worldTest } from "./support/world.ts";
-
-const plain = { claude: PLAIN_SHELL };
+import { plain } from "./support/work.ts";
+import { worldTest } from "./support/world.ts";
 
 worldTest(
   "every command has help, and neither help nor a mistake starts the daemon",

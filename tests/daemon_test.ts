@@ -6,9 +6,8 @@ import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { kernel } from "../lib/platform/kernel.ts";
 import { ended, eventually, isAlive, PATIENCE_MS } from "./support/waiting.ts";
+import { plain } from "./support/work.ts";
 import { PLAIN_SHELL, worldTest } from "./support/world.ts";
-
-const plain = { claude: PLAIN_SHELL };
 
 worldTest("racing callers start one daemon, and asking after it starts none", async (world) => {
   assert.deepEqual(await world.json(["daemon", "status"]), { running: false });

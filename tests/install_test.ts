@@ -6,9 +6,8 @@ import { cpSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { BUILD_ID } from "../lib/install/layout.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
-import { INSTALL, PLAIN_SHELL, ROOT, worldTest } from "./support/world.ts";
-
-const plain = { claude: PLAIN_SHELL };
+import { plain } from "./support/work.ts";
+import { INSTALL, ROOT, worldTest } from "./support/world.ts";
 
 function installCopy(world, name) {
   const root = `${world.home}/${name}`;

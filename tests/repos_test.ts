@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { findProgram } from "../lib/process/login_shell.ts";
-import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
+import { plain } from "./support/work.ts";
+import { quote, worldTest } from "./support/world.ts";
 
-const plain = { claude: PLAIN_SHELL };
 const read = (path) => Deno.readTextFileSync(path);
 
 function assertNothingMade(world, repo = world.repo) {
@@ -146,16 +146,7 @@ worldTest(
     const library = world.makeRepo("library", {
       files: { "lib.txt": "lib", "CLAUDE.md": "Its own\n" },
     });
-    world.git(
-      world.repo,
-      "-c",
-      "protocol.file.allow=always",
-      "submodule",
-      "--quiet",
-      "add",
-      library,
-      "vendor/a lib",
-    );
+    world.addSubmodule(world.repo, library, "vendor/a lib");
     world.commit(world.repo, {});
     Deno.renameSync(library, `${library}-away`);
     const { worktree } = await world.json(["new"]);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { plain } from "../support/work.ts";
+import { assertAccessible } from "../ui/axe.ts";
 import { pondsTest, turnOn } from "./ponds.ts";
 import { Seat } from "./windows.ts";
 
@@ -16,7 +17,7 @@ pondsTest("the window ends tasks and friendships, and follows a relay that moves
   await seat.fill("Relay address", "ftp://127.0.0.1");
   await seat.click("Turn on Friends");
   await seat.sees("A relay address is a host and nothing more");
-  await seat.meetsAA();
+  await assertAccessible(seat.ui);
   await seat.turnOn(relay.url);
   await seat.openInvite((await admin.owner.call("friends.invite")).link);
   await admin.owner.answer("yes");
@@ -41,7 +42,7 @@ pondsTest("the window ends tasks and friendships, and follows a relay that moves
   await ui.grant("Turn on Sync");
   await seat.submit();
   await seat.sees("Push it first", "dialog");
-  await seat.meetsAA();
+  await assertAccessible(seat.ui);
   await page.keyboard.press("Escape");
   await seat.click("Group settings");
   await mode.getByRole("button", { name: "Inherit" }).click();
@@ -80,7 +81,7 @@ pondsTest("the window ends tasks and friendships, and follows a relay that moves
   relay.child.signal("SIGKILL");
   await ui.chord("I");
   await seat.sees("Offline.");
-  await seat.meetsAA();
+  await assertAccessible(seat.ui);
   await seat.click("Retry");
   await ui.command("turn off friends");
   await seat.sees("Friends is off");

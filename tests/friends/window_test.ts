@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { eventually } from "../support/waiting.ts";
+import { assertAccessible } from "../ui/axe.ts";
 import { pondsTest } from "./ponds.ts";
 import { Seat } from "./windows.ts";
 
@@ -48,7 +49,7 @@ pondsTest("three Ponds share a task, from the invite to the pushed branch", {
     const asked = await joiner.openInvite(link);
     assert.match(asked, /Add Poster as a friend\?/);
     await poster.page.locator(".request-card").waitFor();
-    if (joiner === studio) await poster.meetsAA();
+    if (joiner === studio) await assertAccessible(poster.ui);
     await poster.click(`Answer ${joiner.name}…`);
     const answered = await poster.ui.grant("Add");
     assert.match(answered, new RegExp(`${joiner.name} wants to join with your invite`));
@@ -99,7 +100,7 @@ pondsTest("three Ponds share a task, from the invite to the pushed branch", {
   await taker.sees("Auto takes tasks from Studio in app");
   await taker.page.getByRole("switch", { name: "Agents may post tasks" }).click();
   await taker.ui.grant("Allow");
-  await taker.meetsAA();
+  await assertAccessible(taker.ui);
 
   // A new task is announced, and its notification leads to it.
   await poster.click("Show tasks");
@@ -153,13 +154,13 @@ pondsTest("three Ponds share a task, from the invite to the pushed branch", {
   await taker.sees("close to your usage limit");
   await taker.task("Open", "Fix the flaky upload test").waitFor();
   await taker.sees("The README should point to it.", ".post-card");
-  await taker.meetsAA();
+  await assertAccessible(taker.ui);
   await taker.page.locator(".post-card .grant[aria-disabled=false]").click();
   await poster.task("Open", "Link the changelog").waitFor();
   await studio.task("Open", "Fix the flaky upload test").click();
   await studio.click("Cancel task");
   await poster.task("Cancelled", "Fix the flaky upload test").waitFor();
-  await poster.meetsAA();
+  await assertAccessible(poster.ui);
 
   await poster.click("Open the result");
   await poster.page.getByRole("heading", { level: 1, name: TITLE }).waitFor();

@@ -1,15 +1,9 @@
 /** Drives a member's window. */
-import assert from "node:assert/strict";
-import axe from "axe-core";
 import { openWindow } from "../ui/browser.ts";
-
-const WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 export class Seat {
   static async open({ name, world }) {
-    const ui = await openWindow(world);
-    await ui.page.evaluate(axe.source);
-    return new Seat(name, ui);
+    return new Seat(name, await openWindow(world));
   }
 
   constructor(name, ui) {
@@ -71,20 +65,5 @@ export class Seat {
     await this.page.getByRole("textbox", { name: "Task", exact: true }).fill(body);
     await this.submit();
     await this.formCloses();
-  }
-
-  /** Fails unless what the window shows meets WCAG AA in both themes. */
-  async meetsAA() {
-    const { page, ui } = this;
-    for (const colorScheme of ["dark", "light"]) {
-      await page.emulateMedia({ colorScheme });
-      await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-      await ui.flush();
-      const { violations } = await page.evaluate((runOnly) => axe.run({ runOnly }), WCAG_AA);
-      const found = violations.flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${colorScheme} ${id} ${node.target}: ${node.failureSummary}`)
-      );
-      assert.deepEqual(found, []);
-    }
   }
 }

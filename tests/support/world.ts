@@ -7,15 +7,12 @@ import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { PERMISSIONS } from "../../lib/install/permissions.ts";
+import { BUNDLED, INSTALL, ROOT } from "./install.ts";
 import { Peer } from "./peer.ts";
 import { startScriptedApi } from "./scripted_api.ts";
 import { ended, PATIENCE_MS } from "./waiting.ts";
 
-export const ROOT = join(import.meta.dirname, "../..");
-/** What scripts/test has just built, for tests that look inside an executable. */
-export const BUNDLED = join(ROOT, "dist");
-/** The install under test. `POND_TEST_INSTALL` names another, such as a compiled one. */
-export const INSTALL = Deno.env.get("POND_TEST_INSTALL") ?? BUNDLED;
+export { BUNDLED, INSTALL, ROOT };
 
 const TARGET = `${process.platform}-${process.arch}`;
 export const PINNED_CLAUDE = join(
@@ -129,6 +126,10 @@ export class World {
     this.git(folder, "add", "--all");
     this.git(folder, "commit", "--quiet", "--allow-empty", "--message", message);
     return this.git(folder, "rev-parse", "HEAD");
+  }
+
+  addSubmodule(repo, source, path) {
+    this.git(repo, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", source, path);
   }
 
   makeRepo(path, { branch = "main", files = { "README.md": "Hello\n" }, trusted = true } = {}) {

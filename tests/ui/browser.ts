@@ -1,25 +1,15 @@
 /** The built page in Chromium, joined by the real relay to a real daemon as its owner. */
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { LIBRARY } from "../../lib/install/layout.ts";
+import { findChrome } from "../../lib/platform/chrome.ts";
 import { Relay } from "../../lib/window/relay.ts";
 import { Peer } from "../support/peer.ts";
 import { eventually, PATIENCE_MS } from "../support/waiting.ts";
 import { BUNDLED } from "../support/world.ts";
 
-const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 const CHORD = Deno.build.os === "darwin" ? "Meta" : "Control+Shift";
-
-function findChromium() {
-  const onPath = Deno.env.get("PATH").split(":").flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name))
-  );
-  const found = [...onPath, MAC_CHROME].find(existsSync);
-  assert.ok(found, "These tests need Chromium or Chrome.");
-  return found;
-}
 
 /** Keeps what the page asks of the desktop. */
 function recordingDesktop(accelerated) {
@@ -45,9 +35,11 @@ function recordingDesktop(accelerated) {
 
 /** Opens a window. When the world closes, any uncaught error in the page fails the test. */
 export async function openWindow(world, { accelerated = false, ...context } = {}) {
+  const executablePath = findChrome(Deno.env.get("HOME"));
+  assert.ok(executablePath, "These tests need Chromium or Chrome.");
   const [browser] = await Promise.all([
     chromium.launch({
-      executablePath: findChromium(),
+      executablePath,
       args: ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"],
     }),
     world.json(["daemon", "status"]).then(({ running }) => running || world.startOwnedDaemon()),

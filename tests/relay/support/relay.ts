@@ -1,12 +1,7 @@
-import { resolve } from "node:path";
 import { executable } from "../../../lib/install/layout.ts";
+import { INSTALL } from "../../support/install.ts";
 import { Child } from "./child.ts";
 import type { Scope } from "./scope.ts";
-
-/** As in tests/support/world.ts, which the benchmark cannot import: that file has no types. */
-export const INSTALL = resolve(
-  Deno.env.get("POND_TEST_INSTALL") ?? `${import.meta.dirname}/../../../dist`,
-);
 
 /** For traffic that is meant to meet no limit. */
 export const UNLIMITED = ["--rate", "1000000", "--share", "1000000"];
