@@ -4,8 +4,7 @@ import { globSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SETUP_SLOT } from "../lib/window/bridge.ts";
-
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+import { ROOT, run } from "./packaging/run.ts";
 
 export async function buildPage(): Promise<string> {
   const script = await bundleScript();
@@ -34,14 +33,10 @@ ${SETUP_SLOT}
 }
 
 async function bundleScript(): Promise<string> {
-  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", "--platform=browser", "--minify", "ui/main.tsx"],
-    cwd: ROOT,
-  }).output();
-  const decoder = new TextDecoder();
-  if (!success) throw new Error(`The page did not bundle.\n${decoder.decode(stderr)}`);
+  const args = ["bundle", "--quiet", "--platform=browser", "--minify", "ui/main.tsx"];
+  const script = await run(Deno.execPath(), args, { cwd: ROOT });
   // Either sequence would change where the HTML parser ends the script.
-  return decoder.decode(stdout).replace(/<(?=\/script|!--)/gi, "\\x3c");
+  return script.replace(/<(?=\/script|!--)/gi, "\\x3c");
 }
 
 /** Shared styles come before each component's own, so that a component has the last word. */

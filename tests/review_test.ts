@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { run } from "../scripts/packaging/run.ts";
 import { eventually } from "./support/waiting.ts";
 import { marksOf, ownedAgent, plain } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
@@ -113,12 +114,7 @@ worldTest("the diff follows files, and 200 commits meet no lock", plain, async (
   await shows(owner, "new/deep/b.txt");
 
   const loop = "for n in $(seq 200); do echo $n >f$n; git add -A; git commit -qm $n; done";
-  const { success, stderr } = await new Deno.Command("/bin/sh", {
-    args: ["-ec", loop],
-    cwd: tree,
-    env: world.env,
-  }).output();
-  assert.ok(success, new TextDecoder().decode(stderr));
+  await run("/bin/sh", ["-ec", loop], { cwd: tree, env: world.env });
   await shows(owner, "f200");
   await owner.until(() => owner.agent(id).marks?.ahead === 200);
 

@@ -1,14 +1,14 @@
 /** Committing, updating and merging, and the marks that say where work stands. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { run } from "../scripts/packaging/run.ts";
 import { addRemote, commitElsewhere } from "./support/github.ts";
 import { facts, granted, marksOf, ownedAgent, plain, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
 worldTest("a commit runs the hooks that its sheet names, and is signed", plain, async (world) => {
   const key = `${world.folder}/key`;
-  await new Deno.Command("ssh-keygen", { args: ["-q", "-t", "ed25519", "-N", "", "-f", key] })
-    .output();
+  await run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
   for (
     const setting of [["gpg.format", "ssh"], ["user.signingKey", key], ["commit.gpgSign", "true"]]
   ) {

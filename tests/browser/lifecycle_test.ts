@@ -5,6 +5,7 @@ import { IDLE_MS } from "../../lib/browser/limits.ts";
 import { PERMISSIONS } from "../../lib/install/permissions.ts";
 import { BROWSER_TOOLS } from "../../lib/mcp/browser_tools.ts";
 import { kernel } from "../../lib/platform/kernel.ts";
+import { run } from "../../scripts/packaging/run.ts";
 import { ended, eventually } from "../support/waiting.ts";
 import { browserTest, ENTRY, refuses } from "./rig.ts";
 
@@ -31,10 +32,8 @@ browserTest("a browser that cannot start says why", async (rig) => {
 });
 
 browserTest("the bundled service, from its start to its end", async (rig, step) => {
-  const bundle = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", "--code-splitting", `--outdir=${rig.folder}/bundle`, ENTRY],
-  }).output();
-  assert.ok(bundle.success, new TextDecoder().decode(bundle.stderr));
+  const outdir = `--outdir=${rig.folder}/bundle`;
+  await run(Deno.execPath(), ["bundle", "--quiet", "--code-splitting", outdir, ENTRY]);
   const flags = ["--no-config", "--no-prompt", "--no-remote", ...PERMISSIONS.pond];
   rig.command = [Deno.execPath(), "run", ...flags, `${rig.folder}/bundle/service_entry.js`];
   const site = rig.serve();

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
+import { run } from "../../scripts/packaging/run.ts";
 import { Peer } from "../support/peer.ts";
 import { ended, eventually, isAlive } from "../support/waiting.ts";
 import { INSTALL, worldTest } from "../support/world.ts";
@@ -173,11 +174,7 @@ worldTest("the installed helper's folder does not follow the environment", async
     import.meta.resolve("../../lib/platform/user_database.ts")
   }";
     console.log(userHome());`;
-  const homeWith = async (env) =>
-    new TextDecoder().decode(
-      (await new Deno.Command(Deno.execPath(), { args: ["eval", "--no-config", code], env })
-        .output()).stdout,
-    );
+  const homeWith = (env) => run(Deno.execPath(), ["eval", "--no-config", code], { env });
   const [usual, changed] = await Promise.all([homeWith({}), homeWith(world.env)]);
   assert.match(usual, /^\//);
   assert.equal(changed, usual);

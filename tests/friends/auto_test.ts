@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
+import { run } from "../../scripts/packaging/run.ts";
 import { plain } from "../support/work.ts";
 import { admit, formGroup, pondsTest, turnOn } from "./ponds.ts";
 
@@ -89,10 +90,8 @@ pondsTest("Auto waits on the usage figures that Claude Code gives its status lin
     },
   };
   const command = `${JSON.parse(settings[1]).statusLine.command} <"$0"`;
-  await new Deno.Command("/bin/sh", {
-    args: ["-c", command, world.write("input.json", JSON.stringify(input))],
-    env: world.env,
-  }).output();
+  const file = world.write("input.json", JSON.stringify(input));
+  await run("/bin/sh", ["-c", command, file], { env: world.env });
   await poster.post("Waits");
   await waits(taker, /usage limit/);
 
