@@ -1,7 +1,6 @@
-import type { Failure } from "./ipc/protocol.ts";
 import { FRIENDS_REFUSALS } from "./refusals/friends.ts";
 import { COMPUTER_REFUSALS } from "./refusals/computer.ts";
-import { failed, refused, timeout, usage } from "./refusals/kinds.ts";
+import { failed, type Failure, refused, timeout, usage } from "./refusals/kinds.ts";
 import { SKILL_REFUSALS } from "./refusals/skills.ts";
 import { BROWSER_REFUSALS } from "./refusals/browser.ts";
 import { WORK_REFUSALS } from "./refusals/work.ts";

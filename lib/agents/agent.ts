@@ -10,7 +10,8 @@ import type { Home } from "../home.ts";
 import type { Agent as AgentView, Status } from "../ipc/protocol.ts";
 import { logFault } from "../log.ts";
 import { Refusal } from "../refusals.ts";
-import type { SkillUse } from "../skills/use.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { SkillInfo } from "../skills/skill.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 import { RefName } from "../text/checked.ts";
@@ -37,6 +38,13 @@ const FEED_WORDS: Record<Status, string> = {
   "stopped": "Stopped.",
   "archived": "Archived.",
 };
+
+export interface SkillUse {
+  info: SkillInfo;
+  sandbox: Sandbox;
+  /** The tools of its own servers, once `pond mcp` has started them. */
+  tools?: string[];
+}
 
 /** What an agent has while Claude Code runs. */
 export interface Live {

@@ -9,10 +9,10 @@ import { ClaudeRun } from "../claude/run.ts";
 import { hasOwnStatusLine } from "../claude/usage.ts";
 import { logFault } from "../log.ts";
 import { closeSandbox } from "../sandbox/sandbox.ts";
-import { skillOf, type SkillUse } from "../skills/use.ts";
+import { skillOf } from "../skills/use.ts";
 import type { Ending } from "../store/agent_records.ts";
 import type { Size } from "../terminal/terminal.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, SkillUse } from "./agent.ts";
 import type { Parts } from "./parts.ts";
 
 /** Starts Claude Code, follows its status, and clears up after it however it ends. */

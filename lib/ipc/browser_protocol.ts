@@ -1,6 +1,6 @@
 /** What the daemon, the window and `pond mcp` say to each other about an agent's browser. */
 import type { BrowserAction, OwnerInput } from "../browser/actions.ts";
-import type { Of } from "./work_protocol.ts";
+import type { Id, Of } from "./command_types.ts";
 
 export type { BrowserAction, OwnerInput };
 
@@ -56,8 +56,6 @@ export interface BrowserFrame {
   width: number;
   height: number;
 }
-
-type Id = { id: string };
 
 export interface BrowserCommands {
   /** It may wait on a sheet. */

@@ -1,5 +1,5 @@
 /** Computer use, as the daemon's callers see it. lib/computer/ has what pond-computer speaks. */
-import type { Of } from "./work_protocol.ts";
+import type { Id, None, Of } from "./command_types.ts";
 
 /** An agent's burst of computer use. */
 export interface Driving {
@@ -9,10 +9,10 @@ export interface Driving {
 
 export interface ComputerCommands {
   /** Resolves once pond-computer serves computer.sock. */
-  "computer.start": Of<Record<string, never>>;
+  "computer.start": Of<None>;
   /** `png` is base64, and null unless the agent is driving. */
-  "computer.frame": Of<{ id: string }, { png: string | null }>;
+  "computer.frame": Of<Id, { png: string | null }>;
   /** Does to one driving agent what Esc does to all. */
-  "computer.stop": Of<{ id: string }>;
+  "computer.stop": Of<Id>;
   "settings.computerUse": Of<{ enabled: boolean }>;
 }

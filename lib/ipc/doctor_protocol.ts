@@ -1,5 +1,5 @@
 /** What `pond doctor` asks the daemon. No answer holds a path, a name or another program's words. */
-import type { Of } from "./work_protocol.ts";
+import type { None, Of } from "./command_types.ts";
 
 /** `version` is null if the program printed none. `isSet`: its path is from Settings. */
 export type ClaudeFound =
@@ -13,7 +13,7 @@ export interface DaemonFacts {
 }
 
 export interface DoctorCommands {
-  "doctor.facts": Of<Record<string, never>, DaemonFacts>;
+  "doctor.facts": Of<None, DaemonFacts>;
   /** After a sheet, tests computer use on Pond's own window. Names the rules that did not hold. */
-  "doctor.desktop": Of<Record<string, never>, { failed: string[] }>;
+  "doctor.desktop": Of<None, { failed: string[] }>;
 }

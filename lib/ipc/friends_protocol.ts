@@ -1,6 +1,6 @@
 /** The part of the protocol about Friends: people, groups and their tasks. */
 import type { Connection, FriendInfo, GroupInfo, Person, Problem } from "../friends/types.ts";
-import type { Of } from "./work_protocol.ts";
+import type { None, Of } from "./command_types.ts";
 
 export const TAKE_MODES = ["off", "ask", "auto"] as const;
 export type TakeMode = (typeof TAKE_MODES)[number];
@@ -91,7 +91,6 @@ export interface FriendsState {
   revision: number;
 }
 
-type None = Record<string, never>;
 type InGroup = { group: string };
 type ATask = InGroup & { number: number };
 

@@ -2,20 +2,23 @@
  * What travels between pond-ptyd and its callers: one JSON value a line. A release may add fields,
  * commands and events, and never changes or removes one, so a newer caller can use an older daemon.
  */
+import type { Failure } from "../refusals/kinds.ts";
 import type { BrowserCommands, BrowserState } from "./browser_protocol.ts";
+import type { Id, None, Of } from "./command_types.ts";
 import type { ComputerCommands, Driving } from "./computer_protocol.ts";
 import type { DoctorCommands } from "./doctor_protocol.ts";
 import type { FriendsCommands, FriendsState } from "./friends_protocol.ts";
 import type { ActiveSkill, SkillCommands } from "./skill_protocol.ts";
 import type {
   Marks,
-  Of,
   ProjectCommands,
   Source,
+  TerminalKind,
   WorkCommands,
   WorkEvent,
 } from "./work_protocol.ts";
 
+export type { Failure };
 export type * from "./browser_protocol.ts";
 export type * from "./computer_protocol.ts";
 export type * from "./doctor_protocol.ts";
@@ -40,13 +43,6 @@ export interface Request {
 
 /** `id` is null when the line that failed could not be read as a request. */
 export type Reply = { id: number; result: unknown } | { id: number | null; error: Failure };
-
-export interface Failure {
-  code: string;
-  kind: "failed" | "usage" | "refused" | "timeout";
-  /** A sentence for the user, with a next step. */
-  message: string;
-}
 
 /** Sent to the window only, once it has asked for `state.watch`. */
 export type Event =
@@ -94,8 +90,7 @@ export interface Agent {
 export interface TerminalTab {
   /** New for each process, so a resumed agent has a new terminal. */
   id: string;
-  /** "shell" is the owner's spare one; "extra" is one that the agent opened through `pond mcp`. */
-  kind: "claude" | "setup" | "run" | "shell" | "extra";
+  kind: TerminalKind;
   title: string;
   running: boolean;
 }
@@ -225,8 +220,6 @@ export interface Folder {
   isRepo: boolean;
 }
 
-type None = Record<string, never>;
-type Id = { id: string };
 type Size = { cols: number; rows: number };
 /** `size` is the terminal's first. After `repoSettings: false` only the user's own settings load. */
 type Start = { size?: Size; repoSettings?: boolean };

@@ -6,7 +6,7 @@ import type { Added } from "../skills/add.ts";
 import type { OutputFile } from "../skills/output.ts";
 import type { SkillInfo } from "../skills/skill.ts";
 import type { DamagedSkill } from "../skills/store.ts";
-import type { Of } from "./work_protocol.ts";
+import type { Id, None, Of } from "./command_types.ts";
 
 export interface ActiveSkill {
   name: string;
@@ -16,9 +16,6 @@ export interface ActiveSkill {
    */
   state: "sandboxed" | "unsandboxed" | "blocked" | "stopped";
 }
-
-type Id = { id: string };
-type None = Record<string, never>;
 
 export interface SkillCommands {
   /** `sandbox` names the back end that works here. */

@@ -1,4 +1,8 @@
 /** The part of the protocol about an agent's work: its worktree, review, shipping and archive. */
+import type { Id, None, Of } from "./command_types.ts";
+
+/** "shell" is the owner's spare one; "extra" is one that the agent opened through `pond mcp`. */
+export type TerminalKind = "claude" | "setup" | "run" | "shell" | "extra";
 
 export interface ChangedFile {
   path: string;
@@ -102,9 +106,6 @@ export interface Source {
 /** Sent for the agent named in `review.watch`, after each scan that finds a difference. */
 export type WorkEvent = { event: "review"; agent: string; review: Review };
 
-type Id = { id: string };
-export type Of<Args, Result = null> = { args: Args; result: Result };
-
 export interface WorkCommands {
   /** A unified diff, in base64 since files need not be UTF-8. */
   "agent.diff": Of<Id & { binary?: boolean }, { base64: string }>;
@@ -116,7 +117,7 @@ export interface WorkCommands {
 
   /** The window watches one agent at a time. This replaces any earlier watch. */
   "review.watch": Of<Id, Review>;
-  "review.unwatch": Of<Record<string, never>>;
+  "review.unwatch": Of<None>;
   /**
    * Each file's hunks from the watched agent's last scan, starting at "@@". A reply stops at a few
    * megabytes, so ask again for the paths that it leaves out. It has the first that still exists.

@@ -1,5 +1,5 @@
 /** Builds the environment of every child that Pond starts. */
-import type { TerminalTab } from "../ipc/protocol.ts";
+import type { TerminalKind } from "../ipc/work_protocol.ts";
 import { type Environment, system } from "../platform/system.ts";
 
 /** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
@@ -113,7 +113,7 @@ export function ghEnvironment(login: Environment, host: string): Environment {
 /** What tells a terminal about its worktree. */
 export function worktreeEnvironment(
   { repo, worktree, port }: { repo: string; worktree: string; port: number },
-  kind: TerminalTab["kind"],
+  kind: TerminalKind,
 ): Environment {
   const env = { POND_PORT: String(port), POND_ROOT: repo, POND_WORKTREE: worktree };
   if (kind !== "setup" && kind !== "run") return env;

@@ -1,7 +1,6 @@
 import { seccompFilter } from "../platform/seccomp.ts";
-import type { Entry } from "./enter.ts";
 import type { Policy } from "./policy.ts";
-import { quote } from "./shell.ts";
+import { type Entry, quote } from "./shell.ts";
 
 /** Namespaces with an empty root, into which only the grants are mounted. */
 export function bubblewrapEntry(program: string, policy: Policy, folder: string): Entry {

@@ -10,15 +10,6 @@ export interface BackEnd {
   program: string;
 }
 
-/**
- * Shell text. The lines of `before` run first. `start` stands between `env -i` and the command, and
- * grants `$file` if that is set.
- */
-export interface Entry {
-  before: string[];
-  start: string;
-}
-
 const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
 
 /**

@@ -1,7 +1,6 @@
 import { sandboxSystem } from "../platform/sandbox.ts";
-import type { Entry } from "./enter.ts";
 import type { Policy } from "./policy.ts";
-import { quote } from "./shell.ts";
+import { type Entry, quote } from "./shell.ts";
 
 /** nono's own defaults, which open all of /tmp and on macOS much more. The policy replaces them. */
 const DEFAULT_GROUPS = [

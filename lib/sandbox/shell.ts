@@ -1,5 +1,14 @@
 /** Writes the small sh programs that stand between a command and its sandbox. */
 
+/**
+ * Shell text. The lines of `before` run first. `start` stands between `env -i` and the command, and
+ * grants `$file` if that is set.
+ */
+export interface Entry {
+  before: string[];
+  start: string;
+}
+
 export function quote(...words: string[]): string {
   return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
 }

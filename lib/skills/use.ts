@@ -1,5 +1,5 @@
 /** A skill in one agent: from the owner's `#name` to its end, and through a resume. */
-import type { Agent } from "../agents/agent.ts";
+import type { Agent, SkillUse } from "../agents/agent.ts";
 import type { Parts } from "../agents/parts.ts";
 import type { Claude } from "../claude/find.ts";
 import type { ActiveSkill } from "../ipc/protocol.ts";
@@ -7,23 +7,16 @@ import { AGENT_MARK } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
 import type { BackEnd } from "../sandbox/enter.ts";
 import { probeSandbox } from "../sandbox/probe.ts";
-import { closeSandbox, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
+import { closeSandbox, openSandbox } from "../sandbox/sandbox.ts";
 import { claudeNeeds, switchSession } from "../sandbox/session.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import { injection } from "./injection.ts";
 import { noSandboxQuestion, skillQuestion } from "./questions.ts";
-import type { Skill, SkillInfo } from "./skill.ts";
+import type { Skill } from "./skill.ts";
 import { loadSkill } from "./store.ts";
 
 /** Longer than `pond mcp` gives a server to start. */
 const SERVERS_TIMEOUT_MS = 15_000;
-
-export interface SkillUse {
-  info: SkillInfo;
-  sandbox: Sandbox;
-  /** The tools of its own servers, once `pond mcp` has started them. */
-  tools?: string[];
-}
 
 /** Either store is enough: an agent can edit the one, and the other is gone with the keyring. */
 export function skillOf({ settings }: Parts, agent: Agent): string | null {

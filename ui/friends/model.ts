@@ -1,17 +1,10 @@
 /** Friends as the window sees it: people, groups, and the dialogs about them. */
 import { computed } from "@preact/signals";
 import type { FriendInfo } from "../../lib/friends/types.ts";
-import type { Group, TakeScope, Task } from "../../lib/ipc/protocol.ts";
-import { overlay } from "../model/navigation.ts";
+import type { Group, Task } from "../../lib/ipc/protocol.ts";
+import { type FriendsDialog, overlay } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";
-
-export type FriendsDialog =
-  | { name: "new-group" | "open-invite" }
-  | { name: "person"; id: string }
-  | { name: "post"; group: string; fromAgent?: string }
-  | { name: "auto"; group: string; scope: TakeScope }
-  | { name: "finish"; group: string; number: number };
 
 export const friends = computed(() => state.value.friends);
 

@@ -1,8 +1,7 @@
 /** What the window shows: a page, each agent's tab, and at most one overlay. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { AgentState, TerminalTab } from "../../lib/ipc/protocol.ts";
+import type { AgentState, TakeScope, TerminalTab } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
-import type { FriendsDialog } from "../friends/model.ts";
 import { tell } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 import type { IconName } from "../parts/icon.tsx";
@@ -18,6 +17,13 @@ export type Place =
   | "inbox"
   | "friends";
 export type Page = { kind: Place } | { kind: "agent" | "group"; id: string };
+
+export type FriendsDialog =
+  | { name: "new-group" | "open-invite" }
+  | { name: "person"; id: string }
+  | { name: "post"; group: string; fromAgent?: string }
+  | { name: "auto"; group: string; scope: TakeScope }
+  | { name: "finish"; group: string; number: number };
 
 export type Overlay =
   | { kind: "palette" | "new-agent" }
