@@ -12,6 +12,8 @@ interface SandboxSystem {
   kernelFiles: { read: string[]; write: string[] };
   /** Names of the output streams that such a back end must be granted when they are plain files. */
   streams: string[];
+  /** Whether /proc and abstract sockets exist, as more ways to reach another process. */
+  hasProcAndAbstractSockets: boolean;
   /** The system's part of a nono profile, given writable folders and paths that lead to grants. */
   nonoProfile(writable: string[], aliases: string[]): Record<string, unknown>;
 }
@@ -62,6 +64,7 @@ const darwin: SandboxSystem = {
   ],
   kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"] },
   streams: [],
+  hasProcAndAbstractSockets: false,
   nonoProfile: (writable, aliases) => ({
     unsafe_macos_seatbelt_rules: [
       // Following a link, such as /etc/localtime, takes a grant for the link itself.
@@ -92,6 +95,7 @@ const linux: SandboxSystem = {
     write: [...DEVICES, "/dev/full"],
   },
   streams: ["/dev/stdout", "/dev/stderr"],
+  hasProcAndAbstractSockets: true,
   nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),
 };
 

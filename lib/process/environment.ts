@@ -19,6 +19,8 @@ const DISPLAY = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY)$/;
 const GIT =
   /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_(CONFIG_DIR|TOKEN)|GITHUB_TOKEN|GIT_SSL_CAINFO|DBUS_SESSION_BUS_ADDRESS)$/;
 const NETWORK = /^(SSL_CERT_(FILE|DIR)|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
+const SANDBOXED =
+  /^(USER|LOGNAME|TZ|TERM|NO_COLOR|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|JAVA_HOME|RUSTUP_TOOLCHAIN|(PY|RB|NOD)ENV_VERSION)$/;
 
 /** What Claude Code sets for its children. A new Claude Code that sees them keeps no transcript. */
 const CLAUDE_MARKS =
@@ -125,5 +127,40 @@ export function worktreeEnvironment(
     CONDUCTOR_ROOT_PATH: repo,
     CONDUCTOR_WORKSPACE_PATH: worktree,
     CONDUCTOR_WORKSPACE_NAME: worktree.slice(worktree.lastIndexOf("/") + 1),
+  };
+}
+
+/** All that a sandboxed command finds in its environment. `path` has the folders of its PATH. */
+export function sandboxEnvironment(
+  login: Environment,
+  path: string[],
+  { bundle, workspace, temp }: { bundle: string; workspace: string; temp: string },
+): Environment {
+  return {
+    LANG: system.defaultLocale,
+    ...select(login, (name) => SANDBOXED.test(name) || name === AGENT_MARK),
+    PATH: [...new Set([...path, "/usr/bin", "/bin"])].join(":"),
+    // Caches and settings that tools keep at home land where they can be written.
+    HOME: temp,
+    TMPDIR: temp,
+    TMPPREFIX: `${temp}/zsh`,
+    // Without it, a bash whose input is a socket takes itself for a remote login and reads rc files.
+    SHLVL: "1",
+    GIT_OPTIONAL_LOCKS: "0",
+    POND_SKILL_DIR: bundle,
+    CLAUDE_SKILL_DIR: bundle,
+    POND_SKILL_WORKSPACE: workspace,
+  };
+}
+
+/** Chrome's: that of its service, which is a fixed one, with all its files kept in `folder`. */
+export function chromeEnvironment(service: Environment, folder: string): Environment {
+  return {
+    ...service,
+    XDG_CONFIG_HOME: folder,
+    XDG_CACHE_HOME: folder,
+    TMPDIR: folder,
+    // Without it, Chrome cannot upload a file whose path is not ASCII.
+    LC_ALL: "C.UTF-8",
   };
 }

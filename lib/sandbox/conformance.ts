@@ -2,7 +2,8 @@
 import { once } from "node:events";
 import { createServer, type ListenOptions } from "node:net";
 import { dirname } from "node:path";
-import { type Environment, system } from "../platform/system.ts";
+import { sandboxSystem } from "../platform/sandbox.ts";
+import type { Environment } from "../platform/system.ts";
 import { run } from "../process/run.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { quote } from "./shell.ts";
@@ -129,7 +130,7 @@ async function attempts(
     "reach Pond's socket": await unix(`${pondHome}/ptyd.sock`),
     "reach a socket in the project": await unix(`${project}/s`),
   };
-  if (system.name !== "linux") return everywhere;
+  if (!sandboxSystem.hasProcAndAbstractSockets) return everywhere;
 
   const abstract = `pond-decoy-${crypto.randomUUID()}`;
   await listen({ path: `\0${abstract}` });

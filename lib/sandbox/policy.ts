@@ -2,11 +2,11 @@
 import { dirname } from "node:path";
 import { sandboxSystem } from "../platform/sandbox.ts";
 import type { Environment } from "../platform/system.ts";
+import { sandboxEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
 import { credentialStores } from "./credentials.ts";
-import { sandboxEnvironment } from "./environment.ts";
 import { isWithin, isWithinAny, outermost, realPath } from "./paths.ts";
-import { toolchains } from "./toolchains.ts";
+import { pathFolders, toolchains } from "./toolchains.ts";
 
 /** Every path but those in `alsoRead` is a real one. */
 export interface Facts {
@@ -70,6 +70,6 @@ export function makePolicy(facts: Facts): Policy {
     links: aliases.map((path) => [path, granted.get(path)!]),
     hidden: outermost([home, pondHome]).filter((path) => path !== "/"),
     credentials,
-    env: { ...tools.env, ...sandboxEnvironment(login, facts) },
+    env: { ...tools.env, ...sandboxEnvironment(login, pathFolders(login), facts) },
   };
 }

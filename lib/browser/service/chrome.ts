@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { type Browser, connect, type ConnectionTransport } from "puppeteer-core";
 import { systemFlags } from "../../platform/chrome.ts";
+import { chromeEnvironment } from "../../process/environment.ts";
 import { PAGE_ANSWER_MS, VIEWPORT } from "../limits.ts";
 
 const MAX_DEVTOOLS_MESSAGE_BYTES = 256 * 1024 * 1024;
@@ -92,15 +93,7 @@ export function startChrome(program: string, folder: string): Chrome {
   Deno.writeTextFileSync(`${folder}/profile/Default/Preferences`, JSON.stringify(PREFERENCES));
   const child = spawn(program, [...FLAGS, ...systemFlags(), `--user-data-dir=${folder}/profile`], {
     detached: true,
-    env: {
-      // The service's own environment is a fixed one.
-      ...Deno.env.toObject(),
-      XDG_CONFIG_HOME: folder,
-      XDG_CACHE_HOME: folder,
-      TMPDIR: folder,
-      // Without it, Chrome cannot upload a file whose path is not ASCII.
-      LC_ALL: "C.UTF-8",
-    },
+    env: chromeEnvironment(Deno.env.toObject(), folder),
     stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
   });
   const exited = new Promise<void>((resolve) => {
