@@ -6,7 +6,7 @@ import type { Link } from "./link.ts";
 import type { Session } from "./session.ts";
 
 /** Long enough for the model to think between two calls. */
-export const BURST_IDLE_MS = 20_000;
+const BURST_IDLE_MS = 20_000;
 /** The preview is taken this long after a call, when the app has drawn its result. */
 const FRAME_DELAY_MS = 400;
 
@@ -16,7 +16,7 @@ export const COLOURS = [
   ...[0x9bd57f, 0xf8a878, 0x7dd3ee, 0xe6a0e4, 0xcdd671],
 ];
 
-export interface BurstParts {
+interface BurstParts {
   clock: Clock;
   desktop: Desktop;
   link: Pick<Link, "call" | "tell">;

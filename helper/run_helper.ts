@@ -21,14 +21,14 @@ import { serveClient } from "./serve_client.ts";
 import { Setting } from "./setting.ts";
 import { serveTrials } from "./trials.ts";
 
-export const LINGER_MS = 2 * 60_000;
+const LINGER_MS = 2 * 60_000;
 const LINK_TIMEOUT_MS = 30_000;
 /** Long enough for a helper that is on its way out. */
 const LOCK_WAIT_MS = 5000;
 const SHUT_DOWN_MS = 2000;
 const MAX_CLIENTS = 512;
 
-export interface HelperWiring {
+interface HelperWiring {
   /** The real path of the Pond folder, or null if there is none. */
   folder: string | null;
   /** The install whose `pond` is served. */

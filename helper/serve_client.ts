@@ -13,7 +13,7 @@ import { HANDLERS } from "./tools/tools.ts";
 
 const MAX_CALLS_WAITING = 32;
 
-export interface ClientParts {
+interface ClientParts {
   /** The process at the other end, if it is still Pond's `pond`. */
   caller(): ProcessInfo | null;
   setting: Pick<Setting, "isOn" | "verify">;

@@ -46,7 +46,6 @@ export const REFUSALS = {
   "data-unreadable": failed(
     "state.db in the Pond folder cannot be opened. Restore it or move it away; worktrees are not in it.",
   ),
-  "daemon-not-running": failed("Pond's daemon is not running. Run `pond` to start it."),
   "daemon-running": failed("Another pond-ptyd holds this Pond folder. End that process first."),
   "daemon-start": failed("Pond's daemon did not start. See ptyd.log in the Pond folder."),
   "not-resumed": failed("The daemon restarted, but not every agent. Use `pond resume ID`."),

@@ -38,7 +38,7 @@ import { Turns } from "./turns.ts";
 
 type Env = { Bindings: HttpBindings };
 
-export interface AppOptions {
+interface AppOptions {
   store: Store;
   hub: Hub;
   limits: Limits;

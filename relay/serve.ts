@@ -20,7 +20,7 @@ import {
 } from "./limits.ts";
 import type { Store } from "./store/store.ts";
 
-export interface ServeOptions {
+interface ServeOptions {
   host: string;
   port: number;
   tls?: Tls;
@@ -30,7 +30,7 @@ export interface ServeOptions {
   log(line: string): void;
 }
 
-export interface Relay {
+interface Relay {
   url: string;
   /** Answers the requests in progress, for up to `SHUTDOWN_MS`. The store stays open. */
   stop(): Promise<void>;

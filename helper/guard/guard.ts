@@ -45,7 +45,7 @@ export interface Facts {
   approved: string | null;
 }
 
-export type Verdict =
+type Verdict =
   | { is: "allow" }
   /** A null label asks about acting blind. */
   | { is: "ask"; label: string | null }

@@ -4,7 +4,7 @@ import { overlap, type Rect, type Size } from "../geometry.ts";
 import { compose } from "./bitmap.ts";
 import { encodePng } from "./png.ts";
 
-export interface Limit {
+interface Limit {
   edge: number;
   pixels: number;
   /** How far beyond the display's own pixels to enlarge. */

@@ -1,7 +1,7 @@
 import type { Clock } from "../../lib/async/clock.ts";
 import { WaitingLine } from "./waiting.ts";
 
-export const MAX_HOLDERS = 4;
+const MAX_HOLDERS = 4;
 
 /** Which agent may act on each app. An agent holds one lease at most, so none can deadlock. */
 export class Leases {

@@ -3,9 +3,9 @@ import { Refusal } from "../../lib/refusals.ts";
 import type { UserInput } from "../desktop/desktop.ts";
 import { MAX_WAIT_MS, sleep } from "./waiting.ts";
 
-export const PAUSE_MS = 3000;
+const PAUSE_MS = 3000;
 
-export interface TakeoverParts {
+interface TakeoverParts {
   clock: Clock;
   userInput(): UserInput[];
   stop(whom: "driving" | "all"): void;

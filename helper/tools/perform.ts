@@ -29,7 +29,7 @@ export interface Step {
   read(): Promise<Reading>;
 }
 
-export interface Plan {
+interface Plan {
   window: Window;
   steps: Step[];
   /** Set for steps that need the window in front. */

@@ -3,7 +3,7 @@ import { Refusal } from "../refusals.ts";
 import type { AgentRecord } from "../store/agent_records.ts";
 import { Agent, type AgentParts } from "./agent.ts";
 
-export type NewAgent = Omit<
+type NewAgent = Omit<
   AgentRecord,
   | "id"
   | "conversation"

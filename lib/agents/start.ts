@@ -16,7 +16,7 @@ import type { Parts } from "./parts.ts";
 import { mayUseRepoSettings } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
 
-export interface StartOptions {
+interface StartOptions {
   asker: Asker;
   size?: Size;
   repoSettings?: boolean;

@@ -18,7 +18,7 @@ import { Tab } from "./tab.ts";
 const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
 const ORDER: TerminalTab["kind"][] = ["claude", "setup", "run", "shell", "extra"];
 
-export interface TabParts {
+interface TabParts {
   clock: Clock;
   changes: Changes;
   pondHome: string;

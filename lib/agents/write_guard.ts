@@ -14,12 +14,12 @@ interface Facts {
   bracketedPaste: boolean;
 }
 
-export interface ClaudeFacts extends Facts {
+interface ClaudeFacts extends Facts {
   status: Status;
   showing: Showing;
 }
 
-export interface ShellFacts extends Facts {
+interface ShellFacts extends Facts {
   hasUnfinishedLine: boolean;
   hasLineEditor: boolean;
   hasPrompt: boolean;

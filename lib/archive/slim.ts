@@ -6,14 +6,14 @@ import type { Git } from "../git/git.ts";
 import { InnerPath } from "../text/checked.ts";
 import type { Manifest } from "./layout.ts";
 
-export const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
+const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
 /** How a folder declares itself a cache, as Cargo's and pytest's do: bford.info/cachedir. */
 const CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55";
 const INSTALLED = new Set(["node_modules", ".venv", "venv"]);
 /** What tools write at the top of those folders as they run. */
 const CACHES = new Set([".cache", ".vite", ".vite-temp", ".tmp"]);
 
-export interface Droppable {
+interface Droppable {
   manifest: Pick<Manifest, "dropped" | "needsSetup">;
   /** For each dropped file, when it last changed. */
   stamps: Map<string, string>;

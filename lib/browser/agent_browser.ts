@@ -27,7 +27,7 @@ export interface Context extends Service {
   release(): void;
 }
 
-export interface AgentParts {
+interface AgentParts {
   host: BrowserHost;
   openContext(): Context;
   grant(origin: string, scope: GrantScope): Promise<void>;

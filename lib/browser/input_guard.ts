@@ -19,7 +19,7 @@ export interface TargetFacts {
   choiceLabels: string[];
 }
 
-export type InputVerdict = "allow" | { ask: string } | { refuse: RefusalCode };
+type InputVerdict = "allow" | { ask: string } | { refuse: RefusalCode };
 
 /** `addresses` are a frame's and then its ancestors'. Whatever is not clearly localhost is away. */
 export function isAway(addresses: string[]): boolean {

@@ -12,7 +12,7 @@ export interface Server {
   whose: "own" | "another-agent" | "unknown";
 }
 
-export interface OriginFacts {
+interface OriginFacts {
   granted: string[];
   ports: { first: number; count: number };
   /** What listens on a port of this computer. */

@@ -5,7 +5,7 @@ import type { BrowserHost } from "./host.ts";
 import { START_MS } from "./limits.ts";
 import { type DaemonCalls, LINK, type ServiceCalls } from "./link_protocol.ts";
 
-export type ServiceLink = Channel<ServiceCalls>;
+type ServiceLink = Channel<ServiceCalls>;
 
 export interface Service {
   link: ServiceLink;

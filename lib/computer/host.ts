@@ -10,7 +10,7 @@ import { type BurstEnd, type Driver, LINK, type LinkArgs, type LinkName } from "
 import { accessQuestion, confirmQuestion } from "./questions.ts";
 import { Trials } from "./trials.ts";
 
-export interface HostParts {
+interface HostParts {
   changes: Changes;
   isOn(): boolean;
   /** Starts pond-computer, and returns a socket whose other end is known to be it. */

@@ -2,11 +2,11 @@
 import * as z from "zod";
 import { MAX_APPS_ASKED } from "./link.ts";
 
-export const MAX_TEXT_LENGTH = 10_000;
-export const MAX_REASON_LENGTH = 500;
-export const MAX_WAIT_SECONDS = 30;
-export const MAX_SCROLL_LINES = 50;
-export const MAX_KEY_REPEATS = 100;
+const MAX_TEXT_LENGTH = 10_000;
+const MAX_REASON_LENGTH = 500;
+const MAX_WAIT_SECONDS = 30;
+const MAX_SCROLL_LINES = 50;
+const MAX_KEY_REPEATS = 100;
 
 const pixel = z.number().min(0).max(100_000);
 const point = z.object({ x: pixel, y: pixel }).describe("A pixel of your last screenshot");

@@ -1,7 +1,7 @@
 import { line, picture } from "../sheets/facts.ts";
 import type { Question } from "../sheets/sheets.ts";
 
-export interface Consequence {
+interface Consequence {
   /** The control's label. */
   label: string;
   /** Where the control is, such as a site and its origin, or an app and its name. */

@@ -11,7 +11,7 @@ export interface Access {
   shell?: "yes" | "own";
 }
 
-export type Decision = "allow" | "ask" | { refuse: RefusalCode };
+type Decision = "allow" | "ask" | { refuse: RefusalCode };
 
 /** Whether this kind of caller can ever make the request. Null if so. */
 export function barred(access: Access, caller: Caller): RefusalCode | null {

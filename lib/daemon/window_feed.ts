@@ -11,7 +11,7 @@ const STATE_DELAY_MS = 8;
 /** Past this the window is not reading, and is sent the newest state once it does. */
 const STALLED_BYTES = 16 * 1024 * 1024;
 
-export interface FeedSources {
+interface FeedSources {
   changes: Changes;
   state(): State;
   hasTerminal(id: string): boolean;

@@ -7,9 +7,9 @@ import type { WindowFeed } from "./window_feed.ts";
 const OPEN_TIMEOUT_MS = 30_000;
 
 /** Starts a window and returns the socket that only it holds. Rejects if none can open. */
-export type WindowLauncher = () => Duplex | Promise<Duplex>;
+type WindowLauncher = () => Duplex | Promise<Duplex>;
 
-export interface WindowParts {
+interface WindowParts {
   launch: WindowLauncher;
   /** Serves the socket as the owner's. */
   serve(socket: Duplex): Connection;

@@ -23,7 +23,7 @@ import {
 } from "./types.ts";
 import { eventsAfter, friendInfos, groupInfos } from "./views.ts";
 
-export interface ClientOptions {
+interface ClientOptions {
   /** The client's own SQLite file, in a folder that exists. */
   path: string;
   secrets: Secrets;

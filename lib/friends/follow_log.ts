@@ -22,7 +22,7 @@ export interface Tip {
   relayHead: number;
 }
 
-export type LogEvent = Extract<RelayEvent, { group: string }>;
+type LogEvent = Extract<RelayEvent, { group: string }>;
 
 export function newTip({ position, hash }: Group): Tip {
   return { position, hash, status: "syncing", relayHead: position };

@@ -10,7 +10,7 @@ import type { RelayApi } from "./relay_api.ts";
 import type { Friend } from "./state.ts";
 import type { Reply } from "./take_item.ts";
 
-export interface SenderContext {
+interface SenderContext {
   journal: Journal;
   api: RelayApi;
   /** Whether the relay lets this writer post to our inbox, as their answer will need. */

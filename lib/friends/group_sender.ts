@@ -10,7 +10,7 @@ import { nextEntry } from "./next_entry.ts";
 import type { RelayApi } from "./relay_api.ts";
 import { type Group, historyOf } from "./state.ts";
 
-export interface GroupSenderContext {
+interface GroupSenderContext {
   journal: Journal;
   api: RelayApi;
   tipOf(group: Group): Tip | undefined;

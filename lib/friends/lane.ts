@@ -3,7 +3,7 @@ import { isRefusal } from "../wire/requests.ts";
 import { MAX_RETRY_MS, MIN_RETRY_MS } from "./limits.ts";
 
 /** Does one piece of work, and says in how many milliseconds there may be more. */
-export type Step = () => Promise<number>;
+type Step = () => Promise<number>;
 
 /** What a step returns when only `wake` can bring more work. */
 export const IDLE = Infinity;

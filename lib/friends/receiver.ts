@@ -14,7 +14,7 @@ import type { Group, State } from "./state.ts";
 import { takeItem } from "./take_item.ts";
 import { type Connection, FriendsError } from "./types.ts";
 
-export interface ReceiverContext {
+interface ReceiverContext {
   journal: Journal;
   api: RelayApi;
   /** Tells the relay who may write to our inbox. */

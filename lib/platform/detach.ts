@@ -1,7 +1,7 @@
 import { delay } from "../async/deadline.ts";
 import { type Environment, system } from "./system.ts";
 
-export interface Detached {
+interface Detached {
   program: string;
   args: string[];
   /** Reaches the program on every system. On macOS it passes through a file, so no secrets. */

@@ -8,7 +8,7 @@ import { runsOwnProgram } from "./own_program.ts";
 import { programs } from "./programs.ts";
 import { type Environment, system } from "./system.ts";
 
-export interface OpenedHelper {
+interface OpenedHelper {
   hasFailed(): boolean;
   /** Whether that process is the helper. */
   is(pid: number): boolean;

@@ -2,7 +2,7 @@
 import { cString } from "./c_string.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
-export interface Programs {
+interface Programs {
   /** The kernel's word. Null when the process is gone or hides it. */
   executable(pid: number): string | null;
   /** The process's own word, which it can change. */

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import type { Environment } from "../platform/system.ts";
 import { ownChild, signal } from "./children.ts";
 
-export interface RunOptions {
+interface RunOptions {
   args: string[];
   cwd: string;
   env: Environment;

@@ -7,7 +7,7 @@ const GRACE_MS = 2000;
 const GIVE_UP_MS = 5000;
 const POLL_MS = 40;
 
-export interface Tree {
+interface Tree {
   /** A terminal's first process, which leads its session. */
   leader?: ProcessInfo | null;
   /** `NAME=value` entries that its processes inherit, which finds those that left the session. */

@@ -10,7 +10,7 @@ import { TreeWatcher } from "./tree_watcher.ts";
 const REST_MS = 150;
 const MAX_REPLY_LENGTH = 4 * 1024 * 1024;
 
-export interface Watching {
+interface Watching {
   notes: ReviewNotes;
   /** After a scan, whether or not the diff has changed: a commit does not change it. */
   onScan(): void;

@@ -13,7 +13,7 @@ const ATTEMPTS_TIMEOUT_MS = 45_000;
 const MAX_OUTPUT_BYTES = 16 * 1024;
 
 /** The made-up user that the sandbox was opened for. Decoys are written all over these folders. */
-export interface Decoys {
+interface Decoys {
   /** Holds all the others. */
   folder: string;
   home: string;

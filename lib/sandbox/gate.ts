@@ -15,7 +15,7 @@ export interface ToolCall {
   session: string;
 }
 
-export interface GateFacts {
+interface GateFacts {
   sandbox: Omit<Sandbox, "backEnd" | "enter" | "folder">;
   /** The names, as Claude Code has them, of the tools of the skill's own MCP servers. */
   skillTools: string[];
@@ -24,7 +24,7 @@ export interface GateFacts {
 }
 
 /** Passing leaves the call to Claude Code's own rules and prompts. There is no "allow". */
-export type Verdict =
+type Verdict =
   | { is: "pass" }
   /** A sandboxed process could swap the file for a link after this check, so read a copy. */
   | { is: "pass-copy"; root: string; path: string }

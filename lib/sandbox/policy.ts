@@ -9,7 +9,7 @@ import { isWithin, isWithinAny, outermost, realPath } from "./paths.ts";
 import { pathFolders, toolchains } from "./toolchains.ts";
 
 /** Every path but those in `alsoRead` is a real one. */
-export interface Facts {
+interface Facts {
   bundle: string;
   project: string;
   /** The git folder that the project shares with the repository's other worktrees. */

@@ -21,7 +21,7 @@ cat "$1"
 echo changed >open && echo wrote-project
 echo made >"$POND_SKILL_WORKSPACE/made" && cat "$POND_SKILL_WORKSPACE/made"`;
 
-export interface Probe {
+interface Probe {
   /** The first that works, in the system's order of preference. */
   backEnd: BackEnd | null;
   /** Why each one before it was passed over. */

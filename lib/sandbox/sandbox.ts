@@ -33,7 +33,7 @@ export interface Sandbox {
   guarded: string[];
 }
 
-export interface SandboxOptions {
+interface SandboxOptions {
   home: Home;
   project: string;
   login: Environment;

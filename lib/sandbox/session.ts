@@ -8,7 +8,7 @@ import { gateFront, OWN_SERVER, shellWrapper } from "./wrapper.ts";
 /** "blocked" runs no command: a skill's text is in the conversation, but it has no sandbox yet. */
 export type SessionMode = "off" | "blocked" | Sandbox;
 
-export interface SessionOptions {
+interface SessionOptions {
   login: Environment;
   /** The program and arguments that answer a PreToolUse hook while a skill is active. */
   hook: string[];
@@ -18,7 +18,7 @@ export interface SessionOptions {
 }
 
 /** Each goes into the session's settings or MCP configuration under the name it has here. */
-export interface SessionParts {
+interface SessionParts {
   settings: { env: Environment };
   hooks: { PreToolUse: object[] };
   ownServer: { env: Environment };

@@ -27,7 +27,7 @@ interface Entry {
   id: string;
 }
 
-export interface Baseline {
+interface Baseline {
   commit: string;
   /** Whether a file that differs from the commit, or is absent, is just as the owner has it. */
   isOwners?: (path: string, bytes?: Uint8Array) => Promise<boolean>;

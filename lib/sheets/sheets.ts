@@ -14,7 +14,7 @@ export interface Asker {
   signal: AbortSignal;
 }
 
-export interface SheetParts {
+interface SheetParts {
   clock: Clock;
   changes: Changes;
   /** Resolves once the window is open, without raising one that is. Rejects if it cannot open. */

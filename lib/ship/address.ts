@@ -16,7 +16,7 @@ export function withoutCredentials(address: string): string {
     : `${scheme}…`;
 }
 
-export interface Place {
+interface Place {
   host: string;
   /** Without .git, or a slash at either end. */
   path: string;

@@ -6,7 +6,7 @@ import { isWithin, realPath } from "../sandbox/paths.ts";
 import { visible } from "../text/visible.ts";
 import { MAX_BUNDLE_BYTES, MAX_BUNDLE_DEPTH, MAX_BUNDLE_FILES } from "./limits.ts";
 
-export interface BundleFile {
+interface BundleFile {
   path: string;
   bytes: Uint8Array;
   executable: boolean;

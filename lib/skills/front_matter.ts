@@ -3,9 +3,9 @@ import { parse } from "yaml";
 import { Refusal } from "../refusals.ts";
 import { MAX_FRONT_MATTER_LENGTH } from "./limits.ts";
 
-export type Fields = Map<string, unknown>;
+type Fields = Map<string, unknown>;
 
-export interface Manifest {
+interface Manifest {
   /** By `fieldKey`. */
   fields: Fields;
   body: string;

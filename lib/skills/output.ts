@@ -11,7 +11,7 @@ import { MAX_BUNDLE_DEPTH, MAX_OUTPUT_ENTRIES, MAX_OUTPUT_FILE_BYTES } from "./l
 import { isSkillName } from "./names.ts";
 
 /** A `Sandbox` is one. Both paths are real. */
-export interface OutputPlace {
+interface OutputPlace {
   workspace: string;
   project: string;
   guarded?: string[];

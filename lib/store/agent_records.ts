@@ -13,7 +13,7 @@ import {
 import { durably } from "./database.ts";
 
 /** How an agent's last run ended. A run that has none was cut short with the daemon. */
-export const ENDINGS = [
+const ENDINGS = [
   "stopped",
   "exited",
   "crashed",

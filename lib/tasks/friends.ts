@@ -21,7 +21,7 @@ const PROBLEMS_KEPT = 20;
 
 export type KnownGroup = Omit<GroupInfo, "settings"> & { projects: LinkedProject[] };
 
-export interface FriendsParts extends Pick<Parts, "clock" | "changes" | "home" | "projects"> {
+interface FriendsParts extends Pick<Parts, "clock" | "changes" | "home" | "projects"> {
   database: DatabaseSync;
   store: SealedStore;
   launch(): Promise<Duplex>;

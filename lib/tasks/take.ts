@@ -17,7 +17,7 @@ import { takeQuestion } from "./task_questions.ts";
 
 const TAKE_TIMEOUT_MS = 30_000;
 
-export interface Plan {
+interface Plan {
   task: Task;
   repo: string;
   prompt: string;

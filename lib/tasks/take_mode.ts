@@ -71,7 +71,7 @@ export function modeNow(rules: GroupRules, task: Task, me: string): TakeMode {
   return mode === "auto" && (task.doubtful || rules.taken.includes(task.number)) ? "ask" : mode;
 }
 
-export interface AutoFacts {
+interface AutoFacts {
   rules: GroupRules;
   /** Oldest first. */
   tasks: Task[];

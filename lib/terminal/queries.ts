@@ -7,7 +7,7 @@ interface SequenceId {
 }
 
 /** The part of an xterm.js terminal that `silenceQueries` needs. */
-export interface Parsing {
+interface Parsing {
   parser: {
     registerCsiHandler(
       id: SequenceId,

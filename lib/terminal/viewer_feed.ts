@@ -11,7 +11,7 @@ const COALESCE_MS = 4;
 const CALM_MS = 250;
 const CALM_BYTES = 64 * 1024;
 
-export interface Redrawable {
+interface Redrawable {
   readonly size: Size;
   redraw(options: { history: boolean }): Uint8Array;
 }

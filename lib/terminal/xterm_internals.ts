@@ -10,7 +10,7 @@ import type { Size } from "./types.ts";
 import { UNICODE } from "./unicode.ts";
 
 /** An OSC 8 link with a longer payload stays plain text. */
-export const MAX_LINK_LENGTH = 4096;
+const MAX_LINK_LENGTH = 4096;
 
 /** A cell is three words: content, foreground and background. */
 export const CELL_WORDS = 3;

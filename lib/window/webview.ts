@@ -9,7 +9,7 @@ const WIDTH = 1320;
 const HEIGHT = 840;
 const SMALLEST = { width: 720, height: 440 };
 
-export interface Webview extends View {
+interface Webview extends View {
   desktop: Desktop;
   load(html: string, onMessage: (posted: string) => void): void;
   /** Resolves when the user closes the window, and rejects if the page's process dies. */

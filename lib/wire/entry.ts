@@ -33,7 +33,7 @@ import {
 } from "./suite.ts";
 
 const KINDS = { post: 4, roster: 5, leave: 6, rekey: 7 } as const;
-export type EntryKind = keyof typeof KINDS;
+type EntryKind = keyof typeof KINDS;
 
 /** `previous` at position 1. */
 export const NO_ENTRY = toBase64(new Uint8Array(32));

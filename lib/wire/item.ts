@@ -17,12 +17,12 @@ import {
 } from "./suite.ts";
 
 const KINDS = { join: 1, letter: 2, receipt: 3 } as const;
-export type ItemKind = keyof typeof KINDS;
+type ItemKind = keyof typeof KINDS;
 
 const HEADER_BYTES = 2;
 const OVERHEAD = HEADER_BYTES + SEAL_OVERHEAD + KEY_BYTES + 8 + SIGNATURE_BYTES;
 
-export interface Item {
+interface Item {
   kind: ItemKind;
   sequence: number;
   body: Bytes;

@@ -4,7 +4,7 @@ import { type Identity, label, sign, verify } from "./suite.ts";
 
 const PROOF = /^([\w-]{43})\.([1-9]\d{0,14})\.([\w-]{86})$/;
 
-export interface ProvenRequest {
+interface ProvenRequest {
   method: string;
   path: string;
   body: Bytes;

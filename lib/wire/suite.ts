@@ -110,7 +110,7 @@ export async function unseal(recipient: Identity, info: Bytes, sealed: Bytes): P
   }
 }
 
-export interface Cipher {
+interface Cipher {
   encrypt(plain: Bytes): Bytes;
   decrypt(ciphertext: Bytes): Bytes;
 }

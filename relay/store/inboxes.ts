@@ -5,7 +5,7 @@ import { type InboxRequest, type ItemName, Refusal } from "../../lib/wire/reques
 import { type Limits, PAGE, SWEEP_BATCH, unitsOf } from "../limits.ts";
 import type { Database, Queries, Transaction } from "./database.ts";
 
-export interface StoredItem {
+interface StoredItem {
   serial: number;
   body: Uint8Array;
 }

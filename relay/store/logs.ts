@@ -15,14 +15,14 @@ import {
 } from "../limits.ts";
 import type { Database, Queries, Transaction } from "./database.ts";
 
-export interface Append {
+interface Append {
   writer: string;
   entry: Entry;
   body: Bytes;
   access?: Access;
 }
 
-export interface LogPage {
+interface LogPage {
   /** The last position that this reader may see. */
   head: number;
   entries: { place: number; body: Uint8Array }[];

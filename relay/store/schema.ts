@@ -47,7 +47,7 @@ const MIGRATIONS: string[][] = [[
   `CREATE INDEX entries_by_age ON entries (stored)`,
 ]];
 
-export class NewerSchema extends Error {
+class NewerSchema extends Error {
   constructor(version: number) {
     super(
       `Its schema is version ${version} and this relay knows up to ${MIGRATIONS.length}. ` +

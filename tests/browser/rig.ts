@@ -25,7 +25,7 @@ export function refuses(promise, code) {
   return assert.rejects(promise, (error) => (assert.equal(error.failure?.code, code), true));
 }
 
-export class Rig extends AsyncDisposableStack {
+class Rig extends AsyncDisposableStack {
   folder = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "pond-" }));
   clock = new TestClock();
   chrome = findChrome(Deno.env.get("HOME"));

@@ -14,7 +14,7 @@ const SPELLINGS = [
 ];
 export const PROJECT = "git.test/acme/app";
 
-export class Member {
+class Member {
   constructor(name, world) {
     this.name = name;
     this.world = world;

@@ -13,7 +13,7 @@ import { ROOT, World } from "../support/world.ts";
 
 export const SECRET = "made-up-secret-0451";
 
-export const BACK_ENDS = sandboxSystem.backEnds.map((name) => ({
+const BACK_ENDS = sandboxSystem.backEnds.map((name) => ({
   name,
   backEnd: findBackEnd(name, Deno.env.toObject()),
 }));
@@ -30,7 +30,7 @@ export function entry(...args) {
 }
 
 /** It never starts Pond, so these tests need no build. */
-export class Scene extends World {
+class Scene extends World {
   pond() {}
 
   constructor(options) {

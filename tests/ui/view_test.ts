@@ -136,7 +136,7 @@ worldTest("a terminal reaches out only when asked", { claude: PLAIN_SHELL }, asy
   });
 
   await t.step("a link shows its real address, and opens on a modified click", async () => {
-    // The daemon would start this machine's browser.
+    // The daemon would start the user's real browser.
     ui.dropped.add("link.open");
     await ui.run(
       `clear; printf '\\033]8;;https://real.invalid/\\033\\\\docs\\033]8;;\\033\\\\\\nhttps://plain.invalid/a\\n'`,

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 
-/** No service folders, so that nothing of this machine's is ever activated. */
+/** No service folders, so that nothing of the user's is ever activated. */
 const BUS_CONFIG = `<busconfig>
   <type>session</type>
   <listen>unix:tmpdir=/tmp</listen>

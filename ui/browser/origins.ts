@@ -5,7 +5,7 @@ import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 
-export interface Grant {
+interface Grant {
   origin: string;
   scope: GrantScope;
 }

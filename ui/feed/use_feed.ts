@@ -3,7 +3,7 @@ import type { FeedEntry } from "../../lib/ipc/protocol.ts";
 import { FEED_ENTRIES_EACH, FEED_PAGE } from "../../lib/limits.ts";
 import { call, onEvent, sentence } from "../link/daemon.ts";
 
-export interface LiveFeed {
+interface LiveFeed {
   /** Newest first. */
   entries: FeedEntry[];
   /** "more" means that older entries can be loaded. */

@@ -9,7 +9,7 @@ import { findGroup, friends, isMe } from "./model.ts";
 
 const REST_MS = 200;
 
-export type TaskName = Pick<Task, "group" | "number">;
+type TaskName = Pick<Task, "group" | "number">;
 
 /** Newest first. Null while Friends is off, and until they have been read. */
 export const tasks = signal<readonly TaskView[] | null>(null);

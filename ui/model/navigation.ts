@@ -16,7 +16,7 @@ export type Place =
   | "skills"
   | "inbox"
   | "friends";
-export type Page = { kind: Place } | { kind: "agent" | "group"; id: string };
+type Page = { kind: Place } | { kind: "agent" | "group"; id: string };
 
 export type FriendsDialog =
   | { name: "new-group" | "open-invite" }
@@ -25,7 +25,7 @@ export type FriendsDialog =
   | { name: "auto"; group: string; scope: TakeScope }
   | { name: "finish"; group: string; number: number };
 
-export type Overlay =
+type Overlay =
   | { kind: "palette" | "new-agent" }
   | { kind: "friends"; dialog: FriendsDialog }
   | { kind: "rename" | "commit" | "push" | "pull-request"; id: string };

@@ -4,7 +4,7 @@ import { sentence, wasDeclined } from "../link/daemon.ts";
 const NOTE_MS = 2500;
 const MAX_TOASTS = 3;
 
-export interface Toast {
+interface Toast {
   text: string;
   /** A failure stays until it is dismissed. */
   failure: boolean;

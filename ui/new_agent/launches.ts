@@ -8,7 +8,7 @@ import { expandHome, shortenHome } from "../model/words.ts";
 import { terminalSize } from "../terminal/pool.ts";
 import { sourceArguments, type SourceKind, SOURCES } from "./sources.ts";
 
-export interface Draft {
+interface Draft {
   repo: string;
   prompt: string;
   title: string;
@@ -17,7 +17,7 @@ export interface Draft {
   from: string;
 }
 
-export interface Launch {
+interface Launch {
   draft: Draft;
   /** Null while it is starting. */
   failure: string | null;

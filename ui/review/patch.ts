@@ -25,7 +25,7 @@ export interface Hunk {
 }
 
 /** A line, as a comment remembers it. */
-export type Place = Pick<LineComment, "side" | "line" | "quote">;
+type Place = Pick<LineComment, "side" | "line" | "quote">;
 
 /** A passage ends at the first blank line past the usual length, where a construct seldom spans. */
 const PASSAGE_LINES = { usual: 60, most: 200 };

@@ -27,7 +27,7 @@ export interface Patch {
   rows: Partial<Record<Layout, Row[]>>;
 }
 
-export interface Contents {
+interface Contents {
   files: ChangedFile[];
   patches: ReadonlyMap<string, Patch>;
   layout: Layout;

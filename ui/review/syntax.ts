@@ -3,7 +3,7 @@ import hljs from "highlight.js/lib/core";
 import { languageOf } from "./languages.ts";
 import type { Line } from "./patch.ts";
 
-export interface Token {
+interface Token {
   text: string;
   /** A `--syntax-` colour of the design tokens. */
   tone?: string;

@@ -2,13 +2,13 @@
 
 export const STILL_MS = 500;
 
-export interface Press {
+interface Press {
   at: number;
   trusted: boolean;
   primary: boolean;
 }
 
-export interface Click {
+interface Click {
   trusted: boolean;
   /** The click count. A key and an assistive tool both give 0. */
   detail: number;

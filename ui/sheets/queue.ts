@@ -6,7 +6,7 @@ import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 
 /** A sheet of the window's own, asked before a setting is loosened. It has no deadline. */
-export type Question = Pick<Sheet, "title" | "body" | "facts"> & {
+type Question = Pick<Sheet, "title" | "body" | "facts"> & {
   grantLabel: string;
   onGrant(): Promise<unknown>;
 };

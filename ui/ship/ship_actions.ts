@@ -12,7 +12,7 @@ import { countChecks, openPullRequest } from "./marks.ts";
 type Step = "commit" | "push" | "update" | "merge" | "resolve" | "checks" | "archive";
 
 /** `short` is the label of the header's button. */
-export type ShipAction = Action & { short: string };
+type ShipAction = Action & { short: string };
 
 export function shipSteps(agent: AgentState): Record<Step, ShipAction> {
   const { id, marks } = agent;

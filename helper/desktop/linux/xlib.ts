@@ -88,9 +88,9 @@ function load() {
   };
 }
 
-export type Xlib = ReturnType<typeof load>;
+type Xlib = ReturnType<typeof load>;
 
-export const EVENT_BYTES = 192;
+const EVENT_BYTES = 192;
 export const CLIENT_MESSAGE = 33;
 /** Offsets in `XClientMessageEvent`. */
 export const MESSAGE = { window: 32, type: 40, format: 48, data: 56 };

@@ -18,7 +18,7 @@ const ON_LOCALHOST: TargetFacts = {
 
 let lastShield = 0;
 
-export interface Attempt {
+interface Attempt {
   gesture: Gesture;
   /** Finds what the gesture would land on now. */
   target(): Promise<ElementHandle>;

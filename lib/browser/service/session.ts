@@ -10,7 +10,7 @@ import { LiveView } from "./live_view.ts";
 import { GREETING_ADDRESS, Proxy } from "./proxy.ts";
 import { Tab } from "./tab.ts";
 
-export interface SessionParts {
+interface SessionParts {
   gate: Gate;
   confirm(confirmation: Confirmation): Promise<void>;
   report(tabs: BrowserTab[]): void;

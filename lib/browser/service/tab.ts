@@ -10,7 +10,7 @@ import { shown } from "./shown.ts";
 /** A page may send itself on before Chrome's answer to the navigation is read. */
 const LOADERS_KEPT = 8;
 
-export interface TabParts {
+interface TabParts {
   gate: Gate;
   isPrivate(): boolean;
   changed(): void;

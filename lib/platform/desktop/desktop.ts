@@ -2,7 +2,7 @@
 import type { Preferences } from "../../ipc/protocol.ts";
 import type { Board, DesktopNotification, MenuAction } from "../../window/bridge.ts";
 
-export interface Size {
+interface Size {
   width: number;
   height: number;
 }
@@ -29,7 +29,7 @@ export interface Rest {
   cutShort(): void;
 }
 
-export interface NativeWindow {
+interface NativeWindow {
   /** The address of the WebKitWebView. Linux only. */
   gtkWidget(): bigint;
   smallest: Size;

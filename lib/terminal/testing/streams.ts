@@ -14,7 +14,7 @@ export const sizes = fc.record({
   rows: fc.integer({ min: 2, max: 7 }),
 });
 
-export const text = fc.constantFrom(
+const text = fc.constantFrom(
   "a",
   "lq x",
   "0123456789",
@@ -77,8 +77,8 @@ const otherStyle = fc.oneof(
 const sgr = (style) =>
   fc.array(style, { minLength: 1, maxLength: 3 }).map((codes) => `\x1b[${codes.join(";")}m`);
 
-export const style = sgr(fc.oneof(plainStyle, otherStyle));
-export const link = fc.constantFrom(";https://a.example/é", "id=7;https://b.example/?x;y", ";", ";")
+const style = sgr(fc.oneof(plainStyle, otherStyle));
+const link = fc.constantFrom(";https://a.example/é", "id=7;https://b.example/?x;y", ";", ";")
   .map((payload) => `\x1b]8;${payload}\x07`);
 
 const editing = fc.oneof(

@@ -6,7 +6,7 @@ import { eventually, type Scope } from "./scope.ts";
 import { TestClock } from "./test_clock.ts";
 
 /** Stands in for the sealed store. `failing` makes saves fail before they take effect. */
-export class MemorySecrets {
+class MemorySecrets {
   readonly values = new Map();
   failing = false;
   saveMs = 1;

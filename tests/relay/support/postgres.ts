@@ -6,7 +6,7 @@ import { freePort, type Scope } from "./scope.ts";
 /** PostgreSQL will not run as root, so root runs it as `nobody`. */
 const NOBODY = 65_534;
 
-export interface Postgres {
+interface Postgres {
   /** The URL of a new, empty database. */
   create(): Promise<string>;
   /** Stops without a checkpoint, as in a crash. */

@@ -6,7 +6,7 @@ import type { Scope } from "./scope.ts";
 /** For traffic that is meant to meet no limit. */
 export const UNLIMITED = ["--rate", "1000000", "--share", "1000000"];
 
-export interface RelayOptions {
+interface RelayOptions {
   data?: string;
   port?: number;
   flags?: string[];

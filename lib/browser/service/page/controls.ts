@@ -7,7 +7,7 @@ export interface Point {
 }
 
 /** A refusal's code, less its "browser-". */
-export type Obstacle = "stale-ref" | "hidden" | "disabled" | "covered";
+type Obstacle = "stale-ref" | "hidden" | "disabled" | "covered";
 
 /** Gets controls ready for input, and sets those that take no keys. Runs in the page: see kit.ts. */
 export function controls(kit: Basics & Roles) {

@@ -4,7 +4,7 @@ import type { Roles } from "./roles.ts";
 /** Text, or an element's line and what is inside it. */
 type Item = string | { line: string; items: Item[]; isCell?: boolean };
 
-export interface Outline {
+interface Outline {
   text: string;
   /** The first reference that is still unused. */
   nextRef: number;
