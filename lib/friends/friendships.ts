@@ -19,7 +19,7 @@ export function addInvite(change: Change): State["invites"][number] {
   if (state.friends.length >= MAX_FRIENDS) throw new FriendsError(NO_ROOM);
   if (state.invites.length >= MAX_INVITES) {
     throw new FriendsError(
-      `You have ${MAX_INVITES} unused invite links. Cancel them, or wait for one to expire.`,
+      `You have ${MAX_INVITES} unused invite links. Choose “Cancel unused invite links” in Commands, or wait for one to expire.`,
     );
   }
   const invite = { secret: randomText(), expires: now + INVITE_MS };

@@ -11,6 +11,7 @@ export const FORWARDED = [
   "connect",
   "retry",
   "invite",
+  "cancelInvites",
   "preview",
   "join",
   "accept",

@@ -102,6 +102,7 @@ export interface FriendsCommands {
   /** Tries the relay now, rather than after the back-off. */
   "friends.retry": Of<None>;
   "friends.invite": Of<None, { link: string }>;
+  "friends.cancelInvites": Of<None>;
   /** Asks through a sheet that shows the safety code. */
   "friends.open": Of<{ link: string; inWindow?: boolean }>;
   /** Opens the sheet again for someone who is "asking". */

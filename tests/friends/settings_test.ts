@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { MAX_INVITES } from "../../lib/wire/limits.ts";
 import { plain } from "../support/work.ts";
 import { assertAccessible } from "../ui/axe.ts";
 import { pondsTest, turnOn } from "./ponds.ts";
@@ -19,6 +20,13 @@ pondsTest("the window ends tasks and friendships, and follows a relay that moves
   await seat.sees("A relay address is a host and nothing more");
   await assertAccessible(seat.ui);
   await seat.turnOn(relay.url);
+  for (let count = 0; count < MAX_INVITES; count++) ui.daemon.send({ command: "friends.invite" });
+  await seat.click("Copy invite link");
+  await page.getByText("16 unused invite links").waitFor();
+  await ui.command("cancel unused invite");
+  await page.getByText("no longer work").waitFor();
+  await seat.click("Copy invite link");
+  await page.getByText("Copied.").waitFor();
   await seat.openInvite((await admin.owner.call("friends.invite")).link);
   await admin.owner.answer("yes");
   await admin.owner.call("group.create", { name: "Team" });

@@ -1,5 +1,5 @@
 const NEED_FRIENDS = Object.entries({
-  friends: "retry invite answer remove block unblock",
+  friends: "retry invite cancelInvites answer remove block unblock",
   group: "create add remove link unlink leave mode limits agents",
   task: "read post take giveBack cancel finish open fastForward",
 }).flatMap(([subject, verbs]) => verbs.split(" ").map((verb) => `${subject}.${verb}`));

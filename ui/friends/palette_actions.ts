@@ -26,6 +26,7 @@ export function friendsActions(): Action[] {
     settings,
     people.COPY_INVITE,
     people.OPEN_INVITE,
+    people.CANCEL_INVITES,
     groups.NEW_GROUP,
     ...friends.value.groups.flatMap((group) => [
       ...group.projects.length > 0 ? [groups.postAction(group)] : [],

@@ -27,6 +27,17 @@ export const COPY_INVITE: ButtonAction = {
     ),
 };
 
+export const CANCEL_INVITES: ButtonAction = {
+  id: "cancel-invites",
+  label: "Cancel unused invite links",
+  short: "Cancel links",
+  icon: "close",
+  run: () =>
+    attempt(
+      call("friends.cancelInvites", {}).then(() => note("Your unused links no longer work.")),
+    ),
+};
+
 export const OPEN_INVITE: ButtonAction = {
   id: "open-invite",
   label: "Open an invite link…",

@@ -48,6 +48,7 @@ export const FRIENDS_COMMANDS: Rows<FriendsCommands> = {
   "friends.turnOff": owners("turn off Friends", none, friends.turnOff),
   "friends.retry": owners("reconnect to the relay", none, friends.retry),
   "friends.invite": owners("make an invite link", none, friends.invite),
+  "friends.cancelInvites": owners("cancel invite links", none, friends.cancelInvites),
   "friends.open": {
     wants: "open an invite link",
     access: OWNER_OR_SHELL,

@@ -26,6 +26,9 @@ export const invite: Handler<"friends.invite"> = async ({ daemon }) => ({
   link: await daemon.friends.call("invite"),
 });
 
+export const cancelInvites: Handler<"friends.cancelInvites"> = ({ daemon }) =>
+  daemon.friends.call("cancelInvites");
+
 export const open: Handler<"friends.open"> = async ({ daemon, asker }, { link, inWindow }) => {
   await daemon.settings.ready;
   try {
