@@ -1,8 +1,8 @@
 /** Times short commands beside an empty Deno script. docs/performance.md describes the method. */
 import { executable } from "../../lib/install/layout.ts";
 import { quote } from "../../lib/sandbox/shell.ts";
+import { INSTALL } from "../../tests/support/install.ts";
 import { printHeading, printRow } from "./report.ts";
-import { DIST } from "./support.ts";
 import { startPond } from "./terminals/pond.ts";
 import { Workload } from "./terminals/workload.ts";
 
@@ -21,13 +21,13 @@ const hook = (name: string, fields: object) => {
     session_id: crypto.randomUUID(),
     ...fields,
   });
-  return `${quote(executable(DIST, "pond"), "hook", "--home", host.env.POND_HOME)} < ${
+  return `${quote(executable(INSTALL, "pond"), "hook", "--home", host.env.POND_HOME)} < ${
     write(name, input)
   }`;
 };
 const commands = {
   empty: `DENO_NO_UPDATE_CHECK=1 ${quote(Deno.execPath(), "run", write("empty.js", ""))}`,
-  [`pond list, with ${AGENTS} agents`]: quote(executable(DIST, "pond"), "list"),
+  [`pond list, with ${AGENTS} agents`]: quote(executable(INSTALL, "pond"), "list"),
   "The hook before a prompt": hook("UserPromptSubmit", { prompt: "Fix the login redirect" }),
   "The hook before a tool": hook("PreToolUse", {
     tool_name: "Bash",

@@ -35,7 +35,7 @@ export async function copyAddons(target: Target, folder: string): Promise<void> 
   }
 }
 
-/** The checkout has only this machine's platform packages. The lock file vouches for the others. */
+/** The checkout has only the host's platform packages. The lock file vouches for the others. */
 async function installFor({ os, arch }: Target, folder: string): Promise<void> {
   const all = JSON.parse(Deno.readTextFileSync(`${ROOT}/deno.json`)).imports;
   const imports = Object.fromEntries(Object.values(ADDONS).map(({ from }) => [from, all[from]]));

@@ -9,7 +9,7 @@ const COMPLETIONS = {
   zsh: "share/zsh/site-functions/_pond",
 };
 
-/** `working` is an install that runs on this machine, and may be `root`. */
+/** `working` is an install that runs on the host, and may be `root`. */
 export async function writeReleaseFiles(
   root: string,
   { repository, working }: { repository: string; working: string },

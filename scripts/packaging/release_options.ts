@@ -11,7 +11,7 @@ GITHUB_REPOSITORY by default.
   --out FOLDER           Where to write them (dist.release)
   --target TARGET        Compile only for this, and may be repeated:
                          ${TARGETS.map(({ name }) => name).join(", ")}
-  --bundled              Compile nothing, and archive what scripts/build makes for this machine
+  --bundled              Compile nothing, and archive what scripts/build makes for this computer
   --collect              Build nothing, and list the archives that are in the folder
   --identity NAME        Sign Pond.app with this Developer ID Application certificate
   --notary-profile NAME  Notarize it with these saved notarytool credentials`;

@@ -14,6 +14,11 @@ import { ended, PATIENCE_MS } from "./waiting.ts";
 
 export { BUNDLED, INSTALL, ROOT };
 
+assert.ok(
+  !existsSync(`${INSTALL}/lib/pond/release.json`),
+  "Remove lib/pond/release.json from the install under test, or it would ask GitHub for updates.",
+);
+
 const TARGET = `${process.platform}-${process.arch}`;
 export const PINNED_CLAUDE = join(
   Deno.realPathSync(join(ROOT, "node_modules/@anthropic-ai/claude-code")),

@@ -4,8 +4,8 @@ import { executable } from "../../../lib/install/layout.ts";
 import type { Agent } from "../../../lib/ipc/protocol.ts";
 import type { Environment } from "../../../lib/platform/system.ts";
 import { quote } from "../../../lib/sandbox/shell.ts";
+import { INSTALL } from "../../../tests/support/install.ts";
 import { run } from "../run.ts";
-import { DIST } from "../support.ts";
 import type { Host } from "./host.ts";
 import type { Workload } from "./workload.ts";
 
@@ -25,7 +25,7 @@ export async function startPond(workload: Workload, desktop?: Environment): Prom
   const home = Deno.makeTempDirSync({ dir: workload.folder });
   const repo = `${home}/repo`;
   const bin = dirname(workload.program);
-  const install = desktop ? DIST : installWithTypist(workload, `${home}/install`);
+  const install = desktop ? INSTALL : installWithTypist(workload, `${home}/install`);
   const env = {
     HOME: home,
     POND_HOME: `${home}/pond`,
@@ -61,7 +61,7 @@ export async function startPond(workload: Workload, desktop?: Environment): Prom
 }
 
 function installWithTypist(workload: Workload, root: string): string {
-  cpSync(DIST, root, { recursive: true });
+  cpSync(INSTALL, root, { recursive: true });
   const typist = `${import.meta.dirname}/typing_window.ts`;
   const command = quote(Deno.execPath(), "run", "-A", "--no-config", typist, workload.result);
   Deno.writeTextFileSync(
