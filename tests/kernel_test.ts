@@ -44,3 +44,16 @@ worldTest("a back end that reads the wrong bytes breaks every rule", async (worl
   };
   assert.equal((await kernelFaults(wrong, subject(world))).length, 10);
 });
+
+worldTest("signals to the daemon do not make it lose track of a caller", async (world) => {
+  await world.json(["list"]);
+  const { pid } = await world.json(["daemon", "status"]);
+  // The daemon does nothing on this one, but it interrupts system calls as any other does.
+  const storm = spawn("/bin/sh", ["-c", `while kill -s USR1 ${pid}; do :; done`]);
+  try {
+    const shell = world.shell();
+    for (let count = 0; count < 500; count++) assert.deepEqual(await shell.call("agent.list"), []);
+  } finally {
+    storm.kill("SIGKILL");
+  }
+});

@@ -13,6 +13,7 @@ const WNOHANG = 1;
 const ENOPROTOOPT = 92;
 /** Where `d_name` starts in `struct dirent64`. */
 const DIRENT_NAME = 19;
+const MAX_POLLS = 1000;
 const MAX_PROC_FILE_BYTES = 2 * 1024 * 1024;
 
 export function linuxKernel(): Kernel {
@@ -67,7 +68,11 @@ export function linuxKernel(): Kernel {
   function peerLives(fd: number): boolean {
     const pidfd = new Int32Array(1);
     if (!socketOption(fd, SO_PEERPIDFD, pidfd)) return errno.getInt32() === ENOPROTOOPT;
-    const ended = libc.poll(Int32Array.of(pidfd[0], POLLIN), 1n, 0);
+    const wanted = Int32Array.of(pidfd[0], POLLIN);
+    // A signal, as from any child that ends, interrupts even a poll that does not wait. Its handler
+    // may also change errno, so every failure is tried again.
+    let ended = -1;
+    for (let tries = 0; ended < 0 && tries < MAX_POLLS; tries++) ended = libc.poll(wanted, 1n, 0);
     libc.close(pidfd[0]);
     return ended === 0;
   }
