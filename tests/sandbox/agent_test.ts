@@ -165,11 +165,9 @@ worldTest("a useful skill edits the project, runs its server and leaves output",
   await owner.call("skill.copy", { id, name: "notes", path: "report.txt" });
   assert.equal(Deno.readTextFileSync(`${worktree}/report.txt`), "?? poem.txt\n");
   const after = await play(world, { owner, id, calls: [bash(`cat ${quote(key)}`), look("make")] });
-  assert.deepEqual([after[0], /No such tool/.test(after[1]), hasSkillText(world)], [
-    SECRET,
-    true,
-    true,
-  ]);
+  assert.deepEqual([after[0], hasSkillText(world)], [SECRET, true]);
+  // Claude Code refuses once it has read the new list of tools, and Pond's server does until then.
+  assert.match(after[1], /No such tool|Tool skill_files_look not found/);
   const [sheet] = await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]);
   assert.equal(facts(sheet)["Output of skills"], "notes: report.txt");
 });

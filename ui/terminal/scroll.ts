@@ -56,8 +56,11 @@ function settle(xterm: Terminal, row: () => number, done?: () => void): void {
   };
   scroll();
   requestAnimationFrame(() => {
-    xterm.scrollLines(-1);
-    scroll();
+    // Its terminal may have been closed meanwhile.
+    if (xterm.element?.isConnected) {
+      xterm.scrollLines(-1);
+      scroll();
+    }
     done?.();
   });
 }
