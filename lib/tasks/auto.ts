@@ -54,7 +54,8 @@ export function runAuto(parts: TaskParts): void {
     try {
       await friends.choices.change((choices) => tidy(parts, choices));
       let wake = Infinity;
-      for (const group of friends.view.groups) {
+      // Friends may have been turned off meanwhile.
+      for (const group of friends.view?.groups ?? []) {
         const verdict = autoVerdict(parts, group, friends.choices.now);
         if (verdict && "take" in verdict) await start(parts, verdict.take);
         else wake = Math.min(wake, verdict?.until ?? Infinity);
