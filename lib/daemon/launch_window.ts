@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import type { Duplex } from "node:stream";
-import { kernel } from "../platform/kernel.ts";
 import { type Environment, system } from "../platform/system.ts";
 import { pondEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
@@ -18,10 +17,8 @@ export function launchWindow({ bin, pondHome, env }: WindowLaunch): Duplex {
   if (!system.hasDisplay(env)) throw new Refusal("no-display");
   const program = `${bin}/pond-app`;
   // macOS finds Pond.app from the path that its executable was started by, and `bin` is a link.
-  const child = existsSync(program)
-    ? spawnWithSocket(Deno.realPathSync(program), { env: pondEnvironment(env, pondHome) })
-    : null;
-  if (child && kernel.isSignedLikeUs(child.pid)) return child.socket;
-  child?.socket.destroy();
-  throw new Refusal("window-failed");
+  const socket = existsSync(program) &&
+    spawnWithSocket(Deno.realPathSync(program), { env: pondEnvironment(env, pondHome) });
+  if (!socket) throw new Refusal("window-failed");
+  return socket;
 }

@@ -3,16 +3,27 @@ import { spawn } from "node:child_process";
 import { fstatSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import { kernel } from "../platform/kernel.ts";
 import type { Environment } from "../platform/system.ts";
 import { ownChild } from "../process/children.ts";
 
 const DESCRIPTOR = 3;
 
-/** Null if it did not start. Closing the socket kills the child after `graceMs`, and its end closes that. */
+interface Launch {
+  args?: string[];
+  env: Environment;
+  graceMs?: number;
+  isSigned?(pid: number): boolean;
+}
+
+/**
+ * Null if it did not start, or is not signed as this process is. Closing the socket kills the child
+ * after `graceMs`, and the child's end closes the socket.
+ */
 export function spawnWithSocket(
   program: string,
-  { args = [], env, graceMs = 0 }: { args?: string[]; env: Environment; graceMs?: number },
-): { pid: number; socket: Duplex } | null {
+  { args = [], env, graceMs = 0, isSigned = kernel.isSignedLikeUs }: Launch,
+): Duplex | null {
   const child = spawn(program, args, {
     cwd: "/",
     env,
@@ -29,7 +40,9 @@ export function spawnWithSocket(
     const timer = setTimeout(() => child.kill("SIGKILL"), graceMs);
     exited.then(() => clearTimeout(timer));
   });
-  return { pid: child.pid, socket };
+  if (isSigned(child.pid)) return socket;
+  child.kill("SIGKILL");
+  return null;
 }
 
 /** In the child. Null if it was not started that way. */

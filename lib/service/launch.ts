@@ -1,6 +1,5 @@
 import type { Duplex } from "node:stream";
 import type { Parts } from "../agents/parts.ts";
-import { kernel } from "../platform/kernel.ts";
 import type { Environment } from "../platform/system.ts";
 import { serviceEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
@@ -17,12 +16,11 @@ export function launchService(
   name: ServiceName,
   login: Environment,
 ): Duplex {
-  const child = spawnWithSocket(`${install.bin}/pond`, {
+  const socket = spawnWithSocket(`${install.bin}/pond`, {
     args: ["service", name],
     env: serviceEnvironment(login, home.root),
     graceMs: GRACE_MS,
   });
-  if (child && kernel.isSignedLikeUs(child.pid)) return child.socket;
-  child?.socket.destroy();
-  throw new Refusal("service-lost");
+  if (!socket) throw new Refusal("service-lost");
+  return socket;
 }

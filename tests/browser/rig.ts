@@ -54,7 +54,7 @@ class Rig extends AsyncDisposableStack {
           DENO_NO_UPDATE_CHECK: "1",
         };
         const [program, ...args] = [...this.command, `${this.folder}/lookups`];
-        return spawnWithSocket(program, { args, env, graceMs: GRACE_MS }).socket;
+        return spawnWithSocket(program, { args, env, graceMs: GRACE_MS });
       },
       chrome: () => this.chrome,
       agent: (id) => this.#agents.get(id),

@@ -24,7 +24,7 @@ function keyringItems({ env }) {
 
 /** The real pond-app, showing what the test's owner sees. */
 async function showWindow({ world, owner, desktop }) {
-  const { socket } = spawnWithSocket(`${INSTALL}/bin/pond-app`, { env: world.env });
+  const socket = spawnWithSocket(`${INSTALL}/bin/pond-app`, { env: world.env });
   world.onClose(() => socket.destroy());
   new Connection(socket, ({ command, args }) => owner.call(command, args));
   await drawn(desktop, "canvas");
