@@ -1,5 +1,5 @@
 import { findProgram, isProgram, type Login, type LoginShell } from "../process/login_shell.ts";
-import { run } from "../process/run.ts";
+import { versionOf } from "../process/version_of.ts";
 import { Refusal } from "../refusals.ts";
 import { isOlder } from "../text/version.ts";
 
@@ -28,22 +28,7 @@ export async function findClaude(shell: LoginShell, setPath: string | null): Pro
   return { program, login };
 }
 
-/** Null if it prints none in time. */
-export async function versionOf(
-  { program, login }: Claude,
-  timeoutMs: number,
-): Promise<string | null> {
-  const { stdout } = await run(program, {
-    args: ["--version"],
-    cwd: "/",
-    env: login.env,
-    timeoutMs,
-    maxBytes: 4096,
-  });
-  return stdout.toString().match(/^\d+\.\d+\.\d+/)?.[0] ?? null;
-}
-
-export async function isOutdated(claude: Claude): Promise<boolean> {
-  const version = await versionOf(claude, VERSION_TIMEOUT_MS);
+export async function isOutdated({ program, login }: Claude): Promise<boolean> {
+  const version = await versionOf(program, { env: login.env, timeoutMs: VERSION_TIMEOUT_MS });
   return version !== null && isOlder(version, TESTED_VERSION);
 }

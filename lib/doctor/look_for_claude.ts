@@ -1,6 +1,7 @@
-import { findClaude, versionOf } from "../claude/find.ts";
+import { findClaude } from "../claude/find.ts";
 import type { ClaudeFound } from "../ipc/protocol.ts";
 import type { LoginShell } from "../process/login_shell.ts";
+import { versionOf } from "../process/version_of.ts";
 import { isRefusal } from "../refusals.ts";
 
 const VERSION_TIMEOUT_MS = 15_000;
@@ -8,8 +9,9 @@ const VERSION_TIMEOUT_MS = 15_000;
 /** Finds Claude Code as the start of an agent does, and asks its version. */
 export async function lookForClaude(shell: LoginShell, path: string | null): Promise<ClaudeFound> {
   try {
-    const claude = await findClaude(shell, path);
-    return { version: await versionOf(claude, VERSION_TIMEOUT_MS), isSet: path !== null };
+    const { program, login } = await findClaude(shell, path);
+    const version = await versionOf(program, { env: login.env, timeoutMs: VERSION_TIMEOUT_MS });
+    return { version, isSet: path !== null };
   } catch (error) {
     const problem = (["claude-missing", "claude-path", "shell-hangs"] as const)
       .find((code) => isRefusal(error, code));

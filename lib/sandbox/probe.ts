@@ -3,7 +3,8 @@ import { inScratch } from "../git/scratch.ts";
 import { type BackEndName, sandboxSystem } from "../platform/sandbox.ts";
 import type { Environment } from "../platform/system.ts";
 import { run } from "../process/run.ts";
-import { isOlder, versionIn } from "../text/version.ts";
+import { versionOf } from "../process/version_of.ts";
+import { isOlder } from "../text/version.ts";
 import { type BackEnd, writeEnter } from "./enter.ts";
 import { realPath } from "./paths.ts";
 import { makePolicy } from "./policy.ts";
@@ -55,14 +56,8 @@ export async function confines(backEnd: BackEnd, scratch: string): Promise<boole
 
 /** An older one leaves DNS open on macOS whatever the profile says, which no local trial shows. */
 async function isRecentNono(program: string): Promise<boolean> {
-  const { stdout } = await run(program, {
-    args: ["--version"],
-    cwd: "/",
-    env: { NONO_NO_UPDATE_CHECK: "1" },
-    timeoutMs: PROBE_TIMEOUT_MS,
-    maxBytes: MAX_PROBE_BYTES,
-  });
-  const version = versionIn(stdout.toString());
+  const env = { NONO_NO_UPDATE_CHECK: "1" };
+  const version = await versionOf(program, { env, timeoutMs: PROBE_TIMEOUT_MS });
   return version !== null && !isOlder(version, OLDEST_NONO);
 }
 

@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { offerSkillTools } from "../../lib/sandbox/offer_tools.ts";
-import { confines, probeSandbox } from "../../lib/sandbox/probe.ts";
+import { confines, findBackEnd, probeSandbox } from "../../lib/sandbox/probe.ts";
 import { runSkill } from "../../lib/sandbox/run_skill.ts";
 import { closeSandbox } from "../../lib/sandbox/sandbox.ts";
 import { writeSandboxFiles } from "../../lib/sandbox/session.ts";
@@ -42,6 +42,18 @@ sceneTest("the probe rejects a back end that fails, or that confines nothing", a
     assert.equal(await confines({ name: "bubblewrap", program }, scene.folder), false, code);
   }
 });
+
+const NONO = findBackEnd("nono", Deno.env.toObject());
+
+sceneTest("the probe rejects a nono that works but is too old", async (scene) => {
+  for (const [version, passes] of [["0.79.9", false], ["0.100.0", true], ["unknown", false]]) {
+    const code = `[ "$1" = --version ] && exec echo nono ${version}\nexec ${
+      quote(NONO.program)
+    } "$@"`;
+    const program = scene.write("fake", `#!/bin/sh\n${code}\n`, 0o755);
+    assert.equal(await confines({ name: "nono", program }, scene.folder), passes, version);
+  }
+}, { skip: NONO ? undefined : "nono is not installed" });
 
 sceneTest("`skill run` passes on the exit code, and leaves only its workspace", async (scene) => {
   const { workspace, folder } = await scene.open(null);
