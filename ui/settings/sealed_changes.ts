@@ -77,41 +77,35 @@ export function setCommand(
   });
 }
 
-export function setAssistiveGrants(enabled: boolean): void {
-  const save = () => call("settings.assistiveGrants", { enabled });
-  if (!enabled) return void attempt(save());
-  ask({
-    title: "Let assistive tools grant requests?",
-    body: "A screen reader's press on a grant button will count as your click. So will a press " +
-      "by any other program that can use your system's accessibility interface.",
-    facts: [],
-    grantLabel: "Allow assistive tools",
-    onGrant: save,
-  });
+/** Turning it off needs no sheet. */
+function sealedSwitch(
+  command: "settings.assistiveGrants" | "settings.computerUse" | "settings.updateCheck",
+  question: { title: string; body: string; grantLabel: string },
+): (enabled: boolean) => void {
+  return (enabled) => {
+    const save = () => call(command, { enabled });
+    if (enabled) ask({ ...question, facts: [], onGrant: save });
+    else attempt(save());
+  };
 }
 
-export function setComputerUse(enabled: boolean): void {
-  const save = () => call("settings.computerUse", { enabled });
-  if (!enabled) return void attempt(save());
-  ask({
-    title: "Let agents use your screen, mouse and keyboard?",
-    body: "An agent must still ask you for each app, and Esc stops it. Its screenshots go to " +
-      "Claude. This reaches the agents that you start or resume from now on.",
-    facts: [],
-    grantLabel: "Turn on computer use",
-    onGrant: save,
-  });
-}
+export const setAssistiveGrants = sealedSwitch("settings.assistiveGrants", {
+  title: "Let assistive tools grant requests?",
+  body: "A screen reader's press on a grant button will count as your click. So will a press " +
+    "by any other program that can use your system's accessibility interface.",
+  grantLabel: "Allow assistive tools",
+});
 
-export function setUpdateCheck(enabled: boolean): void {
-  const save = () => call("settings.updateCheck", { enabled });
-  if (!enabled) return void attempt(save());
-  ask({
-    title: "Let Pond check for updates?",
-    body: "It will ask GitHub once a day while the window is open. GitHub sees your IP address, " +
-      "and nothing else about you or your work.",
-    facts: [],
-    grantLabel: "Check daily",
-    onGrant: save,
-  });
-}
+export const setComputerUse = sealedSwitch("settings.computerUse", {
+  title: "Let agents use your screen, mouse and keyboard?",
+  body: "An agent must still ask you for each app, and Esc stops it. Its screenshots go to " +
+    "Claude. This reaches the agents that you start or resume from now on.",
+  grantLabel: "Turn on computer use",
+});
+
+export const setUpdateCheck = sealedSwitch("settings.updateCheck", {
+  title: "Let Pond check for updates?",
+  body: "It will ask GitHub once a day while the window is open. GitHub sees your IP address, " +
+    "and nothing else about you or your work.",
+  grantLabel: "Check daily",
+});
