@@ -6,7 +6,7 @@ import type { Link } from "./link.ts";
 import type { Session } from "./session.ts";
 
 /** Long enough for the model to think between two calls. */
-const BURST_IDLE_MS = 20_000;
+export const BURST_IDLE_MS = 20_000;
 /** The preview is taken this long after a call, when the app has drawn its result. */
 const FRAME_DELAY_MS = 400;
 

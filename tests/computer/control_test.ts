@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
+import { BURST_IDLE_MS } from "../../helper/bursts.ts";
 import { run } from "../../scripts/packaging/run.ts";
 import { Peer } from "../support/peer.ts";
 import { ended, eventually, isAlive } from "../support/waiting.ts";
@@ -112,7 +113,9 @@ stageTest("five agents share two apps", {}, async (stage, t) => {
     const helper = stage.helperPid();
     holder.call("type", { window: windows[0], text: LONG_TEXT }).catch(() => {});
     await forms[0].next("key", { name: "b" });
-    const waiting = waiter.call("type", { window: windows[0], text: "end" });
+    // A lease that is merely unused lasts longer than this call may.
+    const options = { timeout: BURST_IDLE_MS - 1000 };
+    const waiting = waiter.call("type", { window: windows[0], text: "end" }, options);
     await stage.owner.until(() => stage.owner.agent(waiter.id).driving);
     Deno.kill(stage.owner.agent(holder.id).pid, "SIGKILL");
     await waiting;

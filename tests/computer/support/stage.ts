@@ -19,7 +19,13 @@ export function stageTest(name, options, body) {
   const linuxOnly = "it needs Xvfb";
   worldTest(name, { claude: PLAIN_SHELL, linuxOnly, ...options }, async (world, t) => {
     const stage = await openStage(world, options);
-    await body(stage, t);
+    await body(stage, t).catch(async (error) => {
+      // What a `pond computer-mcp` says as it fails goes to its agent's terminal.
+      const screens = await Promise.all(
+        (await world.json(["list"])).map(({ id }) => world.screen(id)),
+      );
+      throw new Error(`The agents' screens:\n${screens.join("\n---\n")}`, { cause: error });
+    });
     assert.equal(await Deno.readTextFile(`${world.pondHome}/computer.log`).catch(() => ""), "");
   });
 }
