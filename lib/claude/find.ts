@@ -1,4 +1,5 @@
-import { findProgram, isProgram, type Login, type LoginShell } from "../process/login_shell.ts";
+import { findProgram, isProgram } from "../process/find_program.ts";
+import type { Login, LoginShell } from "../process/login_shell.ts";
 import { versionOf } from "../process/version_of.ts";
 import { Refusal } from "../refusals.ts";
 import { isOlder } from "../text/version.ts";

@@ -8,6 +8,8 @@ interface System {
   maxSocketPathBytes: number;
   /** The program that opens an address in the user's browser. */
   opener: string;
+  /** The program that becomes another one in a new session. */
+  setsid: string | null;
   defaultShell: string;
   /** A UTF-8 locale that every version has. macOS has C.UTF-8 only from 15. */
   defaultLocale: string;
@@ -25,6 +27,7 @@ const darwin: System = {
   name: "darwin",
   maxSocketPathBytes: 103,
   opener: "/usr/bin/open",
+  setsid: null,
   defaultShell: "/bin/zsh",
   defaultLocale: "en_US.UTF-8",
   shellArguments: ["-l"],
@@ -42,6 +45,7 @@ const linux: System = {
   name: "linux",
   maxSocketPathBytes: 107,
   opener: "xdg-open",
+  setsid: "/usr/bin/setsid",
   defaultShell: "/bin/bash",
   defaultLocale: "C.UTF-8",
   shellArguments: [],

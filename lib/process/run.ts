@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
-import { spawn } from "node:child_process";
-import type { Environment } from "../platform/system.ts";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type Environment, system } from "../platform/system.ts";
 import { ownChild, signal } from "./children.ts";
+import { isProgram } from "./find_program.ts";
 
 interface RunOptions {
   args: string[];
@@ -25,15 +26,19 @@ const MAX_STDERR_LENGTH = 16 * 1024;
 
 /** Runs a program with no terminal, in a session of its own, which is killed past a limit. */
 export function run(program: string, options: RunOptions): Promise<Ran> {
-  const { args, cwd, env, timeoutMs, maxBytes, input, isComplete } = options;
+  const { timeoutMs, maxBytes, input, isComplete } = options;
   return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd, env, detached: true });
+    const child = spawnInSession(program, options);
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";
     const finish = (end: Ran["end"]) => {
       clearTimeout(timer);
-      if (end === "timeout" || end === "too-large") signal(-child.pid!, "SIGKILL");
+      if (end === "timeout" || end === "too-large") {
+        // It may not lead its group yet.
+        child.kill("SIGKILL");
+        signal(-child.pid!, "SIGKILL");
+      }
       for (const stream of child.stdio) stream?.destroy();
       resolve({ end, stdout: Buffer.concat(chunks), stderr });
     };
@@ -52,4 +57,18 @@ export function run(program: string, options: RunOptions): Promise<Ran> {
     // A program need not read its input.
     child.stdin.on("error", () => {}).end(input);
   });
+}
+
+/**
+ * Deno forks for `detached`, which stalls this process for longer the more memory it has. Without
+ * that it uses posix_spawn, which takes the same time at any size.
+ */
+function spawnInSession(
+  program: string,
+  { args, cwd, env }: RunOptions,
+): ChildProcessWithoutNullStreams {
+  const { setsid } = system;
+  return setsid && isProgram(setsid) && isProgram(program)
+    ? spawn(setsid, [program, ...args], { cwd, env })
+    : spawn(program, args, { cwd, env, detached: true });
 }

@@ -5,7 +5,7 @@ import { defaultRemote, remotes } from "../git/repository.ts";
 import type { Check, PullRequest } from "../ipc/protocol.ts";
 import type { Environment } from "../platform/system.ts";
 import { ghEnvironment } from "../process/environment.ts";
-import { findProgram } from "../process/login_shell.ts";
+import { findProgram } from "../process/find_program.ts";
 import { run } from "../process/run.ts";
 import { isRefusal, Refusal, type RefusalCode } from "../refusals.ts";
 import { RefName, WebUrl } from "../text/checked.ts";

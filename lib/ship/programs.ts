@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { repositoryPrograms } from "../git/config_guard.ts";
 import type { Git } from "../git/git.ts";
-import { isProgram } from "../process/login_shell.ts";
+import { isProgram } from "../process/find_program.ts";
 
 const HOOKS = {
   commit: [

@@ -1,5 +1,5 @@
 import { type Environment, system } from "../platform/system.ts";
-import { findProgram, isProgram } from "../process/login_shell.ts";
+import { findProgram, isProgram } from "../process/find_program.ts";
 
 const WELL_KNOWN = ["cursor", "code", "zed", "zeditor", "windsurf", "codium", "subl", "idea"];
 

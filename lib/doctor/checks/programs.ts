@@ -2,7 +2,8 @@
 import { Git } from "../../git/git.ts";
 import type { Environment } from "../../platform/system.ts";
 import { ghEnvironment } from "../../process/environment.ts";
-import { findProgram, type Login } from "../../process/login_shell.ts";
+import { findProgram } from "../../process/find_program.ts";
+import type { Login } from "../../process/login_shell.ts";
 import { run } from "../../process/run.ts";
 import { isRefusal } from "../../refusals.ts";
 import { isOlder, versionIn } from "../../text/version.ts";
