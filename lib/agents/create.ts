@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { uncommittedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
-import { localBranches } from "../git/repository.ts";
+import { defaultBranch, localBranches } from "../git/repository.ts";
 import { createBranch, openWorktree, removeWorktree } from "../git/worktree.ts";
 import type { Args } from "../ipc/protocol.ts";
 import { Refusal } from "../refusals.ts";
@@ -32,8 +32,9 @@ export async function createAgent(
   const project = await projects.open(request.repo);
   const repo = project.folder;
   const adopt = request.adopt && projects.expandHome(request.adopt);
+  const usual = await defaultBranch(project);
   const [origin] = await Promise.all([
-    originOf(project, { ...request, adopt }),
+    originOf(project, usual, { ...request, adopt }),
     readyToStart(parts),
   ]);
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
@@ -54,7 +55,7 @@ export async function createAgent(
   try {
     projects.add(repo);
     await request.beforeStart?.(agent);
-    await startAgent(parts, agent, { ...request, project });
+    await startAgent(parts, agent, { ...request, made: { project, usual } });
     return agent;
   } catch (error) {
     await withNothingRunning(parts, agent, () => undo(parts, { agent, project, origin }));

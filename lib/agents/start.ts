@@ -1,6 +1,6 @@
 import { type Claude, findClaude } from "../claude/find.ts";
 import type { Git } from "../git/git.ts";
-import { commitOf, defaultBranch } from "../git/repository.ts";
+import { type Base, commitOf, defaultBranch } from "../git/repository.ts";
 import { failureOf } from "../ipc/connection.ts";
 import { MAX_RUNNING_AGENTS } from "../limits.ts";
 import { Refusal } from "../refusals.ts";
@@ -22,8 +22,8 @@ interface StartOptions {
   repoSettings?: boolean;
   /** Runs or skips the setup command, whether or not it is due. */
   setup?: boolean;
-  /** Git in the project, from the request that has just made the agent. */
-  project?: Git;
+  /** Git in the project and its default branch, from the request that has just made the agent. */
+  made?: { project: Git; usual: Base };
 }
 
 /** Throws if no agent could start now. */
@@ -92,14 +92,14 @@ async function prepare(
   options: StartOptions,
 ): Promise<[Claude, boolean]> {
   const { projects } = parts;
-  const { setup, repoSettings } = options;
+  const { setup, repoSettings, made } = options;
   const [claude, project] = await Promise.all([
     readyToStart(parts),
-    options.project ?? projects.of(agent),
+    made?.project ?? projects.of(agent),
   ]);
   const [worktree, usual] = await Promise.all([
     readyWorktree(parts, agent, project),
-    defaultBranch(project),
+    made?.usual ?? defaultBranch(project),
   ]);
   if (setup) agent.save({ setupDue: 1, isForeign: 0 });
   if (agent.record.setupDue && !agent.record.adopted) {
@@ -110,9 +110,9 @@ async function prepare(
   if (repoSettings !== undefined) agent.save({ repoSettings: repoSettings ? 1 : 0 });
   if (!agent.record.repoSettings) return [claude, false];
   // Only a worktree that this very request made is known to hold nothing but its commit.
-  if (
-    options.project && !agent.record.adopted && await commitOf(worktree, "HEAD") === usual.commit
-  ) return [claude, true];
+  if (made && !agent.record.adopted && await commitOf(worktree, "HEAD") === usual.commit) {
+    return [claude, true];
+  }
   return [
     claude,
     await mayUseRepoSettings(parts, { agent, project, worktree, usual, asker: options.asker }),

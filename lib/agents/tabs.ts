@@ -74,13 +74,15 @@ export class Tabs {
   }
 
   of(agent: string, kind?: TerminalTab["kind"]): Tab[] {
-    return this.byAgent().get(agent)?.filter(({ about }) => !kind || about.kind === kind) ?? [];
+    return inOrder(
+      this.#all.values().filter(({ about }) =>
+        about.agent === agent && (!kind || about.kind === kind)
+      ),
+    );
   }
 
   byAgent(): Map<string, Tab[]> {
-    const rank = ({ about }: Tab) => ORDER.indexOf(about.kind);
-    const sorted = [...this.#all.values()].sort((a, b) => rank(a) - rank(b));
-    return Map.groupBy(sorted, ({ about }) => about.agent);
+    return Map.groupBy(inOrder(this.#all.values()), ({ about }) => about.agent);
   }
 
   /** The running terminal whose first process is `process`. */
@@ -106,4 +108,9 @@ export class Tabs {
     tab.terminal.dispose();
     this.parts.changes.notify();
   }
+}
+
+function inOrder(tabs: Iterable<Tab>): Tab[] {
+  const rank = ({ about }: Tab) => ORDER.indexOf(about.kind);
+  return [...tabs].sort((a, b) => rank(a) - rank(b));
 }

@@ -23,14 +23,8 @@ export function commitOf(git: Git, revision: string): Promise<string | null> {
   return git.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
 }
 
-/** Full names, the most recently committed to first. */
-async function refs(git: Git, ...patterns: string[]): Promise<string[]> {
-  const text = await git.text([
-    "for-each-ref",
-    "--sort=-committerdate",
-    "--format=%(refname)",
-    ...patterns,
-  ]);
+async function refs(git: Git, ...args: string[]): Promise<string[]> {
+  const text = await git.text(["for-each-ref", "--format=%(refname)", ...args]);
   return text.split("\n").filter(Boolean);
 }
 
@@ -38,8 +32,10 @@ export async function localBranches(git: Git): Promise<string[]> {
   return (await refs(git, "refs/heads")).map((ref) => ref.slice("refs/heads/".length));
 }
 
+/** The most recently committed to first. */
 export async function branchNames(git: Git): Promise<string[]> {
-  return (await refs(git, "refs/heads", "refs/remotes")).filter((ref) => !ref.endsWith("/HEAD"))
+  const newestFirst = await refs(git, "--sort=-committerdate", "refs/heads", "refs/remotes");
+  return newestFirst.filter((ref) => !ref.endsWith("/HEAD"))
     .slice(0, MAX_BRANCHES_LISTED).map((ref) => ref.replace(/^refs\/\w+\//, ""));
 }
 

@@ -1,8 +1,8 @@
 /** What a new agent works on: a fresh branch, an existing one, a pull request or a worktree. */
 import type { Git } from "../git/git.ts";
 import {
+  type Base,
   commitOf,
-  defaultBranch,
   defaultRemote,
   fetchBranch,
   fetchRef,
@@ -31,13 +31,14 @@ export interface Origin {
 
 export async function originOf(
   project: Git,
+  /** The default branch. */
+  usual: Base,
   request: Source & { base?: string; foreignCommit?: string },
 ): Promise<Origin> {
   const { branch, pullRequest, adopt } = request;
   if ([branch, pullRequest, adopt].filter((source) => source !== undefined).length > 1) {
     throw new Refusal("one-source");
   }
-  const usual = await defaultBranch(project);
   let { name: base, commit } = usual;
   if (request.base !== undefined) {
     const named = await commitOf(project, request.base) ??

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import type { Args } from "../../ipc/protocol.ts";
 import { system } from "../../platform/system.ts";
-import { findProgram, isProgram } from "../../process/login_shell.ts";
+import { findProgram, isProgram } from "../../process/find_program.ts";
 import { openWith } from "../../process/open.ts";
 import { Refusal } from "../../refusals.ts";
 import { VERSION } from "../../version.ts";
