@@ -20,6 +20,7 @@ const SYMBOLS = {
   g_value_init: { parameters: [B, "usize"], result: P },
   g_value_get_boolean: { parameters: [B], result: "i32" },
   g_value_set_boolean: { parameters: [B, "i32"], result: "void" },
+  g_value_set_int: { parameters: [B, "i32"], result: "void" },
 
   g_variant_parse: { parameters: [P, B, P, P, P], result: P },
   g_variant_get_child_value: { parameters: [P, "usize"], result: P },

@@ -6,11 +6,10 @@ import { confine } from "./confine.ts";
 import { connect, loadNative, type Native } from "./native.ts";
 import { Notifications } from "./notifications.ts";
 import { glibRest } from "./rest.ts";
+import { darkSetting, holdCaretStill } from "./settings.ts";
 
 /** The socket and the timers get a turn at least this often. */
 const MAX_DRAIN_MS = 8;
-const G_TYPE_BOOLEAN = 20n;
-const G_VALUE_BYTES = 24;
 /** SIGRTMIN + 6, which neither Deno nor glibc uses. */
 const COLLECTOR_SIGNAL = 40;
 
@@ -22,6 +21,7 @@ export function openGtk(): Toolkit {
   if (!native.gtk_init_check(null, null)) {
     throw new Error("Pond cannot reach a display. Run `pond` from a desktop session.");
   }
+  holdCaretStill(native);
   let toplevel: Deno.PointerValue = null;
 
   return {
@@ -74,24 +74,5 @@ export function openGtk(): Toolkit {
         close: () => clipboard.handOver(),
       };
     },
-  };
-}
-
-/** Returns a setter for GTK's dark preference, for which null means the system's own choice. */
-function darkSetting(native: Native): (dark: boolean | null) => void {
-  const settings = native.gtk_settings_get_default();
-  const name = cString("gtk-application-prefer-dark-theme");
-  const value = new Uint8Array(G_VALUE_BYTES);
-  native.g_value_init(value, G_TYPE_BOOLEAN);
-  let system: number | null = null;
-  return (dark) => {
-    if (system === null) {
-      if (dark === null) return;
-      native.g_object_get_property(settings, name, value);
-      system = native.g_value_get_boolean(value);
-    }
-    native.g_value_set_boolean(value, dark === null ? system : Number(dark));
-    native.g_object_set_property(settings, name, value);
-    if (dark === null) system = null;
   };
 }
