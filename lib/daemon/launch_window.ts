@@ -3,7 +3,7 @@ import type { Duplex } from "node:stream";
 import { type Environment, system } from "../platform/system.ts";
 import { pondEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
-import { spawnWithSocket } from "../service/inherited_socket.ts";
+import { spawnWithSocket } from "../service/spawn_with_socket.ts";
 
 export interface WindowLaunch {
   bin: string;

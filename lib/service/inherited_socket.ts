@@ -1,49 +1,8 @@
 /** The socket between the daemon and a process that it starts, which no other process can open. */
-import { spawn } from "node:child_process";
 import { fstatSync } from "node:fs";
 import { Socket } from "node:net";
-import type { Duplex } from "node:stream";
-import { kernel } from "../platform/kernel.ts";
-import type { Environment } from "../platform/system.ts";
-import { ownChild } from "../process/children.ts";
 
-const DESCRIPTOR = 3;
-
-interface Launch {
-  args?: string[];
-  env: Environment;
-  graceMs?: number;
-  isSigned?(pid: number): boolean;
-}
-
-/**
- * Null if it did not start, or is not signed as this process is. Closing the socket kills the child
- * after `graceMs`, and the child's end closes the socket.
- */
-export function spawnWithSocket(
-  program: string,
-  { args = [], env, graceMs = 0, isSigned = kernel.isSignedLikeUs }: Launch,
-): Duplex | null {
-  const child = spawn(program, args, {
-    cwd: "/",
-    env,
-    stdio: ["ignore", "ignore", "ignore", "pipe"],
-  });
-  child.on("error", () => {});
-  if (child.pid === undefined) return null;
-  const socket = child.stdio[DESCRIPTOR] as Duplex;
-  const exited = new Promise((resolve) => child.on("exit", resolve));
-  ownChild(child.pid, exited);
-  // Its own children may hold the socket open.
-  exited.then(() => socket.destroy());
-  socket.on("close", () => {
-    const timer = setTimeout(() => child.kill("SIGKILL"), graceMs);
-    exited.then(() => clearTimeout(timer));
-  });
-  if (isSigned(child.pid)) return socket;
-  child.kill("SIGKILL");
-  return null;
-}
+export const DESCRIPTOR = 3;
 
 /** In the child. Null if it was not started that way. */
 export function inheritedSocket(): Socket | null {

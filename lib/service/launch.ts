@@ -3,7 +3,7 @@ import type { Parts } from "../agents/parts.ts";
 import type { Environment } from "../platform/system.ts";
 import { serviceEnvironment } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
-import { spawnWithSocket } from "./inherited_socket.ts";
+import { spawnWithSocket } from "./spawn_with_socket.ts";
 
 /** Time for a service to clear up once its socket has closed. */
 export const GRACE_MS = 5000;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { BrowserAction, OwnerInput } from "../../lib/browser/actions.ts";
 import { Browsers } from "../../lib/browser/browsers.ts";
-import { spawnWithSocket } from "../../lib/service/inherited_socket.ts";
+import { spawnWithSocket } from "../../lib/service/spawn_with_socket.ts";
 import { GRACE_MS } from "../../lib/service/launch.ts";
 import { PERMISSIONS } from "../../lib/install/permissions.ts";
 import { findChrome } from "../../lib/platform/chrome.ts";

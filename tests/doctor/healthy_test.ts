@@ -9,7 +9,7 @@ import { checkWebview } from "../../lib/doctor/checks/webview.ts";
 import { visitDaemon } from "../../lib/doctor/checks/daemon.ts";
 import { homeAt } from "../../lib/home.ts";
 import { Connection } from "../../lib/ipc/connection.ts";
-import { spawnWithSocket } from "../../lib/service/inherited_socket.ts";
+import { spawnWithSocket } from "../../lib/service/spawn_with_socket.ts";
 import { stageTest } from "../computer/support/stage.ts";
 import { eventually } from "../support/waiting.ts";
 import { INSTALL } from "../support/world.ts";

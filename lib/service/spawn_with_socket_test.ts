@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { ended } from "../../tests/support/waiting.ts";
-import { spawnWithSocket } from "./inherited_socket.ts";
+import { spawnWithSocket } from "./spawn_with_socket.ts";
 
 const options = { sanitizeOps: false, sanitizeResources: false };
 
