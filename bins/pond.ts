@@ -1,4 +1,5 @@
 import "../lib/platform/no_inspector.ts";
+import "../lib/platform/free_memory.ts";
 import { runCli } from "../lib/cli/run_cli.ts";
 import { installRoot } from "../lib/install/root.ts";
 

@@ -1,3 +1,4 @@
+import { releaseFreeMemory } from "../platform/free_memory.ts";
 import { Refusal } from "../refusals.ts";
 import { revoke } from "./process.ts";
 import type { Subcommand } from "./subcommand.ts";
@@ -12,7 +13,9 @@ export const service: Subcommand = {
       throw new Refusal("bad-usage", "Pond's daemon starts its services itself.");
     }
     if (name === "browser") {
-      return (await import("../browser/service/serve.ts")).serveBrowser(socket);
+      const { serveBrowser } = await import("../browser/service/serve.ts");
+      releaseFreeMemory();
+      return serveBrowser(socket);
     }
     revoke("run", "sys");
     if (name === "updates") {
@@ -20,6 +23,8 @@ export const service: Subcommand = {
       revoke("read", "write");
       return serveUpdates(socket);
     }
-    await (await import("../friends/service.ts")).serveFriends(socket);
+    const { serveFriends } = await import("../friends/service.ts");
+    releaseFreeMemory();
+    await serveFriends(socket);
   },
 };

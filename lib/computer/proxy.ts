@@ -5,6 +5,7 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { delay } from "../async/deadline.ts";
 import type { Home } from "../home.ts";
 import { Client } from "../ipc/client.ts";
+import { releaseFreeMemory } from "../platform/free_memory.ts";
 import { isRefusal, Refusal } from "../refusals.ts";
 import { VERSION } from "../version.ts";
 import { computerFiles } from "./files.ts";
@@ -35,6 +36,7 @@ export async function serveComputerMcp(home: Home): Promise<void> {
     );
   }
   await server.connect(new StdioServerTransport());
+  releaseFreeMemory();
   await new Promise((ended) => process.stdin.on("end", ended));
 }
 

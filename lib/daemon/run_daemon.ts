@@ -17,6 +17,7 @@ import { assemble, type Wiring } from "./assemble.ts";
 import type { Daemon } from "./context.ts";
 import { listen } from "./server.ts";
 import { inStartLock, startDaemon, type StartReport } from "./start.ts";
+import { trimMemory } from "./trim_memory.ts";
 
 /** Long enough for a daemon that is stopping its agents to finish. */
 const LOCK_WAIT_MS = 15_000;
@@ -73,6 +74,7 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   await clearLeftovers(daemon);
   const server = await listen(daemon);
   revoke("net");
+  trimMemory(daemon);
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
     Deno.addSignalListener(signal, () => shutDown());
   }

@@ -2,6 +2,7 @@ import process from "node:process";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Client } from "../ipc/client.ts";
+import { releaseFreeMemory } from "../platform/free_memory.ts";
 import { Refusal } from "../refusals.ts";
 import { VERSION } from "../version.ts";
 import { BROWSER_TOOLS, type BrowserTool, type ToolContent } from "./browser_tools.ts";
@@ -56,5 +57,6 @@ export async function serveMcp(client: Client | null): Promise<void> {
   }
   await server.connect(new StdioServerTransport());
   if (client && isAgent) followSkillServers(server, client);
+  releaseFreeMemory();
   await new Promise((ended) => process.stdin.on("end", ended));
 }
