@@ -70,12 +70,19 @@ const GRAMMARS = {
   yaml: [yaml, "yml yaml"],
 } as const;
 
-const LANGUAGES = new Map<string, string>();
-for (const [name, [grammar, endings]] of Object.entries(GRAMMARS)) {
-  hljs.registerLanguage(name, grammar);
-  for (const ending of endings.split(" ")) LANGUAGES.set(ending, name);
-}
+const LANGUAGES = new Map(
+  Object.entries(GRAMMARS).flatMap(([name, [, endings]]) =>
+    endings.split(" ").map((ending) => [ending, name] as const)
+  ),
+);
 
+let isRegistered = false;
+
+/** The grammars are built at the first call, which keeps that out of the window's start. */
 export function languageOf(path: string): string | undefined {
+  if (!isRegistered) {
+    for (const [name, [grammar]] of Object.entries(GRAMMARS)) hljs.registerLanguage(name, grammar);
+    isRegistered = true;
+  }
   return LANGUAGES.get(path.split(/[./]/).at(-1)!.toLowerCase());
 }
