@@ -6,6 +6,11 @@ import { fileURLToPath } from "node:url";
 import { SETUP_SLOT } from "../lib/window/bridge.ts";
 import { ROOT, run } from "./packaging/run.ts";
 
+const SHADOW_STYLES = [
+  fileURLToPath(import.meta.resolve("@xterm/xterm/css/xterm.css")),
+  join(ROOT, "ui/terminal/shadow.css"),
+];
+
 export async function buildPage(): Promise<string> {
   const script = await bundleScript();
   const policy = [
@@ -25,7 +30,8 @@ export async function buildPage(): Promise<string> {
 <meta name="viewport" content="width=device-width">
 ${SETUP_SLOT}
 <title>Pond</title>
-<style>${readStyles()}</style>
+<style>${readStyles(pageStyles())}</style>
+<template id="terminal-shadow"><style>${readStyles(SHADOW_STYLES)}</style><div></div></template>
 </head>
 <body><div id="app"></div><script type="module">${script}</script></body>
 </html>
@@ -40,11 +46,13 @@ async function bundleScript(): Promise<string> {
 }
 
 /** Shared styles come before each component's own, so that a component has the last word. */
-function readStyles(): string {
-  const own = globSync("ui/**/*.css", { cwd: ROOT }).sort();
-  const shared = own.filter((path) => path.startsWith("ui/style/"));
-  return [
-    fileURLToPath(import.meta.resolve("@xterm/xterm/css/xterm.css")),
-    ...[...new Set([...shared, ...own])].map((path) => join(ROOT, path)),
-  ].map((path) => Deno.readTextFileSync(path)).join("\n");
+function pageStyles(): string[] {
+  const all = globSync("ui/**/*.css", { cwd: ROOT }).sort();
+  const shared = all.filter((path) => path.startsWith("ui/style/"));
+  return [...new Set([...shared, ...all])].map((path) => join(ROOT, path))
+    .filter((path) => !SHADOW_STYLES.includes(path));
+}
+
+function readStyles(paths: string[]): string {
+  return paths.map((path) => Deno.readTextFileSync(path)).join("\n");
 }

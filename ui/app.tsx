@@ -62,7 +62,7 @@ export function App(): JSX.Element {
 }
 
 function CurrentPage(): JSX.Element {
-  if (selected.value) return <AgentPage key={selected.value.id} agent={selected.value} />;
+  if (selected.value) return <AgentPage agent={selected.value} />;
   if (page.value.kind === "activity") return <ActivityPage />;
   if (page.value.kind === "worktrees") return <WorktreesPage />;
   if (page.value.kind === "settings") return <SettingsPage />;

@@ -9,6 +9,9 @@ import { Peer } from "../support/peer.ts";
 import { eventually, PATIENCE_MS } from "../support/waiting.ts";
 import { BUNDLED } from "../support/world.ts";
 
+/** Others that the window holds lie beside it, out of sight. */
+export const SHOWN_TERMINAL = '.terminal-screen[aria-hidden="false"]';
+
 const CHORD = Deno.build.os === "darwin" ? "Meta" : "Control+Shift";
 
 /** Keeps what the page asks of the desktop. */
@@ -167,7 +170,7 @@ class Window {
 
   /** The rows that the terminal in view has drawn. */
   async rows() {
-    const rows = await this.page.locator(".xterm-rows > div").allTextContents();
+    const rows = await this.page.locator(`${SHOWN_TERMINAL} .xterm-rows > div`).allTextContents();
     return rows.map((row) => row.replaceAll("\u00a0", " ").trimEnd());
   }
 

@@ -85,7 +85,7 @@ worldTest("what is typed arrives once and unchanged", { claude: PLAIN_SHELL }, a
         const clipboardData = new DataTransfer();
         clipboardData.setData("text/plain", text);
         const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true });
-        document.activeElement.dispatchEvent(paste);
+        document.activeElement.shadowRoot.activeElement.dispatchEvent(paste);
       }, hostile);
     });
     assert.equal(got, "\x1b[200~a[201~b\x1b[201~".repeat(2));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { eventually } from "../support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "../support/world.ts";
-import { openWindow } from "./browser.ts";
+import { openWindow, SHOWN_TERMINAL } from "./browser.ts";
 
 /** Long enough to wrap in a narrow window and not in a wide one. */
 const lines = (first, last) => `seq -f 'line %g ${"x".repeat(90)}' ${first} ${last}`;
@@ -113,6 +113,21 @@ worldTest("the view stays where the user put it", { claude: PLAIN_SHELL }, async
         `own-0${title}`,
       ]);
     }
+  });
+
+  await t.step("only the terminal in view can be reached, and a menu returns to it", async () => {
+    const fields = page.getByRole("textbox", { name: "Terminal input" });
+    assert.ok(await page.locator(".xterm textarea").count() > 1);
+    assert.equal(await fields.count(), 1);
+    assert.equal(await page.locator('.xterm textarea[tabindex="0"]').count(), 1);
+    const shown = page.locator(SHOWN_TERMINAL);
+    await shown.click({ button: "right" });
+    await shown.locator(".xterm-cursor-outline").waitFor();
+    await page.keyboard.press("Escape");
+    await shown.locator("textarea:focus").waitFor({ state: "attached" });
+    await shown.locator(".xterm-focus .xterm-cursor-block").waitFor();
+    const ligatures = (rows) => getComputedStyle(rows).fontVariantLigatures;
+    assert.equal(await shown.locator(".xterm-rows").evaluate(ligatures), "none");
   });
 });
 

@@ -40,7 +40,7 @@ function run(action: Pick<Action, "id" | "run">): void {
   if (!closesPalette) action.run();
 }
 
+/** A terminal's own field is in its shadow tree, and is never the target. */
 function inTextField(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("input, textarea") &&
-    !target.closest(".xterm");
+  return target instanceof Element && target.matches("input, textarea");
 }

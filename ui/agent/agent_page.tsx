@@ -17,6 +17,7 @@ import { editorAction } from "../workspace/workspace_actions.ts";
 import { Panel } from "./panel.tsx";
 import { TabStrip } from "./tab_strip.tsx";
 
+/** One page serves every agent, since a switch is then quicker. Give a part that has state a key. */
 export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
   const tab = currentTab(agent);
   const rename = () => overlay.value = { kind: "rename", id: agent.id };
@@ -36,7 +37,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
         <span class="agent-reason clip muted">
           {isRunning(agent) && (agent.reason ?? visible(agent.progress ?? ""))}
         </span>
-        {agent.driving && <DrivingControls agent={agent} />}
+        {agent.driving && <DrivingControls key={agent.id} agent={agent} />}
         {isRunning(agent) && !agent.driving && (
           <button
             type="button"

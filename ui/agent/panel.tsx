@@ -29,21 +29,25 @@ interface Props {
 
 export function Panel({ agent, tab }: Props & { tab: Tab }): JSX.Element {
   const { key, terminal } = tab;
+  if (!terminal || agent.status === "archived" || key === "run") {
+    return <View key={agent.id} agent={agent} tab={tab} />;
+  }
+  return (
+    <>
+      <TerminalPane id={terminal.id} />
+      {!terminal.running && <EndedBar key={terminal.id} agent={agent} tab={tab} />}
+    </>
+  );
+}
+
+function View({ agent, tab: { key, terminal } }: Props & { tab: Tab }): JSX.Element {
   if (key === "activity") return <Feed agent={agent.id} />;
   if (agent.status === "archived") return <ArchivedPane agent={agent} />;
   if (key === "changes") return <ChangesTab agent={agent} />;
   if (key === "run") return <RunTab agent={agent} terminal={terminal} />;
   if (key === "browser") return <BrowserTab agent={agent} />;
   if (key === "skill") return <SkillTab agent={agent} />;
-  if (!terminal) {
-    return key === "shell" ? <OpeningShell agent={agent} /> : <Resting agent={agent} />;
-  }
-  return (
-    <>
-      <TerminalPane key={terminal.id} id={terminal.id} />
-      {!terminal.running && <EndedBar agent={agent} tab={tab} />}
-    </>
-  );
+  return key === "shell" ? <OpeningShell agent={agent} /> : <Resting agent={agent} />;
 }
 
 function openShell({ id }: AgentState): Promise<unknown> {

@@ -15,7 +15,8 @@ export function openMenu(event: MouseEvent, actions: Action[]): void {
   const [x, y] = event.type === "contextmenu"
     ? [event.clientX, event.clientY]
     : [control.left, control.bottom + 4];
-  menu.value = { x, y, actions, from: document.activeElement };
+  const { activeElement } = document;
+  menu.value = { x, y, actions, from: activeElement?.shadowRoot?.activeElement ?? activeElement };
 }
 
 export function Menu(): JSX.Element | null {

@@ -32,8 +32,7 @@ export function mount(id: string, parent: HTMLElement): () => void {
   shownSession.value = session;
 
   return () => {
-    session.xterm.blur();
-    session.element.remove();
+    session.park();
     if (shownSession.peek() === session) shownSession.value = null;
   };
 }

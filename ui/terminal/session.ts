@@ -17,10 +17,12 @@ import { enableClipboard } from "./clipboard.ts";
 import { guardErase } from "./erase_guard.ts";
 import { InputQueue } from "./input_queue.ts";
 import { sequenceFor } from "./keys.ts";
+import { lightenBlur } from "./light_blur.ts";
 import { enableLinks } from "./links.ts";
 import { fontFamily, LINE_HEIGHT, type Size } from "./metrics.ts";
 import { pasteSequence } from "./paste.ts";
 import { type Anchor, anchorOf, isScrolledUp, keepingScroll, scrollToAnchor } from "./scroll.ts";
+import { shadowIn } from "./shadow.ts";
 
 /** A redraw has no end mark, so it counts as over after this much quiet, or at the latest. */
 const REDRAW_QUIET_MS = 80;
@@ -52,6 +54,7 @@ export class Session {
   /** Where to scroll once the history has been drawn. */
   #anchor: Anchor | null = null;
   #isAttached = false;
+  #isShown = false;
   #unseenBytes = 0;
   #unfinishedWrites = 0;
   #order = Promise.resolve();
@@ -66,9 +69,8 @@ export class Session {
     for (const addon of [this.#fitter, this.search, new Unicode11Addon()]) xterm.loadAddon(addon);
     xterm.unicode.activeVersion = "11";
     this.#stopStyling = this.#followStyle();
-    xterm.open(this.element);
-    // Left inside, its style sheets would restyle the whole page whenever it is shown or hidden.
-    document.head.append(...this.element.querySelectorAll("style"));
+    xterm.open(shadowIn(this.element));
+    lightenBlur(xterm);
     if (accelerated) this.#useWebgl();
     enableLinks(xterm);
     enableClipboard(xterm, (text) => this.paste(text));
@@ -122,11 +124,18 @@ export class Session {
   }
 
   showIn(parent: HTMLElement): void {
-    if (!this.element.isConnected) parent.append(this.element);
+    this.#setShown(true);
+    if (this.element.parentElement !== parent) parent.append(this.element);
     this.#unseenBytes = 0;
     // The size goes first, so that the daemon draws for it.
     this.fit();
     if (!this.#isAttached) this.attach();
+  }
+
+  /** Moves it out of sight. It keeps its layout there, and xterm.js stops drawing. */
+  park(): void {
+    this.xterm.blur();
+    this.#setShown(false);
   }
 
   attach(): void {
@@ -138,7 +147,9 @@ export class Session {
 
   /** Takes the size of its pane. A hidden pane has none, and changes nothing. */
   fit(): void {
-    if (this.#redraw || !this.element.clientWidth || !this.element.clientHeight) return;
+    if (this.#redraw || !this.#isShown || !this.element.clientWidth || !this.element.clientHeight) {
+      return;
+    }
     const room = this.#fitter.proposeDimensions();
     if (!room || !(room.cols > 1 && room.rows > 1)) return;
     const size = { cols: Math.min(room.cols, MAX_COLS), rows: Math.min(room.rows, MAX_ROWS) };
@@ -162,7 +173,7 @@ export class Session {
   }
 
   write(bytes: Uint8Array): void {
-    if (!this.element.isConnected && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) {
+    if (!this.#isShown && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) {
       return this.#detach();
     }
     this.#write(bytes, () => {
@@ -186,6 +197,12 @@ export class Session {
     this.#stopStyling();
     this.xterm.dispose();
     this.element.remove();
+  }
+
+  #setShown(isShown: boolean): void {
+    this.#isShown = isShown;
+    this.element.setAttribute("aria-hidden", `${!isShown}`);
+    this.xterm.textarea!.tabIndex = isShown ? 0 : -1;
   }
 
   #detach(): void {

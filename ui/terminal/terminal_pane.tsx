@@ -14,7 +14,6 @@ import { findRequests, terminalActions } from "./terminal_actions.ts";
 /** While the window is dragged to a size, a program redraws at most this often. */
 const RESIZE_MS = 60;
 
-/** Give it a `key`, so that each terminal gets a pane of its own. */
 export function TerminalPane({ id }: { id: string }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const session = shownSession.value?.id === id ? shownSession.value : null;
@@ -24,7 +23,7 @@ export function TerminalPane({ id }: { id: string }): JSX.Element {
     hoveredLink.value = null;
     return mount(id, frame.current!);
   }, [id]);
-  usePageFocus(() => shownSession.value?.xterm.focus());
+  usePageFocus(() => shownSession.value?.xterm.focus(), id);
 
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;

@@ -55,7 +55,7 @@ export function RunTab(
         </button>
       </div>
       {terminal
-        ? <TerminalPane key={terminal.id} id={terminal.id} />
+        ? <TerminalPane id={terminal.id} />
         : <Empty text={`Press Start to run the command here. ${ports}`} />}
     </>
   );
