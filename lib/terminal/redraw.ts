@@ -35,6 +35,8 @@ export function redraw(emulator: Emulator, history: History | null): Uint8Array 
   const state = emulator.hiddenState();
   const { modes } = emulator.xterm;
 
+  // As one synchronized update, so that the viewer spends no frames on the history going by.
+  out.ascii("\x1b[?2026h");
   history?.writeTo(out, state.normal.lines[0]);
   writePage(out, state.normal);
   if (state.alternate) {
@@ -57,6 +59,7 @@ export function redraw(emulator: Emulator, history: History | null): Uint8Array 
   else reprintLastCell(out, line, row);
   if (!restored) out.ascii(charsets);
 
+  out.ascii("\x1b[?2026l");
   writeModes(out, emulator.xterm, state);
   changePen(out, DEFAULT_PEN, state.pen);
 

@@ -17,12 +17,12 @@ import { enableClipboard } from "./clipboard.ts";
 import { guardErase } from "./erase_guard.ts";
 import { InputQueue } from "./input_queue.ts";
 import { sequenceFor } from "./keys.ts";
-import { lightenBlur } from "./light_blur.ts";
 import { enableLinks } from "./links.ts";
 import { fontFamily, LINE_HEIGHT, type Size } from "./metrics.ts";
 import { pasteSequence } from "./paste.ts";
 import { type Anchor, anchorOf, isScrolledUp, keepingScroll, scrollToAnchor } from "./scroll.ts";
 import { shadowIn } from "./shadow.ts";
+import { spareRows } from "./spare_rows.ts";
 
 /** A redraw has no end mark, so it counts as over after this much quiet, or at the latest. */
 const REDRAW_QUIET_MS = 80;
@@ -70,7 +70,7 @@ export class Session {
     xterm.unicode.activeVersion = "11";
     this.#stopStyling = this.#followStyle();
     xterm.open(shadowIn(this.element));
-    lightenBlur(xterm);
+    spareRows(xterm);
     if (accelerated) this.#useWebgl();
     enableLinks(xterm);
     enableClipboard(xterm, (text) => this.paste(text));

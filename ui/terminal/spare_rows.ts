@@ -1,0 +1,31 @@
+import type { Terminal } from "@xterm/xterm";
+
+type Cell = [x: number, y: number] | undefined;
+
+interface Renderer {
+  handleBlur(): void;
+  handleSelectionChanged(start: Cell, end: Cell, isColumns: boolean): void;
+}
+
+interface Internals {
+  _core: { _renderService: { _renderer: { value: Renderer } } };
+}
+
+/**
+ * When it draws with elements, xterm.js 6.0.0 builds every row anew as it loses the keyboard, and
+ * once more at each scroll, even while hidden. Only a selection needs either.
+ */
+export function spareRows(xterm: Terminal): void {
+  const renderer = (xterm as unknown as Internals)._core._renderService._renderer.value;
+  const drawBlurred = renderer.handleBlur.bind(renderer);
+  const drawSelection = renderer.handleSelectionChanged.bind(renderer);
+  let hasSelection = false;
+  renderer.handleBlur = () => {
+    if (hasSelection) drawBlurred();
+    else xterm.element!.querySelector(".xterm-rows")!.classList.remove("xterm-focus");
+  };
+  renderer.handleSelectionChanged = (start, end, isColumns) => {
+    if (start || hasSelection) drawSelection(start, end, isColumns);
+    hasSelection = start !== undefined;
+  };
+}
