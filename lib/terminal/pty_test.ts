@@ -9,37 +9,9 @@ async function shell(command) {
 }
 
 Deno.test("600 terminals, some failing to start, leave no descriptor or zombie", async () => {
-  const descriptors = () => [...Deno.readDirSync("/dev/fd")].length;
-  const pids = new Set();
-  const run = async (n) => {
-    const faults = [
-      { file: "/no/such/program" },
-      { file: "no-such-program" },
-      { file: "/etc/passwd" },
-      { cwd: "/no/such/folder" },
-      { args: ["a\0b"] },
-    ];
-    if (n % 6 === 5) {
-      return assert.throws(() => new Script("", faults[n % faults.length]), /program|folder|NUL/);
-    }
-    const hungUp = n % 6 === 4;
-    await using script = new Script(hungUp ? "read _" : `echo ${n}`);
-    pids.add(script.terminal.pid);
-    if (hungUp) return;
-    await script.terminal.exited;
-    assert.equal(script.terminal.text(), `${n}`);
-  };
-  await run(0);
-  const baseline = descriptors();
-  for (let n = 0; n < 600; n += 12) {
-    await Promise.all(Array.from({ length: 12 }, (_, i) => run(n + i)));
-  }
-  assert.equal(descriptors(), baseline);
-  const children = (await shell("ps -A -o pid= -o ppid=")).trim().split("\n").map((line) =>
-    line.trim().split(/ +/).map(Number)
-  );
-  assert.ok(children.some(([pid]) => pid === Deno.pid));
-  assert.deepEqual(children.filter(([pid, parent]) => parent === Deno.pid && pids.has(pid)), []);
+  const args = ["run", "--allow-all", "--no-check", `${import.meta.dirname}/testing/churn.ts`];
+  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  assert.ok(success, new TextDecoder().decode(stderr));
 });
 
 Deno.test("the last output is never lost", async () => {
