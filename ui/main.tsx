@@ -13,7 +13,7 @@ import { followTerminals } from "./terminal/pool.ts";
 
 confinePage();
 render(<App />, document.getElementById("app")!);
-if (await connect()) {
+connect(() => {
   followAppearance();
   followNavigation();
   followAttention();
@@ -22,4 +22,4 @@ if (await connect()) {
   followTasks();
   followTaskNews();
   listenForKeys();
-}
+});

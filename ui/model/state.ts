@@ -1,5 +1,5 @@
 /** The daemon's state, as signals. */
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Agent, AgentState, ProjectCommands, State } from "../../lib/ipc/protocol.ts";
 import { call, greet, onEvent, sentence } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
@@ -52,18 +52,21 @@ export function commandsOf({ repo }: Agent): Partial<ProjectCommands> {
   return state.value.projects.find((project) => project.repo === repo)?.commands ?? {};
 }
 
-/** Resolves to whether the first state arrived. */
-export async function connect(): Promise<boolean> {
-  onEvent("state", (event) => latest.value = event.state);
+/** `start` runs with the first state and before it is drawn, so that it can choose the page. */
+export function connect(start: () => void): void {
+  function take(next: State): void {
+    const isFirst = latest.peek() === null;
+    batch(() => {
+      latest.value = next;
+      if (isFirst) start();
+    });
+  }
+  onEvent("state", (event) => take(event.state));
   onEvent("window.raise", () => post({ type: "raise" }));
   greet();
-  try {
-    const first = await call("state.watch", {});
+  call("state.watch", {}).then(
     // An event that came in the same delivery as the reply is newer than it.
-    latest.value ??= first;
-    return true;
-  } catch (error) {
-    connectionFailure.value = sentence(error);
-    return false;
-  }
+    (first) => latest.peek() ?? take(first),
+    (error) => connectionFailure.value = sentence(error),
+  );
 }
