@@ -7,6 +7,7 @@ const PATIENCE_MS = 30_000;
 
 /** A shell script in a real terminal. Use it with `await using`. */
 export class Script {
+  readonly terminal: Terminal;
   #changes = new Changes();
 
   constructor(script, options = {}) {
