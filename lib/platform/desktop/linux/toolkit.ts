@@ -3,7 +3,7 @@ import { cString } from "../../c_string.ts";
 import type { Toolkit } from "../desktop.ts";
 import { Clipboard } from "./clipboard.ts";
 import { confine } from "./confine.ts";
-import { connect, loadNative, type Native } from "./native.ts";
+import { connect, loadNative } from "./native.ts";
 import { Notifications } from "./notifications.ts";
 import { glibRest } from "./rest.ts";
 import { darkSetting, holdCaretStill } from "./settings.ts";
