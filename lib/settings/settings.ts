@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Changes } from "../async/changes.ts";
+import { Queue } from "../async/queue.ts";
 import {
   type Notice,
   PERMISSION_MODES,
@@ -40,16 +41,20 @@ export class Settings {
   /** Changes that could not be sealed, which last until the daemon stops. */
   #unsealed = new Map<string, string | undefined>();
   #loaded = false;
+  /** Changes and reloads take turns, so that the last change asked for is the one that holds. */
+  #turns = new Queue();
 
   constructor(private store: SealedStore, private changes: Changes) {
     this.ready = this.reload();
   }
 
-  async reload(): Promise<void> {
-    await this.store.load();
-    this.#loaded = true;
-    for (const [name, value] of [...this.#unsealed]) await this.#save(name, value);
-    this.changes.notify();
+  reload(): Promise<void> {
+    return this.#turns.run(async () => {
+      await this.store.load();
+      this.#loaded = true;
+      for (const [name, value] of [...this.#unsealed]) await this.#save(name, value);
+      this.changes.notify();
+    });
   }
 
   get seal(): SealState {
@@ -174,11 +179,12 @@ export class Settings {
     return this.#unsealed.has(name) ? this.#unsealed.get(name) : this.store.get(name);
   }
 
-  async #set(name: string, value: string | undefined): Promise<void> {
-    await this.ready;
-    if (value === undefined && this.store.state === "sealed" && !this.#get(name)) return;
-    await this.#save(name, value);
-    this.changes.notify();
+  #set(name: string, value: string | undefined): Promise<void> {
+    return this.#turns.run(async () => {
+      if (value === undefined && this.store.state === "sealed" && !this.#get(name)) return;
+      await this.#save(name, value);
+      this.changes.notify();
+    });
   }
 
   async #save(name: string, value: string | undefined): Promise<void> {
