@@ -49,6 +49,7 @@ export function startAgent(parts: Parts, agent: Agent, options: StartOptions): P
   agent.lifecycle.run(async () => {
     if (agent.live && !agent.live.run.tab.terminal.running) await agent.live.ended;
     if (agent.live) return false;
+    if (!parts.agents.has(agent)) throw new Refusal("no-such-agent");
     if (agent.status === "archived") throw new Refusal("archived");
     const ending = agent.record.ending ?? "stopped";
     agent.stand({ status: "starting", reason: null });

@@ -42,7 +42,8 @@ export async function archiveAgent(parts: Parts, agent: Agent): Promise<void> {
 
 export function restoreAgent(parts: Parts, agent: Agent): Promise<void> {
   return agent.lifecycle.run(async () => {
-    const { projects, home } = parts;
+    const { agents, projects, home } = parts;
+    if (!agents.has(agent)) throw new Refusal("no-such-agent");
     if (agent.status !== "archived" && !new Archive(home, agent).exists) return;
     if (!agent.record.adopted) await readyWorktree(parts, agent, await projects.of(agent));
     agent.end("stopped");
