@@ -28,12 +28,11 @@ import type { TaskParts } from "../tasks/parts.ts";
 import { Reports } from "../tasks/reports.ts";
 import { latestAddress } from "../updates/release_file.ts";
 import { Updates } from "../updates/updates.ts";
+import { computerHost } from "./computer_host.ts";
 import type { Daemon } from "./context.ts";
 import { dispatch } from "./dispatch.ts";
-import { computerHost } from "./handlers/computer.ts";
 import { askAboutJoin } from "./handlers/friends.ts";
 import type { WindowLaunch } from "./launch_window.ts";
-import { surroundings } from "./server.ts";
 import { ShellRights } from "./shell_rights.ts";
 import { stateOf } from "./state.ts";
 import { WindowFeed } from "./window_feed.ts";
@@ -135,12 +134,14 @@ export function assemble(
     shutDown,
     marks,
     browsers: browsersFor(parts),
-    computer: computerHost(() => daemon, { changes, env, around: surroundings }),
+    computer: computerHost(() => daemon, { changes, env }),
     reports: new Reports(parts),
     reviewNotes: new ReviewNotes(database),
     shellRights: new ShellRights(),
     updates: new Updates({
-      ...{ clock, changes, database },
+      clock,
+      changes,
+      database,
       address: latestAddress(root),
       isOn: () => parts.settings.updateCheck,
       hasWindow: () => window.isOpen,
