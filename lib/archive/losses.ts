@@ -3,7 +3,7 @@ import type { Agent } from "../agents/agent.ts";
 import type { Parts } from "../agents/parts.ts";
 import { ignoredPaths, uncommittedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
-import { commitOf, defaultBranch } from "../git/repository.ts";
+import { commitOf, defaultBranch, innerRepository } from "../git/repository.ts";
 import { checkouts, openWorktree, recordOf } from "../git/worktree.ts";
 import { outputIn } from "../skills/output.ts";
 import { Archive } from "./layout.ts";
@@ -102,9 +102,8 @@ export async function unsavedIn(git: Git, scratch: string): Promise<string[]> {
   ]);
   const unsaved = new Set([...changed, ...staged]);
   for (const path of entries.flatMap((line) => line.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
-    const folder = `${git.folder}/${path}`;
-    if (!existsSync(`${folder}/.git`) || await Deno.realPath(folder) !== folder) continue;
-    const inner = await git.at(folder);
+    const inner = await innerRepository(git, path);
+    if (!inner) continue;
     const isPushed =
       await inner.text(["rev-list", "-1", "HEAD", "--branches", "--not", "--remotes"]) === "";
     if (!isPushed) unsaved.add(`${path}/`);

@@ -7,7 +7,7 @@ import { lstat, makeParents, setAside } from "../files.ts";
 import { readBlobs } from "../git/blobs.ts";
 import type { Git } from "../git/git.ts";
 import { commitOf } from "../git/repository.ts";
-import { checkouts, createBranch, recordOf } from "../git/worktree.ts";
+import { checkouts, createBranch, recordOf, writePointer } from "../git/worktree.ts";
 import { Refusal } from "../refusals.ts";
 import { Archive, type Manifest, recordInTransit } from "./layout.ts";
 
@@ -27,8 +27,7 @@ export async function unpack({ home, feed }: Parts, agent: Agent, project: Git):
     await refill(project, archive, manifest.dropped);
     const record = await recordOf(project, path) ??
       await putRecordBack(project, { agent, archive, manifest });
-    await Deno.remove(`${archive.files}/.git`).catch(() => {});
-    await Deno.writeTextFile(`${archive.files}/.git`, `gitdir: ${record}\n`, { createNew: true });
+    await writePointer(`${archive.files}/.git`, `gitdir: ${record}`);
     if (manifest.wasMissing) {
       await (await project.at(archive.files)).text(["checkout-index", "--all", "--force"]);
     }
@@ -78,14 +77,12 @@ async function putRecordBack(
   }
   const arriving = await recordInTransit(project, agent);
   await cp(archive.record, arriving, COPY_EXACTLY);
-  const rewrite = async (name: string, text: string) => {
-    await Deno.remove(`${arriving}/${name}`).catch(() => {});
-    await Deno.writeTextFile(`${arriving}/${name}`, text, { createNew: true });
-  };
-  await rewrite("gitdir", `${agent.worktree}/.git\n`);
+  await writePointer(`${arriving}/gitdir`, `${agent.worktree}/.git`);
   if (manifest.branch) {
     const branch = await branchAt(project, { name: manifest.branch, commit: manifest.head });
-    if (branch !== manifest.branch) await rewrite("HEAD", `ref: refs/heads/${branch}\n`);
+    if (branch !== manifest.branch) {
+      await writePointer(`${arriving}/HEAD`, `ref: refs/heads/${branch}`);
+    }
     agent.save(branch === manifest.branch ? { branch } : { branch, madeBranch: branch });
   }
   await Deno.mkdir(records, { recursive: true });

@@ -7,7 +7,7 @@ import { Refusal } from "../refusals.ts";
 import type { Setting } from "./config_guard.ts";
 import type { Git } from "./git.ts";
 import { commitOf } from "./repository.ts";
-import { CHECKOUT, recordOf, type Worktree } from "./worktree.ts";
+import { CHECKOUT, recordOf, type Worktree, writePointer } from "./worktree.ts";
 
 const MAX_SUBMODULE_DEPTH = 8;
 /** In git's record of a worktree for as long as its files are not all there. */
@@ -31,8 +31,7 @@ export async function attachWorktree(project: Git, { path, branch }: Worktree): 
     await setAside(path);
   }
   await Deno.mkdir(path, { recursive: true });
-  await Deno.remove(`${path}/.git`).catch(() => {});
-  await Deno.writeTextFile(`${path}/.git`, `gitdir: ${record}\n`, { createNew: true });
+  await writePointer(`${path}/.git`, `gitdir: ${record}`);
 }
 
 /**

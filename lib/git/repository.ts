@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { Refusal } from "../refusals.ts";
 import { type Git, REMOTE_CAUSES } from "./git.ts";
 
@@ -17,6 +18,13 @@ export async function projectFolder(git: Git): Promise<string> {
     git.ask(["rev-parse", "--show-toplevel"]),
   ]);
   return top && own === common ? Deno.realPath(top) : common.replace(/\/\.git$/, "");
+}
+
+/** Git in a repository inside this one. Null if there is none at `path`, or a link leads to it. */
+export async function innerRepository(git: Git, path: string): Promise<Git | null> {
+  const folder = `${git.folder}/${path}`;
+  const isInside = existsSync(`${folder}/.git`) && await Deno.realPath(folder) === folder;
+  return isInside ? git.at(folder) : null;
 }
 
 export function commitOf(git: Git, revision: string): Promise<string | null> {

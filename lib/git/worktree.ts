@@ -47,14 +47,18 @@ function recordedPath(record: string): string | null {
 /** Git's record of the worktree at `path`, which outlasts the folder. */
 export async function recordOf(project: Git, path: string): Promise<string | null> {
   const records = `${(await project.folders()).common}/worktrees`;
-  for (
-    const { name, isDirectory } of await Array.fromAsync(Deno.readDir(records)).catch(() => [])
-  ) {
-    if (
-      isDirectory && recordedPath(`${records}/${name}`) === path
-    ) return `${records}/${name}`;
+  const entries = await Array.fromAsync(Deno.readDir(records)).catch(() => []);
+  for (const { name, isDirectory } of entries) {
+    const record = `${records}/${name}`;
+    if (isDirectory && recordedPath(record) === path) return record;
   }
   return null;
+}
+
+/** Writes `.git`, `gitdir` or `HEAD` anew, so that a link in its place cannot redirect the write. */
+export async function writePointer(file: string, line: string): Promise<void> {
+  await Deno.remove(file).catch(() => {});
+  await Deno.writeTextFile(file, `${line}\n`, { createNew: true });
 }
 
 /** A linked worktree's branch, read without starting git. Null if that cannot tell. */

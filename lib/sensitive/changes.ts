@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import { blobId } from "../git/blobs.ts";
 import { ignoredPaths } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
+import { innerRepository } from "../git/repository.ts";
 import { collect, type Content } from "./collect.ts";
 import { sensitivePart } from "./paths.ts";
 
@@ -99,9 +99,8 @@ async function readRepository(
     ...untracked.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1)),
   ];
   for (const path of new Set(nested)) {
-    const folder = `${git.folder}/${path}`;
-    if (!existsSync(`${folder}/.git`) || await Deno.realPath(folder) !== folder) continue;
-    const inner = await git.at(folder);
+    const inner = await innerRepository(git, path);
+    if (!inner) continue;
     await readRepository(inner, submodules.get(path), { ...into, prefix: `${prefix}${path}/` });
   }
 }
