@@ -1,4 +1,5 @@
 /** Claude Code gives its usage figures only to the command that draws its status line. */
+import { smallText } from "../files.ts";
 import type { Environment } from "../platform/system.ts";
 
 /** The windows in a status line's input. There are none without a subscription. */
@@ -17,9 +18,5 @@ export function claudeFolder(env: Environment): string {
 
 /** Pond's would replace it. */
 export function hasOwnStatusLine(env: Environment): boolean {
-  try {
-    return Deno.readTextFileSync(`${claudeFolder(env)}/settings.json`).includes('"statusLine"');
-  } catch {
-    return false;
-  }
+  return smallText(`${claudeFolder(env)}/settings.json`)?.includes('"statusLine"') ?? false;
 }
