@@ -2,7 +2,7 @@ import type { Caller } from "../ipc/callers.ts";
 
 /** Which agents each shell session may control. In memory only, so no file can grant it. */
 export class ShellRights {
-  /** For each agent, the session that started its latest run. */
+  /** For each agent, the shell session that last started or resumed it. */
   #starters = new Map<string, string>();
   #trusted = new Set<string>();
   #asking = new Map<string, Promise<void>>();

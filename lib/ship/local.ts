@@ -70,12 +70,9 @@ export async function updateFromBase(parts: Parts, agent: Agent): Promise<boolea
     });
   }
   const { git, branch, base, head, tips } = await onBranch(parts, agent);
+  const newest = await git.text(["merge-base", "--independent", ...tips]);
   let to = head;
-  for (
-    const theirs of await git.text(["merge-base", "--independent", ...tips]).then((text) =>
-      text.split("\n")
-    )
-  ) {
+  for (const theirs of newest.split("\n")) {
     to = await mergedCommit(git, { ours: to, theirs, message: `Merge ${base} into ${branch}` });
   }
   if (to !== head) await advanceBranch(git, { branch, from: head, to });

@@ -50,9 +50,9 @@ export class MarkKeeper {
     const fetched = new Set<string>();
     for (const agent of agents.filter((agent) => this.#surveyOf(agent))) {
       const { repo, base } = agent.record;
-      if (fetched.size < fetched.add(`${repo}\0${base}`).size) {
-        await this.#fetchBase(agent).catch(() => {});
-      }
+      const key = `${repo}\0${base}`;
+      if (!fetched.has(key)) await this.#fetchBase(agent).catch(() => {});
+      fetched.add(key);
       await this.askGitHub(agent).catch(() => {});
     }
     await this.refresh(agents);

@@ -15,11 +15,10 @@ export class ReviewNotes {
   setViewed(agent: string, path: string, hash: string | null): void {
     if (hash === null) {
       this.database.prepare("DELETE FROM viewed WHERE agent = ? AND path = ?").run(agent, path);
-    } else {this.database.prepare("INSERT OR REPLACE INTO viewed VALUES (?, ?, ?)").run(
-        agent,
-        path,
-        hash,
-      );}
+    } else {
+      this.database.prepare("INSERT OR REPLACE INTO viewed VALUES (?, ?, ?)")
+        .run(agent, path, hash);
+    }
   }
 
   comments(agent: string): LineComment[] {
