@@ -1,8 +1,11 @@
 import type { Clock } from "./clock.ts";
 
+/** A run during which the computer slept, or its clock was set, can seem to have taken hours. */
+const MAX_REST_MS = 30_000;
+
 /**
  * Runs a job when asked: never two at once, and once for all the requests that came meanwhile.
- * It rests after each run for as long as the run took, so it uses at most half the time.
+ * It rests after each run for as long as the run took, up to `MAX_REST_MS`.
  */
 export class Coalesced {
   #next: PromiseWithResolvers<void> | null = null;
@@ -29,9 +32,8 @@ export class Coalesced {
       const start = clock.now();
       await this.job();
       run.resolve();
-      await new Promise<void>((rested) =>
-        clock.after(Math.max(restMs, clock.now() - start), rested)
-      );
+      const ms = Math.max(restMs, Math.min(clock.now() - start, MAX_REST_MS));
+      await new Promise<void>((rested) => clock.after(ms, rested));
     }
     this.#isBusy = false;
   }

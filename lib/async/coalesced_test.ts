@@ -22,3 +22,12 @@ Deno.test("a burst of requests costs one more run, and none runs unasked", async
   await settle();
   assert.deepEqual([runs.length, rests.length], [2, 2]);
 });
+
+Deno.test("a night's sleep during a run does not put off the next for as long", async () => {
+  const rests = [];
+  let now = 0;
+  const clock = { now: () => now, after: (ms) => rests.push(ms) };
+  const sleep = () => Promise.resolve(now += 8 * 3600_000);
+  await new Coalesced(sleep, { clock, restMs: 100 }).request();
+  assert.deepEqual(rests, [30_000]);
+});
