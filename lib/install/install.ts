@@ -1,4 +1,4 @@
-import { existsSync, globSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { BUILD_ID, executable, HELPER_APP, LIBRARY } from "./layout.ts";
 import { upgradedUnit } from "./root.ts";
@@ -49,7 +49,8 @@ export class Install {
   }
 
   removeCopy(): void {
-    if (this.#copy) Deno.removeSync(this.#copy, { recursive: true });
+    // The system may have cleared its temporary folder meanwhile.
+    if (this.#copy) rmSync(this.#copy, { recursive: true, force: true });
   }
 
   #readBuildId(): string | null {

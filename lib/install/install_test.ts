@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { Install } from "./install.ts";
 
 Deno.test({
@@ -25,4 +26,24 @@ Deno.test({
   await noticed.promise;
   assert.equal(install.isOutdated, true);
   Deno.removeSync(prefix, { recursive: true });
+});
+
+Deno.test({
+  name: "an install's copy can be removed after the system has cleared it away",
+  // An install holds its files for as long as its process lasts.
+  sanitizeResources: false,
+}, () => {
+  const root = Deno.makeTempDirSync();
+  Deno.mkdirSync(`${root}/bin`);
+  Deno.writeTextFileSync(`${root}/bin/pond-ptyd`, "code");
+  const install = new Install(root);
+  Deno.removeSync(root, { recursive: true });
+
+  const first = install.bin;
+  assert.equal(Deno.readTextFileSync(`${first}/pond-ptyd`), "code");
+  install.removeCopy();
+  assert.throws(() => Deno.statSync(first), Deno.errors.NotFound);
+
+  Deno.removeSync(dirname(install.bin), { recursive: true });
+  install.removeCopy();
 });
