@@ -27,7 +27,9 @@ const CLAUDE_MARKS =
   /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/;
 /** What describes the terminal, folder or repository that Pond was started from. */
 const PLACE =
-  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|DENO_(DIR|NO_UPDATE_CHECK)|POND_(PORT|ROOT|WORKTREE|AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
+  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|POND_(PORT|ROOT|WORKTREE|AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
+/** What a launcher script sets. From the user's start-up files, the same names are theirs to keep. */
+const LAUNCHER = /^DENO_(DIR|NO_UPDATE_CHECK)$/;
 
 function select(env: Environment, keep: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
@@ -62,7 +64,8 @@ export function carriedEnvironment(env: Environment): Environment {
 export function starterEnvironment(own: Environment): Environment {
   const carried = Object.entries(own).filter(([name]) => name.startsWith(CARRIED))
     .map(([name, value]) => [name.slice(CARRIED.length), value]);
-  return withoutMarks({ ...own, ...Object.fromEntries(carried) });
+  const starter = withoutMarks({ ...own, ...Object.fromEntries(carried) });
+  return select(starter, (name) => !LAUNCHER.test(name));
 }
 
 export function terminalEnvironment(
