@@ -1,4 +1,5 @@
 /** Notifications through org.freedesktop.Notifications on the session bus. */
+import { Queue } from "../../../async/queue.ts";
 import type { DesktopNotification } from "../../../window/bridge.ts";
 import { cString, readCString } from "../../c_string.ts";
 import type { Native } from "./native.ts";
@@ -17,7 +18,7 @@ export class Notifications {
   #replies = new Map<bigint, (id: number | null) => void>();
   #lastCall = 0n;
   /** Calls go one at a time, since replacing or closing needs the id from an earlier reply. */
-  #queue: Promise<unknown> = Promise.resolve();
+  #queue = new Queue();
 
   #replied = new Deno.UnsafeCallback(
     { parameters: [P, P, "usize"], result: "void" },
@@ -59,7 +60,7 @@ export class Notifications {
   }
 
   show({ key, title, body }: DesktopNotification): void {
-    this.#queue = this.#queue.then(async () => {
+    this.#queue.run(async () => {
       const id = await this.#call("Notify", [
         quote("Pond"),
         `uint32 ${this.#shown.get(key) ?? 0}`,
@@ -76,7 +77,7 @@ export class Notifications {
   }
 
   withdraw(key: string): void {
-    this.#queue = this.#queue.then(async () => {
+    this.#queue.run(async () => {
       const id = this.#shown.get(key);
       if (this.#shown.delete(key)) await this.#call("CloseNotification", [`uint32 ${id}`]);
     });
