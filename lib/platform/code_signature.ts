@@ -3,6 +3,7 @@
  * sys/codesign.h.
  */
 import { cString } from "./c_string.ts";
+import { errno } from "./errno.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
 const FRAMEWORKS = "/System/Library/Frameworks";
@@ -29,10 +30,8 @@ export function isSignedLikeUs(pid: number): boolean {
 function ownTeam(): string | null {
   const libc = Deno.dlopen(LIBC_PATH, {
     csops: { parameters: ["i32", "u32", "buffer", "usize"], result: "i32" },
-    __error: { parameters: [], result: "pointer" },
   });
   try {
-    const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(libc.symbols.__error()!, 4));
     const blob = new Uint8Array(BLOB_HEADER_BYTES + CS_MAX_TEAMID_LEN);
     if (libc.symbols.csops(Deno.pid, CS_OPS_TEAMID, blob, BigInt(blob.length)) !== 0) {
       if (NO_TEAM.includes(errno[0])) return null;

@@ -1,11 +1,12 @@
 /** Non-blocking descriptors through libc. Not yet run on macOS. */
 import type { Server, Socket } from "node:net";
+import { errno } from "./errno.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
 /** From <sys/errno.h> and <sys/filio.h> on macOS, and <errno.h> and <asm/ioctls.h> on Linux. */
 const SYSTEM = Deno.build.os === "darwin"
-  ? { errno: "__error", EAGAIN: 35, FIOCLEX: 0x20006601n }
-  : { errno: "__errno_location", EAGAIN: 11, FIOCLEX: 0x5451n };
+  ? { EAGAIN: 35, FIOCLEX: 0x20006601n }
+  : { EAGAIN: 11, FIOCLEX: 0x5451n };
 
 const EINTR = 4;
 const F_GETFD = 1;
@@ -20,11 +21,7 @@ const libc = Deno.dlopen(LIBC_PATH, {
   close: { parameters: ["i32"], result: "i32" },
   fcntl: { parameters: ["i32", "i32"], result: "i32" },
   ioctl: { parameters: ["i32", "usize"], result: "i32" },
-  errno: { name: SYSTEM.errno, parameters: [], result: "pointer" },
 }).symbols;
-
-/** Made once, because a call between a failure and its check could change errno. */
-const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(libc.errno()!, 4));
 
 /** The other side has gone, or the descriptor is unusable. */
 export const ENDED = -1;

@@ -2,6 +2,7 @@
 import { isSignedLikeUs } from "./code_signature.ts";
 import type { Kernel, ProcessInfo } from "./kernel_api.ts";
 import { LIBC_PATH } from "./libc_path.ts";
+import { openStartStrings } from "./start_strings.ts";
 
 const SOL_LOCAL = 0;
 const LOCAL_PEERTOKEN = 6;
@@ -33,8 +34,6 @@ const SZOMB = 5;
 const CTL_KERN = 1;
 const KERN_PROC = 14;
 const KERN_PROC_PID = 1;
-const KERN_PROCARGS2 = 49;
-const ARG_MAX = 1024 * 1024;
 const PT_DENY_ATTACH = 31;
 const WNOHANG = 1;
 const MAX_PIDS = 100_000;
@@ -52,12 +51,13 @@ export function darwinKernel(): Kernel {
     ptrace: { parameters: ["i32", "i32", "pointer", "i32"], result: "i32" },
     waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
   }).symbols;
+  const startStrings = openStartStrings();
 
-  function pidInfo(pid: number, flavor: number, size: number): DataView | null {
-    const bytes = new Uint8Array(size);
+  function pidInfo(pid: number): DataView | null {
+    const bytes = new Uint8Array(INFO.size);
     // The argument 1 includes zombies.
-    const length = libc.proc_pidinfo(pid, flavor, 1n, bytes, size);
-    return length === size ? new DataView(bytes.buffer) : null;
+    const length = libc.proc_pidinfo(pid, PROC_PIDT_BSDINFOWITHUNIQID, 1n, bytes, INFO.size);
+    return length === INFO.size ? new DataView(bytes.buffer) : null;
   }
 
   function describe(pid: number, info: DataView): ProcessInfo {
@@ -95,7 +95,7 @@ export function darwinKernel(): Kernel {
 
   return {
     process(pid) {
-      const info = pidInfo(pid, PROC_PIDT_BSDINFOWITHUNIQID, INFO.size);
+      const info = pidInfo(pid);
       return info ? describe(pid, info) : describeForeign(pid);
     },
     peerOf(fd) {
@@ -104,7 +104,7 @@ export function darwinKernel(): Kernel {
       const size = Uint32Array.of(token.byteLength);
       if (libc.getsockopt(fd, SOL_LOCAL, LOCAL_PEERTOKEN, token, size) !== 0) return null;
       const pid = token[TOKEN.pid];
-      const info = pidInfo(pid, PROC_PIDT_BSDINFOWITHUNIQID, INFO.size);
+      const info = pidInfo(pid);
       const same = info?.getUint32(INFO.pidVersion, true) === token[TOKEN.pidVersion];
       return { uid: token[TOKEN.euid], process: info && same ? describe(pid, info) : null };
     },
@@ -114,17 +114,7 @@ export function darwinKernel(): Kernel {
       if (count <= 0) throw new Error("Processes cannot be listed");
       return [...pids.subarray(0, count)].filter((pid) => pid > 0);
     },
-    environmentOf(pid) {
-      const bytes = new Uint8Array(ARG_MAX);
-      const size = BigUint64Array.of(BigInt(ARG_MAX));
-      const name = Int32Array.of(CTL_KERN, KERN_PROCARGS2, pid);
-      if (libc.sysctl(name, name.length, bytes, size, null, 0n) !== 0) return [];
-      // The argument count, the executable's path, padding, the arguments, then the environment.
-      // The kernel leaves the last out for a restricted program, as Apple's own can be.
-      const count = new DataView(bytes.buffer).getInt32(0, true);
-      const text = new TextDecoder().decode(bytes.subarray(4, Number(size[0])));
-      return text.replace(/^[^\0]*\0+/, "").split("\0").slice(count).filter(Boolean);
-    },
+    environmentOf: (pid) => startStrings(pid).environment,
     // macOS has no subreaper: launchd adopts every orphan.
     adoptOrphans() {},
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),

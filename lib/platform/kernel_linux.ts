@@ -1,50 +1,30 @@
-import { cString } from "./c_string.ts";
+import { errno } from "./errno.ts";
 import type { Kernel, ProcessInfo } from "./kernel_api.ts";
 import { LIBC_PATH } from "./libc_path.ts";
+import { openProcFiles } from "./proc_files.ts";
 
 const SOL_SOCKET = 1;
 const SO_PEERCRED = 17;
 const SO_PEERPIDFD = 77;
 const PR_SET_DUMPABLE = 4;
 const PR_SET_CHILD_SUBREAPER = 36;
-const O_CLOEXEC = 0o2000000;
 const POLLIN = 1;
 const WNOHANG = 1;
 const ENOPROTOOPT = 92;
-/** Where `d_name` starts in `struct dirent64`. */
-const DIRENT_NAME = 19;
 const MAX_POLLS = 1000;
-const MAX_PROC_FILE_BYTES = 2 * 1024 * 1024;
 
 export function linuxKernel(): Kernel {
   const libc = Deno.dlopen(LIBC_PATH, {
     getsockopt: { parameters: ["i32", "i32", "i32", "buffer", "buffer"], result: "i32" },
     prctl: { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" },
-    open: { parameters: ["buffer", "i32"], result: "i32" },
-    read: { parameters: ["i32", "buffer", "usize"], result: "isize" },
     close: { parameters: ["i32"], result: "i32" },
     poll: { parameters: ["buffer", "u64", "i32"], result: "i32" },
     waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
-    opendir: { parameters: ["buffer"], result: "pointer" },
-    readdir64: { parameters: ["pointer"], result: "pointer" },
-    closedir: { parameters: ["pointer"], result: "i32" },
-    __errno_location: { parameters: [], result: "pointer" },
   }).symbols;
-  const errno = new Deno.UnsafePointerView(libc.__errno_location()!);
-  const decoder = new TextDecoder();
-  const buffer = new Uint8Array(MAX_PROC_FILE_BYTES);
-
-  // Through libc, as Deno reads /proc only for a process that has every permission.
-  function readProc(pid: number, file: string): string {
-    const fd = libc.open(cString(`/proc/${pid}/${file}`), O_CLOEXEC);
-    if (fd < 0) return "";
-    const length = Number(libc.read(fd, buffer, BigInt(buffer.length)));
-    libc.close(fd);
-    return decoder.decode(buffer.subarray(0, Math.max(length, 0)));
-  }
+  const proc = openProcFiles();
 
   function process(pid: number): ProcessInfo | null {
-    const stat = readProc(pid, "stat");
+    const stat = proc.text(`${pid}/stat`);
     if (!stat) return null;
     // The name before the last ")" is the process's to choose. proc(5) numbers the rest from 3.
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
@@ -67,7 +47,7 @@ export function linuxKernel(): Kernel {
   /** Whether the very process that connected still runs. Before Linux 6.5 its pid must do. */
   function peerLives(fd: number): boolean {
     const pidfd = new Int32Array(1);
-    if (!socketOption(fd, SO_PEERPIDFD, pidfd)) return errno.getInt32() === ENOPROTOOPT;
+    if (!socketOption(fd, SO_PEERPIDFD, pidfd)) return errno[0] === ENOPROTOOPT;
     const wanted = Int32Array.of(pidfd[0], POLLIN);
     // A signal, as from any child that ends, interrupts even a poll that does not wait. Its handler
     // may also change errno, so every failure is tried again.
@@ -87,17 +67,11 @@ export function linuxKernel(): Kernel {
       return { uid: uid >>> 0, process: peerLives(fd) ? found : null };
     },
     pids() {
-      const folder = libc.opendir(cString("/proc"));
-      if (!folder) throw new Error("/proc cannot be listed");
-      const pids: number[] = [];
-      for (let entry; (entry = libc.readdir64(folder));) {
-        const pid = Number(Deno.UnsafePointerView.getCString(entry, DIRENT_NAME));
-        if (pid > 0) pids.push(pid);
-      }
-      libc.closedir(folder);
-      return pids;
+      const names = proc.names("");
+      if (!names) throw new Error("/proc cannot be listed");
+      return names.map(Number).filter((pid) => pid > 0);
     },
-    environmentOf: (pid) => readProc(pid, "environ").split("\0").filter(Boolean),
+    environmentOf: (pid) => proc.text(`${pid}/environ`).split("\0").filter(Boolean),
     adoptOrphans: () => void libc.prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n),
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
     protectMemory: () => void libc.prctl(PR_SET_DUMPABLE, 0n, 0n, 0n, 0n),

@@ -1,4 +1,5 @@
 /** The daemon has no network permission, so it asks libc. Its macOS numbers are not yet run. */
+import { errno } from "./errno.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
 const IS_DARWIN = Deno.build.os === "darwin";
@@ -11,9 +12,7 @@ const libc = Deno.dlopen(LIBC_PATH, {
   socket: { parameters: ["i32", "i32", "i32"], result: "i32" },
   bind: { parameters: ["i32", "buffer", "u32"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
-  errno: { name: IS_DARWIN ? "__error" : "__errno_location", parameters: [], result: "pointer" },
 }).symbols;
-const errno = new Deno.UnsafePointerView(libc.errno()!);
 
 /** Whether no socket on any address has the TCP port. It binds for a moment, and never listens. */
 export function isPortFree(port: number): boolean {
@@ -23,7 +22,7 @@ export function isPortFree(port: number): boolean {
     const address = new Uint8Array(size);
     // A BSD address starts with its length and a one-byte family; Linux's with a two-byte family.
     address.set([...(IS_DARWIN ? [size, family] : [family, 0]), port >> 8, port & 0xff]);
-    const isTaken = libc.bind(fd, address, size) !== 0 && errno.getInt32() === EADDRINUSE;
+    const isTaken = libc.bind(fd, address, size) !== 0 && errno[0] === EADDRINUSE;
     libc.close(fd);
     return !isTaken;
   });
