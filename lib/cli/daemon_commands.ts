@@ -2,7 +2,7 @@ import { connectOrStart } from "../daemon/start.ts";
 import { Client } from "../ipc/client.ts";
 import { system } from "../platform/system.ts";
 import { isRefusal, Refusal } from "../refusals.ts";
-import { print, revoke } from "./process.ts";
+import { print, revokeAll } from "./process.ts";
 import type { Invocation, Output, Subcommand } from "./subcommand.ts";
 
 const NOT_RUNNING: Output = { json: { running: false }, text: "The daemon is not running." };
@@ -56,7 +56,7 @@ export const daemon: Subcommand = {
       throw new Refusal("bad-usage", "`pond daemon` takes status, stop or restart.");
     }
     const client = await Client.connect(invocation.home());
-    revoke("net", "run", "write", "read", "env", "sys");
+    revokeAll();
     if (!client) return NOT_RUNNING;
     if (action === "status") return statusOf(client);
     await stopDaemon(client);
@@ -64,6 +64,7 @@ export const daemon: Subcommand = {
   },
 };
 
+/** What `pond` does with no subcommand. */
 export const openWindow: Subcommand = {
   usage: "",
   summary: "Open the window",

@@ -6,6 +6,11 @@ export function revoke(...names: Deno.PermissionName[]): void {
   for (const name of names) Deno.permissions.revokeSync({ name });
 }
 
+/** For a command that needs nothing more than its connection to the daemon. */
+export function revokeAll(): void {
+  revoke("net", "run", "write", "read", "env", "sys");
+}
+
 /** Prints a line. A reader that has gone, such as `head`, is no error. */
 export function print(
   stream: { writeSync(bytes: Uint8Array): number },

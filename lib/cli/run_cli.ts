@@ -4,10 +4,11 @@ import { findHome } from "../home.ts";
 import type { Failure } from "../ipc/protocol.ts";
 import { Refusal } from "../refusals.ts";
 import { VERSION } from "../version.ts";
+import { openWindow } from "./daemon_commands.ts";
 import { helpFor, overview } from "./help.ts";
-import { print, revoke } from "./process.ts";
+import { print, revoke, revokeAll } from "./process.ts";
 import type { Invocation, Output, Subcommand } from "./subcommand.ts";
-import { OPEN_WINDOW, SUBCOMMANDS } from "./subcommands.ts";
+import { SUBCOMMANDS } from "./subcommands.ts";
 
 const EXIT_CODES: Record<Failure["kind"], number> = { failed: 1, usage: 2, refused: 3, timeout: 4 };
 
@@ -36,7 +37,7 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
   if (name && !Object.hasOwn(SUBCOMMANDS, name)) {
     throw new Refusal("bad-usage", "There is no such command.");
   }
-  const subcommand = name ? SUBCOMMANDS[name] : OPEN_WINDOW;
+  const subcommand = name ? SUBCOMMANDS[name] : openWindow;
   const misuse = (cause: string) =>
     new Refusal({ code: "bad-usage", kind: "usage", message: helpHint(name) }, cause);
   const flags = parse(words.filter((_, index) => index !== position), subcommand, misuse);
@@ -61,7 +62,7 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
     home: () => findHome(env),
     async connect() {
       const client = await connectOrStart({ home: findHome(env), root, env });
-      revoke("net", "run", "write", "read", "env", "sys");
+      revokeAll();
       return client;
     },
   };

@@ -13,15 +13,12 @@ import {
 } from "./agent_commands.ts";
 import { hook, mcp } from "./claude_entries.ts";
 import { completions } from "./completions/subcommand.ts";
-import { daemon, openWindow } from "./daemon_commands.ts";
+import { daemon } from "./daemon_commands.ts";
 import { friends, openInvite, tasks, usage } from "./friends_commands.ts";
 import { service } from "./service.ts";
 import { skill } from "./skill_commands.ts";
 import type { Subcommand } from "./subcommand.ts";
 import { diff, pullRequest } from "./work_commands.ts";
-
-/** What `pond` does with no subcommand. */
-export const OPEN_WINDOW: Subcommand = openWindow;
 
 const FOR_PEOPLE: Record<string, Subcommand> = {
   new: newAgent,

@@ -14,7 +14,7 @@ const DAY_MS = 24 * 60 * 60_000;
 const LOOK_AGAIN_MS = 60 * 60_000;
 const SERVICE_TIMEOUT_MS = 60_000;
 
-export interface UpdateParts {
+interface UpdateParts {
   /** Null in a build from source. */
   address: string | null;
   clock: Clock;

@@ -7,7 +7,7 @@ export interface Candidate {
   about?: string;
 }
 
-export type Expected = Candidate[] | "agents" | "folders";
+type Expected = Candidate[] | "agents" | "folders";
 
 /** `words` follow `pond`, and the last is the one being typed. */
 export function expected(subcommands: Record<string, Subcommand>, words: string[]): Expected {

@@ -5,6 +5,7 @@ import { ghEnvironment } from "../../process/environment.ts";
 import { findProgram } from "../../process/find_program.ts";
 import type { Login } from "../../process/login_shell.ts";
 import { run } from "../../process/run.ts";
+import { versionOf } from "../../process/version_of.ts";
 import { isRefusal } from "../../refusals.ts";
 import { isOlder, versionIn } from "../../text/version.ts";
 import { fail, type Finding, ok, warn } from "../finding.ts";
@@ -46,19 +47,17 @@ export async function checkGit(login: Environment): Promise<Finding> {
 export async function checkGh(login: Environment): Promise<Finding> {
   const program = findProgram("gh", login);
   const env = ghEnvironment(login, login.GH_HOST ?? "github.com");
-  const gh = (...args: string[]) => run(program!, { ...LIMITS, args, env });
-  const version = program && versionIn((await gh("--version")).stdout.toString());
-  if (!version) {
+  const version = program && await versionOf(program, { env, timeoutMs: LIMITS.timeoutMs });
+  if (!program || !version) {
     return warn(
       `gh ${program ? "does not run" : "was not found"}, so Pond cannot open pull requests.`,
       "Install GitHub's `gh`, then run `gh auth login`.",
     );
   }
   const host = login.GH_HOST ? ["--hostname", login.GH_HOST] : [];
-  return (await gh("auth", "token", ...host)).end === 0
-    ? ok(`gh ${version}, with a sign-in.`)
-    : warn(
-      `gh ${version} has no sign-in, so Pond cannot open pull requests.`,
-      "Run `gh auth login`.",
-    );
+  const { end } = await run(program, { ...LIMITS, args: ["auth", "token", ...host], env });
+  return end === 0 ? ok(`gh ${version}, with a sign-in.`) : warn(
+    `gh ${version} has no sign-in, so Pond cannot open pull requests.`,
+    "Run `gh auth login`.",
+  );
 }
