@@ -42,7 +42,7 @@ export class Access {
     const verdict = this.judge(url, resolved);
     if (verdict.verdict === "ask") this.#record(verdict.blocked);
     if (verdict.verdict === "allow" && this.#blocked.delete(url.origin)) {
-      this.host.changed(this.agent.id);
+      this.host.changed();
     }
     return verdict;
   }
@@ -56,7 +56,7 @@ export class Access {
     if (!known && this.#noted++ < MAX_BLOCKED) {
       this.host.note(this.agent.id, "refusal", "Its browser was kept from an origin.");
     }
-    this.host.changed(this.agent.id);
+    this.host.changed();
   }
 
   #whose(pid: number | null): Server["whose"] {

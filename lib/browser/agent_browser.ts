@@ -92,7 +92,7 @@ export class AgentBrowser {
 
   setTabs(tabs: BrowserTab[]): void {
     this.#tabs = tabs;
-    this.parts.host.changed(this.agent.id);
+    this.parts.host.changed();
   }
 
   setTakenOver(takenOver: boolean): void {
@@ -103,7 +103,7 @@ export class AgentBrowser {
     this.#stayAwake();
     const text = takenOver ? "You took over its browser." : "It has its browser back.";
     this.parts.host.note(this.agent.id, "status", text);
-    this.parts.host.changed(this.agent.id);
+    this.parts.host.changed();
   }
 
   async input(input: OwnerInput): Promise<void> {
@@ -124,7 +124,7 @@ export class AgentBrowser {
   /** Cuts off what is no longer granted. */
   async applyGrants(): Promise<void> {
     const { context } = this;
-    this.parts.host.changed(this.agent.id);
+    this.parts.host.changed();
     await context?.ready
       .then(() => context.link.call("keep", { context: context.id, granted: this.access.granted }))
       .catch(() => this.#drop(context));

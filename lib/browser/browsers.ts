@@ -94,7 +94,7 @@ export class Browsers {
     if (!browser) return;
     this.#browsers.delete(agent);
     browser.close();
-    this.host.changed(agent);
+    this.host.changed();
   }
 
   close(): void {

@@ -27,6 +27,6 @@ export interface BrowserHost {
   /** Resolves with the id of the grant that the owner clicked, or rejects with a `Refusal`. */
   ask(question: Question, asker: Asker): Promise<string>;
   note(agent: string, kind: FeedEntry["kind"], text: string): void;
-  /** What `Browsers.state` returns for this agent has changed. */
-  changed(agent: string): void;
+  /** What `Browsers.state` returns for some agent has changed. */
+  changed(): void;
 }

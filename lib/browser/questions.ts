@@ -1,4 +1,5 @@
 import type { BlockedOrigin } from "../ipc/browser_protocol.ts";
+import { line } from "../sheets/facts.ts";
 import type { Question } from "../sheets/sheets.ts";
 import type { BrowserAgent } from "./host.ts";
 
@@ -13,13 +14,16 @@ export function originQuestion(
   agent: BrowserAgent,
   { origin, why, through }: BlockedOrigin,
 ): Question {
-  const facts = [["Agent", agent.title], ["Origin", origin], ["Reached through", through]];
   return {
     agent: agent.id,
     title: "Let this agent's browser open this origin?",
     body: `${WHY[why]} The agent could read its pages and send it anything. ` +
       "Once lasts until the agent stops. For the project covers all of its agents, until you revoke it.",
-    facts: facts.flatMap(([label, text]) => text ? { label: label!, text, form: "line" } : []),
+    facts: [
+      line("Agent", agent.title),
+      line("Origin", origin),
+      ...(through ? [line("Reached through", through)] : []),
+    ],
     grants: [{ id: "once", label: "Allow once" }, { id: "project", label: "Allow for project" }],
     denyLabel: "Don't allow",
   };

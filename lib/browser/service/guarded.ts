@@ -74,7 +74,7 @@ async function shielded(
   await probe.tab.settling(async () => {
     try {
       const others = frames.filter((frame) => frame !== checked?.frame);
-      await probe.callEverywhere(others, () => ["raiseShield", id, null, false]);
+      await probe.callEverywhere(others, "raiseShield", id, null, false);
       // This fails if the frame has gone on to another page, which nothing has checked.
       if (checked && frames.includes(checked.frame)) {
         await probe.call(checked.frame, "raiseShield", id, mayClick ? checked : null, maySubmit);
@@ -82,7 +82,7 @@ async function shielded(
       probe.signal.throwIfAborted();
       await perform();
     } finally {
-      stopped = await probe.callEverywhere(frames, () => ["lowerShield", id]);
+      stopped = await probe.callEverywhere(frames, "lowerShield", id);
     }
   });
   probe.refresh();

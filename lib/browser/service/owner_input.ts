@@ -46,7 +46,7 @@ async function deliver(
   } else if (input.input === "mouse") {
     const { x, y, button, modifiers, clicks: clickCount } = input;
     // The click may be on a button that turns a password field into a plain one.
-    if (input.type === "down") await probe.callEverywhere(probe.frames, () => ["notePasswords"]);
+    if (input.type === "down") await probe.callEverywhere(probe.frames, "notePasswords");
     const type = MOUSE_EVENTS[input.type];
     await devtools.send("Input.dispatchMouseEvent", { type, x, y, button, modifiers, clickCount });
   } else {

@@ -145,7 +145,7 @@ async function wait(probe: Probe, { text, gone, seconds }: ActionOf<"wait">): Pr
     if (text) {
       using look = new Probe(probe.session, probe.tab, probe.signal);
       const { frames } = look;
-      const answers = await look.callEverywhere(frames, () => ["shows", text]);
+      const answers = await look.callEverywhere(frames, "shows", text);
       const isShown = answers.includes(true);
       if (gone ? !isShown && answers.length === frames.length : isShown) return;
     }

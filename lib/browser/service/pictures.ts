@@ -40,7 +40,7 @@ export async function screenshot(
     }
     throw new Refusal("browser-image-too-large");
   } finally {
-    await probe.callEverywhere(frames, () => ["mask", false]);
+    await probe.callEverywhere(frames, "mask", false);
   }
 }
 

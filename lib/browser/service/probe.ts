@@ -45,9 +45,9 @@ export class Probe {
   /** Calls it in every frame. One that goes away meanwhile gives no result. */
   async callEverywhere<Name extends keyof Kit>(
     frames: Frame[],
-    call: (frame: Frame) => Call<Name>,
+    ...call: Call<Name>
   ): Promise<Answer<Name>[]> {
-    const results = await Promise.allSettled(frames.map((one) => this.call(one, ...call(one))));
+    const results = await Promise.allSettled(frames.map((one) => this.call(one, ...call)));
     return results.flatMap((result) => result.status === "fulfilled" ? [result.value] : []);
   }
 
