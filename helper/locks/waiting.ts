@@ -5,12 +5,12 @@ import { Refusal } from "../../lib/refusals.ts";
 export const MAX_WAIT_MS = 60_000;
 
 /** Rejects with the signal's reason if it aborts first. */
-export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
+export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const abort = () => (cancel(), reject(signal!.reason));
-    const cancel = clock.after(ms, () => (signal?.removeEventListener("abort", abort), resolve()));
-    signal?.addEventListener("abort", abort);
+    signal.throwIfAborted();
+    const abort = () => (cancel(), reject(signal.reason));
+    const cancel = clock.after(ms, () => (signal.removeEventListener("abort", abort), resolve()));
+    signal.addEventListener("abort", abort);
   });
 }
 

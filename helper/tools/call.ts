@@ -4,6 +4,7 @@ import type { Computer } from "../computer.ts";
 import type { App, Window } from "../desktop/desktop.ts";
 import { type Action, type Facts, guard } from "../guard/guard.ts";
 import type { Session } from "../session.ts";
+import { see, type Seen } from "../tree.ts";
 
 /** One tool call by one agent. */
 export interface Call {
@@ -49,6 +50,19 @@ export function windowById({ computer }: Call, id: number): Window {
   const window = computer.desktop.windows().find((window) => window.id === id);
   if (!window) throw new Refusal("computer-no-window");
   return window;
+}
+
+/** The window whose snapshot gave a reference. */
+export function windowOf(call: Call, reference: string): Window {
+  return windowById(call, call.session.referenced(reference).window);
+}
+
+/** The element that a reference names, as it is now. */
+export async function seeEnabled(call: Call, reference: string): Promise<Seen> {
+  const seen = await see(call.session.referenced(reference).element);
+  if (!seen) throw new Refusal("computer-no-element");
+  if (!seen.state.enabled) throw new Refusal("computer-disabled");
+  return seen;
 }
 
 /** Refuses an agent that has no app at all. */

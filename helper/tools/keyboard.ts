@@ -5,9 +5,16 @@ import { type Reach, reachOfKeys, reachOfValue, reachOfWrite } from "../guard/ta
 import { type Chord, chordFor, parseChord } from "../keys.ts";
 import { sleep } from "../locks/waiting.ts";
 import type { Seen } from "../tree.ts";
-import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
+import {
+  admit,
+  type Call,
+  needGrant,
+  seeEnabled,
+  type Tool,
+  windowById,
+  windowOf,
+} from "./call.ts";
 import { orUnknown, perform, type Step } from "./perform.ts";
-import { seeEnabled } from "./pointer.ts";
 
 const MOVES_FOCUS = ["tab", "return"];
 /** A web page moves its focus in another process, a moment after its window has taken the key. */
@@ -18,7 +25,7 @@ export const type: Tool<"type"> = async (call, { text, element, window: id, fore
     throw new Refusal("bad-argument", "Give an element or a window.");
   }
   needGrant(call);
-  const window = windowById(call, element ? call.session.referenced(element).window : id!);
+  const window = element ? windowOf(call, element) : windowById(call, id!);
   admit(call, window);
   const isInserted = element && !foreground && !/[\n\t]/.test(text) &&
     await perform(call, { window, steps: [write(call, element, (field) => field.insert(text))] });
@@ -30,7 +37,7 @@ export const type: Tool<"type"> = async (call, { text, element, window: id, fore
 
 export const setValue: Tool<"set_value"> = async (call, { element, value }) => {
   needGrant(call);
-  const window = windowById(call, call.session.referenced(element).window);
+  const window = windowOf(call, element);
   admit(call, window);
   const steps = [write(call, element, (field) => field.setValue(value), reachOfValue)];
   if (!await perform(call, { window, steps })) {
@@ -65,7 +72,7 @@ function write(
     action: { kind: "write" },
     async read() {
       const field = await seeEnabled(call, reference);
-      const window = windowById(call, call.session.referenced(reference).window);
+      const window = windowOf(call, reference);
       return { window, reach: await reachOf(field), act: () => act(field.element) };
     },
   };

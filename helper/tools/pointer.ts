@@ -6,8 +6,8 @@ import { centre, contains, intersection, type Point } from "../geometry.ts";
 import type { Action, Facts } from "../guard/guard.ts";
 import { isPressed, type Reach, reachOfClick, reachOfDrag } from "../guard/targets.ts";
 import { sleep } from "../locks/waiting.ts";
-import { see, seeAll, type Seen } from "../tree.ts";
-import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
+import { seeAll, type Seen } from "../tree.ts";
+import { admit, type Call, needGrant, seeEnabled, type Tool, windowOf } from "./call.ts";
 import { orUnknown, perform, type Reading } from "./perform.ts";
 import { locatePixel } from "./screenshots.ts";
 
@@ -17,9 +17,12 @@ const DRAG_MOVE_MS = 8;
 type Place = { element?: string; point?: Point };
 
 /** A place as it is at this moment. */
-interface Aim {
+interface Spot {
   window: Window;
   point: Point;
+}
+
+interface Aim extends Spot {
   /** The element that was named, and what is under the point. */
   hits: Seen[];
 }
@@ -113,14 +116,6 @@ export const drag: Tool<"drag"> = async (call, { from, to, foreground }) => {
   return { text: "Dragged." };
 };
 
-/** The element that a reference names, as it is now. */
-export async function seeEnabled(call: Call, reference: string): Promise<Seen> {
-  const seen = await see(call.session.referenced(reference).element);
-  if (!seen) throw new Refusal("computer-no-element");
-  if (!seen.state.enabled) throw new Refusal("computer-disabled");
-  return seen;
-}
-
 /** Posts one pointer input at a place, in the background if the system can. */
 async function point(
   call: Call,
@@ -156,9 +151,7 @@ async function point(
 function enter(call: Call, { element, point }: Place): Window {
   if (!element === !point) throw new Refusal("bad-argument", "Give an element or a point.");
   needGrant(call);
-  const window = point
-    ? locatePixel(call, point).window
-    : windowById(call, call.session.referenced(element!).window);
+  const window = point ? locatePixel(call, point).window : windowOf(call, element!);
   admit(call, window);
   return window;
 }
@@ -166,7 +159,7 @@ function enter(call: Call, { element, point }: Place): Window {
 async function aim(call: Call, place: Place): Promise<Aim> {
   const named = place.element ? await seeEnabled(call, place.element) : null;
   const at = named
-    ? await locateElement(call, named.element, call.session.referenced(place.element!).window)
+    ? await locateElement(call, named.element, windowOf(call, place.element!))
     : locatePixel(call, place.point!);
   const under = await orUnknown(call.computer.desktop.elementsAt(at.window, at.point).then(seeAll));
   const hits = under ?? [];
@@ -177,8 +170,7 @@ async function aim(call: Call, place: Place): Promise<Aim> {
 }
 
 /** The middle of what shows of an element, which may be in a menu that is open over its window. */
-async function locateElement(call: Call, element: Element, id: number): Promise<Omit<Aim, "hits">> {
-  const own = windowById(call, id);
+async function locateElement(call: Call, element: Element, own: Window): Promise<Spot> {
   const bounds = await element.bounds();
   const menu = bounds &&
     call.computer.desktop.windows().find((one) =>
@@ -194,7 +186,7 @@ function reachAt({ computer: { desktop } }: Call, { hits, window }: Aim): Promis
   return orUnknown(reachOfClick(hits, { desktop, window }));
 }
 
-function coverOf({ computer }: Call, { window, point }: Omit<Aim, "hits">): Facts["obstacle"] {
+function coverOf({ computer }: Call, { window, point }: Spot): Facts["obstacle"] {
   return computer.desktop.windowAt(point) === window.id ? null : "covered";
 }
 

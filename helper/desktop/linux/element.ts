@@ -198,11 +198,9 @@ export class AtspiElement implements Element {
 
   async setValue(value: string): Promise<boolean> {
     if ((await this.states())?.("editable")) {
-      {
-        if (!await this.#does("EditableText.SetTextContents", value)) return false;
-        await this.#call("Text.SetCaretOffset", int([...value].length));
-        return true;
-      }
+      if (!await this.#does("EditableText.SetTextContents", value)) return false;
+      await this.#call("Text.SetCaretOffset", int([...value].length));
+      return true;
     }
     const number = value.trim() === "" ? NaN : Number(value);
     if (!Number.isFinite(number) || await this.property("Value.CurrentValue") === undefined) {

@@ -1,7 +1,7 @@
 import { readCString } from "../../../lib/platform/c_string.ts";
 import type { UserInput } from "../desktop.ts";
 import type { Keymap } from "./keymap.ts";
-import { viewOf, type X } from "./xlib.ts";
+import { GRAB_MODE_ASYNC, viewOf, type X } from "./xlib.ts";
 
 const GENERIC_EVENT = 35;
 const RAW = { keyPress: 13, keyRelease: 14, buttonPress: 15 };
@@ -14,7 +14,6 @@ const WHEEL_BUTTONS = [4, 5, 6, 7];
 const CONTROL_MASK = 4;
 /** Caps Lock and Num Lock, off and on. */
 const LOCK_MASKS = [0, 2, 16, 18];
-const GRAB_MODE_ASYNC = 1;
 const MAX_UNREAD = 1000;
 
 /** Watches the user's own devices. XInput 2 names each event's source, and programs use XTEST's. */

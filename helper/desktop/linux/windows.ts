@@ -1,7 +1,7 @@
 import type { Point, Rect } from "../../geometry.ts";
 import type { Display, Window } from "../desktop.ts";
 import { Apps } from "./apps.ts";
-import { viewOf, type X } from "./xlib.ts";
+import { GRAB_MODE_ASYNC, viewOf, type X } from "./xlib.ts";
 
 /** Offsets in `XWindowAttributes`. */
 const ATTRIBUTES = {
@@ -17,7 +17,6 @@ const MONITOR = { primary: 8, x: 20, size: 56 };
 const INPUT_OUTPUT = 1;
 const IS_VIEWABLE = 2;
 const XRES_CLIENT_ID_PID_MASK = 2n;
-const GRAB_MODE_ASYNC = 1;
 const GRAB_NOT_VIEWABLE = 3;
 /** How far inside a window manager's frame the app's own window may be. */
 const MAX_FRAME_DEPTH = 3;

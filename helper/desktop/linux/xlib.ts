@@ -91,6 +91,7 @@ function load() {
 type Xlib = ReturnType<typeof load>;
 
 const EVENT_BYTES = 192;
+export const GRAB_MODE_ASYNC = 1;
 export const CLIENT_MESSAGE = 33;
 /** Offsets in `XClientMessageEvent`. */
 export const MESSAGE = { window: 32, type: 40, format: 48, data: 56 };
