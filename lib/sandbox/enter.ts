@@ -3,7 +3,7 @@ import type { BackEndName } from "../platform/sandbox.ts";
 import { bubblewrapEntry } from "./bubblewrap.ts";
 import { nonoEntry } from "./nono.ts";
 import type { Policy } from "./policy.ts";
-import { quote, writeScript } from "./shell.ts";
+import { quote, THROUGH_SH, writeScript } from "./shell.ts";
 
 export interface BackEnd {
   name: BackEndName;
@@ -20,8 +20,7 @@ const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
 export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): string {
   const { before, start } = ENTRIES[backEnd.name](backEnd.program, policy, folder);
   const variables = Object.entries(policy.env).map(([name, value]) => `${name}=${value}`);
-  // Through sh, a command that is missing or has "=" in its name behaves as it does anywhere.
-  const inside = quote("/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", 'exec "$@"', "sh");
+  const inside = quote("/usr/bin/env", "-i", ...variables, ...THROUGH_SH);
   return writeScript(
     `${folder}/enter`,
     ["file=$1", "shift", ...before, `exec /usr/bin/env -i ${start} ${inside} "$@"`].join(

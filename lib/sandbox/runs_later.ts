@@ -1,10 +1,9 @@
 /** The files in a project that a program runs or obeys by itself, before anyone has reviewed them. */
 import { relative, resolve } from "node:path";
+import { smallText } from "../files.ts";
 import { fold, references, sensitivePart } from "../sensitive/paths.ts";
 import { isWithin, realPath } from "./paths.ts";
 import { trace } from "./trace.ts";
-
-const MAX_STEERING_BYTES = 1024 * 1024;
 
 /** Beside the names that steer an agent. */
 const NAMES = `.git .gitmodules .gitattributes .gitconfig .lfsconfig .githooks .husky
@@ -40,8 +39,10 @@ export function runsLater(path: string, guarded: string[]): boolean {
  * to, what the steering files mention, and those of `programs` that lie inside.
  */
 export function guardedPaths(project: string, programs: string[]): string[] {
-  const mentioned = STEERING.flatMap((path) => references(path, smallText(`${project}/${path}`)))
-    .map((word) => resolve(project, word)).filter((path) => fileSize(path) !== null);
+  const mentioned = STEERING.flatMap((path) =>
+    references(path, smallText(`${project}/${path}`) ?? "")
+  )
+    .map((word) => resolve(project, word)).filter(isFile);
   const named = [...NAMES, ...STEERING, ".claude"].map((name) => `${project}/${name}`);
   const paths = [...named, ...mentioned, ...programs].flatMap((path) => trace(path)?.real ?? [])
     .filter((path) => path !== project && isWithin(path, project))
@@ -49,12 +50,7 @@ export function guardedPaths(project: string, programs: string[]): string[] {
   return [...new Set(paths)].filter((path) => !runsLater(path, []));
 }
 
-function fileSize(path: string): number | null {
+function isFile(path: string): boolean {
   const real = realPath(path);
-  const info = real === null ? null : Deno.statSync(real);
-  return info?.isFile ? info.size : null;
-}
-
-function smallText(path: string): string {
-  return (fileSize(path) ?? Infinity) > MAX_STEERING_BYTES ? "" : Deno.readTextFileSync(path);
+  return real !== null && Deno.statSync(real).isFile;
 }

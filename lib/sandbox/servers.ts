@@ -8,6 +8,7 @@ import { withSkillFolder } from "../skills/injection.ts";
 import { MAX_SERVER_TOOLS } from "../skills/limits.ts";
 import { VERSION } from "../version.ts";
 import type { Sandbox } from "./sandbox.ts";
+import { THROUGH_SH } from "./shell.ts";
 
 const START_TIMEOUT_MS = 10_000;
 const CALL_TIMEOUT_MS = 600_000;
@@ -72,16 +73,7 @@ async function start(
   if (!enter) return null;
   // The server's variables are set inside, so that LD_PRELOAD and the like never act outside.
   const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`);
-  const words = [
-    "/usr/bin/env",
-    ...variables,
-    "/bin/sh",
-    "-c",
-    'exec "$@"',
-    "sh",
-    command,
-    ...args,
-  ];
+  const words = ["/usr/bin/env", ...variables, ...THROUGH_SH, command, ...args];
   const transport = new StdioClientTransport({
     command: enter,
     args: ["", ...words.map((word) => withSkillFolder(word, bundle))],

@@ -9,6 +9,9 @@ export interface Entry {
   start: string;
 }
 
+/** After `env`: a command that is missing or has "=" in its name then behaves as it does anywhere. */
+export const THROUGH_SH = ["/bin/sh", "-c", 'exec "$@"', "sh"];
+
 export function quote(...words: string[]): string {
   return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
 }
