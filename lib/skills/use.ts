@@ -79,7 +79,10 @@ export async function activateSkill(
   if (!live) throw new Refusal("not-running");
   const skill = await loadSkill(home, name);
   const { info } = skill;
-  if (live.skill?.info.hash === info.hash) return injection(skill, live.skill.sandbox);
+  // The hash alone is not enough: it does not cover a name that comes from the folder.
+  if (live.skill?.info.name === name && live.skill.info.hash === info.hash) {
+    return injection(skill, live.skill.sandbox);
+  }
 
   const approved = settings.approvedSkill(name);
   if (approved !== info.hash) {
