@@ -2,6 +2,7 @@
  * The app's keys. A chord is Cmd and a key on macOS, and Ctrl+Shift and a key on Linux, so that
  * terminals keep every key that they can tell apart.
  */
+import type { Keystroke } from "../parts/keystroke.ts";
 
 /** These go with plain Ctrl on Linux, as in other terminals: Ctrl+Shift+- is a terminal's undo. */
 const ZOOM_KEYS = ["=", "-", "0"];
@@ -15,11 +16,6 @@ const BY_POSITION: Record<string, string> = {
 };
 
 const SYMBOLS: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓", Enter: "↵" };
-
-type Keystroke = Pick<
-  KeyboardEvent,
-  "key" | "code" | "ctrlKey" | "shiftKey" | "altKey" | "metaKey"
->;
 
 /** The key of the chord that `event` is, such as "k", "[" or "ArrowUp"; null if it is none. */
 export function chordOf(event: Keystroke, mac: boolean): string | null {

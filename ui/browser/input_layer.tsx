@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isMac } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
-import { isComposing } from "../parts/dialog.tsx";
+import { isComposing } from "../parts/keystroke.ts";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { keyInput } from "./key_input.ts";
 import { paste, sendInput } from "./take_over.ts";

@@ -1,9 +1,5 @@
 import { parseChord } from "../../lib/browser/keys.ts";
-
-type Keystroke = Pick<
-  KeyboardEvent,
-  "key" | "code" | "ctrlKey" | "shiftKey" | "altKey" | "metaKey"
->;
+import type { Keystroke } from "../parts/keystroke.ts";
 
 /**
  * What a key means in the agent's browser. Null leaves it to the text field, which turns dead keys

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { visible } from "../../lib/text/visible.ts";
-import { isComposing } from "./dialog.tsx";
 import { Icon, type IconName } from "./icon.tsx";
+import { isComposing } from "./keystroke.ts";
 
 export interface Suggestion {
   value: string;

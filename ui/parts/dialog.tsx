@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isComposing } from "./keystroke.ts";
 
 interface Props {
   label: string;
@@ -51,11 +52,6 @@ export function Dialog(props: Props): JSX.Element {
       <div class="dialog-content">{props.children}</div>
     </dialog>
   );
-}
-
-/** WebKit ends a composition before it reports the key that ended it, with code 229. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === 229;
 }
 
 /** A form's key handler: Enter submits from a one-line field, and with Ctrl or Cmd from anywhere. */

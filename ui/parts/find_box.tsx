@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isComposing } from "./dialog.tsx";
 import { IconButton } from "./icon_button.tsx";
 import { Icon } from "./icon.tsx";
+import { isComposing } from "./keystroke.ts";
 
 export interface Query {
   text: string;

@@ -5,9 +5,9 @@ import { MAX_COMMENT_LENGTH } from "../../lib/limits.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { oneLine } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
-import { isComposing } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { isComposing } from "../parts/keystroke.ts";
 import type { Comments } from "./comments.ts";
 
 interface Props {

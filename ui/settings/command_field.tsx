@@ -5,7 +5,7 @@ import { MAX_COMMAND_LENGTH } from "../../lib/limits.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { projectName } from "../model/state.ts";
-import { isComposing } from "../parts/dialog.tsx";
+import { isComposing } from "../parts/keystroke.ts";
 import { useRequest } from "../parts/use_request.ts";
 import { setCommand } from "./sealed_changes.ts";
 

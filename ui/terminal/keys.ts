@@ -1,3 +1,5 @@
+import { isComposing } from "../parts/keystroke.ts";
+
 /** The line-editing keys that Mac terminals send. */
 const MAC_KEYS: Record<string, string> = {
   "Meta+ArrowLeft": "\x01",
@@ -9,8 +11,7 @@ const MAC_KEYS: Record<string, string> = {
 
 /** What to send for a key where that differs from xterm.js's own choice; otherwise undefined. */
 export function sequenceFor(event: KeyboardEvent, mac: boolean): string | undefined {
-  // Key code 229 is a key that the input method has taken.
-  if (event.isComposing || event.keyCode === 229) return undefined;
+  if (isComposing(event)) return undefined;
   const name = [
     event.ctrlKey && "Ctrl",
     event.altKey && "Alt",
