@@ -11,3 +11,6 @@ export interface Action {
   key?: string;
   run(): unknown;
 }
+
+/** An action that also shows as a button, where its surroundings say what it is about. */
+export type ButtonAction = Action & { short: string };

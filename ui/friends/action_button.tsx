@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { ButtonAction } from "./people_actions.ts";
+import type { ButtonAction } from "../actions/action.ts";
 
 interface Props {
   action: ButtonAction;

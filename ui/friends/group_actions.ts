@@ -1,14 +1,13 @@
 /** What can be done to a group. The daemon asks before each change of members or projects. */
 import type { Person } from "../../lib/friends/types.ts";
 import type { Group, LinkedProject, TakeMode, TakeScope } from "../../lib/ipc/protocol.ts";
-import type { Action } from "../actions/action.ts";
+import type { Action, ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { show } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";
 import { friends, openDialog } from "./model.ts";
-import type { ButtonAction } from "./people_actions.ts";
 
 export const MODE_WORDS: Record<TakeMode, string> = { off: "Off", ask: "Ask", auto: "Auto" };
 
@@ -50,17 +49,16 @@ export function leaveAction({ id, name }: Group): ButtonAction {
   };
 }
 
-export function addAction(group: Group, { id, name }: Person): ButtonAction {
+export function addAction(group: Group, { id, name }: Person): Action {
   return {
     id: `add-${id}`,
     label: `Add ${oneLine(name)} to ${oneLine(group.name)}`,
-    short: "Add",
     icon: "plus",
     run: () => attempt(call("group.add", { group: group.id, member: id })),
   };
 }
 
-export function addActions(group: Group): ButtonAction[] {
+export function addActions(group: Group): Action[] {
   return friends.value.friends
     .filter(({ id, stage }) => stage === "friend" && !group.members.some((m) => m.id === id))
     .map((friend) => addAction(group, friend));

@@ -1,7 +1,7 @@
 /** What can be done about Friends as a whole, and about one person. */
 import type { FriendInfo, Person } from "../../lib/friends/types.ts";
 import type { Project } from "../../lib/ipc/protocol.ts";
-import type { Action } from "../actions/action.ts";
+import type { Action, ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
 import { state } from "../model/state.ts";
@@ -9,9 +9,6 @@ import { attempt, note } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";
 import { openSheet } from "../sheets/queue.ts";
 import { friends, openDialog } from "./model.ts";
-
-/** An action that also shows as a button, where its surroundings say what it is about. */
-export type ButtonAction = Action & { short: string };
 
 export const COPY_INVITE: ButtonAction = {
   id: "copy-invite",
@@ -27,10 +24,9 @@ export const COPY_INVITE: ButtonAction = {
     ),
 };
 
-export const CANCEL_INVITES: ButtonAction = {
+export const CANCEL_INVITES: Action = {
   id: "cancel-invites",
   label: "Cancel unused invite links",
-  short: "Cancel links",
   icon: "close",
   run: () =>
     attempt(

@@ -2,12 +2,12 @@
 import { signal } from "@preact/signals";
 import type { AgentState, Group, TaskView } from "../../lib/ipc/protocol.ts";
 import { isUnfinished } from "../../lib/tasks/advance.ts";
+import type { ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { page, showAgent } from "../model/navigation.ts";
 import { agents, findAgent } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { friends, isMe, openDialog, projectOf } from "./model.ts";
-import type { ButtonAction } from "./people_actions.ts";
 import { isToTake, keyOf } from "./tasks.ts";
 
 /** By task, the id of the action that is under way. */

@@ -1,7 +1,7 @@
 /** Getting an agent's work out. The daemon asks through a sheet before a commit, merge or push. */
 import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
-import type { Action } from "../actions/action.ts";
+import type { Action, ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { whileBusy } from "../model/busy.ts";
 import { overlay } from "../model/navigation.ts";
@@ -11,10 +11,7 @@ import { countChecks, openPullRequest } from "./marks.ts";
 
 type Step = "commit" | "push" | "update" | "merge" | "resolve" | "checks" | "archive";
 
-/** `short` is the label of the header's button. */
-type ShipAction = Action & { short: string };
-
-export function shipSteps(agent: AgentState): Record<Step, ShipAction> {
+export function shipSteps(agent: AgentState): Record<Step, ButtonAction> {
   const { id, marks } = agent;
   const base = visible(agent.base);
   const step = (word: string, work: () => Promise<string>) => () =>
@@ -81,7 +78,7 @@ export function shipSteps(agent: AgentState): Record<Step, ShipAction> {
 }
 
 /** What the work most likely needs next, or null if it needs nothing. */
-export function nextStep(agent: AgentState): ShipAction | null {
+export function nextStep(agent: AgentState): ButtonAction | null {
   const { marks } = agent;
   const steps = shipSteps(agent);
   if (!marks) return null;

@@ -1,12 +1,13 @@
 /** Why tasks are not moving: the connection, a stuck group, and Auto's waits. */
 import type { ComponentChildren, JSX } from "preact";
 import type { Group } from "../../../lib/ipc/protocol.ts";
+import type { ButtonAction } from "../../actions/action.ts";
 import { plural } from "../../model/words.ts";
 import { Icon, type IconName } from "../../parts/icon.tsx";
 import { ActionButton } from "../action_button.tsx";
 import { offlineReason, usageWait } from "../connection.tsx";
 import { settingsAction } from "../group_actions.ts";
-import { type ButtonAction, CLEAR_USAGE, RETRY } from "../people_actions.ts";
+import { CLEAR_USAGE, RETRY } from "../people_actions.ts";
 import { GROUP_STATES, remedyFor } from "../trouble.ts";
 
 interface BarProps {
