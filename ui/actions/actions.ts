@@ -1,10 +1,8 @@
 /** Every action that applies right now. The palette lists them and the keyboard runs them. */
-import type { AgentState, Preferences } from "../../lib/ipc/protocol.ts";
-import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../lib/limits.ts";
+import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { toolActions } from "../agent/tool_actions.ts";
 import { friendsActions } from "../friends/palette_actions.ts";
-import { call } from "../link/daemon.ts";
 import { jump } from "../model/attention.ts";
 import {
   currentTab,
@@ -15,8 +13,9 @@ import {
   showAgent,
   tabsOf,
 } from "../model/navigation.ts";
+import { setFontSize, setPreferences } from "../model/preferences.ts";
 import { agents, state } from "../model/state.ts";
-import { attempt, note } from "../model/toasts.ts";
+import { note } from "../model/toasts.ts";
 import { edit, openNewAgent } from "../new_agent/launches.ts";
 import { noticeAction } from "../parts/notices.tsx";
 import { reviewActions } from "../review/review_actions.ts";
@@ -41,14 +40,6 @@ const SOURCE_ACTIONS = ([
     edit({ source });
   },
 }));
-
-export function setPreferences(change: Partial<Preferences>): void {
-  attempt(call("preferences.set", change));
-}
-
-export function setFontSize(size: number): void {
-  setPreferences({ fontSize: Math.max(MIN_FONT_SIZE, Math.min(MAX_FONT_SIZE, size)) });
-}
 
 export function jumpOrSay(): void {
   if (!jump()) note("Nothing needs you.");

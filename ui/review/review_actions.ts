@@ -1,8 +1,7 @@
 import type { Action } from "../actions/action.ts";
-import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
+import { setPreferences } from "../model/preferences.ts";
 import { state } from "../model/state.ts";
-import { attempt } from "../model/toasts.ts";
 import { shownSteering, type Steering } from "./steering.ts";
 
 /** What can be done with the diff in view. Each `key` works while the diff has the keyboard. */
@@ -18,12 +17,7 @@ export function reviewActions(): Action[] {
     ["v", "Mark this file as viewed", "check", () => steer.toggleViewed()],
     ["o", "Fold or open this file", "right", () => steer.toggleFold()],
     ["/", "Filter the changed files", "search", () => steer.startFiltering()],
-    [
-      "s",
-      `Use the ${diffLayout} diff`,
-      "columns",
-      () => attempt(call("preferences.set", { diffLayout })),
-    ],
+    ["s", `Use the ${diffLayout} diff`, "columns", () => setPreferences({ diffLayout })],
   ];
   const { comments } = steer.review;
   const send = () => comments.send();

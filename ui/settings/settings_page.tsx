@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { setFontSize, setPreferences } from "../actions/actions.ts";
 import { ComputerSettings } from "../computer/computer_settings.tsx";
 import { FriendsEntry } from "../friends/settings/friends_entry.tsx";
 import { call } from "../link/daemon.ts";
+import { setFontSize, setPreferences } from "../model/preferences.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { expandHome } from "../model/words.ts";
