@@ -9,7 +9,7 @@ import { Blob } from "../parts/blob.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
-import { StatusWord } from "../parts/status_word.tsx";
+import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { ShipButton } from "../ship/ship_button.tsx";
 import { useOutput } from "../skills/outputs.ts";
 import { SkillBar, SkillChip } from "../skills/skill_sign.tsx";
@@ -34,9 +34,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
           <StatusWord agent={agent} />
         </span>
         {agent.status !== "archived" && <SkillChip agent={agent} />}
-        <span class="agent-reason clip muted">
-          {isRunning(agent) && (agent.reason ?? visible(agent.progress ?? ""))}
-        </span>
+        <span class="agent-reason clip muted">{isRunning(agent) && statusDetail(agent)}</span>
         {agent.driving && <DrivingControls key={agent.id} agent={agent} />}
         {isRunning(agent) && !agent.driving && (
           <button

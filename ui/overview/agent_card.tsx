@@ -12,7 +12,7 @@ import { plural } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
 import { DiffStat } from "../parts/diff_stat.tsx";
 import { openMenu } from "../parts/menu.tsx";
-import { StatusWord } from "../parts/status_word.tsx";
+import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { marksOf, MarkWords } from "../ship/mark_list.tsx";
 import { SkillMark } from "../skills/skill_sign.tsx";
@@ -25,8 +25,7 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
   const card = useRef<HTMLButtonElement>(null);
   const lines = useGlance(agent, card);
   const marks = marksOf(agent);
-  const detail = [visible(projectName(agent.repo)), agent.reason ?? visible(agent.progress ?? "")]
-    .filter(Boolean).join(" · ");
+  const detail = [visible(projectName(agent.repo)), statusDetail(agent)].filter(Boolean).join(" · ");
   return (
     <button
       ref={card}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { AgentState, Status } from "../../lib/ipc/protocol.ts";
+import { visible } from "../../lib/text/visible.ts";
 import { unseen } from "../model/attention.ts";
 import { STATUS_WORDS } from "../model/words.ts";
 
@@ -13,6 +14,11 @@ export function shownStatus({ status, driving }: AgentState): ShownStatus {
 export function statusWord(agent: AgentState): string {
   const status = shownStatus(agent);
   return status === "driving" ? "Driving" : STATUS_WORDS[status];
+}
+
+/** What follows the status: its reason, or else the agent's last progress. It may be empty. */
+export function statusDetail({ reason, progress }: AgentState): string {
+  return reason ?? visible(progress ?? "");
 }
 
 /** An agent that went idle out of view reads "Finished" until the user has looked at it. */

@@ -24,7 +24,7 @@ import { DiffStat } from "../parts/diff_stat.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
-import { StatusWord } from "../parts/status_word.tsx";
+import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { RequestCard } from "../sheets/request_card.tsx";
 import { marksOf, MarkWords } from "../ship/mark_list.tsx";
@@ -123,7 +123,7 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
   const row = useRef<HTMLButtonElement>(null);
   // Computed, so that a switch draws two rows again and not all of them.
   const current = useComputed(() => selected.value?.id === agent.id).value;
-  const detail = agent.reason ?? visible(agent.progress ?? "");
+  const detail = statusDetail(agent);
   const marks = marksOf(agent);
   useLayoutEffect(() => {
     if (current) row.current!.scrollIntoView({ block: "nearest" });
