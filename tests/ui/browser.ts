@@ -9,7 +9,7 @@ import { Peer } from "../support/peer.ts";
 import { eventually, PATIENCE_MS } from "../support/waiting.ts";
 import { BUNDLED } from "../support/world.ts";
 
-/** Others that the window holds lie beside it, out of sight. */
+/** The other terminals that the window holds are in the page too, out of sight. */
 export const SHOWN_TERMINAL = '.terminal-screen[aria-hidden="false"]';
 
 const CHORD = Deno.build.os === "darwin" ? "Meta" : "Control+Shift";

@@ -40,7 +40,7 @@ export const selected = computed(() =>
   page.value.kind === "agent" ? findAgent(page.value.id) : undefined
 );
 
-/** `key` is "changes", "activity", a kind of terminal, or the id of an extra one. */
+/** `key` is a view such as "changes", a kind of terminal, or the id of an extra terminal. */
 export interface Tab {
   key: string;
   label: string;

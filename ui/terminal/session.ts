@@ -145,7 +145,7 @@ export class Session {
       .catch((error) => this.failure.value = sentence(error));
   }
 
-  /** Takes the size of its pane. A hidden pane has none, and changes nothing. */
+  /** Takes the size of its pane, unless it is hidden or being redrawn. */
   fit(): void {
     if (this.#redraw || !this.#isShown || !this.element.clientWidth || !this.element.clientHeight) {
       return;
