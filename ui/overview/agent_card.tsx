@@ -25,7 +25,9 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
   const card = useRef<HTMLButtonElement>(null);
   const lines = useGlance(agent, card);
   const marks = marksOf(agent);
-  const detail = [visible(projectName(agent.repo)), statusDetail(agent)].filter(Boolean).join(" · ");
+  const detail = [visible(projectName(agent.repo)), statusDetail(agent)].filter(Boolean).join(
+    " · ",
+  );
   return (
     <button
       ref={card}
