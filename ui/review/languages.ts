@@ -76,13 +76,17 @@ const LANGUAGES = new Map(
   ),
 );
 
+export function languageOf(path: string): string | undefined {
+  return LANGUAGES.get(path.split(/[./]/).at(-1)!.toLowerCase());
+}
+
 let isRegistered = false;
 
 /** The grammars are built at the first call, which keeps that out of the window's start. */
-export function languageOf(path: string): string | undefined {
+export function markupOf(source: string, language: string): string {
   if (!isRegistered) {
     for (const [name, [grammar]] of Object.entries(GRAMMARS)) hljs.registerLanguage(name, grammar);
     isRegistered = true;
   }
-  return LANGUAGES.get(path.split(/[./]/).at(-1)!.toLowerCase());
+  return hljs.highlight(source, { language }).value;
 }

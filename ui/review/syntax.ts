@@ -1,6 +1,5 @@
 /** Syntax colours, worked out for a passage when one of its lines is first drawn. */
-import hljs from "highlight.js/lib/core";
-import { languageOf } from "./languages.ts";
+import { languageOf, markupOf } from "./languages.ts";
 import type { Line } from "./patch.ts";
 
 interface Token {
@@ -51,7 +50,7 @@ export function tokenize(texts: string[], language: string): Token[][] {
   const isInComment = WITH_BLOCK_COMMENTS.test(language) && /^\s*\*( |\/|$)/.test(texts[0]);
   const markup = source.length > MAX_PASSAGE_LENGTH
     ? ""
-    : hljs.highlight(`${isInComment ? "/*" : ""}\n${source}`, { language }).value;
+    : markupOf(`${isInComment ? "/*" : ""}\n${source}`, language);
 
   const lines: Token[][] = [[]];
   const tones: (string | undefined)[] = [];
