@@ -26,7 +26,8 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await page.getByText("No changes yet").waitFor();
     write("a.ts", numbered(20, "a").replace("= 10;", '= "<img src=x>\u202e";'));
     write("b.png", Uint8Array.of(0, 1, 2));
-    write("c.bin", new Uint8Array(9 << 20));
+    // Moved in whole, since a scan that saw half of it would call it binary.
+    Deno.renameSync(world.write("c.bin", new Uint8Array(9 << 20)), `${worktree}/c.bin`);
     write("deno.lock", "locked\n");
     Deno.renameSync(`${worktree}/old.txt`, `${worktree}/new.txt`);
     for (const text of [/binary file/, /too large/, "old.txt →", "6 unchanged lines"]) {
