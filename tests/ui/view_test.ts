@@ -131,6 +131,86 @@ worldTest("the view stays where the user put it", { claude: PLAIN_SHELL }, async
   });
 });
 
+worldTest("nothing of one agent stays for the next", { claude: PLAIN_SHELL }, async (world, t) => {
+  const ui = await openWindow(world);
+  const { page } = ui;
+  const [one, two] = await Promise.all([ui.add("one"), ui.add("two")]);
+  const shown = page.locator(SHOWN_TERMINAL);
+  const resize = async (height) => {
+    const before = ui.sent("terminal.resize").length;
+    await page.setViewportSize({ width: 1200, height });
+    await eventually(() => ui.sent("terminal.resize").length > before);
+    await ui.flush();
+  };
+
+  await t.step("a hidden terminal stays out of sight when the window shrinks", async () => {
+    await page.setViewportSize({ width: 1200, height: 1800 });
+    await ui.show("two");
+    await ui.sees(/^\$$/m);
+    await ui.show("one");
+    await resize(500);
+    const { x, y } = await shown.boundingBox();
+    const layers = await page.evaluate(
+      ([x, y]) => document.elementsFromPoint(x, y).filter((at) => at.shadowRoot).length,
+      [x + 20, y + 20],
+    );
+    assert.equal(layers, 1);
+  });
+
+  await t.step("a selection that was cleared does not come back with a resize", async () => {
+    const selection = shown.locator(".xterm-selection > div");
+    await ui.chord("A");
+    await selection.first().waitFor({ state: "attached" });
+    await ui.run("");
+    await selection.first().waitFor({ state: "detached" });
+    await shown.locator(".xterm-selection").evaluate((layer) => {
+      globalThis.wasDrawn = false;
+      new MutationObserver(() => globalThis.wasDrawn = true).observe(layer, { childList: true });
+    });
+    await resize(760);
+    assert.equal(await page.evaluate("wasDrawn"), false);
+  });
+
+  await t.step("a button of the header lets go of the keyboard", async () => {
+    await ui.show("two");
+    await page.getByRole("tab", { name: "Run" }).click();
+    await ui.show("one");
+    ui.dropped.add("agent.stop");
+    await ui.button("Stop").focus();
+    await ui.chord("ArrowDown");
+    await page.getByRole("tabpanel", { name: "Run" }).waitFor();
+    await page.keyboard.press("Enter");
+    await ui.flush();
+    assert.deepEqual(ui.sent("agent.stop"), []);
+  });
+
+  await t.step("a screen reader is not read what was printed out of sight", async () => {
+    await ui.chord("Comma");
+    await page.getByRole("switch", { name: "Assistive tools" }).click();
+    await ui.grant("Allow assistive tools");
+    await ui.show("one");
+    await ui.row("two").click();
+    await page.getByRole("tab", { name: "Claude" }).click();
+    await ui.runIn(one.id, "echo unseen$((1 + 1))");
+    await eventually(async () => (await world.screen(one.id)).includes("unseen2"));
+    await ui.show("one");
+    await shown.getByRole("listitem").getByText("unseen2").waitFor({ state: "attached" });
+    assert.doesNotMatch(await shown.locator(".live-region").textContent(), /unseen/);
+    await ui.runIn(one.id, "echo seen$((1 + 2))");
+    await shown.locator(".live-region", { hasText: "seen3" }).waitFor({ state: "attached" });
+  });
+
+  await t.step("a dialog goes with its agent, and the page gets the keyboard", async () => {
+    await ui.row("two").click({ button: "right" });
+    await page.getByRole("menuitem", { name: "Rename" }).click();
+    await page.getByRole("dialog", { name: "Rename agent" }).waitFor();
+    ui.daemon.send({ command: "agent.delete", args: { id: two.id } });
+    await ui.grant("Delete");
+    await ui.row("two").waitFor({ state: "detached" });
+    await ui.show("one");
+  });
+});
+
 worldTest("a terminal reaches out only when asked", { claude: PLAIN_SHELL }, async (world, t) => {
   const ui = await openWindow(world);
   const { page, desktop } = ui;

@@ -106,6 +106,12 @@ export function followNavigation(): void {
   const last = findAgent(state.value.selected);
   if (last) showAgent(last.id);
 
+  // An overlay that cannot be drawn would still keep the keyboard from every page.
+  effect(() => {
+    const current = overlay.value;
+    if (current && "id" in current && !findAgent(current.id)) closeOverlay();
+  });
+
   const id = computed(() => selected.value?.id ?? null);
   effect(() => tell("view.set", { selected: id.value }));
 

@@ -54,7 +54,7 @@ export class Session {
   /** Where to scroll once the history has been drawn. */
   #anchor: Anchor | null = null;
   #isAttached = false;
-  #isShown = false;
+  #isShown = signal(false);
   #unseenBytes = 0;
   #unfinishedWrites = 0;
   #order = Promise.resolve();
@@ -147,9 +147,8 @@ export class Session {
 
   /** Takes the size of its pane, unless it is hidden or being redrawn. */
   fit(): void {
-    if (this.#redraw || !this.#isShown || !this.element.clientWidth || !this.element.clientHeight) {
-      return;
-    }
+    if (this.#redraw || !this.#isShown.peek()) return;
+    if (!this.element.clientWidth || !this.element.clientHeight) return;
     const room = this.#fitter.proposeDimensions();
     if (!room || !(room.cols > 1 && room.rows > 1)) return;
     const size = { cols: Math.min(room.cols, MAX_COLS), rows: Math.min(room.rows, MAX_ROWS) };
@@ -173,7 +172,7 @@ export class Session {
   }
 
   write(bytes: Uint8Array): void {
-    if (!this.#isShown && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) {
+    if (!this.#isShown.peek() && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) {
       return this.#detach();
     }
     this.#write(bytes, () => {
@@ -200,7 +199,7 @@ export class Session {
   }
 
   #setShown(isShown: boolean): void {
-    this.#isShown = isShown;
+    this.#isShown.value = isShown;
     this.element.setAttribute("aria-hidden", `${!isShown}`);
     this.xterm.textarea!.tabIndex = isShown ? 0 : -1;
   }
@@ -265,7 +264,10 @@ export class Session {
         options.fontSize = fontSize.value;
         if (this.xterm.element) this.fit();
       }),
-      effect(() => void (options.screenReaderMode = state.value.assistiveGrants)),
+      // A hidden one would save up its output, and read it out even as another agent's terminal.
+      effect(() => {
+        options.screenReaderMode = this.#isShown.value && state.value.assistiveGrants;
+      }),
     ];
     return () => stops.forEach((stop) => stop());
   }

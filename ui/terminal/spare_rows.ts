@@ -25,7 +25,10 @@ export function spareRows(xterm: Terminal): void {
     else xterm.element!.querySelector(".xterm-rows")!.classList.remove("xterm-focus");
   };
   renderer.handleSelectionChanged = (start, end, isColumns) => {
-    if (start || hasSelection) drawSelection(start, end, isColumns);
-    hasSelection = start !== undefined;
+    const hadSelection = hasSelection;
+    // `start` cannot tell: a click leaves one, and a resize passes that of a cleared selection.
+    hasSelection = xterm.hasSelection();
+    if (hasSelection) drawSelection(start, end, isColumns);
+    else if (hadSelection) drawSelection(undefined, undefined, false);
   };
 }
