@@ -8,10 +8,10 @@ import { worldTest } from "./support/world.ts";
 /** Calls `recover` in a new daemon after a kill at each step of `act`. Returns how many it had. */
 async function killAtEachStep(world, { act, recover }) {
   for (let steps = 1;; steps++) {
-    const fuse = world.write("steps-left", String(steps));
+    // The daemon may read it at any moment, so it appears whole.
+    Deno.renameSync(world.write("steps-left.new", String(steps)), `${world.home}/steps-left`);
     const shell = world.shell();
     const reply = await act(shell).catch(() => null);
-    Deno.removeSync(fuse);
     if (!reply) await world.startOwnedDaemon({ main: "dying_daemon.ts" });
     assert.equal(reply?.error, undefined);
     await recover(world.shell());

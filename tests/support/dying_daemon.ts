@@ -1,9 +1,11 @@
 /**
  * The owned daemon, which kills itself after a number of steps that change something on disk. The
- * file `steps-left` in its home folder holds the number; without it nothing is counted.
+ * file `steps-left` in its home folder holds the number; without it nothing is counted. The count
+ * ends with the next reply, and the file then goes, so that what follows a request never kills it.
  */
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { Git } from "../../lib/git/git.ts";
+import { Connection } from "../../lib/ipc/connection.ts";
 import { AgentRecords } from "../../lib/store/agent_records.ts";
 
 const FUSE = `${Deno.env.get("HOME")}/steps-left`;
@@ -12,9 +14,16 @@ const WRITES = /^(update-ref|worktree,(add|remove)|read-tree|commit-tree|checkou
 function step() {
   if (!existsSync(FUSE)) return;
   const left = Number(Deno.readTextFileSync(FUSE)) - 1;
-  Deno.writeTextFileSync(FUSE, String(left));
-  if (left === 0) Deno.kill(Deno.pid, "SIGKILL");
+  if (left > 0) return Deno.writeTextFileSync(FUSE, String(left));
+  rmSync(FUSE);
+  Deno.kill(Deno.pid, "SIGKILL");
 }
+
+const { send } = Connection.prototype;
+Connection.prototype.send = function (message) {
+  if ("result" in message || "error" in message) rmSync(FUSE, { force: true });
+  send.call(this, message);
+};
 
 function count(owner, names, isStep = () => true) {
   for (const name of names) {
