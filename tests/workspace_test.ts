@@ -20,7 +20,7 @@ const SERVER =
 
 worldTest(
   "five agents get their files, start after setup and keep their ports",
-  plain,
+  { ...plain, listens: true },
   async (world) => {
     world.commit(world.repo, {
       ".gitignore": ".env\nsecret.key\n",
@@ -62,11 +62,15 @@ worldTest(
   },
 );
 
-worldTest("a block with a port in use is passed over", plain, async (world) => {
-  const { port } = await world.json(["new"]);
-  using _taken = Deno.listen({ hostname: "127.0.0.1", port: port + 19 });
-  assert.ok(![port, port + 10].includes((await world.json(["new"])).port));
-});
+worldTest(
+  "a block with a port in use is passed over",
+  { ...plain, listens: true },
+  async (world) => {
+    const { port } = await world.json(["new"]);
+    using _taken = Deno.listen({ hostname: "127.0.0.1", port: port + 19 });
+    assert.ok(![port, port + 10].includes((await world.json(["new"])).port));
+  },
+);
 
 worldTest("a failed setup can be retried, skipped or stopped", plain, async (world) => {
   const owner = await ownerWith(world, { setup: "test -e ready && echo ran >>runs" });

@@ -19,6 +19,7 @@ const browser = (name, input) => ({ tool: `mcp__pond__browser_${name}`, input })
 
 worldTest(
   "Claude Code fills in the form of a Vite app that the run command started",
+  { listens: true },
   async (world) => {
     world.commit(world.repo, APP);
     world.write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__pond"] } }));
@@ -71,9 +72,11 @@ worldTest("an origin granted for the project is sealed, and can be revoked", {
 }, async (world) => {
   await startKeyring(world);
   let requests = 0;
+  // It names an icon, or Chrome would ask for one in its own time.
+  const page = new Blob(['<link rel=icon href="data:,">Hi'], { type: "text/html" });
   await using other = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
-    () => (requests++, new Response("Hi")),
+    () => (requests++, new Response(page)),
   );
   const origin = `http://127.0.0.1:${other.addr.port}`;
   let owner = await world.owner();

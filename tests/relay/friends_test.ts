@@ -4,7 +4,7 @@ import { HostileRelay } from "./support/hostile_relay.ts";
 import { befriend, numbered, Pond, startPonds } from "./support/pond.ts";
 import { fakeItem, newOwner, refused } from "./support/raw.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
-import { scopedTest } from "./support/scope.ts";
+import { freePort, scopedTest } from "./support/scope.ts";
 
 async function ponds(scope, ...names) {
   return startPonds(scope, (await startRelay(scope)).url, ...names);
@@ -161,7 +161,7 @@ scopedTest("a client says why it cannot use a relay", async (scope) => {
   const secretFile = scope.path("secret");
   Deno.writeTextFileSync(secretFile, "\ufeffa secret of some length\r\n");
   const [closed, other] = await Promise.all([
-    startRelay(scope, { flags: ["--secret-file", secretFile] }),
+    startRelay(scope, { flags: ["--secret-file", secretFile], port: freePort() }),
     startRelay(scope),
   ]);
   const a = await Pond.start(scope, "a", closed.url, "a wrong secret");

@@ -14,8 +14,9 @@ export async function ownedAgent(world, request = {}) {
 export async function granted(owner, command, args) {
   const reply = owner.call(command, args);
   const { grants } = await Promise.race([owner.nextSheet(), reply]);
-  const [result, sheet] = await Promise.all([reply, owner.answer(grants[0].id)]);
-  return { result, sheet };
+  // Even if the request fails, the sheet must be gone before the caller looks for the next.
+  const sheet = await owner.answer(grants[0].id);
+  return { result: await reply, sheet };
 }
 
 export function facts(sheet) {

@@ -26,6 +26,7 @@ export const PINNED_CLAUDE = join(
 );
 const MADE_UP_KEY = "sk-ant-made-up-for-tests-0123456789";
 const WINDOWS = 8;
+const PORTS_LOCK = `/tmp/pond-agent-ports-${Deno.uid()}.lock`;
 
 /** A stand-in for Claude Code that reports itself idle and runs what the owner types. */
 export const PLAIN_SHELL = `printf '\\033]7501;state=idle\\033\\\\'; PS1='$ ' exec /bin/sh -i`;
@@ -35,13 +36,16 @@ export const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 /**
  * Declares a test that gets a fresh world. Options: `script` for the API, `claude` for a stand-in's
  * shell code in place of the real one, `trusted: false` to get the trust dialog, and `env`.
- * `linuxOnly` gives the reason why it cannot run elsewhere.
+ * `linuxOnly` gives the reason why it cannot run elsewhere. A test that listens on an agent's port
+ * must say `listens: true`: every daemon hands out the same blocks, so those tests take turns.
  */
 export function worldTest(name, options, body) {
   if (!body) [options, body] = [{}, options];
   const ignore = Boolean(options.linuxOnly) && Deno.build.os !== "linux";
   if (ignore) name += ` (Linux only: ${options.linuxOnly})`;
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async (t) => {
+    using turn = options.listens ? Deno.openSync(PORTS_LOCK, { create: true, write: true }) : null;
+    await turn?.lock(true);
     const world = new World(options);
     try {
       await body(world, t);
@@ -274,20 +278,28 @@ export class World {
   }
 
   async killDaemon() {
+    const shell = this.shell();
     const { pid } = await this.json(["daemon", "status"]);
     Deno.kill(pid, "SIGKILL");
-    await ended(pid);
+    // It counts as ended with its first thread, but keeps its socket and locks until its last.
+    await Promise.all([ended(pid), shell.until(() => shell.isClosed)]);
   }
 
-  /** The contents of every regular file under `folder`, by path. */
+  /** The contents of every regular file under `folder`, by path. Files may go meanwhile. */
   files(folder) {
     const paths = globSync(["**", "**/.*", "**/.*/**"], { cwd: folder }).map((path) =>
       join(folder, path)
     );
-    return new Map(
-      paths.filter((path) => existsSync(path) && Deno.lstatSync(path).isFile)
-        .map((path) => [path, new TextDecoder().decode(Deno.readFileSync(path))]),
-    );
+    const files = new Map();
+    for (const path of paths) {
+      try {
+        if (!Deno.lstatSync(path).isFile) continue;
+        files.set(path, new TextDecoder().decode(Deno.readFileSync(path)));
+      } catch (error) {
+        if (!(error instanceof Deno.errors.NotFound)) throw error;
+      }
+    }
+    return files;
   }
 
   onClose(cleanUp) {

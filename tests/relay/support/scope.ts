@@ -34,12 +34,12 @@ export function eventually<T>(what: string, promise: Promise<T>): Promise<T> {
 
 /**
  * For a server that is stopped and started again. It is below the ports that the system hands out,
- * so that no other socket is given it in between.
+ * and below those of agents, so that no other socket is given it in between.
  */
 export function freePort(): number {
   while (true) {
     try {
-      using listener = Deno.listen({ hostname: "127.0.0.1", port: randomInt(10_000, 32_768) });
+      using listener = Deno.listen({ hostname: "127.0.0.1", port: randomInt(10_000, 20_000) });
       return listener.addr.port;
     } catch (error) {
       if (!(error instanceof Deno.errors.AddrInUse)) throw error;
