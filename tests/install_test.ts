@@ -1,8 +1,8 @@
 /** The built install: moved, upgraded and signalled. */
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { BUILD_ID } from "../lib/install/layout.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
@@ -11,7 +11,9 @@ import { INSTALL, ROOT, worldTest } from "./support/world.ts";
 
 function installCopy(world, name) {
   const root = `${world.home}/${name}`;
-  cpSync(INSTALL, root, { recursive: true, dereference: true });
+  Deno.mkdirSync(dirname(root), { recursive: true });
+  // By another process: a child forked here meanwhile would keep Deno open for writing (ETXTBSY).
+  execFileSync("cp", ["-RL", INSTALL, root]);
   Deno.writeTextFileSync(`${root}/${BUILD_ID}`, crypto.randomUUID());
   return world.install = root;
 }
@@ -30,10 +32,10 @@ worldTest(
     Deno.symlinkSync(`${root}/bin/pond`, `${world.home}/links/bin/pond`);
     world.install = `${world.home}/links`;
     await world.status((await world.json(["new", "hello there"])).id, "idle");
-    assert.ok(
-      [...world.files(`${world.pondHome}/sessions`)].filter(([path]) => path.endsWith(".json"))
-        .every(([, text]) => text.includes(`${root}/bin/pond`)),
-    );
+    const settings = [...world.files(`${world.pondHome}/sessions`)]
+      .filter(([path]) => path.endsWith(".json"));
+    assert.notEqual(settings.length, 0);
+    assert.ok(settings.every(([, text]) => text.includes(`${root}/bin/pond`)));
   },
 );
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { execFileSync } from "node:child_process";
 import { Changes } from "../lib/async/changes.ts";
 import { LIBRARY } from "../lib/install/layout.ts";
 import { launchService } from "../lib/service/launch.ts";
@@ -28,7 +28,8 @@ function startReleases(world) {
 /** The built executables, in an install that has a release's file. */
 function releaseInstall(world, latest) {
   const root = `${world.folder}/install`;
-  cpSync(INSTALL, root, { recursive: true });
+  // By another process: a child forked here meanwhile would keep Deno open for writing (ETXTBSY).
+  execFileSync("cp", ["-R", `${INSTALL}/`, root]);
   world.write(`${root}/${LIBRARY}/release.json`, JSON.stringify({ latest }));
   return root;
 }

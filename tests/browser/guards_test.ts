@@ -8,6 +8,7 @@ import { parseChord } from "../../lib/browser/keys.ts";
 import { typedAddress } from "../../lib/browser/origin.ts";
 import { judgeOrigin } from "../../lib/browser/origin_guard.ts";
 import { listenersOn } from "../../lib/platform/listeners.ts";
+import { Child } from "../relay/support/child.ts";
 
 const SEEDED = { seed: 7, numRuns: 500 };
 
@@ -169,10 +170,20 @@ Deno.test("a page cannot close its fence", async () => {
   await fc.assert(fc.property(fc.array(piece), check), SEEDED);
 });
 
-Deno.test("the kernel says who listens on a port", () => {
-  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const { port } = listener.addr;
-  assert.deepEqual(listenersOn(port), [{ address: "127.0.0.1", port, pid: Deno.pid }]);
-  listener.close();
-  assert.ok(listenersOn(port).every(({ pid }) => pid !== Deno.pid));
+Deno.test("the kernel says who listens on a port", async () => {
+  // Not in this process, whose sockets are also held by each child that another test forks.
+  const code = `const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+    Deno.addSignalListener("SIGHUP", () => (listener.close(), console.log("closed")));
+    console.log("port " + listener.addr.port + ".");
+    setInterval(() => {}, 1000);`;
+  const child = new Child(Deno.execPath(), { args: ["eval", "--no-config", code] });
+  try {
+    const port = Number((await child.prints(/port (\d+)\./))[1]);
+    assert.deepEqual(listenersOn(port), [{ address: "127.0.0.1", port, pid: child.pid }]);
+    child.signal("SIGHUP");
+    await child.prints(/closed/);
+    assert.ok(listenersOn(port).every(({ pid }) => pid !== child.pid));
+  } finally {
+    await child.stop("SIGKILL");
+  }
 });

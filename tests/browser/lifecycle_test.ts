@@ -78,9 +78,10 @@ browserTest("the bundled service, from its start to its end", async (rig, step) 
   });
 
   await step("a stuck page can be closed", async () => {
-    site.pages["/stuck"] = `<script>onload = () => setTimeout(() => {
-      navigator.sendBeacon("/spinning"); for (;;); }, 500)</script>`;
+    site.pages["/stuck"] = `<script>new WebSocket("ws://" + location.host).onmessage = () => {
+      navigator.sendBeacon("/spinning"); for (;;); }</script>`;
     await agent.go(`${site.origin}/stuck`);
+    (await eventually(() => [...site.sockets][0])).send("Spin");
     await eventually(() => site.requests.includes("/spinning"));
     await refuses(agent.act("snapshot", {}, AbortSignal.timeout(100)), "browser-cancelled");
     await agent.act("tabs", { close: agent.state().tabs[0].id });

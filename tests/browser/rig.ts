@@ -31,10 +31,9 @@ class Rig extends AsyncDisposableStack {
   chrome = findChrome(Deno.env.get("HOME"));
   command = [Deno.execPath(), "run", "--no-prompt", ...PERMISSIONS.pond, ENTRY];
   sealed = new Map();
-  /** Which agent each process belongs to. */
+  /** Which agent each process belongs to, with its children. */
   processes = new Map();
   questions = [];
-  notes = [];
   launches = 0;
   /** The owner: returns the id of a grant, or nothing to say no. */
   answer = () => null;
@@ -58,7 +57,9 @@ class Rig extends AsyncDisposableStack {
       },
       chrome: () => this.chrome,
       agent: (id) => this.#agents.get(id),
-      agentOf: (pid) => this.processes.get(pid) ?? null,
+      // A child that another test has just forked holds this process's sockets for a moment.
+      agentOf: (pid) =>
+        this.processes.get(pid) ?? this.processes.get(kernel.process(pid)?.parent) ?? null,
       sealedOrigins: (repo) => this.sealed.get(repo) ?? [],
       setSealedOrigins: (repo, origins) => Promise.resolve(void this.sealed.set(repo, origins)),
       ask: async (question, asker) => {
@@ -67,7 +68,7 @@ class Rig extends AsyncDisposableStack {
         if (!grant) throw new Refusal("denied");
         return grant;
       },
-      note: (...note) => this.notes.push(note),
+      note() {},
       changed() {},
     });
     this.defer(async () => {

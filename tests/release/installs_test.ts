@@ -1,7 +1,7 @@
 /** Pond as a user gets it: from a git URL or an archive, with nothing of the build left. */
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { archiveName } from "../../scripts/packaging/archives.ts";
 import { scratchFolder } from "../../scripts/packaging/files.ts";
 import { run } from "../../scripts/packaging/run.ts";
@@ -94,9 +94,10 @@ Deno.test("the files that the container copies are enough for the relay", async 
   using image = scratchFolder();
   const recipe = Deno.readTextFileSync(`${ROOT}/Containerfile`);
   for (const [, from, to] of recipe.matchAll(/^COPY --from=build (.+) (\S+)$/gm)) {
-    for (const path of from.split(" ")) {
-      cpSync(path.replace(/^\/pond/, () => BUNDLED), `${image.path}${to}${basename(path)}`);
-    }
+    const paths = from.split(" ").map((path) => path.replace(/^\/pond/, () => BUNDLED));
+    Deno.mkdirSync(`${image.path}${to}`, { recursive: true });
+    // By another process: a child forked here meanwhile would keep Deno open for writing (ETXTBSY).
+    await run("cp", [...paths, `${image.path}${to}`]);
   }
   const [program] = JSON.parse(recipe.match(/^ENTRYPOINT (.+)$/m)[1]);
   await assertRelayServes(`${image.path}${program}`, `${image.path}/data`, {
