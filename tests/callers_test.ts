@@ -133,6 +133,8 @@ worldTest("a socket stops being an agent's when its process leaves the tree", {
 worldTest("an agent's variables and files make no shell an agent", plain, async (world) => {
   const { id, pid } = await world.json(["new"]);
   await world.status(id, "idle");
+  // The stand-in says that it is idle before it becomes the shell.
+  await eventually(async () => (await world.screen(id)).includes("$"));
   const env = Object.fromEntries(
     kernel.environmentOf(pid).map((entry) => entry.split(/=(.*)/s, 2)),
   );

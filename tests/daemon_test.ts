@@ -216,6 +216,8 @@ worldTest("the daemon keeps no descriptor of its starter's, and passes on none o
   await once(child.stdio[3].resume(), "close", { signal: AbortSignal.timeout(PATIENCE_MS) });
   const { id, pid } = await world.json(["new"]);
   await world.status(id, "idle");
+  // The stand-in says that it is idle before it becomes the shell.
+  await eventually(async () => (await world.screen(id)).includes("$"));
   const open = [...Deno.readDirSync(`/proc/${pid}/fd`)].map(({ name }) =>
     Deno.readLinkSync(`/proc/${pid}/fd/${name}`)
   );

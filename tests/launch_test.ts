@@ -112,7 +112,7 @@ worldTest("a first prompt is never taken for a command or a flag", async (world)
     const { id } = await world.json(["new", "--", prompt]);
     await world.status(id, "idle");
     assert.ok(world.api.prompts().at(-1).includes(prompt), prompt);
-    assert.match(await world.screen(id), /manual mode on/);
+    await eventually(async () => /manual mode on/.test(await world.screen(id)));
     await world.json(["stop", id]);
   }
 });

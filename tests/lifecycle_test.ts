@@ -16,6 +16,7 @@ worldTest(
     assert.ok(agent.worktree.startsWith(`${world.pondHome}/`) && isAlive(agent.pid));
 
     assert.equal((await world.status(agent.id, "needs-you")).reason, "It asks for permission.");
+    await eventually(async () => /proceed/.test(await world.screen(agent.id)));
     assert.match(await world.screen(agent.id), /echo made > made\.txt/);
     assert.ok(!existsSync(`${agent.worktree}/made.txt`));
 

@@ -92,7 +92,8 @@ worldTest(
     const [{ hunks, hash }] = await owner.call("review.patches", { id, paths: ["README.md"] });
     assert.equal(hunks, "@@ -1 +1 @@\n-Hello\n+diff --git a/x b/x\n");
 
-    world.write(`${tree}/vaster.log`, "x".repeat(45_000_000));
+    // Moved in, so that no scan finds it half written.
+    Deno.renameSync(world.write("vaster.log", "x".repeat(45_000_000)), `${tree}/vaster.log`);
     assert.equal((await shows(owner, "vaster.log")).form, "too-large");
     Deno.removeSync(`${tree}/vaster.log`);
 

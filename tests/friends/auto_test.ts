@@ -31,6 +31,9 @@ pondsTest("Auto keeps its limits through a restart and an edited database", {
   await taker.call("task.finish", { number: numbers[0], summary: "" });
   await taken(taker, "Two");
   await taker.call("task.giveBack", { number: numbers[1] });
+  await taker.task("Two", ({ status }) => status === "open");
+  // This returns once that change is sealed. A kill before then would put every task in doubt.
+  await taker.owner.call("friends.retry");
   await waits(taker, /2 starts for the day/);
   assert.equal((await taker.owner.call("agent.list")).length, 2);
 

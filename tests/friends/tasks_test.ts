@@ -40,7 +40,7 @@ pondsTest(
     await poster.open();
     await poster.task("Race", ({ taker }) => taker === loser.id);
     await poster.call("task.cancel", { number });
-    await loser.task("Race", ({ status }) => status === "cancelled");
+    for (const taker of takers) await taker.task("Race", ({ status }) => status === "cancelled");
     assert.equal((await loser.world.status(agent, "idle")).status, "idle");
     assert.match(
       (await winner.world.pond(["tasks"])).stdout,
