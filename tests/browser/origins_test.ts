@@ -158,7 +158,9 @@ browserTest("a browser reaches only its dev addresses and what is granted", asyn
     const [service, ...chrome] = rig.family();
     const listening = listenersOn().filter(({ pid }) => pid === service || chrome.includes(pid));
     assert.deepEqual(listening.map(({ pid, address }) => [pid, address]), [[service, "127.0.0.1"]]);
-    const before = [site.requests.length, ann.state().blocked];
+    // Some time after each visit, Chrome checks the site's service worker for an update.
+    const requests = () => site.requests.filter((path) => path !== "/worker.js");
+    const before = [requests(), ann.state().blocked];
     for (
       const line of [
         `GET ${site.origin}/`,
@@ -171,7 +173,7 @@ browserTest("a browser reaches only its dev addresses and what is granted", asyn
       assert.match(String(await once(socket, "data")), /^HTTP\/1.1 407/);
       socket.destroy();
     }
-    assert.deepEqual([site.requests.length, ann.state().blocked], before);
+    assert.deepEqual([requests(), ann.state().blocked], before);
     await ann.go(`${site.origin}/challenge`);
     await ann.go(`${site.origin}/headers`);
     assert.match(await ann.read(), /^(?![^]*proxy)[^]*user-agent/);
