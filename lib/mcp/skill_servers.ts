@@ -1,17 +1,19 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { delay } from "../async/deadline.ts";
 import type { Client } from "../ipc/client.ts";
 import type { Result } from "../ipc/protocol.ts";
+import { isRefusal } from "../refusals.ts";
 import { gateNames, offerSkillTools } from "../sandbox/offer_tools.ts";
 import { type SkillServers, startSkillServers } from "../sandbox/servers.ts";
+
+const RETRY_MS = 1000;
 
 /** Runs the active skill's own servers, and offers their tools, until the daemon has gone. */
 export async function followSkillServers(server: McpServer, client: Client): Promise<void> {
   let running: SkillServers | undefined;
   const offer = offerSkillTools(server, (name, args) => running!.call(name, args));
   for (let after: string | null = null;;) {
-    const next: Result<"self.servers.next"> | undefined = await client.call("self.servers.next", {
-      after,
-    }).catch(() => undefined);
+    const next = await nextServers(client, after);
     offer([]);
     await running?.close();
     if (next === undefined) return;
@@ -25,5 +27,19 @@ export async function followSkillServers(server: McpServer, client: Client): Pro
       failed: running.failed.length,
     };
     await client.call("self.servers.started", report).catch(() => {});
+  }
+}
+
+/** Undefined once there is nothing more to follow. The agent's own burst of requests will pass. */
+async function nextServers(
+  client: Client,
+  after: string | null,
+): Promise<Result<"self.servers.next"> | undefined> {
+  for (;; await delay(RETRY_MS)) {
+    try {
+      return await client.call("self.servers.next", { after });
+    } catch (error) {
+      if (!isRefusal(error, "too-many-requests")) return undefined;
+    }
   }
 }
