@@ -24,8 +24,10 @@ export async function endTree({ leader, marks }: Tree): Promise<void> {
     const id = identity(process);
     if (members.has(id) || (sessionIsOurs && process.session === leader!.pid)) return true;
     if (strangers.has(id) || process.started < (leader?.started ?? 0)) return false;
-    if (kernel.environmentOf(process.pid).some((entry) => marks.includes(entry))) return true;
-    strangers.add(id);
+    const environment = kernel.environmentOf(process.pid);
+    if (environment.some((entry) => marks.includes(entry))) return true;
+    // In the middle of an exec it has none, so it is asked again.
+    if (environment.length > 0) strangers.add(id);
     return false;
   }
 
