@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { AgentState } from "../../lib/ipc/protocol.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { agentActions, changing, isRunning, stop } from "../actions/agent_actions.ts";
@@ -23,13 +23,14 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
   const tab = currentTab(agent);
   const rename = () => overlay.value = { kind: "rename", id: agent.id };
   const busy = changing.value.includes(agent.id);
-  const header = useRef<HTMLElement>(null);
   useOutput(agent);
   // A button that was pressed for the last agent must not take the next Return for this one.
-  useLayoutEffect(() => header.current!.querySelector<HTMLElement>(":focus")?.blur(), [agent.id]);
+  useLayoutEffect(() => document.querySelector<HTMLElement>("main button:focus")?.blur(), [
+    agent.id,
+  ]);
   return (
     <>
-      <header class="page-header agent-header" ref={header}>
+      <header class="page-header agent-header">
         <Blob agent={agent} size={22} />
         <span class="agent-project clip muted">{visible(projectName(agent.repo))}</span>
         <Icon name="right" size={12} />
