@@ -6,7 +6,7 @@ import { deadline, delay } from "../lib/async/deadline.ts";
 import { revoke } from "../lib/cli/process.ts";
 import { computerFiles } from "../lib/computer/files.ts";
 import { homeAt } from "../lib/home.ts";
-import { logFault } from "../lib/log.ts";
+import { logFault, surviveRejections } from "../lib/log.ts";
 import { kernel } from "../lib/platform/kernel.ts";
 import { isOwnDaemon, runsOwnProgram } from "../lib/platform/own_program.ts";
 import { takeLock } from "../lib/process/lock.ts";
@@ -39,10 +39,7 @@ interface HelperWiring {
 /** Serves until the daemon lets go of it or no client has come for a while. Returns the exit code. */
 export async function runHelper({ folder, root, clock }: HelperWiring): Promise<number> {
   kernel.protectMemory();
-  addEventListener("unhandledrejection", (event) => {
-    event.preventDefault();
-    logFault("a background task", event.reason);
-  });
+  surviveRejections("a background task");
   const home = folder === null ? null : homeAt(folder);
   const daemon = home && listenerAt(home.socket);
   using lock = daemon && isOwnDaemon(daemon.pid, root)

@@ -19,3 +19,11 @@ export function logFault(during: string, error: unknown): void {
     // There is nowhere left to say so.
   }
 }
+
+/** Logs a rejection that nothing handles, which would otherwise end the process. */
+export function surviveRejections(during: string): void {
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    logFault(during, event.reason);
+  });
+}

@@ -1,12 +1,12 @@
 /** Gives `Browsers` the daemon's agents, settings and sheets. */
 import type { Live } from "../agents/agent.ts";
 import type { Parts } from "../agents/parts.ts";
+import { PORTS_EACH } from "../limits.ts";
 import { findChrome } from "../platform/chrome.ts";
 import { kernel } from "../platform/kernel.ts";
 import { AGENT_MARK } from "../process/environment.ts";
 import { Refusal } from "../refusals.ts";
 import { launchService } from "../service/launch.ts";
-import { BLOCK_SIZE } from "../workspace/port_blocks.ts";
 import { Browsers } from "./browsers.ts";
 
 const MAX_ANCESTORS = 1000;
@@ -23,7 +23,7 @@ export function browsersFor(parts: Parts): Browsers {
       if (!live) throw new Refusal("not-running");
       if (!followed.has(live)) live.ended.then(() => browsers.agentStopped(id));
       followed.add(live);
-      return { id, title, repo, worktree, ports: { first: port, count: BLOCK_SIZE } };
+      return { id, title, repo, worktree, ports: { first: port, count: PORTS_EACH } };
     },
     agentOf: (pid) => ownerOf(parts, pid),
     sealedOrigins: (repo) => settings.origins(repo),

@@ -1,10 +1,8 @@
 /** What computer use asks the owner. Text from the agent or the screen goes only into `facts`. */
 import { consequenceQuestion } from "../consequence/question.ts";
 import { block, line, picture } from "../sheets/facts.ts";
-import type { Question } from "../sheets/sheets.ts";
+import type { Named, Question } from "../sheets/sheets.ts";
 import type { LinkArgs } from "./link.ts";
-
-type Named = { id: string; title: string };
 
 const appLine = ({ name, id }: { name: string; id: string }) => line("App", `${name} (${id})`);
 

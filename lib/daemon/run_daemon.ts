@@ -8,7 +8,7 @@ import { revoke } from "../cli/process.ts";
 import { runTrial } from "../doctor/trials/run_trial.ts";
 import { findHome, homeAt, prepareHome } from "../home.ts";
 import { failureOf } from "../ipc/connection.ts";
-import { logFault, logTo } from "../log.ts";
+import { logFault, logTo, surviveRejections } from "../log.ts";
 import { kernel } from "../platform/kernel.ts";
 import { takeLock } from "../process/lock.ts";
 import { adoptAndReapOrphans } from "../process/orphans.ts";
@@ -29,10 +29,7 @@ export async function runDaemon(wiring: Wiring, args: string[]): Promise<void> {
   const report = (line: StartReport) => console.log(JSON.stringify(line));
   kernel.protectMemory();
   // One fault must not take every agent down with it.
-  addEventListener("unhandledrejection", (event) => {
-    event.preventDefault();
-    logFault("a background task", event.reason);
-  });
+  surviveRejections("a background task");
   addEventListener("error", (event) => {
     event.preventDefault();
     logFault("an event", event.error);

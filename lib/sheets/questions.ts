@@ -4,9 +4,7 @@ import type { Commits } from "../git/position.ts";
 import type { Args } from "../ipc/protocol.ts";
 import type { SensitiveChanges } from "../sensitive/changes.ts";
 import { block, commitList, type Fact, line, list } from "./facts.ts";
-import type { Question } from "./sheets.ts";
-
-type Named = { id: string; title: string };
+import type { Named, Question } from "./sheets.ts";
 
 export function shellAccessQuestion(
   agent: Named,

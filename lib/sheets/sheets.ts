@@ -4,6 +4,9 @@ import type { FeedEntry, Sheet } from "../ipc/protocol.ts";
 import { MAX_SHEETS, MAX_SHEETS_EACH, SHEET_SECONDS } from "../limits.ts";
 import { Refusal, type RefusalCode } from "../refusals.ts";
 
+/** The agent that a question is about. */
+export type Named = { id: string; title: string };
+
 export type Question = Omit<Sheet, "id" | "deadline" | "openedByOwner"> & { seconds?: number };
 
 /** Who wants the answer. */

@@ -1,9 +1,7 @@
 /** The sheets about skills. */
 import { line, list } from "../sheets/facts.ts";
-import type { Question } from "../sheets/sheets.ts";
+import type { Named, Question } from "../sheets/sheets.ts";
 import { IGNORED, type SkillInfo } from "./skill.ts";
-
-type Named = { id: string; title: string };
 
 export function skillQuestion(
   agent: Named,

@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import type { Preferences } from "../ipc/protocol.ts";
-import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../limits.ts";
+import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../limits.ts";
 import { AgentId } from "../text/checked.ts";
 
 export const PREFERENCES = {
@@ -13,7 +13,7 @@ export const PREFERENCES = {
 
 const Stored = z.object({
   theme: PREFERENCES.theme.catch("system"),
-  fontSize: PREFERENCES.fontSize.catch(13),
+  fontSize: PREFERENCES.fontSize.catch(DEFAULT_FONT_SIZE),
   notifications: PREFERENCES.notifications.catch(true),
   diffLayout: PREFERENCES.diffLayout.catch("unified"),
   selected: AgentId.nullable().catch(null),

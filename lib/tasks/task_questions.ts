@@ -2,11 +2,9 @@
 import type { Commits } from "../git/position.ts";
 import type { Task } from "../ipc/protocol.ts";
 import { block, commitList, line, list } from "../sheets/facts.ts";
-import type { Question } from "../sheets/sheets.ts";
+import type { Named, Question } from "../sheets/sheets.ts";
 import type { KnownGroup } from "./friends.ts";
 import { CARD_SECONDS } from "./limits.ts";
-
-type Named = { id: string; title: string };
 
 export function takeQuestion(
   group: KnownGroup,

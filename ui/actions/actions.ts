@@ -1,5 +1,6 @@
 /** Every action that applies right now. The palette lists them and the keyboard runs them. */
 import type { AgentState } from "../../lib/ipc/protocol.ts";
+import { DEFAULT_FONT_SIZE } from "../../lib/limits.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { toolActions } from "../agent/tool_actions.ts";
 import { friendsActions } from "../friends/palette_actions.ts";
@@ -24,8 +25,6 @@ import { shipActions } from "../ship/ship_actions.ts";
 import { terminalActions } from "../terminal/terminal_actions.ts";
 import type { Action } from "./action.ts";
 import { agentActions, isRunning, resume } from "./agent_actions.ts";
-
-const DEFAULT_FONT_SIZE = 13;
 
 const SOURCE_ACTIONS = ([
   ["branch", "New agent on an existing branch…", "branch"],

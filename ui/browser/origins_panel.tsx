@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { AgentState, BlockedOrigin, GrantScope } from "../../lib/ipc/protocol.ts";
+import { PORTS_EACH } from "../../lib/limits.ts";
 import { call } from "../link/daemon.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";
@@ -59,7 +60,7 @@ export function OriginsPanel({ agent }: { agent: AgentState }): JSX.Element {
         <h2>Allowed</h2>
         <ul>
           <li class="origin">
-            <code>localhost:{port}–{port + 9}</code>
+            <code>localhost:{port}–{port + PORTS_EACH - 1}</code>
             <p class="faint">And any port that this agent serves</p>
           </li>
           {grants.map(({ origin, scope }) => (

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { AgentState, TerminalTab } from "../../lib/ipc/protocol.ts";
+import { PORTS_EACH } from "../../lib/limits.ts";
 import { visible } from "../../lib/text/visible.ts";
 import { show } from "../model/navigation.ts";
 import { commandsOf } from "../model/state.ts";
@@ -16,7 +17,8 @@ export function RunTab(
 ): JSX.Element {
   const { port, repo } = agent;
   const command = commandsOf(agent).run;
-  const ports = `It gets PORT=${port}, and ports ${port} to ${port + 9} are this worktree's own.`;
+  const last = port + PORTS_EACH - 1;
+  const ports = `It gets PORT=${port}, and ports ${port} to ${last} are this worktree's own.`;
   if (!command && !terminal) {
     return (
       <Empty

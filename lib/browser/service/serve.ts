@@ -2,7 +2,7 @@
 import { lookup } from "node:dns/promises";
 import type { Duplex } from "node:stream";
 import { Queue } from "../../async/queue.ts";
-import { logFault } from "../../log.ts";
+import { surviveRejections } from "../../log.ts";
 import { Refusal } from "../../refusals.ts";
 import { Channel } from "../../service/channel.ts";
 import { MAX_QUEUED_INPUTS } from "../limits.ts";
@@ -27,10 +27,7 @@ export async function serveBrowser(
   let cleanUp = async () => {};
 
   // Puppeteer lets some promises reject when a page goes away, which must not end every browser.
-  addEventListener("unhandledrejection", (event) => {
-    event.preventDefault();
-    logFault("browsing", event.reason);
-  });
+  surviveRejections("browsing");
 
   function entry(context: number) {
     const found = open.get(context);
