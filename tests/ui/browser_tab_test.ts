@@ -25,7 +25,7 @@ function serve(world, port, answer) {
   return `http://127.0.0.1:${server.addr.port}`;
 }
 
-worldTest("the Browser tab", { claude: PLAIN_SHELL }, async (world, t) => {
+worldTest("the Browser tab", { claude: PLAIN_SHELL, listens: true }, async (world, t) => {
   const ui = await openWindow(world);
   const { page } = ui;
   const { id, port } = await ui.add("Shop");
