@@ -112,10 +112,11 @@ export class TaskBook {
     const { group, position, author } = event;
     const post = fromMessage(event);
     if (!post) return;
-    const entry = this.#groups.get(group)?.get(post.kind === "task" ? position : post.task);
     const tasksOf = (author: string) => this.of(group).filter((task) => task.author === author);
     if (post.kind === "task") {
-      if (entry || tasksOf(author).filter(isUnfinished).length >= MAX_UNFINISHED_TASKS) return;
+      // One that was over its author's share must stay out when it comes again after room was made.
+      const isRepeat = this.#groups.get(group)?.values().some(({ at }) => at >= position);
+      if (isRepeat || tasksOf(author).filter(isUnfinished).length >= MAX_UNFINISHED_TASKS) return;
       const { kind: _, body, ...details } = post;
       const task: Task = {
         ...details,
@@ -134,6 +135,7 @@ export class TaskBook {
         .run(group, position, this.#seal(task, "body", body));
       return this.#put({ task, at: position });
     }
+    const entry = this.#groups.get(group)?.get(post.task);
     const change = entry && position > entry.at && advance(entry.task, post, author);
     if (!change) return;
     this.#put({ task: { ...entry.task, ...change }, at: position });

@@ -70,6 +70,16 @@ Deno.test("a member who floods keeps a bounded share, and pushes out nobody else
   assert.deepEqual(counts, [2, ENDED_TASKS_KEPT + MAX_UNFINISHED_TASKS]);
 });
 
+Deno.test("a task that was over its author's share stays out when the events come again", () => {
+  const posts = [
+    ...Array(MAX_UNFINISHED_TASKS + 1).fill(["poster", TASK]),
+    ["poster", { kind: "cancel", task: 1 }],
+  ];
+  const book = bookWith(posts);
+  const once = book.of("g");
+  assert.deepEqual(bookWith(posts, book).of("g"), once);
+});
+
 Deno.test("a gap puts earlier tasks in doubt, and an edited row is dropped", () => {
   const database = openDatabase(":memory:");
   const book = bookWith(
