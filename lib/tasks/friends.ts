@@ -4,6 +4,7 @@ import type { Duplex } from "node:stream";
 import type { Parts } from "../agents/parts.ts";
 import { Changes } from "../async/changes.ts";
 import { Coalesced } from "../async/coalesced.ts";
+import { EVENT_PAGE } from "../friends/limits.ts";
 import type { ClientView, ServiceMethods } from "../friends/service_api.ts";
 import type { FriendInfo, FriendsEvent, GroupInfo } from "../friends/types.ts";
 import type { Args, FriendsState, LinkedProject, Task } from "../ipc/protocol.ts";
@@ -189,8 +190,10 @@ export class Friends {
       await service.call("acknowledge", events.at(-1)!.number);
     }
     if (!this.choices.now.on) return;
+    const mayBeMore = events.length === EVENT_PAGE;
     const groups = view.groups.map(({ settings, ...group }) => ({
       ...group,
+      status: mayBeMore && group.status === "ready" ? "syncing" : group.status,
       projects: linkedProjects(settings),
     }));
     this.view = { ...view, groups };
