@@ -1,12 +1,13 @@
 /** Auto: takes what take_mode.ts allows, and keeps the sealed rules in step with the groups. */
 import { Coalesced } from "../async/coalesced.ts";
 import { failureOf } from "../ipc/connection.ts";
-import type { Task } from "../ipc/protocol.ts";
+import type { TakeScope, Task } from "../ipc/protocol.ts";
 import { isRefusal, Refusal } from "../refusals.ts";
+import type { TaskName } from "./book.ts";
 import type { KnownGroup } from "./friends.ts";
 import { A_DAY } from "./limits.ts";
 import type { TaskParts } from "./parts.ts";
-import { type Choices, type GroupRules, rulesOf } from "./record.ts";
+import { type Choices, type GroupRules, leaveToOwner, markTaken, rulesOf } from "./record.ts";
 import { agentFor, planFor, takeAndStart } from "./take.ts";
 import { type AutoVerdict, keepAuto, nextForAuto, takeMode } from "./take_mode.ts";
 
@@ -21,8 +22,6 @@ const LASTING = [
   "no-such-task",
   "task-gone",
 ] as const;
-/** More than a group can have open. */
-const TAKEN_KEPT = 2000;
 /** A timer stands still while the computer sleeps. */
 const LONGEST_TIMER_MS = 10 * 60_000;
 
@@ -80,8 +79,13 @@ export function runAuto(parts: TaskParts): void {
   });
 }
 
-function isBusy(parts: TaskParts, name: Pick<Task, "group" | "number">): boolean {
+function isBusy(parts: TaskParts, name: TaskName): boolean {
   return ["starting", "working", "needs-you"].includes(agentFor(parts, name)?.status ?? "");
+}
+
+function isCurrent(group: KnownGroup, { project, member }: Required<TakeScope>): boolean {
+  return group.projects.some(({ key }) => key === project) &&
+    group.members.some(({ id, blocked }) => id === member && !blocked);
 }
 
 function tidy(parts: TaskParts, choices: Choices): void {
@@ -97,10 +101,7 @@ function tidy(parts: TaskParts, choices: Choices): void {
       delete choices.groups[id];
       continue;
     }
-    const isCurrent = ({ project, member }: { project: string; member: string }) =>
-      group.projects.some(({ key }) => key === project) &&
-      group.members.some(({ id, blocked }) => id === member && !blocked);
-    rules.auto = keepAuto(rules, isCurrent).auto;
+    rules.auto = keepAuto(rules, (pair) => isCurrent(group, pair)).auto;
     // A row that is gone or wound back frees no place. Only the task's end does.
     rules.held = rules.held.filter((number) => {
       const task = friends.book.find({ group: id, number });
@@ -117,7 +118,6 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
   const { group, number } = task;
   const change = <T>(edit: (rules: GroupRules, choices: Choices) => T) =>
     friends.choices.changeGroup(group, edit);
-  const remember = (rules: GroupRules) => rules.taken = [...rules.taken, number].slice(-TAKEN_KEPT);
   const { repo } = rulesOf(friends.choices.now, group).auto.find(({ project }) =>
     project === task.project
   )!;
@@ -128,7 +128,7 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
     const isStillAllowed = await change((rules, choices) => {
       const verdict = autoVerdict(parts, friends.group(group), choices);
       if (!verdict || !("take" in verdict) || verdict.take.number !== number) return false;
-      remember(rules);
+      markTaken(rules, number);
       rules.held.push(number);
       rules.starts = [...rules.starts, at].slice(-A_DAY.most);
       return true;
@@ -136,7 +136,9 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
     if (!isStillAllowed) return;
     const agent = await takeAndStart(parts, plan, {
       asker: { key: "auto", signal: new AbortController().signal },
+      // `tidy` cannot run before this round ends, so the rules may still name a blocked member.
       isStillWanted: () =>
+        isCurrent(friends.group(group), { project: task.project, member: task.author }) &&
         takeMode(rulesOf(friends.choices.now, group), task, friends.me) === "auto",
     });
     feed.add(agent.id, "grant", "Auto took this task from a friend.");
@@ -152,8 +154,7 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
       return friends.news.notify();
     }
     await change((rules) => {
-      if (!rules.taken.includes(number)) remember(rules);
-      rules.held = rules.held.filter((held) => held !== number);
+      leaveToOwner(rules, number);
       if (isRefusal(error, "task-gone")) {
         rules.starts = rules.starts.filter((start) => start !== at);
       }

@@ -8,6 +8,8 @@ import { A_DAY, AT_ONCE } from "./limits.ts";
 
 const NAME = "friends-choices";
 const FORMAT = 1;
+/** More than a group can have open. */
+const TAKEN_KEPT = 2000;
 
 export interface GroupRules extends Pick<Group, "modes" | "atOnce" | "aDay" | "agentsMayPost"> {
   /** What the owner was warned of. The clone is named too, as the list of projects is not sealed. */
@@ -58,6 +60,17 @@ export function rulesOf({ groups }: Choices, group: string): GroupRules {
     taken: [],
     held: [],
   };
+}
+
+/** Keeps Auto from taking the task from now on. */
+export function markTaken(rules: GroupRules, number: number): void {
+  if (!rules.taken.includes(number)) rules.taken = [...rules.taken, number].slice(-TAKEN_KEPT);
+}
+
+/** Frees the task's place. Auto does not take it again. */
+export function leaveToOwner(rules: GroupRules, number: number): void {
+  markTaken(rules, number);
+  rules.held = rules.held.filter((held) => held !== number);
 }
 
 /** A count must outlast a restart, so only a change towards safety holds without its seal. */

@@ -10,7 +10,7 @@ import type { Asker } from "../sheets/sheets.ts";
 import type { TaskName } from "./book.ts";
 import { taskPrompt } from "./clean.ts";
 import type { TaskParts } from "./parts.ts";
-import { rulesOf } from "./record.ts";
+import { leaveToOwner, rulesOf } from "./record.ts";
 import { fetchPushed } from "./sync.ts";
 import { takeMode } from "./take_mode.ts";
 import { takeQuestion } from "./task_questions.ts";
@@ -120,9 +120,7 @@ async function link(
 export async function giveBack({ friends }: TaskParts, { group, number }: TaskName): Promise<void> {
   await friends.post(group, { kind: "give-back", task: number });
   await friends.choices.changeGroup(group, (rules, choices) => {
-    // Auto would otherwise take it again at once.
-    if (!rules.taken.includes(number)) rules.taken.push(number);
-    rules.held = rules.held.filter((held) => held !== number);
+    leaveToOwner(rules, number);
     choices.taskAgents = choices.taskAgents.filter((link) =>
       link.group !== group || link.number !== number
     );
