@@ -7,6 +7,8 @@ const PACKAGE = /^\/\/ (node_modules\/\.deno\/[^/]+\/node_modules\/(?:@[^/]+\/)?
 const IN_PAGE = [
   "preact",
   "@preact/signals",
+  // Not among the checkout's own imports, so it is found beside the package that needs it.
+  ".deno/@preact+signals@*/node_modules/@preact/signals-core",
   "@xterm/{xterm,addon-*}",
   "diff",
   "highlight.js",
