@@ -26,7 +26,7 @@ export class Turns {
     return !(othersTurn && this.#light.isEmpty(writer)) && this.#attempts.take(writer);
   }
 
-  /** Only the admin's roster gets as far as losing. */
+  /** A `roster` here is the admin's: anyone else's is denied before it can lose. */
   lost({ group, kind }: Pick<EntryHeader, "group" | "kind">, writer: string): void {
     if (!this.#light.take(writer) && kind !== "roster") return;
     this.#owed.set(group, { writer, until: this.clock.now() + TURN_MS });

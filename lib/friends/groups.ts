@@ -46,8 +46,8 @@ export function createGroup({ state }: Change, me: Card, name: string): string {
 export function queueEdit(state: State, me: string, id: string, edit: Omit<RosterEdit, "id">) {
   const group = groupOf(state, id);
   // Counted over all groups, since edits are kept in the sealed record. A removal always has room.
-  const waiting = state.groups.flatMap(({ edits }) => edit.remove ? [] : edits).length;
-  if (waiting >= MAX_ROSTER_CHANGES) {
+  const waiting = state.groups.flatMap(({ edits }) => edits).length;
+  if (!edit.remove && waiting >= MAX_ROSTER_CHANGES) {
     throw new FriendsError("Too many changes to groups are waiting for the relay.");
   }
   if (group.roster.admin !== me) throw new FriendsError("Only the group's admin can do that.");

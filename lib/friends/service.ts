@@ -22,8 +22,8 @@ export function serveFriends(socket: Duplex): Promise<void> {
   let client: FriendsClient;
   const own: Pick<ServiceMethods, "open" | "view"> = {
     async open({ path, record }) {
-      const set = async (_name: string, value?: string) => {
-        await daemon.call("save", value!);
+      const set = async (_name: string, value: string) => {
+        await daemon.call("save", value);
         record = value;
       };
       const secrets = { get: () => record, set };

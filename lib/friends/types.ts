@@ -4,7 +4,7 @@ import type { Message, Post } from "../wire/bodies.ts";
 /** The daemon's sealed store. `set` is atomic, and durable when it resolves. */
 export interface Secrets {
   get(name: string): string | undefined;
-  set(name: string, value: string | undefined): Promise<void>;
+  set(name: string, value: string): Promise<void>;
 }
 
 /** A request that cannot be done. The message is for the owner, and holds no text from outside. */

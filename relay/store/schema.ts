@@ -47,15 +47,6 @@ const MIGRATIONS: string[][] = [[
   `CREATE INDEX entries_by_age ON entries (stored)`,
 ]];
 
-class NewerSchema extends Error {
-  constructor(version: number) {
-    super(
-      `Its schema is version ${version} and this relay knows up to ${MIGRATIONS.length}. ` +
-        "Run a newer pond-relay, or restore a backup.",
-    );
-  }
-}
-
 /** Safe when several relays start at once. A newer database is left untouched. */
 export function migrate(database: Database): Promise<void> {
   return database.write("schema", async ({ query }) => {
@@ -63,7 +54,12 @@ export function migrate(database: Database): Promise<void> {
     const [{ version } = { version: 0 }] = await query<{ version: number }>(
       "SELECT version FROM schema_version",
     );
-    if (version > MIGRATIONS.length) throw new NewerSchema(version);
+    if (version > MIGRATIONS.length) {
+      throw new Error(
+        `Its schema is version ${version} and this relay knows up to ${MIGRATIONS.length}. ` +
+          "Run a newer pond-relay, or restore a backup.",
+      );
+    }
     if (version === MIGRATIONS.length) return;
     for (const statement of MIGRATIONS.slice(version).flat()) await query(statement);
     await query("DELETE FROM schema_version");

@@ -10,7 +10,7 @@ import { ROOT, run } from "./run.ts";
 import { writeSharedFiles } from "./shared_files.ts";
 import type { Target } from "./targets.ts";
 
-export interface Compilation {
+interface Compilation {
   bundles: string;
   target: Target;
   /** The file to add the code to. By default Deno downloads its runtime for the target. */

@@ -12,7 +12,7 @@ const DENO_NEEDS = ["allow-jit", "allow-unsigned-executable-memory"];
 /** The hardened runtime loads an addon from the same team, and an ad hoc signature has no team. */
 const WITHOUT_TEAM = ["disable-library-validation"];
 
-export interface Signature {
+interface Signature {
   /** Below Pond.app. A bundle's signature is that of its executable. */
   path: string;
   identifier: string;
