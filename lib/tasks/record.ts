@@ -104,7 +104,8 @@ export class SealedChoices {
         await this.store.set(NAME, text);
         this.#unsealed = null;
       } catch (error) {
-        if (!isSafer) {
+        // Choices that could not be read must not be replaced later by the edited defaults.
+        if (!isSafer || this.store.get(NAME) === undefined) {
           throw isRefusal(error, "keyring-unavailable") ? new Refusal("friends-keyring") : error;
         }
         this.#unsealed = choices;
