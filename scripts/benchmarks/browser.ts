@@ -1,8 +1,8 @@
 /** Measures Pond's browser tools and @playwright/mcp in turn. docs/performance.md has the method. */
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import arg from "arg";
 import { findChrome } from "../../lib/platform/chrome.ts";
+import { chooseCases } from "./options.ts";
 import { run } from "./run.ts";
 import { median } from "./statistics.ts";
 import { startPond } from "./terminals/pond.ts";
@@ -126,5 +126,5 @@ async function compare(runs: number): Promise<void> {
   }
 }
 
-await compare(arg({ "--runs": Number }, { argv: Deno.args })["--runs"] ?? 9);
+await compare(chooseCases({}, 9).runs);
 Deno.exit(0);

@@ -20,6 +20,7 @@ const VICTIMS: Record<string, RegExp> = {
 };
 
 const minutes = arg({ "--minutes": Number }, { argv: Deno.args })["--minutes"] ?? 20;
+if (!(minutes > 0)) throw new Error("--minutes takes a number above 0.");
 const [{ World }, { startDesktop }, { startKeyring }, { startRelay }, { Scope }] = await Promise
   .all([
     "support/world.ts",

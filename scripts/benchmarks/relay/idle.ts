@@ -1,12 +1,13 @@
 /** Memory and delivery time while many clients are connected and few are sent anything. */
+import { delay } from "../../../lib/async/deadline.ts";
 import { toJson } from "../../../lib/wire/json.ts";
 import { PING_MS } from "../../../lib/wire/limits.ts";
 import { prove } from "../../../lib/wire/proof.ts";
 import { PATHS, PROOF_HEADER } from "../../../lib/wire/requests.ts";
-import { Child } from "../../../tests/relay/support/child.ts";
 import { newInbox } from "../../../tests/relay/support/raw.ts";
 import { type RunningRelay, startRelay } from "../../../tests/relay/support/relay.ts";
 import { eventually, Scope } from "../../../tests/relay/support/scope.ts";
+import { residentMegabytes } from "../processes.ts";
 import { Connection } from "./connection.ts";
 import { CLIENTS, postTo } from "./posts.ts";
 
@@ -15,7 +16,7 @@ export const POSTS_A_SECOND = 200;
 /** Long enough for every connection to be pinged. */
 const DURATION_MS = PING_MS + 5000;
 
-export interface IdleResult {
+interface IdleResult {
   peakMegabytes: number;
   /** Sorted, in milliseconds. */
   delays: number[];
@@ -37,14 +38,14 @@ export async function idleConnections(): Promise<IdleResult> {
     }
   }));
 
-  let peakMegabytes = await megabytesOf(relay);
+  let peakMegabytes = await residentMegabytes(relay.child.pid);
   const free: Connection[] = [];
   const deliveries: Promise<number>[] = [];
   const start = performance.now();
   // Posts leave on a schedule and are timed from it, so a stall counts against all that it delays.
   for (let index = 0; index < DURATION_MS / 1000 * POSTS_A_SECOND; index++) {
     const due = start + index * 1000 / POSTS_A_SECOND;
-    await new Promise((resolve) => setTimeout(resolve, Math.max(0, due - performance.now())));
+    await delay(Math.max(0, due - performance.now()));
     const from = Math.min(due, performance.now());
     const client = clients[index * 7919 % clients.length];
     deliveries.push(
@@ -53,11 +54,13 @@ export async function idleConnections(): Promise<IdleResult> {
     const connection = free.pop() ?? scope.use(await Connection.open(relay.port));
     connection.post(postTo(client)).then(() => free.push(connection));
     if (index % POSTS_A_SECOND === 0) {
-      megabytesOf(relay).then((now) => peakMegabytes = Math.max(peakMegabytes, now));
+      residentMegabytes(relay.child.pid).then((now) =>
+        peakMegabytes = Math.max(peakMegabytes, now)
+      );
     }
   }
   const delays = await eventually("every delivery", Promise.all(deliveries));
-  peakMegabytes = Math.max(peakMegabytes, await megabytesOf(relay));
+  peakMegabytes = Math.max(peakMegabytes, await residentMegabytes(relay.child.pid));
   return { peakMegabytes, delays: delays.toSorted((a, b) => a - b) };
 }
 
@@ -75,10 +78,4 @@ async function connect(scope: Scope, relay: RunningRelay): Promise<Client> {
     while (true) if ((await connection.read()).includes('"type":"item"')) client.onItem?.();
   })().catch(() => {});
   return client;
-}
-
-async function megabytesOf({ child }: RunningRelay): Promise<number> {
-  const ps = new Child("ps", { args: ["-o", "rss=", "-p", String(child.pid)] });
-  await ps.ended;
-  return Number(ps.output) * 1024 / 1e6;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { delay } from "../../../lib/async/deadline.ts";
 import { Child } from "../../../tests/relay/support/child.ts";
 import { freePort, type Scope } from "../../../tests/relay/support/scope.ts";
 
@@ -53,7 +54,7 @@ async function untilHealthy(port: number): Promise<void> {
   for (let tries = 0; tries < 100; tries++) {
     const response = await fetch(`http://127.0.0.1:${port}/v1/health`).catch(() => undefined);
     if (response) return await response.body?.cancel();
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await delay(50);
   }
   throw new Error("ntfy did not start.");
 }

@@ -6,7 +6,7 @@ import type { Host } from "./host.ts";
 import { SIZE } from "./loads.ts";
 import type { Workload } from "./workload.ts";
 
-export interface Tmux extends Host {
+interface Tmux extends Host {
   /** The arguments of a client that shows the newest terminal. */
   attach: string[];
   tmux(...args: string[]): Promise<string>;
