@@ -86,7 +86,7 @@ worldTest("a daemon started inside Claude Code passes on provider settings, not 
   });
   await eventually(() => existsSync(`${world.home}/env`));
   const lines = Deno.readTextFileSync(`${world.home}/env`).split("\n");
-  for (const name of [...markers, "DENO_DIR", "POND_CARRIED"]) {
+  for (const name of [...markers, "DENO_", "POND_CARRIED"]) {
     assert.ok(!lines.some((line) => line.startsWith(name)), name);
   }
   for (const [name, value] of Object.entries(kept)) {

@@ -13,7 +13,9 @@ export function launcher(name: Executable): string {
     `library=\${self%/*}/../${LIBRARY}`,
     `unset ${UNSAFE_VARIABLES.join(" ")}`,
     // With no cache folder, there is no compiled code on disk that an agent could replace.
-    "export DENO_DIR=/dev/null DENO_NO_UPDATE_CHECK=1",
+    // On a terminal Deno would log each cache that it cannot open, and erase the cursor's
+    // line for a progress bar.
+    "export DENO_DIR=/dev/null DENO_LOG=error,deno::cache=off DENO_NO_UPDATE_CHECK=1",
     `exec "$library/deno" run ${denoFlags(name).join(" ")} "$library/${name}.js" "$@"`,
     "",
   ].join("\n");

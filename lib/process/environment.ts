@@ -29,7 +29,7 @@ const CLAUDE_MARKS =
 const PLACE =
   /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|POND_(PORT|ROOT|WORKTREE|AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
 /** What a launcher script sets. From the user's start-up files, the same names are theirs to keep. */
-const LAUNCHER = /^DENO_(DIR|NO_UPDATE_CHECK)$/;
+const LAUNCHER = /^DENO_(DIR|LOG|NO_UPDATE_CHECK)$/;
 
 function select(env: Environment, keep: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
