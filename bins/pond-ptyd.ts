@@ -1,9 +1,9 @@
-import "../lib/platform/no_inspector.ts";
-import { systemClock } from "../lib/async/clock.ts";
-import { launchWindow } from "../lib/daemon/launch_window.ts";
-import { runDaemon } from "../lib/daemon/run_daemon.ts";
-import { installRoot } from "../lib/install/root.ts";
-import { closeInherited } from "../lib/platform/descriptors.ts";
+import "../lib/os/platform/no_inspector.ts";
+import { systemClock } from "../lib/base/async/clock.ts";
+import { launchWindow } from "../lib/apps/daemon/launch_window.ts";
+import { runDaemon } from "../lib/apps/daemon/run_daemon.ts";
+import { installRoot } from "../lib/os/install/root.ts";
+import { closeInherited } from "../lib/os/platform/descriptors.ts";
 
 closeInherited();
 await runDaemon(

@@ -1,4 +1,4 @@
-import type { Clock } from "../lib/async/clock.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
 import { type Desktop, OUTLINE_WIDTH } from "./desktop/desktop.ts";
 import { grown, type Rect } from "./geometry.ts";
 import { displayOf, picture, THUMBNAIL } from "./image/picture.ts";

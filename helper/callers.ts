@@ -1,9 +1,9 @@
 /** Who is at the other end of computer.sock. */
 import type { Socket } from "node:net";
-import { closeDescriptor, descriptorOf } from "../lib/platform/descriptors.ts";
-import { kernel } from "../lib/platform/kernel.ts";
-import type { ProcessInfo } from "../lib/platform/kernel_api.ts";
-import { connectUnix } from "../lib/platform/unix_socket.ts";
+import { closeDescriptor, descriptorOf } from "../lib/os/platform/descriptors.ts";
+import { kernel } from "../lib/os/platform/kernel.ts";
+import type { ProcessInfo } from "../lib/os/platform/kernel_api.ts";
+import { connectUnix } from "../lib/os/platform/unix_socket.ts";
 
 /** Null for another user's process, or one that has ended. */
 export function peerOf(socket: Socket): ProcessInfo | null {

@@ -1,6 +1,6 @@
-import type { Clock } from "../lib/async/clock.ts";
-import type { Driver } from "../lib/computer/link.ts";
-import { Refusal } from "../lib/refusals.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
+import type { Driver } from "../lib/features/computer/link.ts";
+import { Refusal } from "../lib/core/refusals.ts";
 import { Bursts } from "./bursts.ts";
 import type { Desktop } from "./desktop/desktop.ts";
 import type { Link } from "./link.ts";

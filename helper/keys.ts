@@ -1,4 +1,4 @@
-import { Refusal } from "../lib/refusals.ts";
+import { Refusal } from "../lib/core/refusals.ts";
 
 /** "meta" is Command on macOS and Super on Linux. */
 export const MODIFIERS = ["ctrl", "alt", "shift", "meta"] as const;

@@ -1,10 +1,10 @@
 import type { Duplex } from "node:stream";
-import type { LinkArgs, LinkName, LinkResult } from "../lib/computer/link.ts";
-import { LineSplitter } from "../lib/ipc/lines.ts";
-import { type Hello, PROTOCOL, type Reply } from "../lib/ipc/protocol.ts";
-import { MAX_MESSAGE_BYTES } from "../lib/limits.ts";
-import { Refusal } from "../lib/refusals.ts";
-import { VERSION } from "../lib/version.ts";
+import type { LinkArgs, LinkName, LinkResult } from "../lib/features/computer/link.ts";
+import { LineSplitter } from "../lib/protocol/lines.ts";
+import { type Hello, PROTOCOL, type Reply } from "../lib/apps/daemon/api.ts";
+import { MAX_MESSAGE_BYTES } from "../lib/base/limits.ts";
+import { Refusal } from "../lib/core/refusals.ts";
+import { VERSION } from "../lib/base/version.ts";
 
 type Asked<Name extends LinkName> = Omit<LinkArgs<Name>, "ask">;
 

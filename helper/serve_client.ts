@@ -1,10 +1,10 @@
 import type { Socket } from "node:net";
-import { CANCEL, type ToolName, TOOLS } from "../lib/computer/tools.ts";
-import { Connection } from "../lib/ipc/connection.ts";
-import { parseArguments } from "../lib/ipc/messages.ts";
-import type { Request } from "../lib/ipc/protocol.ts";
-import type { ProcessInfo } from "../lib/platform/kernel_api.ts";
-import { Refusal } from "../lib/refusals.ts";
+import { CANCEL, type ToolName, TOOLS } from "../lib/features/computer/tools.ts";
+import { Connection } from "../lib/protocol/connection.ts";
+import { parseArguments } from "../lib/protocol/messages.ts";
+import type { Request } from "../lib/apps/daemon/api.ts";
+import type { ProcessInfo } from "../lib/os/platform/kernel_api.ts";
+import { Refusal } from "../lib/core/refusals.ts";
 import type { Computer } from "./computer.ts";
 import type { Link } from "./link.ts";
 import type { Setting } from "./setting.ts";

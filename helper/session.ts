@@ -1,6 +1,6 @@
-import { Queue } from "../lib/async/queue.ts";
-import type { Driver } from "../lib/computer/link.ts";
-import { Refusal } from "../lib/refusals.ts";
+import { Queue } from "../lib/base/async/queue.ts";
+import type { Driver } from "../lib/features/computer/link.ts";
+import { Refusal } from "../lib/core/refusals.ts";
 import type { Element, Window } from "./desktop/desktop.ts";
 import type { Rect, Size } from "./geometry.ts";
 import { isNeverGrantable } from "./guard/never_apps.ts";

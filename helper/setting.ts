@@ -1,4 +1,4 @@
-import type { SealedStore } from "../lib/settings/sealed_store.ts";
+import type { SealedStore } from "../lib/core/settings/sealed_store.ts";
 
 /** The sealed setting that turns computer use on. It is off unless it can be verified. */
 export class Setting {

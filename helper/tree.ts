@@ -1,4 +1,4 @@
-import { Refusal } from "../lib/refusals.ts";
+import { Refusal } from "../lib/core/refusals.ts";
 import type { Element, ElementState } from "./desktop/desktop.ts";
 
 /** No search reads more elements than this. */

@@ -1,7 +1,7 @@
 /** Runs the conformance suite when the daemon asks, which it does only after the owner's click. */
-import { failureOf } from "../lib/ipc/connection.ts";
-import { runsOwnProgram } from "../lib/platform/own_program.ts";
-import { Refusal } from "../lib/refusals.ts";
+import { failureOf } from "../lib/protocol/connection.ts";
+import { runsOwnProgram } from "../lib/os/platform/own_program.ts";
+import { Refusal } from "../lib/core/refusals.ts";
 import type { Computer } from "./computer.ts";
 import { brokenRules } from "./desktop/conformance.ts";
 import type { Link } from "./link.ts";

@@ -3,12 +3,18 @@ import { timingSafeEqual } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import type { Clock } from "../lib/async/clock.ts";
-import { type Bytes, fromBase64, toUtf8, unlessInvalid, WireError } from "../lib/wire/bytes.ts";
-import { parseEntry } from "../lib/wire/entry.ts";
-import { fromJson, Key } from "../lib/wire/json.ts";
-import { MAX_FRAME_BYTES, MAX_ITEM_BYTES, PROOF_WINDOW_MS } from "../lib/wire/limits.ts";
-import { checkProof } from "../lib/wire/proof.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
+import {
+  type Bytes,
+  fromBase64,
+  toUtf8,
+  unlessInvalid,
+  WireError,
+} from "../lib/protocol/wire/bytes.ts";
+import { parseEntry } from "../lib/protocol/wire/entry.ts";
+import { fromJson, Key } from "../lib/protocol/wire/json.ts";
+import { MAX_FRAME_BYTES, MAX_ITEM_BYTES, PROOF_WINDOW_MS } from "../lib/protocol/wire/limits.ts";
+import { checkProof } from "../lib/protocol/wire/proof.ts";
 import {
   AckRequest,
   AppendRequest,
@@ -21,8 +27,8 @@ import {
   type RefusalCode,
   REFUSALS,
   TIME_HEADER,
-} from "../lib/wire/requests.ts";
-import { hash, memberOf, writerOf } from "../lib/wire/suite.ts";
+} from "../lib/protocol/wire/requests.ts";
+import { hash, memberOf, writerOf } from "../lib/protocol/wire/suite.ts";
 import { bodyReader } from "./body_reader.ts";
 import type { Hub } from "./hub.ts";
 import {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { type Bytes, concat } from "../lib/wire/bytes.ts";
-import { Refusal } from "../lib/wire/requests.ts";
+import { type Bytes, concat } from "../lib/protocol/wire/bytes.ts";
+import { Refusal } from "../lib/protocol/wire/requests.ts";
 
 /**
  * Returns a function that reads one request's body. It refuses a body as soon as that is known to be

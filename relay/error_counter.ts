@@ -1,5 +1,5 @@
-import type { Clock } from "../lib/async/clock.ts";
-import { Refusal } from "../lib/wire/requests.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
+import { Refusal } from "../lib/protocol/wire/requests.ts";
 import { ERROR_REPORT_MS } from "./limits.ts";
 
 /**

@@ -1,7 +1,7 @@
 /** The files that the operator names. Each function throws a sentence for them. */
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { join, resolve } from "node:path";
-import { MAX_SECRET_LENGTH } from "../lib/wire/limits.ts";
+import { MAX_SECRET_LENGTH } from "../lib/protocol/wire/limits.ts";
 
 const MIN_SECRET_LENGTH = 16;
 const MAX_FILE_BYTES = 1024 * 1024;

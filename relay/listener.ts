@@ -1,9 +1,9 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate } from "node:timers/promises";
-import type { Clock } from "../lib/async/clock.ts";
-import { toBase64 } from "../lib/wire/bytes.ts";
-import { PING_MS } from "../lib/wire/limits.ts";
-import { encodeEvent, type RelayEvent } from "../lib/wire/stream.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
+import { toBase64 } from "../lib/protocol/wire/bytes.ts";
+import { PING_MS } from "../lib/protocol/wire/limits.ts";
+import { encodeEvent, type RelayEvent } from "../lib/protocol/wire/stream.ts";
 import { PAGE, STREAM_LIFE_MS, STREAM_STALL_MS } from "./limits.ts";
 import type { Store } from "./store/store.ts";
 

@@ -1,6 +1,6 @@
-import { systemClock } from "../lib/async/clock.ts";
-import { print, revoke } from "../lib/cli/process.ts";
-import { VERSION } from "../lib/version.ts";
+import { systemClock } from "../lib/base/async/clock.ts";
+import { print, revoke } from "../lib/os/process/own.ts";
+import { VERSION } from "../lib/base/version.ts";
 import { claimDatabase, readSecret, readTls } from "./files.ts";
 import { HELP, type Options, parseOptions, UsageError } from "./options.ts";
 import { serve } from "./serve.ts";

@@ -1,5 +1,5 @@
 import arg from "arg";
-import { isLoopback } from "../lib/wire/relay_address.ts";
+import { isLoopback } from "../lib/protocol/wire/relay_address.ts";
 import type { Tls } from "./files.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 

@@ -1,4 +1,4 @@
-import type { Clock } from "../lib/async/clock.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
 import { MAX_RATE_KEYS } from "./limits.ts";
 
 /**

@@ -3,7 +3,7 @@ import * as http from "node:http";
 import * as https from "node:https";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import type { Clock } from "../lib/async/clock.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
 import { createApp } from "./app.ts";
 import { limitConnections } from "./connections.ts";
 import { ErrorCounter } from "./error_counter.ts";

@@ -1,5 +1,5 @@
-import type { Clock } from "../lib/async/clock.ts";
-import type { EntryHeader } from "../lib/wire/entry.ts";
+import type { Clock } from "../lib/base/async/clock.ts";
+import type { EntryHeader } from "../lib/protocol/wire/entry.ts";
 import { BURST_SECONDS, LIGHT_BURST, LIGHT_EVERY_MS, LOG_RATE_DIVISOR, TURN_MS } from "./limits.ts";
 import { RateLimiter, RecentMap } from "./rate_limiter.ts";
 

@@ -1,7 +1,7 @@
 /** Builds a relocatable install: `scripts/build [FOLDER]`. */
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { BUILD_ID } from "../lib/install/layout.ts";
+import { BUILD_ID } from "../lib/os/install/layout.ts";
 import { bundleAll } from "./packaging/bundle.ts";
 import { writeBundledInstall } from "./packaging/bundled_install.ts";
 import { scratchFolder } from "./packaging/files.ts";

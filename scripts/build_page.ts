@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { SETUP_SLOT } from "../lib/window/bridge.ts";
+import { SETUP_SLOT } from "../lib/apps/window/bridge.ts";
 import { ROOT, run } from "./packaging/run.ts";
 
 const SHADOW_STYLES = [

@@ -1,7 +1,7 @@
 /** Makes a release: `scripts/release --help`. */
 import { dirname } from "node:path";
-import { executable } from "../lib/install/layout.ts";
-import { VERSION } from "../lib/version.ts";
+import { executable } from "../lib/os/install/layout.ts";
+import { VERSION } from "../lib/base/version.ts";
 import { archiveName, checksums, pack, type Variant } from "./packaging/archives.ts";
 import { bundleAll } from "./packaging/bundle.ts";
 import { writeBundledInstall } from "./packaging/bundled_install.ts";

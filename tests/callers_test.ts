@@ -1,8 +1,8 @@
 /** Who may do what, tried by real processes against every row of the command table. */
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { COMMANDS } from "../lib/daemon/commands.ts";
-import { kernel } from "../lib/platform/kernel.ts";
+import { COMMANDS } from "../lib/apps/daemon/commands.ts";
+import { kernel } from "../lib/os/platform/kernel.ts";
 import { exampleArguments, EXPECTED } from "./support/command_examples.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
 import { plain } from "./support/work.ts";

@@ -1,7 +1,7 @@
 /** The command line on a real terminal, where Deno and Pond both act otherwise than on a pipe. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { SUBCOMMANDS } from "../lib/cli/subcommands.ts";
+import { SUBCOMMANDS } from "../lib/apps/cli/subcommands.ts";
 import { onTerminal } from "./support/on_terminal.ts";
 import { plain } from "./support/work.ts";
 import { quote, worldTest } from "./support/world.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { SUBCOMMANDS } from "../lib/cli/subcommands.ts";
+import { SUBCOMMANDS } from "../lib/apps/cli/subcommands.ts";
 import { plain } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 

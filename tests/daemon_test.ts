@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
-import { kernel } from "../lib/platform/kernel.ts";
+import { kernel } from "../lib/os/platform/kernel.ts";
 import { ended, eventually, isAlive, PATIENCE_MS } from "./support/waiting.ts";
 import { plain } from "./support/work.ts";
 import { PLAIN_SHELL, worldTest } from "./support/world.ts";

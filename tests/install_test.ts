@@ -4,7 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { BUILD_ID } from "../lib/install/layout.ts";
+import { BUILD_ID } from "../lib/os/install/layout.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
 import { plain } from "./support/work.ts";
 import { INSTALL, ROOT, worldTest } from "./support/world.ts";

@@ -1,8 +1,8 @@
 /** Holds this system's back end to the suite that `pond doctor` runs. */
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { kernelFaults } from "../lib/doctor/trials/kernel.ts";
-import { kernel } from "../lib/platform/kernel.ts";
+import { kernelFaults } from "../lib/apps/doctor/trials/kernel.ts";
+import { kernel } from "../lib/os/platform/kernel.ts";
 import { worldTest } from "./support/world.ts";
 
 function subject(world) {

@@ -1,7 +1,7 @@
 /** How Claude Code is found, and what it is started with. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { findProgram } from "../lib/process/find_program.ts";
+import { findProgram } from "../lib/os/process/find_program.ts";
 import { eventually } from "./support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "./support/world.ts";
 

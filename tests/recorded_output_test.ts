@@ -1,8 +1,8 @@
 /** Real programs' output leaves the same screen and history as in an unmodified xterm.js. */
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { Pty } from "../lib/terminal/pty.ts";
-import { Pair } from "../lib/terminal/testing/pair.ts";
+import { Pty } from "../lib/core/terminal/pty.ts";
+import { Pair } from "../lib/core/terminal/testing/pair.ts";
 import { recordClaude } from "./support/recording.ts";
 import { ROOT } from "./support/world.ts";
 
@@ -26,9 +26,9 @@ Deno.test({
 
 Deno.test("coloured output of git, grep and ls, most of which takes the fast path", async () => {
   const commands = [
-    "git --no-pager diff --no-index --color --color-words lib/terminal/screen.ts lib/terminal/history.ts",
-    "git --no-pager diff --no-index --color lib/terminal/framer.ts lib/terminal/redraw.ts",
-    "grep --color=always -rn import lib/terminal",
+    "git --no-pager diff --no-index --color --color-words lib/core/terminal/screen.ts lib/core/terminal/history.ts",
+    "git --no-pager diff --no-index --color lib/core/terminal/framer.ts lib/core/terminal/redraw.ts",
+    "grep --color=always -rn import lib/core/terminal",
     "ls --color=always -lR ui",
   ];
   const chunks = [];

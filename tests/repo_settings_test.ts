@@ -1,8 +1,8 @@
 /** A tree whose sensitive paths differ from the default branch. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { Git } from "../lib/git/git.ts";
-import { sensitiveChanges } from "../lib/sensitive/changes.ts";
+import { Git } from "../lib/core/git/git.ts";
+import { sensitiveChanges } from "../lib/core/worktrees/steering/changes.ts";
 import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
 
 function hostileBranch(world) {

@@ -1,7 +1,7 @@
 /** Names and repositories as people have them. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { findProgram } from "../lib/process/find_program.ts";
+import { findProgram } from "../lib/os/process/find_program.ts";
 import { plain } from "./support/work.ts";
 import { quote, worldTest } from "./support/world.ts";
 

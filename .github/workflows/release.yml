@@ -14,8 +14,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
-      - name: The tag is the version in lib/version.ts
-        run: grep -F "\"${GITHUB_REF_NAME#v}\"" lib/version.ts
+      - name: The tag is the version in lib/base/version.ts
+        run: grep -F "\"${GITHUB_REF_NAME#v}\"" lib/base/version.ts
 
   test:
     needs: version

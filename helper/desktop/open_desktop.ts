@@ -1,4 +1,4 @@
-import { system } from "../../lib/platform/system.ts";
+import { system } from "../../lib/os/platform/system.ts";
 import type { Desktop } from "./desktop.ts";
 
 /** Rejects with a refusal that says what this desktop lacks. */

@@ -1,5 +1,5 @@
 /** Reads, for the guard, what an action would reach. */
-import { hasConsequence } from "../../lib/consequence/match.ts";
+import { hasConsequence } from "../../lib/core/sheets/consequence/match.ts";
 import type { Desktop, Element, ElementState, Window } from "../desktop/desktop.ts";
 import { type Chord, isNamed } from "../keys.ts";
 import { findAll, see, type Seen } from "../tree.ts";

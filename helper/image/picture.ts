@@ -1,4 +1,4 @@
-import { Refusal } from "../../lib/refusals.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { Desktop, Display, Window } from "../desktop/desktop.ts";
 import { overlap, type Rect, type Size } from "../geometry.ts";
 import { compose } from "./bitmap.ts";

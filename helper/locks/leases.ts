@@ -1,4 +1,4 @@
-import type { Clock } from "../../lib/async/clock.ts";
+import type { Clock } from "../../lib/base/async/clock.ts";
 import { WaitingLine } from "./waiting.ts";
 
 const MAX_HOLDERS = 4;

@@ -1,5 +1,5 @@
-import type { Clock } from "../../lib/async/clock.ts";
-import { Refusal } from "../../lib/refusals.ts";
+import type { Clock } from "../../lib/base/async/clock.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { UserInput } from "../desktop/desktop.ts";
 import { MAX_WAIT_MS, sleep } from "./waiting.ts";
 

@@ -1,4 +1,4 @@
-import type { Clock } from "../../lib/async/clock.ts";
+import type { Clock } from "../../lib/base/async/clock.ts";
 import { WaitingLine } from "./waiting.ts";
 
 /** Runs one job at a time, in order. The input lane is one of these, and the foreground another. */

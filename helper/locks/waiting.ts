@@ -1,5 +1,5 @@
-import type { Clock } from "../../lib/async/clock.ts";
-import { Refusal } from "../../lib/refusals.ts";
+import type { Clock } from "../../lib/base/async/clock.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 
 /** How long an agent waits for a lock, or for the user. */
 export const MAX_WAIT_MS = 60_000;

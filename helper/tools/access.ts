@@ -1,5 +1,5 @@
 /** The tools that say what there is, and ask for it. */
-import { Refusal } from "../../lib/refusals.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { App } from "../desktop/desktop.ts";
 import { isNeverGrantable } from "../guard/never_apps.ts";
 import { displayOf } from "../image/picture.ts";

@@ -1,5 +1,5 @@
-import type { ToolArgs, ToolName, ToolResult } from "../../lib/computer/tools.ts";
-import { Refusal } from "../../lib/refusals.ts";
+import type { ToolArgs, ToolName, ToolResult } from "../../lib/features/computer/tools.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { Computer } from "../computer.ts";
 import type { App, Window } from "../desktop/desktop.ts";
 import { type Action, type Facts, guard } from "../guard/guard.ts";

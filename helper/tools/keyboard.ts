@@ -1,5 +1,5 @@
 /** Type, set a value and press keys. */
-import { Refusal } from "../../lib/refusals.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
 import { type Reach, reachOfKeys, reachOfValue, reachOfWrite } from "../guard/targets.ts";
 import { type Chord, chordFor, parseChord } from "../keys.ts";

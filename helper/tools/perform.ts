@@ -1,5 +1,5 @@
 /** Carries out an action: the locks, the facts, the guard, the owner's answer, and then the events. */
-import { isRefusal, Refusal } from "../../lib/refusals.ts";
+import { isRefusal, Refusal } from "../../lib/core/refusals.ts";
 import type { Window } from "../desktop/desktop.ts";
 import { grown, intersection } from "../geometry.ts";
 import { type Action, type Facts, guard } from "../guard/guard.ts";

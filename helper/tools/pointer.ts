@@ -1,6 +1,6 @@
 /** Click, scroll and drag. */
-import { hasConsequence } from "../../lib/consequence/match.ts";
-import { Refusal } from "../../lib/refusals.ts";
+import { hasConsequence } from "../../lib/core/sheets/consequence/match.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
 import { centre, contains, intersection, type Point } from "../geometry.ts";
 import type { Action, Facts } from "../guard/guard.ts";

@@ -1,4 +1,4 @@
-import { Refusal } from "../../lib/refusals.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { Window } from "../desktop/desktop.ts";
 import {
   contains,

@@ -1,4 +1,4 @@
-import { Refusal } from "../../lib/refusals.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import type { Element, ElementState } from "../desktop/desktop.ts";
 import { MAX_ELEMENTS, seeAll } from "../tree.ts";
 import { admit, type Tool, windowById } from "./call.ts";

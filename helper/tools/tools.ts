@@ -1,4 +1,4 @@
-import type { ToolName } from "../../lib/computer/tools.ts";
+import type { ToolName } from "../../lib/features/computer/tools.ts";
 import { listApps, listWindows, release, requestAccess, wait } from "./access.ts";
 import type { Tool } from "./call.ts";
 import { pressKeys, setValue, type } from "./keyboard.ts";

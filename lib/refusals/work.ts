@@ -1,4 +1,4 @@
-import { failed, refused, usage } from "./kinds.ts";
+import { failed, refused, usage } from "../base/refusal.ts";
 
 /** About worktrees, review, shipping and archives. */
 export const WORK_REFUSALS = {

@@ -1,7 +1,7 @@
-import type { Clock } from "../../lib/async/clock.ts";
-import type { Bytes } from "../../lib/wire/bytes.ts";
-import { itemDigest, itemKind } from "../../lib/wire/item.ts";
-import { type InboxRequest, type ItemName, Refusal } from "../../lib/wire/requests.ts";
+import type { Clock } from "../../lib/base/async/clock.ts";
+import type { Bytes } from "../../lib/protocol/wire/bytes.ts";
+import { itemDigest, itemKind } from "../../lib/protocol/wire/item.ts";
+import { type InboxRequest, type ItemName, Refusal } from "../../lib/protocol/wire/requests.ts";
 import { type Limits, PAGE, SWEEP_BATCH, unitsOf } from "../limits.ts";
 import type { Database, Queries, Transaction } from "./database.ts";
 

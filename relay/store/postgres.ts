@@ -1,5 +1,5 @@
 import postgres from "postgres";
-import { Refusal } from "../../lib/wire/requests.ts";
+import { Refusal } from "../../lib/protocol/wire/requests.ts";
 import { DATABASE_CONNECTIONS, DATABASE_WAIT_MS, MAX_PENDING_QUERIES } from "../limits.ts";
 import type { Database, Transaction, Value, Watcher } from "./database.ts";
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { Refusal } from "../../lib/wire/requests.ts";
+import { Refusal } from "../../lib/protocol/wire/requests.ts";
 import { MAX_BATCH, MAX_PENDING_QUERIES } from "../limits.ts";
 import type { Database, Queries, Transaction, Value, Watcher } from "./database.ts";
 

@@ -1,7 +1,7 @@
 /** Measures Pond's browser tools and @playwright/mcp in turn. docs/performance.md has the method. */
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { findChrome } from "../../lib/platform/chrome.ts";
+import { findChrome } from "../../lib/os/platform/chrome.ts";
 import { chooseCases } from "./options.ts";
 import { run } from "./run.ts";
 import { median } from "./statistics.ts";

@@ -1,5 +1,5 @@
 /** What Pond uses beside 30 idle copies of Claude Code. docs/performance.md has the method. */
-import { delay } from "../../lib/async/deadline.ts";
+import { delay } from "../../lib/base/async/deadline.ts";
 import { familyOf, findBelow, proportionalMegabytes, watchLoad } from "./processes.ts";
 import { printHeading, printRow } from "./report.ts";
 import { support } from "./support.ts";

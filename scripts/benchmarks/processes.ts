@@ -1,5 +1,5 @@
 /** What processes use, from /proc. Linux only, but for `residentMegabytes`. */
-import { kernel } from "../../lib/platform/kernel.ts";
+import { kernel } from "../../lib/os/platform/kernel.ts";
 import { run } from "./run.ts";
 
 /** The process and all below it. */

@@ -1,11 +1,15 @@
 /** What the shell wrapper and each sandbox add to a command. docs/performance.md describes the method. */
-import { homeAt } from "../../lib/home.ts";
-import { sandboxSystem } from "../../lib/platform/sandbox.ts";
-import { findBackEnd } from "../../lib/sandbox/probe.ts";
-import { openSandbox } from "../../lib/sandbox/sandbox.ts";
-import { type SessionMode, switchSession, writeSandboxFiles } from "../../lib/sandbox/session.ts";
-import { quote } from "../../lib/sandbox/shell.ts";
-import { describeSkill } from "../../lib/skills/skill.ts";
+import { homeAt } from "../../lib/os/home.ts";
+import { sandboxSystem } from "../../lib/os/platform/sandbox.ts";
+import { findBackEnd } from "../../lib/core/sandbox/probe.ts";
+import { openSandbox } from "../../lib/features/skills/sandbox.ts";
+import {
+  type SessionMode,
+  switchSession,
+  writeSandboxFiles,
+} from "../../lib/clis/claude/confinement.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
+import { describeSkill } from "../../lib/features/skills/skill.ts";
 import { quantile } from "./statistics.ts";
 
 const RUNS = 200;

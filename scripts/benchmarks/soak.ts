@@ -1,9 +1,9 @@
 /** Churns agents and kills Pond's other processes at random. docs/performance.md has the method. */
 import arg from "arg";
-import { delay } from "../../lib/async/deadline.ts";
-import type { Agent } from "../../lib/ipc/protocol.ts";
-import { HISTORY_LINES } from "../../lib/limits.ts";
-import { signal } from "../../lib/process/children.ts";
+import { delay } from "../../lib/base/async/deadline.ts";
+import type { Agent } from "../../lib/apps/daemon/api.ts";
+import { HISTORY_LINES } from "../../lib/base/limits.ts";
+import { signal } from "../../lib/os/process/children.ts";
 import { descriptorCount, familyOf, findBelow, residentMegabytes } from "./processes.ts";
 import { AGENT, auditWork } from "./soak/agent.ts";
 import { support } from "./support.ts";

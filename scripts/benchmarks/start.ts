@@ -1,6 +1,6 @@
 /** Times short commands beside an empty Deno script. docs/performance.md describes the method. */
-import { executable } from "../../lib/install/layout.ts";
-import { quote } from "../../lib/sandbox/shell.ts";
+import { executable } from "../../lib/os/install/layout.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
 import { INSTALL } from "../../tests/support/install.ts";
 import { printHeading, printRow } from "./report.ts";
 import { startPond } from "./terminals/pond.ts";

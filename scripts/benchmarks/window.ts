@@ -1,6 +1,6 @@
 /** Times the real window beside tmux in xterm, under Xvfb. docs/performance.md has the method. */
-import { delay } from "../../lib/async/deadline.ts";
-import { HISTORY_LINES } from "../../lib/limits.ts";
+import { delay } from "../../lib/base/async/deadline.ts";
+import { HISTORY_LINES } from "../../lib/base/limits.ts";
 import { chooseCases } from "./options.ts";
 import { printHeading, printRow, type Row } from "./report.ts";
 import { colouredLines, writeLoad } from "./terminals/loads.ts";

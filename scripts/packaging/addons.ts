@@ -7,7 +7,7 @@ import { HOST, type Target } from "./targets.ts";
 
 const napi = ({ name, os }: Target) => os === "linux" ? `${name}-gnu` : name;
 
-/** `NAME.node` is the `file` of a package, and lib/install/addons/NAME.ts loads it. */
+/** `NAME.node` is the `file` of a package, and lib/os/install/addons/NAME.ts loads it. */
 export const ADDONS: Record<string, { from: string; file(target: Target): string }> = {
   pty: { from: "node-pty", file: ({ name }) => `prebuilds/${name}/pty.node` },
   keyring: {

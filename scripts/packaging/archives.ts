@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { globSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { VERSION } from "../../lib/version.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { run } from "./run.ts";
 import { HOST, type Target } from "./targets.ts";
 

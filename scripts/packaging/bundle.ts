@@ -1,7 +1,7 @@
 /** Bundles each executable with only the code that it imports. */
 import { globSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { type Executable, PERMISSIONS } from "../../lib/install/permissions.ts";
+import { type Executable, PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { buildPage } from "../build_page.ts";
 import { ADDONS } from "./addons.ts";
 import { scratchFolder, write } from "./files.ts";
@@ -26,7 +26,7 @@ function bundledImports(): Record<string, string> {
     imports[`${name}/`] = `${specifier.replace("npm:", "npm:/")}/`;
   }
   for (const [addon, { from }] of Object.entries(ADDONS)) {
-    imports[from] = pathToFileURL(`${ROOT}/lib/install/addons/${addon}.ts`).href;
+    imports[from] = pathToFileURL(`${ROOT}/lib/os/install/addons/${addon}.ts`).href;
   }
   return imports;
 }

@@ -1,7 +1,7 @@
 /** An install whose executables are shell scripts that run the bundles on a copy of this Deno. */
 import { cpSync } from "node:fs";
-import { launcher } from "../../lib/install/launcher.ts";
-import { executable, HELPER_APP, LIBRARY } from "../../lib/install/layout.ts";
+import { launcher } from "../../lib/os/install/launcher.ts";
+import { executable, HELPER_APP, LIBRARY } from "../../lib/os/install/layout.ts";
 import { copyAddons } from "./addons.ts";
 import { EXECUTABLES } from "./bundle.ts";
 import { write } from "./files.ts";

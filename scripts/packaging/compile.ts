@@ -1,8 +1,8 @@
 /** An install whose executables are made by `deno compile`. */
 import { cpSync, existsSync } from "node:fs";
-import { executable, LIBRARY } from "../../lib/install/layout.ts";
-import type { Executable } from "../../lib/install/permissions.ts";
-import { denoFlags, UNSAFE_VARIABLES } from "../../lib/install/runtime.ts";
+import { executable, LIBRARY } from "../../lib/os/install/layout.ts";
+import type { Executable } from "../../lib/os/install/permissions.ts";
+import { denoFlags, UNSAFE_VARIABLES } from "../../lib/os/install/runtime.ts";
 import { copyAddons } from "./addons.ts";
 import { EXECUTABLES } from "./bundle.ts";
 import { scratchFolder } from "./files.ts";
@@ -56,7 +56,7 @@ async function compile(
 
 /** Returns the flags that run the guards before `main.js` in that folder. */
 export function addGuards(folder: string): string[] {
-  const guards = `${ROOT}/lib/install/guards`;
+  const guards = `${ROOT}/lib/os/install/guards`;
   const first = Deno.readFileSync(`${guards}/temporary_folder.js`).toBase64();
   Deno.copyFileSync(`${guards}/main_module.js`, `${folder}/guard.js`);
   return [`--preload=data:text/javascript;base64,${first}`, "--preload=./guard.js"];

@@ -1,4 +1,4 @@
-import { VERSION } from "../../lib/version.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { archiveName } from "./archives.ts";
 import { template } from "./files.ts";
 import { TARGETS } from "./targets.ts";

@@ -1,7 +1,7 @@
 /** Pond's icon as files. */
 import { Buffer } from "node:buffer";
 import { packPng } from "../../helper/image/png.ts";
-import { coverage, drawIcon } from "../../lib/window/icon.ts";
+import { coverage, drawIcon } from "../../lib/apps/window/icon.ts";
 
 const WITH_ALPHA = 6;
 const TILE = [0xf2, 0xf7, 0xf5];

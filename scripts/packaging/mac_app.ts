@@ -1,7 +1,7 @@
 /** Pond.app and Pond Computer.app. Not yet run on macOS. */
 import { dirname, relative } from "node:path";
-import { executable, HELPER_APP, LIBRARY } from "../../lib/install/layout.ts";
-import { VERSION } from "../../lib/version.ts";
+import { executable, HELPER_APP, LIBRARY } from "../../lib/os/install/layout.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { template, write } from "./files.ts";
 import { icnsIcon } from "./icons.ts";
 import type { Target } from "./targets.ts";

@@ -1,5 +1,5 @@
 /** What a release holds and a build from source does not. */
-import { executable, LIBRARY } from "../../lib/install/layout.ts";
+import { executable, LIBRARY } from "../../lib/os/install/layout.ts";
 import { write } from "./files.ts";
 import { run } from "./run.ts";
 

@@ -1,8 +1,8 @@
 /** What every install holds beside its code, bundled or compiled. */
 import { createHash } from "node:crypto";
 import { globSync } from "node:fs";
-import { BUILD_ID, LIBRARY } from "../../lib/install/layout.ts";
-import { launcher } from "../../lib/install/launcher.ts";
+import { BUILD_ID, LIBRARY } from "../../lib/os/install/layout.ts";
+import { launcher } from "../../lib/os/install/launcher.ts";
 import { EXECUTABLES } from "./bundle.ts";
 import { template, write } from "./files.ts";
 import { pngIcon } from "./icons.ts";

@@ -1,5 +1,5 @@
 /** Signs and notarizes Pond.app with Apple's tools. Not yet run on macOS. */
-import { HELPER_APP } from "../../lib/install/layout.ts";
+import { HELPER_APP } from "../../lib/os/install/layout.ts";
 import { ADDONS } from "./addons.ts";
 import { scratchFolder, template, write } from "./files.ts";
 import { run } from "./run.ts";

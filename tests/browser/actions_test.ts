@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { MAX_PART_LENGTH, MAX_TABS } from "../../lib/browser/limits.ts";
+import { MAX_PART_LENGTH, MAX_TABS } from "../../lib/features/browser/limits.ts";
 import { eventually } from "../support/waiting.ts";
 import { browserTest, refuses } from "./rig.ts";
 

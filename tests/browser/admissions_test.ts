@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Admissions } from "../../lib/browser/service/admissions.ts";
+import { Admissions } from "../../lib/features/browser/service/admissions.ts";
 
 Deno.test({
   name:

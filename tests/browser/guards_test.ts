@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { BrowserAction } from "../../lib/browser/actions.ts";
-import { isLocalAddress, plainAddress } from "../../lib/browser/addresses.ts";
-import { fenced } from "../../lib/browser/fence.ts";
-import { isAway, judgeInput } from "../../lib/browser/input_guard.ts";
-import { parseChord } from "../../lib/browser/keys.ts";
-import { typedAddress } from "../../lib/browser/origin.ts";
-import { judgeOrigin } from "../../lib/browser/origin_guard.ts";
-import { listenersOn } from "../../lib/platform/listeners.ts";
+import { BrowserAction } from "../../lib/features/browser/actions.ts";
+import { isLocalAddress, plainAddress } from "../../lib/features/browser/addresses.ts";
+import { fenced } from "../../lib/features/browser/fence.ts";
+import { isAway, judgeInput } from "../../lib/features/browser/input_guard.ts";
+import { parseChord } from "../../lib/features/browser/keys.ts";
+import { typedAddress } from "../../lib/features/browser/origin.ts";
+import { judgeOrigin } from "../../lib/features/browser/origin_guard.ts";
+import { listenersOn } from "../../lib/os/platform/listeners.ts";
 import { Child } from "../relay/support/child.ts";
 
 const SEEDED = { seed: 7, numRuns: 500 };

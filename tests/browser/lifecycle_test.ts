@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { IDLE_MS } from "../../lib/browser/limits.ts";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
-import { BROWSER_TOOLS } from "../../lib/mcp/browser_tools.ts";
-import { kernel } from "../../lib/platform/kernel.ts";
+import { IDLE_MS } from "../../lib/features/browser/limits.ts";
+import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
+import { BROWSER_TOOLS } from "../../lib/features/browser/mcp.ts";
+import { kernel } from "../../lib/os/platform/kernel.ts";
 import { run } from "../../scripts/packaging/run.ts";
 import { ended, eventually } from "../support/waiting.ts";
 import { browserTest, ENTRY, refuses } from "./rig.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { connect } from "node:net";
-import { listenersOn } from "../../lib/platform/listeners.ts";
+import { listenersOn } from "../../lib/os/platform/listeners.ts";
 import { freePort } from "../relay/support/scope.ts";
 import { eventually } from "../support/waiting.ts";
 import { browserTest, refuses } from "./rig.ts";

@@ -1,13 +1,13 @@
 /** `Browsers` with the real service and Chromium, a scripted owner, and loopback servers. */
 import assert from "node:assert/strict";
-import { BrowserAction, OwnerInput } from "../../lib/browser/actions.ts";
-import { Browsers } from "../../lib/browser/browsers.ts";
-import { spawnWithSocket } from "../../lib/service/spawn_with_socket.ts";
-import { GRACE_MS } from "../../lib/service/launch.ts";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
-import { findChrome } from "../../lib/platform/chrome.ts";
-import { kernel } from "../../lib/platform/kernel.ts";
-import { Refusal } from "../../lib/refusals.ts";
+import { BrowserAction, OwnerInput } from "../../lib/features/browser/actions.ts";
+import { Browsers } from "../../lib/features/browser/browsers.ts";
+import { spawnWithSocket } from "../../lib/os/process/spawn_with_socket.ts";
+import { GRACE_MS } from "../../lib/os/process/launch_service.ts";
+import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
+import { findChrome } from "../../lib/os/platform/chrome.ts";
+import { kernel } from "../../lib/os/platform/kernel.ts";
+import { Refusal } from "../../lib/core/refusals.ts";
 import { TestClock } from "../relay/support/test_clock.ts";
 import { ended } from "../support/waiting.ts";
 

@@ -2,7 +2,7 @@
 import { Socket } from "node:net";
 
 Deno.permissions.revokeSync({ name: "ffi" });
-const { serveBrowser } = await import("../../lib/browser/service/serve.ts");
+const { serveBrowser } = await import("../../lib/features/browser/service/serve.ts");
 
 await serveBrowser(new Socket({ fd: 3 }), {
   resolve(name) {

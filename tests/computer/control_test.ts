@@ -174,7 +174,7 @@ stageTest("whom the helper serves", { isOn: false, lingerMs: 1500 }, async (stag
 
 worldTest("the installed helper's folder does not follow the environment", async (world) => {
   const code = `import { userHome } from "${
-    import.meta.resolve("../../lib/platform/user_database.ts")
+    import.meta.resolve("../../lib/os/platform/user_database.ts")
   }";
     console.log(userHome());`;
   const homeWith = (env) => run(Deno.execPath(), ["eval", "--no-config", code], { env });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { COLOURS } from "../../helper/bursts.ts";
 import { openX11 } from "../../helper/desktop/linux/desktop.ts";
-import { isRefusal } from "../../lib/refusals.ts";
+import { isRefusal } from "../../lib/core/refusals.ts";
 import { ROOT } from "../support/world.ts";
 import { stageTest } from "./support/stage.ts";
 

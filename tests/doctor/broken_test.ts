@@ -2,20 +2,20 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { userInfo } from "node:os";
-import { systemClock } from "../../lib/async/clock.ts";
-import { checkClaude } from "../../lib/doctor/checks/claude.ts";
+import { systemClock } from "../../lib/base/async/clock.ts";
+import { checkClaude } from "../../lib/apps/doctor/checks/claude.ts";
 import {
   checkDaemon,
   checkFolder,
   checkSettings,
   visitDaemon,
-} from "../../lib/doctor/checks/daemon.ts";
-import { checkGh } from "../../lib/doctor/checks/programs.ts";
-import { checkKernel, checkTerminal } from "../../lib/doctor/checks/trials.ts";
-import { checkWebview } from "../../lib/doctor/checks/webview.ts";
-import { homeAt } from "../../lib/home.ts";
-import { findChrome } from "../../lib/platform/chrome.ts";
-import { LoginShell } from "../../lib/process/login_shell.ts";
+} from "../../lib/apps/doctor/checks/daemon.ts";
+import { checkGh } from "../../lib/apps/doctor/checks/programs.ts";
+import { checkKernel, checkTerminal } from "../../lib/apps/doctor/checks/trials.ts";
+import { checkWebview } from "../../lib/apps/doctor/checks/webview.ts";
+import { homeAt } from "../../lib/os/home.ts";
+import { findChrome } from "../../lib/os/platform/chrome.ts";
+import { LoginShell } from "../../lib/os/process/login_shell.ts";
 import { INSTALL, PLAIN_SHELL, quote, worldTest } from "../support/world.ts";
 
 const MASKS = { linuxOnly: "it hides the system's programs with bubblewrap" };

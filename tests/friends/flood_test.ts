@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { toMessage } from "../../lib/tasks/posts.ts";
-import { parseEntry } from "../../lib/wire/entry.ts";
-import { toJson } from "../../lib/wire/json.ts";
-import { randomText } from "../../lib/wire/suite.ts";
+import { toMessage } from "../../lib/features/friends/tasks/posts.ts";
+import { parseEntry } from "../../lib/protocol/wire/entry.ts";
+import { toJson } from "../../lib/protocol/wire/json.ts";
+import { randomText } from "../../lib/protocol/wire/suite.ts";
 import { turnRogue } from "../relay/support/member.ts";
 import { Pond } from "../relay/support/pond.ts";
 import { eventually, PATIENCE_MS } from "../support/waiting.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { kernel } from "../../lib/platform/kernel.ts";
+import { kernel } from "../../lib/os/platform/kernel.ts";
 import { ended, eventually } from "../support/waiting.ts";
 import { facts, granted, plain } from "../support/work.ts";
 import { befriend, formGroup, pondsTest, PROJECT, turnOn } from "./ponds.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { MAX_INVITES } from "../../lib/wire/limits.ts";
+import { MAX_INVITES } from "../../lib/protocol/wire/limits.ts";
 import { plain } from "../support/work.ts";
 import { assertAccessible } from "../ui/axe.ts";
 import { pondsTest, turnOn } from "./ponds.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { toBase64 } from "../../lib/wire/bytes.ts";
-import { itemDigest } from "../../lib/wire/item.ts";
+import { toBase64 } from "../../lib/protocol/wire/bytes.ts";
+import { itemDigest } from "../../lib/protocol/wire/item.ts";
 import { formGroup, numbered, startPonds } from "./support/pond.ts";
 import { fakeItem, listenTo, newInbox } from "./support/raw.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";

@@ -1,7 +1,7 @@
 /** Delay is shown by order and by count, never by the clock. */
 import assert from "node:assert/strict";
-import { MAX_EVENTS } from "../../lib/friends/limits.ts";
-import { isRefusal } from "../../lib/wire/requests.ts";
+import { MAX_EVENTS } from "../../lib/features/friends/service/limits.ts";
+import { isRefusal } from "../../lib/protocol/wire/requests.ts";
 import { DEFAULT_LIMITS, LIGHT_BURST, PAGE } from "../../relay/limits.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";

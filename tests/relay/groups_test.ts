@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { MAX_GROUPS_PER_FRIEND } from "../../lib/friends/limits.ts";
-import { fromBase64, unlessInvalid } from "../../lib/wire/bytes.ts";
-import { openEntry, openStanza, parseEntry } from "../../lib/wire/entry.ts";
-import { toJson } from "../../lib/wire/json.ts";
-import { commitmentOf, identityOf, randomText } from "../../lib/wire/suite.ts";
+import { MAX_GROUPS_PER_FRIEND } from "../../lib/features/friends/service/limits.ts";
+import { fromBase64, unlessInvalid } from "../../lib/protocol/wire/bytes.ts";
+import { openEntry, openStanza, parseEntry } from "../../lib/protocol/wire/entry.ts";
+import { toJson } from "../../lib/protocol/wire/json.ts";
+import { commitmentOf, identityOf, randomText } from "../../lib/protocol/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";
 import { befriend, formGroup, numbered, Pond, startPonds } from "./support/pond.ts";

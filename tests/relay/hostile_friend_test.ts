@@ -1,10 +1,10 @@
 /** Items that are rightly signed, by someone who may not say what they say. */
 import assert from "node:assert/strict";
-import { joining } from "../../lib/friends/friendships.ts";
-import { toBase64 } from "../../lib/wire/bytes.ts";
-import { decodeInvite } from "../../lib/wire/invite.ts";
-import { toJson } from "../../lib/wire/json.ts";
-import { commitmentOf, identityOf, randomText, writerOf } from "../../lib/wire/suite.ts";
+import { joining } from "../../lib/features/friends/service/friendships.ts";
+import { toBase64 } from "../../lib/protocol/wire/bytes.ts";
+import { decodeInvite } from "../../lib/protocol/wire/invite.ts";
+import { toJson } from "../../lib/protocol/wire/json.ts";
+import { commitmentOf, identityOf, randomText, writerOf } from "../../lib/protocol/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { turnRogue } from "./support/member.ts";
 import { befriend, formGroup, startPonds } from "./support/pond.ts";

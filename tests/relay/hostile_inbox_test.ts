@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { REPOST_MS } from "../../lib/friends/limits.ts";
-import { fromBase64, toBase64 } from "../../lib/wire/bytes.ts";
-import { sealItem } from "../../lib/wire/item.ts";
-import { toJson } from "../../lib/wire/json.ts";
-import { identityOf, randomText } from "../../lib/wire/suite.ts";
+import { REPOST_MS } from "../../lib/features/friends/service/limits.ts";
+import { fromBase64, toBase64 } from "../../lib/protocol/wire/bytes.ts";
+import { sealItem } from "../../lib/protocol/wire/item.ts";
+import { toJson } from "../../lib/protocol/wire/json.ts";
+import { identityOf, randomText } from "../../lib/protocol/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { befriend, numbered, Pond, startPonds } from "./support/pond.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";

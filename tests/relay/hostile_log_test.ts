@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { HEADS_MS } from "../../lib/friends/limits.ts";
-import { fromBase64, toBase64 } from "../../lib/wire/bytes.ts";
-import { parseEntry } from "../../lib/wire/entry.ts";
-import { toJson } from "../../lib/wire/json.ts";
-import { randomText } from "../../lib/wire/suite.ts";
+import { HEADS_MS } from "../../lib/features/friends/service/limits.ts";
+import { fromBase64, toBase64 } from "../../lib/protocol/wire/bytes.ts";
+import { parseEntry } from "../../lib/protocol/wire/entry.ts";
+import { toJson } from "../../lib/protocol/wire/json.ts";
+import { randomText } from "../../lib/protocol/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { postBody, turnRogue } from "./support/member.ts";
 import { formGroup, numbered, Pond, startPonds } from "./support/pond.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { DatabaseSync } from "node:sqlite";
-import { VERSION } from "../../lib/version.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { Child } from "./support/child.ts";
 import { newInbox } from "./support/raw.ts";
 import { spawnRelay, startRelay } from "./support/relay.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { inviteToken } from "../../lib/wire/invite.ts";
+import { inviteToken } from "../../lib/protocol/wire/invite.ts";
 import { formGroup, Pond } from "./support/pond.ts";
 import { sqlAt, startPostgres } from "./support/postgres.ts";
 import { startRelay } from "./support/relay.ts";

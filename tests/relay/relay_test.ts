@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
-import { RelayApi } from "../../lib/friends/relay_api.ts";
-import { toBase64, toUtf8 } from "../../lib/wire/bytes.ts";
-import { DAY_MS, MAX_ITEM_BYTES } from "../../lib/wire/limits.ts";
-import { prove } from "../../lib/wire/proof.ts";
+import { RelayApi } from "../../lib/features/friends/service/relay_api.ts";
+import { toBase64, toUtf8 } from "../../lib/protocol/wire/bytes.ts";
+import { DAY_MS, MAX_ITEM_BYTES } from "../../lib/protocol/wire/limits.ts";
+import { prove } from "../../lib/protocol/wire/proof.ts";
 import { MAX_STREAMS_PER_INBOX } from "../../relay/limits.ts";
 import { fakeItem, listenTo, newInbox, newOwner, refused } from "./support/raw.ts";
 import { startRelay } from "./support/relay.ts";

@@ -5,11 +5,11 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { globSync } from "node:fs";
-import { Install } from "../../lib/install/install.ts";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
-import { rootOfCompiled } from "../../lib/install/root.ts";
-import { denoFlags } from "../../lib/install/runtime.ts";
-import { VERSION } from "../../lib/version.ts";
+import { Install } from "../../lib/os/install/install.ts";
+import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
+import { rootOfCompiled } from "../../lib/os/install/root.ts";
+import { denoFlags } from "../../lib/os/install/runtime.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { bundleAll, EXECUTABLES } from "../../scripts/packaging/bundle.ts";
 import { writeCompiledInstall } from "../../scripts/packaging/compile.ts";
 import { scratchFolder, write } from "../../scripts/packaging/files.ts";

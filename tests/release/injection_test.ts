@@ -1,7 +1,7 @@
 /** No variable makes an executable, bundled or compiled, run other code. */
 import assert from "node:assert/strict";
 import { cpSync, existsSync, globSync } from "node:fs";
-import { denoFlags } from "../../lib/install/runtime.ts";
+import { denoFlags } from "../../lib/os/install/runtime.ts";
 import { addGuards } from "../../scripts/packaging/compile.ts";
 import { BUNDLED, INSTALL, worldTest } from "../support/world.ts";
 import { finish } from "./support.ts";

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
+import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { Child } from "../relay/support/child.ts";
 import { eventually } from "../support/waiting.ts";
 import { BUNDLED, INSTALL, quote, ROOT, worldTest } from "../support/world.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { VERSION } from "../../lib/version.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { scratchFolder, write } from "../../scripts/packaging/files.ts";
 import { parseOptions } from "../../scripts/packaging/release_options.ts";
 import { ROOT } from "../support/world.ts";

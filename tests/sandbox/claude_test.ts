@@ -1,11 +1,15 @@
 /** The wrapper, the gate and the injected text, under the real Claude Code. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { REFUSALS } from "../../lib/refusals.ts";
-import { claudeNeeds, switchSession, writeSandboxFiles } from "../../lib/sandbox/session.ts";
-import { quote } from "../../lib/sandbox/shell.ts";
-import { NO_SANDBOX_WARNING, NOT_RUN } from "../../lib/sandbox/wrapper.ts";
-import { injection, MAX_CONTEXT_LENGTH } from "../../lib/skills/injection.ts";
+import { REFUSALS } from "../../lib/core/refusals.ts";
+import {
+  claudeNeeds,
+  switchSession,
+  writeSandboxFiles,
+} from "../../lib/clis/claude/confinement.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
+import { NO_SANDBOX_WARNING, NOT_RUN } from "../../lib/clis/claude/wrapper.ts";
+import { injection, MAX_CONTEXT_LENGTH } from "../../lib/features/skills/injection.ts";
 import { BACK_END, backEndTest, entry, NEEDS_BACK_END, sceneTest, SECRET } from "./support.ts";
 
 const bash = (command, more) => ({ tool: "Bash", input: { command, ...more } });

@@ -1,9 +1,9 @@
 /** What every back end must hold. Each attempt first runs with no sandbox, where it must succeed. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { tryEscapes } from "../../lib/sandbox/conformance.ts";
-import { closeSandbox } from "../../lib/sandbox/sandbox.ts";
-import { quote } from "../../lib/sandbox/shell.ts";
+import { tryEscapes } from "../../lib/core/sandbox/conformance.ts";
+import { closeSandbox } from "../../lib/features/skills/sandbox.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
 import { backEndTest, entry } from "./support.ts";
 
 const IS_LINUX = Deno.build.os === "linux";

@@ -1,7 +1,7 @@
 /** Stand-ins for entries of `pond` that take the active skill from a file, not a daemon. */
 import process from "node:process";
-import { checkTool } from "../../lib/sandbox/check_tool.ts";
-import { answerToolHook } from "../../lib/sandbox/tool_hook.ts";
+import { checkTool } from "../../lib/features/skills/check_tool.ts";
+import { answerToolHook } from "../../lib/clis/claude/tool_hook.ts";
 
 const [entry, file, ...command] = Deno.args;
 const state = () => JSON.parse(Deno.readTextFileSync(file));
@@ -11,6 +11,6 @@ if (entry === "hook") {
   const ask = (call) => checkTool(call, state().sandbox);
   process.stdout.write(await answerToolHook(input, ask));
 } else if (entry === "run") {
-  const { runAttached } = await import("../../lib/sandbox/run_skill.ts");
+  const { runAttached } = await import("../../lib/features/skills/run_skill.ts");
   Deno.exit(await runAttached(state().sandbox, command));
 }

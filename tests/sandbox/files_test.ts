@@ -1,8 +1,8 @@
 /** The gate and the copying of output, on a real disk with links. */
 import assert from "node:assert/strict";
-import { REFUSALS } from "../../lib/refusals.ts";
-import { checkTool } from "../../lib/sandbox/check_tool.ts";
-import { copyOutput, listOutput } from "../../lib/skills/output.ts";
+import { REFUSALS } from "../../lib/core/refusals.ts";
+import { checkTool } from "../../lib/features/skills/check_tool.ts";
+import { copyOutput, listOutput } from "../../lib/features/skills/output.ts";
 import { refusal, sceneTest } from "./support.ts";
 
 sceneTest("the gate judges a path by where it leads", async (scene) => {

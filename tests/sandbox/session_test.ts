@@ -4,13 +4,13 @@ import { existsSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { offerSkillTools } from "../../lib/sandbox/offer_tools.ts";
-import { confines, findBackEnd, probeSandbox } from "../../lib/sandbox/probe.ts";
-import { runSkill } from "../../lib/sandbox/run_skill.ts";
-import { closeSandbox } from "../../lib/sandbox/sandbox.ts";
-import { writeSandboxFiles } from "../../lib/sandbox/session.ts";
-import { quote } from "../../lib/sandbox/shell.ts";
-import { NOT_RUN } from "../../lib/sandbox/wrapper.ts";
+import { offerSkillTools } from "../../lib/features/skills/offer_tools.ts";
+import { confines, findBackEnd, probeSandbox } from "../../lib/core/sandbox/probe.ts";
+import { runSkill } from "../../lib/features/skills/run_skill.ts";
+import { closeSandbox } from "../../lib/features/skills/sandbox.ts";
+import { writeSandboxFiles } from "../../lib/clis/claude/confinement.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
+import { NOT_RUN } from "../../lib/clis/claude/wrapper.ts";
 import { BACK_END, backEndTest, NEEDS_BACK_END, refusal, sceneTest } from "./support.ts";
 
 function wrapper(scene, mode) {

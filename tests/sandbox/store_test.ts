@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { openSandbox } from "../../lib/sandbox/sandbox.ts";
-import { MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES } from "../../lib/skills/limits.ts";
-import { listSkills, loadSkill, removeSkill, skillNames } from "../../lib/skills/store.ts";
+import { openSandbox } from "../../lib/features/skills/sandbox.ts";
+import { MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES } from "../../lib/features/skills/limits.ts";
+import { listSkills, loadSkill, removeSkill, skillNames } from "../../lib/features/skills/store.ts";
 import { refusal, sceneTest } from "./support.ts";
 
 const SKILL = { "SKILL.md": "Body\n" };

@@ -2,12 +2,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname } from "node:path";
-import { homeAt } from "../../lib/home.ts";
-import { sandboxSystem } from "../../lib/platform/sandbox.ts";
-import { findBackEnd } from "../../lib/sandbox/probe.ts";
-import { openSandbox } from "../../lib/sandbox/sandbox.ts";
-import { addSkills } from "../../lib/skills/add.ts";
-import { loadSkill } from "../../lib/skills/store.ts";
+import { homeAt } from "../../lib/os/home.ts";
+import { sandboxSystem } from "../../lib/os/platform/sandbox.ts";
+import { findBackEnd } from "../../lib/core/sandbox/probe.ts";
+import { openSandbox } from "../../lib/features/skills/sandbox.ts";
+import { addSkills } from "../../lib/features/skills/add.ts";
+import { loadSkill } from "../../lib/features/skills/store.ts";
 import { PATIENCE_MS } from "../support/waiting.ts";
 import { ROOT, World } from "../support/world.ts";
 

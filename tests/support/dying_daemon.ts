@@ -4,9 +4,9 @@
  * ends with the next reply, and the file then goes, so that what follows a request never kills it.
  */
 import { existsSync, rmSync } from "node:fs";
-import { Git } from "../../lib/git/git.ts";
-import { Connection } from "../../lib/ipc/connection.ts";
-import { AgentRecords } from "../../lib/store/agent_records.ts";
+import { Git } from "../../lib/core/git/git.ts";
+import { Connection } from "../../lib/protocol/connection.ts";
+import { AgentRecords } from "../../lib/core/store/agent_records.ts";
 
 const FUSE = `${Deno.env.get("HOME")}/steps-left`;
 const WRITES = /^(update-ref|worktree,(add|remove)|read-tree|commit-tree|checkout-index|branch)/;

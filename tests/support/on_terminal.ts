@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { Pty } from "../../lib/terminal/pty.ts";
+import { Pty } from "../../lib/core/terminal/pty.ts";
 
 /** Runs a program with a terminal as all three streams. Returns its exit code and all it showed. */
 export async function onTerminal(file, args, { cwd, env }) {

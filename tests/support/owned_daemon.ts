@@ -1,9 +1,9 @@
 /** pond-ptyd with the test as its window: each "launch" takes the next inherited socket. */
-import "../../lib/platform/no_inspector.ts";
+import "../../lib/os/platform/no_inspector.ts";
 import { Socket } from "node:net";
-import { systemClock } from "../../lib/async/clock.ts";
-import { runDaemon } from "../../lib/daemon/run_daemon.ts";
-import { closeOnExec } from "../../lib/platform/descriptors.ts";
+import { systemClock } from "../../lib/base/async/clock.ts";
+import { runDaemon } from "../../lib/apps/daemon/run_daemon.ts";
+import { closeOnExec } from "../../lib/os/platform/descriptors.ts";
 
 const [root, count] = Deno.args;
 const descriptors = Array.from({ length: Number(count) }, (_, index) => 3 + index);

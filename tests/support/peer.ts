@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { Changes } from "../../lib/async/changes.ts";
-import { LineSplitter } from "../../lib/ipc/lines.ts";
+import { Changes } from "../../lib/base/async/changes.ts";
+import { LineSplitter } from "../../lib/protocol/lines.ts";
 import { PATIENCE_MS } from "./waiting.ts";
 
 /** Speaks the daemon's protocol on a node socket, as whoever holds the socket's other end. */

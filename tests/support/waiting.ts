@@ -1,4 +1,4 @@
-import { kernel } from "../../lib/platform/kernel.ts";
+import { kernel } from "../../lib/os/platform/kernel.ts";
 
 /** How long a test waits for anything. It only bounds a failure. */
 export const PATIENCE_MS = 45_000;

@@ -6,7 +6,7 @@ import { existsSync, globSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
+import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { BUNDLED, INSTALL, ROOT } from "./install.ts";
 import { Peer } from "./peer.ts";
 import { startScriptedApi } from "./scripted_api.ts";

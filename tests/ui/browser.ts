@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { LIBRARY } from "../../lib/install/layout.ts";
-import { findChrome } from "../../lib/platform/chrome.ts";
-import { Relay } from "../../lib/window/relay.ts";
+import { LIBRARY } from "../../lib/os/install/layout.ts";
+import { findChrome } from "../../lib/os/platform/chrome.ts";
+import { Relay } from "../../lib/apps/window/relay.ts";
 import { Peer } from "../support/peer.ts";
 import { eventually, PATIENCE_MS } from "../support/waiting.ts";
 import { BUNDLED } from "../support/world.ts";

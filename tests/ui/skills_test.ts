@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { workFolders } from "../../lib/skills/folders.ts";
+import { workFolders } from "../../lib/features/skills/folders.ts";
 import { eventually } from "../support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "../support/world.ts";
 import { assertAccessible } from "./axe.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { PERMISSIONS } from "../../lib/install/permissions.ts";
-import { SETUP_SLOT } from "../../lib/window/bridge.ts";
+import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
+import { SETUP_SLOT } from "../../lib/apps/window/bridge.ts";
 import { eventually } from "../support/waiting.ts";
 import { INSTALL, ROOT } from "../support/world.ts";
 import { windowTest } from "./real_window.ts";

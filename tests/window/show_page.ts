@@ -1,5 +1,5 @@
 /** pond-app with another page than its own. */
 import { pathToFileURL } from "node:url";
-import { runWindow } from "../../lib/window/run_window.ts";
+import { runWindow } from "../../lib/apps/window/run_window.ts";
 
 Deno.exit(await runWindow(pathToFileURL(Deno.args[0])));

@@ -1,7 +1,7 @@
 /** Every action that applies right now. The palette lists them and the keyboard runs them. */
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { DEFAULT_FONT_SIZE } from "../../lib/limits.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { DEFAULT_FONT_SIZE } from "../../lib/base/limits.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { toolActions } from "../agent/tool_actions.ts";
 import { friendsActions } from "../friends/palette_actions.ts";
 import { jump } from "../model/attention.ts";

@@ -1,6 +1,6 @@
 /** What can be done to one agent, from its header, its menu or the palette. */
 import { signal } from "@preact/signals";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
 import { overlay, selected, showAgent } from "../model/navigation.ts";

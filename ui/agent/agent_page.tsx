@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions, changing, isRunning, stop } from "../actions/agent_actions.ts";
 import { DrivingControls } from "../computer/driving_controls.tsx";
 import { currentTab, overlay } from "../model/navigation.ts";

@@ -1,7 +1,7 @@
 /** What an agent's tab shows. */
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { awaitsSetup, changing, isRunning, resume } from "../actions/agent_actions.ts";
 import { BrowserTab } from "../browser/browser_tab.tsx";
 import { Feed } from "../feed/feed.tsx";

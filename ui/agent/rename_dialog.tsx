@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Agent } from "../../lib/ipc/protocol.ts";
-import { MAX_TITLE_LENGTH } from "../../lib/limits.ts";
+import type { Agent } from "../../lib/apps/daemon/api.ts";
+import { MAX_TITLE_LENGTH } from "../../lib/base/limits.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { closeOverlay } from "../model/navigation.ts";
 import { Dialog } from "../parts/dialog.tsx";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { copyText } from "../link/host.ts";
 import { currentTab, showAgent, tabsOf } from "../model/navigation.ts";
 import { note } from "../model/toasts.ts";

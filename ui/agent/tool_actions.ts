@@ -1,4 +1,4 @@
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import type { Action } from "../actions/action.ts";
 import { browserActions } from "../browser/browser_actions.ts";
 import { drivingActions } from "../computer/driving_actions.ts";

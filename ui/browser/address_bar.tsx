@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { MAX_ADDRESS_LENGTH } from "../../lib/browser/limits.ts";
-import type { AgentState, BrowserTab } from "../../lib/ipc/protocol.ts";
+import { MAX_ADDRESS_LENGTH } from "../../lib/features/browser/limits.ts";
+import type { AgentState, BrowserTab } from "../../lib/apps/daemon/api.ts";
 import { oneLine } from "../model/words.ts";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { navigations, sendInput } from "./take_over.ts";

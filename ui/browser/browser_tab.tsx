@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { isRunning, resume } from "../actions/agent_actions.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";

@@ -1,4 +1,4 @@
-import { parseChord } from "../../lib/browser/keys.ts";
+import { parseChord } from "../../lib/features/browser/keys.ts";
 import type { Keystroke } from "../parts/keystroke.ts";
 
 /**

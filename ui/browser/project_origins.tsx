@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Project } from "../../lib/ipc/protocol.ts";
+import type { Project } from "../../lib/apps/daemon/api.ts";
 import { oneLine } from "../model/words.ts";
 import { Setting } from "../settings/controls.tsx";
 import { revokeForProject } from "./origins.ts";

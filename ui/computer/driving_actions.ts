@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { agents, state } from "../model/state.ts";

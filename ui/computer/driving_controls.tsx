@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { Icon } from "../parts/icon.tsx";
 import { previewIsLarge, stopDriving } from "./driving_actions.ts";
 import { ScreenPreview } from "./screen_preview.tsx";

@@ -1,7 +1,7 @@
 import { Fragment, type JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { FeedEntry } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { FeedEntry } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { showAgent } from "../model/navigation.ts";
 import { findAgent } from "../model/state.ts";
 import { Blob } from "../parts/blob.tsx";

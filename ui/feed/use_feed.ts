@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import type { FeedEntry } from "../../lib/ipc/protocol.ts";
-import { FEED_ENTRIES_EACH, FEED_PAGE } from "../../lib/limits.ts";
+import type { FeedEntry } from "../../lib/apps/daemon/api.ts";
+import { FEED_ENTRIES_EACH, FEED_PAGE } from "../../lib/base/limits.ts";
 import { call, onEvent, sentence } from "../link/daemon.ts";
 
 interface LiveFeed {

@@ -2,9 +2,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Task } from "../../lib/ipc/protocol.ts";
-import { MAX_SUMMARY_LENGTH } from "../../lib/tasks/limits.ts";
-import { MAX_LINK_LENGTH, MAX_NAME_LENGTH } from "../../lib/wire/limits.ts";
+import type { Task } from "../../lib/apps/daemon/api.ts";
+import { MAX_SUMMARY_LENGTH } from "../../lib/features/friends/tasks/limits.ts";
+import { MAX_LINK_LENGTH, MAX_NAME_LENGTH } from "../../lib/protocol/wire/limits.ts";
 import { call } from "../link/daemon.ts";
 import { closeOverlay, type FriendsDialog } from "../model/navigation.ts";
 import { note } from "../model/toasts.ts";

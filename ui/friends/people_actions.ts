@@ -1,6 +1,6 @@
 /** What can be done about Friends as a whole, and about one person. */
-import type { FriendInfo, Person } from "../../lib/friends/types.ts";
-import type { Project } from "../../lib/ipc/protocol.ts";
+import type { FriendInfo, Person } from "../../lib/features/friends/service/types.ts";
+import type { Project } from "../../lib/apps/daemon/api.ts";
 import type { Action, ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";

@@ -1,6 +1,6 @@
 /** How a person is drawn, and what a click on their blob shows. */
 import type { JSX } from "preact";
-import type { FriendInfo } from "../../lib/friends/types.ts";
+import type { FriendInfo } from "../../lib/features/friends/service/types.ts";
 import { closeOverlay } from "../model/navigation.ts";
 import { oneLine } from "../model/words.ts";
 import { BlobShape } from "../parts/blob.tsx";

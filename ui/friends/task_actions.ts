@@ -1,7 +1,7 @@
 /** What can be done to one task, from the Inbox or the palette. */
 import { signal } from "@preact/signals";
-import type { AgentState, Group, TaskView } from "../../lib/ipc/protocol.ts";
-import { isUnfinished } from "../../lib/tasks/advance.ts";
+import type { AgentState, Group, TaskView } from "../../lib/apps/daemon/api.ts";
+import { isUnfinished } from "../../lib/features/friends/tasks/advance.ts";
 import type { ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { page, showAgent } from "../model/navigation.ts";

@@ -1,8 +1,8 @@
 /** Every group's tasks, and which of them the Inbox shows. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import { systemClock } from "../../lib/async/clock.ts";
-import { Coalesced } from "../../lib/async/coalesced.ts";
-import type { Group, Task, TaskView } from "../../lib/ipc/protocol.ts";
+import { systemClock } from "../../lib/base/async/clock.ts";
+import { Coalesced } from "../../lib/base/async/coalesced.ts";
+import type { Group, Task, TaskView } from "../../lib/apps/daemon/api.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { show } from "../model/navigation.ts";
 import { findGroup, friends, isMe } from "./model.ts";

@@ -7,8 +7,8 @@ import {
   PROTOCOL,
   type Reply,
   type Result,
-} from "../../lib/ipc/protocol.ts";
-import { VERSION } from "../../lib/version.ts";
+} from "../../lib/apps/daemon/api.ts";
+import { VERSION } from "../../lib/base/version.ts";
 import { onHost, post } from "./host.ts";
 
 const pending = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();

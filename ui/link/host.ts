@@ -1,5 +1,5 @@
 /** The page's end of the bridge to pond-app. */
-import type { Board, HostMessage, PageMessage, PageSetup } from "../../lib/window/bridge.ts";
+import type { Board, HostMessage, PageMessage, PageSetup } from "../../lib/apps/window/bridge.ts";
 
 declare global {
   var ipc: { postMessage(message: string): void };

@@ -1,5 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
-import { PALETTES } from "../../lib/terminal/palette.ts";
+import { PALETTES } from "../../lib/core/terminal/palette.ts";
 import { tell } from "../link/daemon.ts";
 import { accelerated, post } from "../link/host.ts";
 import { agents, state } from "./state.ts";

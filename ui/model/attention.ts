@@ -1,6 +1,6 @@
 /** Gets the user's attention for what happens out of view, and lets go of it once they have seen. */
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Sheet, State } from "../../lib/ipc/protocol.ts";
+import type { Sheet, State } from "../../lib/apps/daemon/api.ts";
 import { onHost, post } from "../link/host.ts";
 import { openSheet, shownSheet } from "../sheets/queue.ts";
 import { windowFocused } from "./appearance.ts";

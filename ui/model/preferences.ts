@@ -1,5 +1,5 @@
-import type { Preferences } from "../../lib/ipc/protocol.ts";
-import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../lib/limits.ts";
+import type { Preferences } from "../../lib/apps/daemon/api.ts";
+import { MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../lib/base/limits.ts";
 import { call } from "../link/daemon.ts";
 import { attempt } from "./toasts.ts";
 

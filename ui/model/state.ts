@@ -1,6 +1,6 @@
 /** The daemon's state, as signals. */
 import { batch, computed, signal } from "@preact/signals";
-import type { Agent, AgentState, ProjectCommands, State } from "../../lib/ipc/protocol.ts";
+import type { Agent, AgentState, ProjectCommands, State } from "../../lib/apps/daemon/api.ts";
 import { call, greet, onEvent, sentence } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 

@@ -1,6 +1,6 @@
 /** How the window writes statuses, times and paths. */
-import type { Status } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { Status } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 
 export const STATUS_WORDS: Record<Status, string> = {
   "starting": "Starting",

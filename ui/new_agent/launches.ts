@@ -1,6 +1,6 @@
 /** Starting agents. What the user typed is kept until an agent has it or they discard it. */
 import { batch, signal } from "@preact/signals";
-import { MAX_PROMPT_BYTES } from "../../lib/limits.ts";
+import { MAX_PROMPT_BYTES } from "../../lib/base/limits.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { closeOverlay, overlay, selected, showAgent } from "../model/navigation.ts";
 import { state } from "../model/state.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { MAX_TITLE_LENGTH } from "../../lib/limits.ts";
+import { MAX_TITLE_LENGTH } from "../../lib/base/limits.ts";
 import { closeOverlay } from "../model/navigation.ts";
 import { Chord } from "../parts/chord.tsx";
 import { Dialog } from "../parts/dialog.tsx";

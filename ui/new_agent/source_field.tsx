@@ -1,6 +1,6 @@
 /** What a new agent works on. */
 import type { JSX } from "preact";
-import { visible } from "../../lib/text/visible.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { expandHome, shortenHome } from "../model/words.ts";

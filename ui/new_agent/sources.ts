@@ -1,4 +1,4 @@
-import type { Source } from "../../lib/ipc/protocol.ts";
+import type { Source } from "../../lib/apps/daemon/api.ts";
 
 export type SourceKind = "fresh" | keyof Source;
 

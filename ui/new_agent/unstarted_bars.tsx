@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { visible } from "../../lib/text/visible.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { Icon } from "../parts/icon.tsx";
 import { discard, launches, reopen } from "./launches.ts";
 

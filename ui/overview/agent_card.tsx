@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions, isRunning } from "../actions/agent_actions.ts";
 import { ScreenPreview } from "../computer/screen_preview.tsx";
 import { call } from "../link/daemon.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { jumpOrSay } from "../actions/actions.ts";
 import { agents, archived, waiting } from "../model/state.ts";
 import { plural } from "../model/words.ts";

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { visible } from "../../lib/text/visible.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { currentActions } from "../actions/actions.ts";
 import { closeOverlay, selected, showAgent } from "../model/navigation.ts";
 import { agents, archived, projectName } from "../model/state.ts";

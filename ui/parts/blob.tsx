@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { beat } from "../model/appearance.ts";
 import { state } from "../model/state.ts";
 import { type ShownStatus, shownStatus } from "./status_word.tsx";

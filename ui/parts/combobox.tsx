@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
-import { visible } from "../../lib/text/visible.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { isComposing } from "./keystroke.ts";
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Notice } from "../../lib/ipc/protocol.ts";
+import type { Notice } from "../../lib/apps/daemon/api.ts";
 import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";

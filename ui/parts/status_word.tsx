@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { AgentState, Status } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState, Status } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { unseen } from "../model/attention.ts";
 import { STATUS_WORDS } from "../model/words.ts";
 

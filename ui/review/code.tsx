@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { visible } from "../../lib/text/visible.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { changedWords } from "./changed_words.ts";
 import type { Line } from "./patch.ts";
 import { tokensOf } from "./syntax.ts";

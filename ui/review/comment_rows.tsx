@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { LineComment } from "../../lib/ipc/protocol.ts";
-import { MAX_COMMENT_LENGTH } from "../../lib/limits.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { LineComment } from "../../lib/apps/daemon/api.ts";
+import { MAX_COMMENT_LENGTH } from "../../lib/base/limits.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { oneLine } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
 import { IconButton } from "../parts/icon_button.tsx";

@@ -2,7 +2,7 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { ChangedFile } from "../../lib/ipc/protocol.ts";
+import type { ChangedFile } from "../../lib/apps/daemon/api.ts";
 import { copyText } from "../link/host.ts";
 import { note } from "../model/toasts.ts";
 import { oneLine, plural } from "../model/words.ts";

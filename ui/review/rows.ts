@@ -1,5 +1,5 @@
 /** Lays a review out as one flat list of rows. */
-import type { ChangedFile, LineComment, Preferences } from "../../lib/ipc/protocol.ts";
+import type { ChangedFile, LineComment, Preferences } from "../../lib/apps/daemon/api.ts";
 import { type Hunk, type Line, locate, placeOf, sideBySide } from "./patch.ts";
 
 type Layout = Preferences["diffLayout"];

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { ProjectCommands } from "../../lib/ipc/protocol.ts";
-import { MAX_COMMAND_LENGTH } from "../../lib/limits.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { ProjectCommands } from "../../lib/apps/daemon/api.ts";
+import { MAX_COMMAND_LENGTH } from "../../lib/base/limits.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { projectName } from "../model/state.ts";
 import { isComposing } from "../parts/keystroke.ts";

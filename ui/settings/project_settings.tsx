@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { PermissionMode, Project } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { PermissionMode, Project } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { ProjectOrigins } from "../browser/project_origins.tsx";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";

@@ -1,5 +1,5 @@
 /** Changes to sealed settings. One that loosens anything is a grant, so it asks first. */
-import type { PermissionMode, Project, ProjectCommands } from "../../lib/ipc/protocol.ts";
+import type { PermissionMode, Project, ProjectCommands } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { attempt } from "../model/toasts.ts";
 import { ask } from "../sheets/queue.ts";

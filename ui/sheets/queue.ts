@@ -1,6 +1,6 @@
 /** Which sheet is on screen. One that the owner did not open waits here until they ask for it. */
 import { computed, signal } from "@preact/signals";
-import type { Sheet } from "../../lib/ipc/protocol.ts";
+import type { Sheet } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";

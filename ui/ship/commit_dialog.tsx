@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { note } from "../model/toasts.ts";
 import { type Message, MessageForm } from "./message_form.tsx";

@@ -1,5 +1,5 @@
 /** Where an agent's work stands, in words. */
-import type { Check, Marks, PullRequest } from "../../lib/ipc/protocol.ts";
+import type { Check, Marks, PullRequest } from "../../lib/apps/daemon/api.ts";
 import { plural } from "../model/words.ts";
 import type { IconName } from "../parts/icon.tsx";
 

@@ -1,7 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import type { Agent } from "../../lib/ipc/protocol.ts";
-import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH } from "../../lib/limits.ts";
+import type { Agent } from "../../lib/apps/daemon/api.ts";
+import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH } from "../../lib/base/limits.ts";
 import { sentence, wasDeclined } from "../link/daemon.ts";
 import { busy, whileBusy } from "../model/busy.ts";
 import { closeOverlay, overlay } from "../model/navigation.ts";

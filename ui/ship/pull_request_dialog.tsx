@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { AgentState, Check } from "../../lib/ipc/protocol.ts";
+import type { AgentState, Check } from "../../lib/apps/daemon/api.ts";
 import { closeOverlay } from "../model/navigation.ts";
 import { oneLine } from "../model/words.ts";
 import { Dialog } from "../parts/dialog.tsx";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { AgentState, PullRequestPreview } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState, PullRequestPreview } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { note, warn } from "../model/toasts.ts";
 import { plural } from "../model/words.ts";

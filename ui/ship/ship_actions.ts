@@ -1,6 +1,6 @@
 /** Getting an agent's work out. The daemon asks through a sheet before a commit, merge or push. */
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import type { Action, ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { whileBusy } from "../model/busy.ts";

@@ -1,8 +1,8 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { AgentState, Project } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState, Project } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { jumpOrSay } from "../actions/actions.ts";
 import { agentActions } from "../actions/agent_actions.ts";
 import { friends, inboxCount } from "../friends/model.ts";

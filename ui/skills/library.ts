@@ -1,6 +1,6 @@
 /** The installed skills, as last read, and the changes to them. */
 import { signal } from "@preact/signals";
-import type { Result } from "../../lib/ipc/protocol.ts";
+import type { Result } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { agents } from "../model/state.ts";
 import { note } from "../model/toasts.ts";

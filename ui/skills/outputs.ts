@@ -1,8 +1,8 @@
 /** What skills have left in their workspaces, as last read for each agent. */
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { AgentState, Result } from "../../lib/ipc/protocol.ts";
-import type { OutputFile } from "../../lib/skills/output.ts";
+import type { AgentState, Result } from "../../lib/apps/daemon/api.ts";
+import type { OutputFile } from "../../lib/features/skills/output.ts";
 import { call } from "../link/daemon.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { plural } from "../model/words.ts";

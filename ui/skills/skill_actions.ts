@@ -1,4 +1,4 @@
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";

@@ -1,7 +1,7 @@
 import type { ComponentChild, JSX } from "preact";
-import type { SkillInfo } from "../../lib/skills/skill.ts";
-import type { DamagedSkill } from "../../lib/skills/store.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { SkillInfo } from "../../lib/features/skills/skill.ts";
+import type { DamagedSkill } from "../../lib/features/skills/store.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { showAgent } from "../model/navigation.ts";
 import { agents } from "../model/state.ts";
 import { fileSize, oneLine, plural } from "../model/words.ts";

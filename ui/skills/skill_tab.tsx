@@ -1,8 +1,8 @@
 /** An agent's active skill, and what skills have left in their workspaces. */
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ActiveSkill, AgentState } from "../../lib/ipc/protocol.ts";
-import type { OutputFile } from "../../lib/skills/output.ts";
+import type { ActiveSkill, AgentState } from "../../lib/apps/daemon/api.ts";
+import type { OutputFile } from "../../lib/features/skills/output.ts";
 import { fileSize, oneLine, plural } from "../model/words.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";

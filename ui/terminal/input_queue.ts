@@ -1,4 +1,4 @@
-import { MAX_INPUT_BYTES } from "../../lib/limits.ts";
+import { MAX_INPUT_BYTES } from "../../lib/base/limits.ts";
 
 /** Base64 adds a third, and the result must also fit the limit. */
 const CHUNK_BYTES = MAX_INPUT_BYTES / 4 * 3;

@@ -1,4 +1,4 @@
-import { MAX_COLS, MAX_ROWS } from "../../lib/limits.ts";
+import { MAX_COLS, MAX_ROWS } from "../../lib/base/limits.ts";
 import { accelerated } from "../link/host.ts";
 
 export interface Size {

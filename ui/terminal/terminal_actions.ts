@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { TerminalTab } from "../../lib/ipc/protocol.ts";
+import type { TerminalTab } from "../../lib/apps/daemon/api.ts";
 import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { copyText, readText } from "../link/host.ts";

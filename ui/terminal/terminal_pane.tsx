@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { visible } from "../../lib/text/visible.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { isMac } from "../model/state.ts";
 import { Empty } from "../parts/empty.tsx";
 import { Icon } from "../parts/icon.tsx";

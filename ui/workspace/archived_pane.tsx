@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { busy } from "../model/busy.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Empty } from "../parts/empty.tsx";

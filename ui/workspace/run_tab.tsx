@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { AgentState, TerminalTab } from "../../lib/ipc/protocol.ts";
-import { PORTS_EACH } from "../../lib/limits.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState, TerminalTab } from "../../lib/apps/daemon/api.ts";
+import { PORTS_EACH } from "../../lib/base/limits.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { show } from "../model/navigation.ts";
 import { commandsOf } from "../model/state.ts";
 import { Chord } from "../parts/chord.tsx";

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Agent } from "../../lib/ipc/protocol.ts";
+import type { Agent } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { busy } from "../model/busy.ts";
 import { type Outcome, outcomeOf } from "../parts/use_request.ts";

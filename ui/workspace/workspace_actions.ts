@@ -1,6 +1,6 @@
 /** What can be done with an agent's worktree. */
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { whileBusy } from "../model/busy.ts";

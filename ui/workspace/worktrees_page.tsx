@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { AgentState } from "../../lib/ipc/protocol.ts";
-import { visible } from "../../lib/text/visible.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions } from "../actions/agent_actions.ts";
 import { busy } from "../model/busy.ts";
 import { showAgent } from "../model/navigation.ts";

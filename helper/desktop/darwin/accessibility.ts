@@ -1,12 +1,7 @@
 /** Finds the accessibility elements of the window server's windows. Not yet run on macOS. */
-import { delay } from "../../../lib/async/deadline.ts";
-import {
-  classNamed,
-  pooled,
-  send,
-  sendForInteger,
-} from "../../../lib/platform/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
+import { classNamed, pooled, send, sendForInteger } from "../../../lib/os/desktop/darwin/objc.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import { centre, likeness, type Point } from "../../geometry.ts";
 import { findAll } from "../../tree.ts";
 import type { Element, Window } from "../desktop.ts";

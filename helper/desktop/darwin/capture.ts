@@ -1,5 +1,5 @@
 /** One window's pixels, through ScreenCaptureKit. Not yet run on macOS. */
-import { deadline } from "../../../lib/async/deadline.ts";
+import { deadline } from "../../../lib/base/async/deadline.ts";
 import {
   classNamed,
   emptyBlock,
@@ -7,8 +7,8 @@ import {
   pooled,
   send,
   sendForInteger,
-} from "../../../lib/platform/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+} from "../../../lib/os/desktop/darwin/objc.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Size } from "../../geometry.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { displayOf } from "../../image/picture.ts";

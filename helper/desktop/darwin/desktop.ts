@@ -1,13 +1,13 @@
 /** Not yet run on macOS. */
-import { delay } from "../../../lib/async/deadline.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
 import {
   classNamed,
   loadFramework,
   nsString,
   pooled,
   send,
-} from "../../../lib/platform/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+} from "../../../lib/os/desktop/darwin/objc.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Desktop, Input, Restore, Window } from "../desktop.ts";
 import * as accessibility from "./accessibility.ts";
 import { capture } from "./capture.ts";

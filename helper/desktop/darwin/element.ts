@@ -1,5 +1,5 @@
 /** An AXUIElement. Names are from AXAttributeConstants.h and AXRoleConstants.h. Not yet run on macOS. */
-import { Refusal } from "../../../lib/refusals.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Point, Rect } from "../../geometry.ts";
 import type { Element, ElementState, Role } from "../desktop.ts";
 import { ax, cf } from "./frameworks.ts";

@@ -1,5 +1,5 @@
 /** The C calls of the macOS back end, as the SDK's headers declare them. Not yet run on macOS. */
-import { frameworkPath, loadFramework } from "../../../lib/platform/desktop/darwin/objc.ts";
+import { frameworkPath, loadFramework } from "../../../lib/os/desktop/darwin/objc.ts";
 import { call } from "../ffi.ts";
 
 const [P, B, I, U, SIZE, INDEX] = ["pointer", "buffer", "i32", "u32", "usize", "isize"] as const;

@@ -1,5 +1,5 @@
 /** Thin borderless windows that clicks pass through. Numbers are from NSWindow.h. Not yet run on macOS. */
-import { classNamed, type Id, pooled, send } from "../../../lib/platform/desktop/darwin/objc.ts";
+import { classNamed, type Id, pooled, send } from "../../../lib/os/desktop/darwin/objc.ts";
 import type { Rect } from "../../geometry.ts";
 import { outlineStrips } from "../desktop.ts";
 import { cg } from "./frameworks.ts";

@@ -1,5 +1,5 @@
 /** Posts Quartz events. Numbers are from CGEventTypes.h. Not yet run on macOS. */
-import { Refusal } from "../../../lib/refusals.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Point } from "../../geometry.ts";
 import { type Chord, isNamed } from "../../keys.ts";
 import type { Input, Window } from "../desktop.ts";

@@ -1,7 +1,7 @@
 /** Event taps for the user's own keys and clicks. Numbers are from CGEventTypes.h. Not yet run on macOS. */
-import { delay } from "../../../lib/async/deadline.ts";
-import { pooled } from "../../../lib/platform/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
+import { pooled } from "../../../lib/os/desktop/darwin/objc.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import type { UserInput } from "../desktop.ts";
 import { cf, cg } from "./frameworks.ts";
 import { FLAGS, KEY_CODES } from "./keymap.ts";

@@ -7,8 +7,8 @@ import {
   readNsString,
   send,
   sendForInteger,
-} from "../../../lib/platform/desktop/darwin/objc.ts";
-import { programs } from "../../../lib/platform/programs.ts";
+} from "../../../lib/os/desktop/darwin/objc.ts";
+import { programs } from "../../../lib/os/platform/programs.ts";
 import type { Point } from "../../geometry.ts";
 import type { App, Display, Window } from "../desktop.ts";
 import { cf, cg } from "./frameworks.ts";

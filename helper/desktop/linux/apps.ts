@@ -1,9 +1,9 @@
 /** Says which app a process is, from what it runs and never from a title. */
 import { globSync } from "node:fs";
 import { basename, normalize } from "node:path";
-import { kernel } from "../../../lib/platform/kernel.ts";
-import { programs } from "../../../lib/platform/programs.ts";
-import { userHome } from "../../../lib/platform/user_database.ts";
+import { kernel } from "../../../lib/os/platform/kernel.ts";
+import { programs } from "../../../lib/os/platform/programs.ts";
+import { userHome } from "../../../lib/os/platform/user_database.ts";
 import type { App } from "../desktop.ts";
 
 const MAX_REMEMBERED = 1000;

@@ -1,4 +1,4 @@
-import { delay } from "../../../lib/async/deadline.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
 import { intersection, type Rect } from "../../geometry.ts";
 import { BACKDROP, type Bitmap } from "../../image/bitmap.ts";
 import type { Window } from "../desktop.ts";

@@ -1,6 +1,6 @@
 /** Method calls over D-Bus, through GIO. They wait on other threads, so a hung app stalls nothing. */
-import { cString, readCString } from "../../../lib/platform/c_string.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+import { cString, readCString } from "../../../lib/os/platform/c_string.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 
 /** A string, or any other value in GVariant's text form, such as `{ literal: "uint32 0" }`. */
 export type Argument = string | { literal: string };

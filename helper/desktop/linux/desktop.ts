@@ -1,5 +1,5 @@
-import type { Environment } from "../../../lib/platform/system.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+import type { Environment } from "../../../lib/os/platform/system.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Desktop } from "../desktop.ts";
 import { Accessibility } from "./accessibility.ts";
 import { Capturer } from "./capture.ts";

@@ -1,4 +1,4 @@
-import { delay } from "../../../lib/async/deadline.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
 import type { Restore, Window } from "../desktop.ts";
 import type { Poster } from "./poster.ts";
 import type { Windows } from "./windows.ts";

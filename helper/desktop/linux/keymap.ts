@@ -1,5 +1,5 @@
-import { cString } from "../../../lib/platform/c_string.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+import { cString } from "../../../lib/os/platform/c_string.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import { isNamed, type Modifier, type NamedKey } from "../../keys.ts";
 import { viewOf, type X } from "./xlib.ts";
 

@@ -1,4 +1,4 @@
-import { readCString } from "../../../lib/platform/c_string.ts";
+import { readCString } from "../../../lib/os/platform/c_string.ts";
 import type { UserInput } from "../desktop.ts";
 import type { Keymap } from "./keymap.ts";
 import { GRAB_MODE_ASYNC, viewOf, type X } from "./xlib.ts";

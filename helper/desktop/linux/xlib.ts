@@ -1,7 +1,7 @@
 /** Xlib and its extensions. Numbers and offsets are from their headers, on 64-bit systems. */
-import { cString } from "../../../lib/platform/c_string.ts";
-import { LIBC_PATH } from "../../../lib/platform/libc_path.ts";
-import { Refusal } from "../../../lib/refusals.ts";
+import { cString } from "../../../lib/os/platform/c_string.ts";
+import { LIBC_PATH } from "../../../lib/os/platform/libc_path.ts";
+import { Refusal } from "../../../lib/core/refusals.ts";
 import { call } from "../ffi.ts";
 
 const [P, B, I, U, L] = ["pointer", "buffer", "i32", "u32", "u64"] as const;

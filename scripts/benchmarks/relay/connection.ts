@@ -1,4 +1,4 @@
-import { concat, toUtf8 } from "../../../lib/wire/bytes.ts";
+import { concat, toUtf8 } from "../../../lib/protocol/wire/bytes.ts";
 
 export interface BenchRequest {
   path: string;

@@ -1,9 +1,9 @@
 /** Memory and delivery time while many clients are connected and few are sent anything. */
-import { delay } from "../../../lib/async/deadline.ts";
-import { toJson } from "../../../lib/wire/json.ts";
-import { PING_MS } from "../../../lib/wire/limits.ts";
-import { prove } from "../../../lib/wire/proof.ts";
-import { PATHS, PROOF_HEADER } from "../../../lib/wire/requests.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
+import { toJson } from "../../../lib/protocol/wire/json.ts";
+import { PING_MS } from "../../../lib/protocol/wire/limits.ts";
+import { prove } from "../../../lib/protocol/wire/proof.ts";
+import { PATHS, PROOF_HEADER } from "../../../lib/protocol/wire/requests.ts";
 import { newInbox } from "../../../tests/relay/support/raw.ts";
 import { type RunningRelay, startRelay } from "../../../tests/relay/support/relay.ts";
 import { eventually, Scope } from "../../../tests/relay/support/scope.ts";

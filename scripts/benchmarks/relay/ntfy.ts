@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { delay } from "../../../lib/async/deadline.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
 import { Child } from "../../../tests/relay/support/child.ts";
 import { freePort, type Scope } from "../../../tests/relay/support/scope.ts";
 

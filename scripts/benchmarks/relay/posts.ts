@@ -1,8 +1,8 @@
 /** Durable posts a second: every client posts, waits for the answer, and posts again. */
 import { DatabaseSync } from "node:sqlite";
-import { toUtf8 } from "../../../lib/wire/bytes.ts";
-import { PATHS } from "../../../lib/wire/requests.ts";
-import { randomText } from "../../../lib/wire/suite.ts";
+import { toUtf8 } from "../../../lib/protocol/wire/bytes.ts";
+import { PATHS } from "../../../lib/protocol/wire/requests.ts";
+import { randomText } from "../../../lib/protocol/wire/suite.ts";
 import { sqlAt, startPostgres } from "../../../tests/relay/support/postgres.ts";
 import { fakeItem, newInbox } from "../../../tests/relay/support/raw.ts";
 import { type RunningRelay, startRelay, UNLIMITED } from "../../../tests/relay/support/relay.ts";

@@ -1,4 +1,4 @@
-import { HISTORY_LINES } from "../../../lib/limits.ts";
+import { HISTORY_LINES } from "../../../lib/base/limits.ts";
 import { residentMegabytes } from "../processes.ts";
 import type { Row } from "../report.ts";
 import { median, milliseconds, quantile } from "../statistics.ts";

@@ -1,4 +1,4 @@
-import { delay } from "../../../lib/async/deadline.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
 
 const KEYS = 600;
 const WARM_UP = 100;

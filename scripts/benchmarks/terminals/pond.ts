@@ -1,9 +1,9 @@
 import { cpSync } from "node:fs";
 import { dirname } from "node:path";
-import { executable } from "../../../lib/install/layout.ts";
-import type { Agent } from "../../../lib/ipc/protocol.ts";
-import type { Environment } from "../../../lib/platform/system.ts";
-import { quote } from "../../../lib/sandbox/shell.ts";
+import { executable } from "../../../lib/os/install/layout.ts";
+import type { Agent } from "../../../lib/apps/daemon/api.ts";
+import type { Environment } from "../../../lib/os/platform/system.ts";
+import { quote } from "../../../lib/core/sandbox/shell.ts";
 import { INSTALL } from "../../../tests/support/install.ts";
 import { run } from "../run.ts";
 import type { Host } from "./host.ts";

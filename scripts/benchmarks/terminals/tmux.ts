@@ -1,5 +1,5 @@
-import { HISTORY_LINES } from "../../../lib/limits.ts";
-import { Pty } from "../../../lib/terminal/pty.ts";
+import { HISTORY_LINES } from "../../../lib/base/limits.ts";
+import { Pty } from "../../../lib/core/terminal/pty.ts";
 import { run } from "../run.ts";
 import { Typist } from "./echoes.ts";
 import type { Host } from "./host.ts";

@@ -1,9 +1,9 @@
 /** Stands in for pond-app: types into the newest agent, and writes the times to a file. */
 import { Buffer } from "node:buffer";
 import { createInterface } from "node:readline";
-import { PROTOCOL, type State } from "../../../lib/ipc/protocol.ts";
-import { inheritedSocket } from "../../../lib/service/inherited_socket.ts";
-import { VERSION } from "../../../lib/version.ts";
+import { PROTOCOL, type State } from "../../../lib/apps/daemon/api.ts";
+import { inheritedSocket } from "../../../lib/os/process/inherited_socket.ts";
+import { VERSION } from "../../../lib/base/version.ts";
 import { Typist } from "./echoes.ts";
 
 const socket = inheritedSocket()!;

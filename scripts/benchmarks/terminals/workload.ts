@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { deadline } from "../../../lib/async/deadline.ts";
+import { deadline } from "../../../lib/base/async/deadline.ts";
 import type { Host } from "./host.ts";
 import { SIZE } from "./loads.ts";
 

@@ -1,6 +1,6 @@
 /** A private X display, on which a key is timed until the screen shows its effect. */
-import { delay } from "../../../lib/async/deadline.ts";
-import type { Environment } from "../../../lib/platform/system.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
+import type { Environment } from "../../../lib/os/platform/system.ts";
 import { support } from "../support.ts";
 
 const GIVE_UP_MS = 30_000;

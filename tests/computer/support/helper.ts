@@ -1,7 +1,7 @@
 /** pond-computer with a test's Pond folder in place of the user's. */
-import "../../../lib/platform/no_inspector.ts";
+import "../../../lib/os/platform/no_inspector.ts";
 import { runHelper } from "../../../helper/run_helper.ts";
-import { systemClock } from "../../../lib/async/clock.ts";
+import { systemClock } from "../../../lib/base/async/clock.ts";
 
 const [folder, root, linger] = Deno.args;
 const LONG_MS = 100_000;

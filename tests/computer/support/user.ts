@@ -1,6 +1,6 @@
 /** The person at a test's X server: its own keyboard and mouse, not the XTEST ones that programs use. */
 import { call } from "../../../helper/desktop/ffi.ts";
-import { cString, readCString } from "../../../lib/platform/c_string.ts";
+import { cString, readCString } from "../../../lib/os/platform/c_string.ts";
 
 const [P, B, I, U, L] = ["pointer", "buffer", "i32", "u32", "u64"];
 const DEVICE_INFO_BYTES = 40;

@@ -1,4 +1,4 @@
-import { Changes } from "../../../lib/async/changes.ts";
+import { Changes } from "../../../lib/base/async/changes.ts";
 import { eventually } from "./scope.ts";
 
 /** A child process whose output is kept, so that a caller can wait for a line. */

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { Changes } from "../../../lib/async/changes.ts";
-import { encodeEvent, EventDecoder } from "../../../lib/wire/stream.ts";
+import { Changes } from "../../../lib/base/async/changes.ts";
+import { encodeEvent, EventDecoder } from "../../../lib/protocol/wire/stream.ts";
 import { eventually, type Scope } from "./scope.ts";
 
 const FORWARDED = ["authorization", "pond-proof"];

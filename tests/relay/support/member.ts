@@ -1,10 +1,10 @@
-import { systemClock } from "../../../lib/async/clock.ts";
-import { RelayApi } from "../../../lib/friends/relay_api.ts";
-import { toBase64 } from "../../../lib/wire/bytes.ts";
-import { parseEntry, sealEntry } from "../../../lib/wire/entry.ts";
-import { sealItem } from "../../../lib/wire/item.ts";
-import { toJson } from "../../../lib/wire/json.ts";
-import { identityOf, randomText } from "../../../lib/wire/suite.ts";
+import { systemClock } from "../../../lib/base/async/clock.ts";
+import { RelayApi } from "../../../lib/features/friends/service/relay_api.ts";
+import { toBase64 } from "../../../lib/protocol/wire/bytes.ts";
+import { parseEntry, sealEntry } from "../../../lib/protocol/wire/entry.ts";
+import { sealItem } from "../../../lib/protocol/wire/item.ts";
+import { toJson } from "../../../lib/protocol/wire/json.ts";
+import { identityOf, randomText } from "../../../lib/protocol/wire/suite.ts";
 import type { Pond } from "./pond.ts";
 import type { Scope } from "./scope.ts";
 

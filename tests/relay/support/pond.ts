@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { delay } from "../../../lib/async/deadline.ts";
-import { FriendsClient } from "../../../lib/friends/client.ts";
-import { parseState, STATE_NAME } from "../../../lib/friends/state.ts";
+import { delay } from "../../../lib/base/async/deadline.ts";
+import { FriendsClient } from "../../../lib/features/friends/service/client.ts";
+import { parseState, STATE_NAME } from "../../../lib/features/friends/service/state.ts";
 import { eventually, type Scope } from "./scope.ts";
 import { TestClock } from "./test_clock.ts";
 

@@ -1,11 +1,11 @@
 /** The relay's routes with no client logic in between, for tests that need exact control. */
 import assert from "node:assert/strict";
-import { systemClock } from "../../../lib/async/clock.ts";
-import { RelayApi } from "../../../lib/friends/relay_api.ts";
-import { type Bytes, fromBase64 } from "../../../lib/wire/bytes.ts";
-import type { ListenRequest } from "../../../lib/wire/requests.ts";
-import type { RelayEvent } from "../../../lib/wire/stream.ts";
-import { identityOf, randomBytes, randomText, writerOf } from "../../../lib/wire/suite.ts";
+import { systemClock } from "../../../lib/base/async/clock.ts";
+import { RelayApi } from "../../../lib/features/friends/service/relay_api.ts";
+import { type Bytes, fromBase64 } from "../../../lib/protocol/wire/bytes.ts";
+import type { ListenRequest } from "../../../lib/protocol/wire/requests.ts";
+import type { RelayEvent } from "../../../lib/protocol/wire/stream.ts";
+import { identityOf, randomBytes, randomText, writerOf } from "../../../lib/protocol/wire/suite.ts";
 import { eventually, type Scope } from "./scope.ts";
 
 /** Random bytes that a relay cannot tell from a sealed letter, or from a join with `kind` 1. */

@@ -1,4 +1,4 @@
-import { executable } from "../../../lib/install/layout.ts";
+import { executable } from "../../../lib/os/install/layout.ts";
 import { INSTALL } from "../../support/install.ts";
 import { Child } from "./child.ts";
 import type { Scope } from "./scope.ts";

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { deadline } from "../../../lib/async/deadline.ts";
+import { deadline } from "../../../lib/base/async/deadline.ts";
 
 /** Runs a test with a scratch folder, and undoes what it started in reverse order. */
 export class Scope extends AsyncDisposableStack {

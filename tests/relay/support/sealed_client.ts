@@ -2,10 +2,10 @@
  * A client on the real sealed store, in a process of its own since the keyring is found through the
  * environment: `sealed_client.ts FOLDER RELAY [LINK]`. It prints each message that it takes.
  */
-import { systemClock } from "../../../lib/async/clock.ts";
-import { FriendsClient } from "../../../lib/friends/client.ts";
-import { keyringEntry } from "../../../lib/settings/keyring.ts";
-import { SealedStore } from "../../../lib/settings/sealed_store.ts";
+import { systemClock } from "../../../lib/base/async/clock.ts";
+import { FriendsClient } from "../../../lib/features/friends/service/client.ts";
+import { keyringEntry } from "../../../lib/core/settings/keyring.ts";
+import { SealedStore } from "../../../lib/core/settings/sealed_store.ts";
 
 const [folder, address, link] = Deno.args;
 const secrets = new SealedStore(`${folder}/sealed`, keyringEntry(folder));

@@ -1,4 +1,4 @@
-import type { Clock } from "../../../lib/async/clock.ts";
+import type { Clock } from "../../../lib/base/async/clock.ts";
 
 /** Runs with real time, and can also jump ahead, firing the timers that it passes. */
 export class TestClock implements Clock {

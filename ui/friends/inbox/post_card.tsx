@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Sheet } from "../../../lib/ipc/protocol.ts";
-import { visible } from "../../../lib/text/visible.ts";
+import type { Sheet } from "../../../lib/apps/daemon/api.ts";
+import { visible } from "../../../lib/base/text/visible.ts";
 import { findAgent } from "../../model/state.ts";
 import { oneLine } from "../../model/words.ts";
 import { Blob } from "../../parts/blob.tsx";

@@ -1,7 +1,10 @@
 import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Group } from "../../../lib/ipc/protocol.ts";
-import { MAX_TASK_BODY_LENGTH, MAX_TASK_TITLE_LENGTH } from "../../../lib/tasks/limits.ts";
+import type { Group } from "../../../lib/apps/daemon/api.ts";
+import {
+  MAX_TASK_BODY_LENGTH,
+  MAX_TASK_TITLE_LENGTH,
+} from "../../../lib/features/friends/tasks/limits.ts";
 import { call } from "../../link/daemon.ts";
 import { agents, findAgent, projectName } from "../../model/state.ts";
 import { note } from "../../model/toasts.ts";

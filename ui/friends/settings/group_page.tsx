@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Group } from "../../../lib/ipc/protocol.ts";
-import { MAX_PROJECTS } from "../../../lib/tasks/limits.ts";
-import { MAX_MEMBERS } from "../../../lib/wire/limits.ts";
+import type { Group } from "../../../lib/apps/daemon/api.ts";
+import { MAX_PROJECTS } from "../../../lib/features/friends/tasks/limits.ts";
+import { MAX_MEMBERS } from "../../../lib/protocol/wire/limits.ts";
 import type { Action } from "../../actions/action.ts";
 import { state } from "../../model/state.ts";
 import { oneLine, plural, shortenHome } from "../../model/words.ts";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Person } from "../../../lib/friends/types.ts";
-import { MAX_FRIENDS } from "../../../lib/wire/limits.ts";
+import type { Person } from "../../../lib/features/friends/service/types.ts";
+import { MAX_FRIENDS } from "../../../lib/protocol/wire/limits.ts";
 import { oneLine } from "../../model/words.ts";
 import { Section, Setting } from "../../settings/controls.tsx";
 import { ActionButton } from "../action_button.tsx";

@@ -4,7 +4,7 @@ import {
   MAX_ADDRESS_LENGTH,
   MAX_NAME_LENGTH,
   MAX_SECRET_LENGTH,
-} from "../../../lib/wire/limits.ts";
+} from "../../../lib/protocol/wire/limits.ts";
 import { call, sentence } from "../../link/daemon.ts";
 import { ask } from "../../sheets/queue.ts";
 import { friends } from "../model.ts";

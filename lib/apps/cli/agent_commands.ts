@@ -1,0 +1,159 @@
+import type { Agent, Status } from "../daemon/api.ts";
+import { Refusal } from "../../core/refusals.ts";
+import { visible } from "../../base/text/visible.ts";
+import { number, textOf } from "../../core/callers/operands.ts";
+import { realFolder } from "../../os/process/own.ts";
+import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+import { table } from "../../base/text/table.ts";
+
+const NO_REPO_SETTINGS = {
+  "--no-repo-settings": {
+    about: "Load only your own Claude Code settings, none of the repository's",
+  },
+};
+
+function repoSettings({ has }: Invocation): boolean | undefined {
+  return has("--no-repo-settings") ? false : has("--repo-settings") || undefined;
+}
+
+function statusOf(agent: Agent): Output {
+  return { json: agent, text: agent.reason ? `${agent.status}: ${agent.reason}` : agent.status };
+}
+
+export const newAgent: Subcommand = {
+  usage: "[--repo DIR] [--title T] [--base REF] [--] [PROMPT]",
+  summary: "Start an agent in a new worktree, and print its id",
+  details: "A PROMPT of - is read from standard input.",
+  options: {
+    "--repo": { value: "DIR", about: "A folder in the repository (default: this one)" },
+    "--title": { value: "T", about: "Its title (default: the prompt's first words)" },
+    "--base": { value: "REF", about: "Where its branch starts (default: the default branch)" },
+    "--branch": { value: "NAME", about: "Work on this existing branch" },
+    "--pr": { value: "NUMBER", about: "Work on this pull request" },
+    "--adopt": { value: "DIR", about: "Work in this existing worktree" },
+    ...NO_REPO_SETTINGS,
+  },
+  operands: [0, Infinity],
+  async run(invocation) {
+    const { operands, value, connect } = invocation;
+    const adopt = value("--adopt") && realFolder(value("--adopt")!);
+    const request = {
+      repo: realFolder(value("--repo") ?? adopt ?? "."),
+      branch: value("--branch"),
+      pullRequest: number(invocation, "--pr"),
+      adopt,
+      title: value("--title"),
+      base: value("--base"),
+      prompt: await textOf(operands),
+      repoSettings: repoSettings(invocation),
+    };
+    const agent = await (await connect()).call("agent.new", request);
+    return { json: agent, text: agent.id };
+  },
+};
+
+export const list: Subcommand = {
+  usage: "",
+  summary: "List the agents",
+  operands: [0, 0],
+  async run({ connect }) {
+    const agents = await (await connect()).call("agent.list", {});
+    const rows = agents.map(({ id, status, branch, title, reason }) =>
+      [id, status, branch, reason ? `${title} (${reason})` : title].map(visible)
+    );
+    const text = rows.length
+      ? table([["ID", "STATUS", "BRANCH", "TITLE"], ...rows])
+      : "No agents yet. Start one with `pond new PROMPT` in a git repository.";
+    return { json: agents, text };
+  },
+};
+
+export const wait: Subcommand = {
+  usage: "ID --status S[,S] [--timeout SECONDS]",
+  summary: "Wait until an agent has one of some statuses",
+  options: {
+    "--status": {
+      value: "S[,S]",
+      about: "starting, working, needs-you, idle, failed, stopped or archived",
+    },
+    "--timeout": { value: "SECONDS", about: "Give up with exit code 4 (default: never)" },
+  },
+  operands: [1, 1],
+  async run(invocation) {
+    const { operands: [id], value, connect } = invocation;
+    const statuses = value("--status")?.toLowerCase().split(/[\s,]+/).filter(Boolean) as Status[];
+    if (!statuses?.length) throw new Refusal("bad-argument", "--status is missing.");
+    const seconds = number(invocation, "--timeout");
+    return statusOf(await (await connect()).call("agent.wait", { id, statuses, seconds }));
+  },
+};
+
+export const read: Subcommand = {
+  usage: "ID [--lines N]",
+  summary: "Print an agent's screen as plain text",
+  options: { "--lines": { value: "N", about: "The last N lines, history included" } },
+  operands: [1, 1],
+  async run(invocation) {
+    const request = { id: invocation.operands[0], lines: number(invocation, "--lines") };
+    const screen = await (await invocation.connect()).call("agent.read", request);
+    return { json: screen, text: screen.text };
+  },
+};
+
+export const send: Subcommand = {
+  usage: "ID [--] TEXT",
+  summary: "Send an agent a prompt",
+  details:
+    "It is refused over a draft or a dialog, and is never run as a !, / or # command.\nA TEXT of - is read from standard input.",
+  operands: [2, Infinity],
+  async run({ operands: [id, ...words], connect }) {
+    const text = await textOf(words);
+    await (await connect()).call("agent.send", { id, text });
+    return { json: { sent: true }, text: "" };
+  },
+};
+
+function changeOfStatus(
+  command: "agent.stop" | "agent.archive" | "agent.restore",
+  summary: string,
+): Subcommand {
+  return {
+    usage: "ID",
+    summary,
+    operands: [1, 1],
+    run: async ({ operands: [id], connect }) =>
+      statusOf(await (await connect()).call(command, { id })),
+  };
+}
+
+export const stop = changeOfStatus(
+  "agent.stop",
+  "End an agent's processes, and keep its worktree and conversation",
+);
+export const archive = changeOfStatus(
+  "agent.archive",
+  "Stop an agent and put its worktree away, losing nothing",
+);
+export const restore = changeOfStatus(
+  "agent.restore",
+  "Bring an archived agent's worktree back as it was",
+);
+
+export const resume: Subcommand = {
+  usage: "ID",
+  summary: "Start a stopped agent again, in its conversation",
+  options: {
+    "--repo-settings": { about: "Undo an earlier --no-repo-settings" },
+    "--no-setup": { about: "Skip a setup command that is due" },
+    ...NO_REPO_SETTINGS,
+  },
+  operands: [1, 1],
+  async run(invocation) {
+    const request = {
+      id: invocation.operands[0],
+      repoSettings: repoSettings(invocation),
+      setup: invocation.has("--no-setup") ? false : undefined,
+    };
+    return statusOf(await (await invocation.connect()).call("agent.resume", request));
+  },
+};

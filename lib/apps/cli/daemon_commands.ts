@@ -1,0 +1,90 @@
+import { connectOrStart } from "../../protocol/start_daemon.ts";
+import { Client } from "../../protocol/client.ts";
+import { system } from "../../os/platform/system.ts";
+import { isRefusal, Refusal } from "../../core/refusals.ts";
+import { print, revokeAll } from "../../os/process/own.ts";
+import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+
+const NOT_RUNNING: Output = { json: { running: false }, text: "The daemon is not running." };
+
+async function statusOf(client: Client): Promise<Output> {
+  const status = await client.call("daemon.status", {});
+  const { version, pid, agents, outdated } = status;
+  const advice = outdated
+    ? "\nAnother version is installed. Run `pond daemon restart` to use it."
+    : "";
+  const count = `${agents} ${agents === 1 ? "agent" : "agents"}`;
+  return { json: status, text: `pond-ptyd ${version} (pid ${pid}) is running ${count}.${advice}` };
+}
+
+async function stopDaemon(client: Client): Promise<void> {
+  await client.call("daemon.stop", {});
+  await client.closed;
+}
+
+/** Replaces any daemon with one from this install and environment, and resumes its agents. */
+async function restart({ home, root, env }: Invocation): Promise<Client> {
+  const old = await Client.connect(home());
+  const agents = await old?.call("agent.list", {}) ?? [];
+  const hadWindow = (await old?.call("daemon.status", {}))?.window;
+  if (old) await stopDaemon(old);
+  const client = await connectOrStart({ home: home(), root, env });
+  const warn = (about: string) => (error: Error) =>
+    print(Deno.stderr, `pond: ${about}: ${error.message}`);
+  if (hadWindow) await client.call("window.open", {}).catch(warn("window"));
+  let isWhole = true;
+  for (const { id } of agents.filter(({ pid, status }) => pid !== null || status === "starting")) {
+    await client.call("agent.resume", { id }).catch((error) => {
+      warn(id)(error);
+      isWhole = false;
+    });
+  }
+  if (!isWhole) throw new Refusal("not-resumed");
+  return client;
+}
+
+export const daemon: Subcommand = {
+  usage: "status|stop|restart",
+  summary: "Ask after, stop or restart the daemon",
+  details:
+    "status never starts it. stop also stops every agent.\nrestart resumes the agents that were running, under the installed version.",
+  operands: [1, 1],
+  async run(invocation) {
+    const [action] = invocation.operands;
+    if (action === "restart") return statusOf(await restart(invocation));
+    if (action !== "status" && action !== "stop") {
+      throw new Refusal("bad-usage", "`pond daemon` takes status, stop or restart.");
+    }
+    const client = await Client.connect(invocation.home());
+    revokeAll();
+    if (!client) return NOT_RUNNING;
+    if (action === "status") return statusOf(client);
+    await stopDaemon(client);
+    return { ...NOT_RUNNING, text: "The daemon has stopped." };
+  },
+};
+
+/** What `pond` does with no subcommand. */
+export const openWindow: Subcommand = {
+  usage: "",
+  summary: "Open the window",
+  operands: [0, 0],
+  async run(invocation) {
+    const { home, root, env } = invocation;
+    const hasDisplay = system.hasDisplay(env);
+    const running = await Client.connect(home());
+    if (!running && !hasDisplay) throw new Refusal("no-display");
+    const client = running ?? await connectOrStart({ home: home(), root, env });
+    try {
+      await client.call("window.open", {});
+    } catch (error) {
+      // The daemon keeps the display that it was started on, and that may not be this one.
+      if (!running || !hasDisplay || !isRefusal(error, "no-display", "window-failed")) throw error;
+      if ((await client.call("daemon.status", {})).agents > 0) {
+        throw isRefusal(error, "no-display") ? new Refusal("daemon-no-display") : error;
+      }
+      await (await restart(invocation)).call("window.open", {});
+    }
+    return { json: { window: true }, text: "" };
+  },
+};

@@ -1,0 +1,66 @@
+import type { Duplex } from "node:stream";
+import { deadline } from "../../base/async/deadline.ts";
+import type { Connection } from "../../protocol/connection.ts";
+import { Refusal } from "../../core/refusals.ts";
+import type { WindowFeed } from "./window_feed.ts";
+
+const OPEN_TIMEOUT_MS = 30_000;
+
+/** Starts a window and returns the socket that only it holds. Rejects if none can open. */
+type WindowLauncher = () => Duplex | Promise<Duplex>;
+
+interface WindowParts {
+  launch: WindowLauncher;
+  /** Serves the socket as the owner's. */
+  serve(socket: Duplex): Connection;
+  feedFor(connection: Connection): WindowFeed;
+}
+
+/** The one window. It counts as open once it watches the state. */
+export class WindowSlot {
+  #feed: WindowFeed | null = null;
+  #opened: Promise<void> | null = null;
+
+  constructor(private parts: WindowParts) {}
+
+  get isOpen(): boolean {
+    return this.#feed?.isWatching ?? false;
+  }
+
+  /** For the owner's requests, which come only from an open or opening window. */
+  get feed(): WindowFeed {
+    if (!this.#feed) throw new Refusal("window-failed");
+    return this.#feed;
+  }
+
+  ensureOpen(): Promise<void> {
+    return this.#opened ??= this.#open().catch((error) => {
+      this.#opened = null;
+      throw error;
+    });
+  }
+
+  async openOrRaise(): Promise<void> {
+    if (this.isOpen) this.feed.send({ event: "window.raise" });
+    await this.ensureOpen();
+  }
+
+  async #open(): Promise<void> {
+    const connection = this.parts.serve(await this.parts.launch());
+    const feed = this.#feed = this.parts.feedFor(connection);
+    const failed = () => new Refusal("window-failed");
+    const closed = new Promise<void>((resolve) => {
+      connection.signal.addEventListener("abort", () => {
+        if (this.#feed === feed) this.#feed = this.#opened = null;
+        resolve();
+      });
+    });
+    try {
+      await deadline(Promise.race([feed.watched, closed]), OPEN_TIMEOUT_MS, failed);
+      if (connection.signal.aborted) throw failed();
+    } catch (error) {
+      connection.socket.destroy();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { TESTED_VERSION } from "../../../clis/claude/find.ts";
+import type { ClaudeFound } from "../../daemon/api.ts";
+import type { LoginShell } from "../../../os/process/login_shell.ts";
+import { isOlder, versionIn } from "../../../base/text/version.ts";
+import { fail, type Finding, ok, warn } from "../finding.ts";
+import { lookForClaude } from "../look_for_claude.ts";
+
+const PROBLEMS = {
+  "claude-missing": fail(
+    "Claude Code was not found.",
+    "Install it so that `claude` runs in a new terminal, or set its path in Settings.",
+  ),
+  "shell-hangs": fail(
+    "Claude Code was not found, because your shell's start-up files did not finish.",
+    "Fix them, or set the path of `claude` in Settings.",
+  ),
+  "claude-path": fail(
+    "The path of Claude Code in Settings is not a program that can run.",
+    "Correct it there, or empty it.",
+  ),
+};
+
+/** `fromDaemon` is what agents will get. Without it, a path that is set in Settings is unknown. */
+export async function checkClaude(
+  fromDaemon: ClaudeFound | undefined,
+  shell: LoginShell,
+): Promise<Finding> {
+  const found = fromDaemon ?? await lookForClaude(shell, null);
+  if ("problem" in found) return PROBLEMS[found.problem];
+  const where = found.isSet ? "at the path in Settings" : "from your login shell";
+  const version = versionIn(found.version ?? "");
+  if (!version) {
+    return fail(
+      `The \`claude\` ${where} does not print its version.`,
+      "Run `claude --version` to see why, or install Claude Code again.",
+    );
+  }
+  return isOlder(version, TESTED_VERSION)
+    ? warn(
+      `Claude Code ${version}, ${where}, is older than the ${TESTED_VERSION} that Pond is tested with.`,
+      "Run `claude update`.",
+    )
+    : ok(`Claude Code ${version}, ${where}.`);
+}

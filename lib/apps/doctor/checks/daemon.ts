@@ -1,0 +1,86 @@
+/** The Pond folder, the daemon, and what only the daemon knows. */
+import { deadline } from "../../../base/async/deadline.ts";
+import { connectOrStart, type Start } from "../../../protocol/start_daemon.ts";
+import { type Home, prepareHome } from "../../../os/home.ts";
+import type { Client } from "../../../protocol/client.ts";
+import type { DaemonFacts, DaemonStatus } from "../../daemon/api.ts";
+import { isRefusal, Refusal } from "../../../core/refusals.ts";
+import { versionIn } from "../../../base/text/version.ts";
+import { VERSION } from "../../../base/version.ts";
+import { fail, type Finding, ok, sentenceOf, skip, warn } from "../finding.ts";
+
+/** Longer than a shell that hangs twice and a `claude` that hangs. */
+const ANSWER_TIMEOUT_MS = 60_000;
+
+export const NO_DAEMON = skip("Not checked, as it takes the daemon's answer.");
+
+/** How far the doctor got with the daemon, and what stopped it. */
+export interface Visit {
+  client?: Client;
+  status?: DaemonStatus;
+  facts?: DaemonFacts;
+  error?: unknown;
+}
+
+export function checkFolder(home: () => Home): Finding {
+  let root: string | undefined;
+  try {
+    ({ root } = home());
+    prepareHome(home());
+    return ok("The Pond folder is private and writable.");
+  } catch (error) {
+    const fix = sentenceOf(error);
+    const cause = (error as Refusal).message.slice(0, -fix.length).trim();
+    return fail(root ? cause.replace(`folder ${root}`, "folder") : cause, fix);
+  }
+}
+
+/** Starts the daemon if needed, as any command does. Never rejects. */
+export async function visitDaemon(start: Start): Promise<Visit> {
+  const visit: Visit = {};
+  async function ask(): Promise<void> {
+    visit.client = await connectOrStart(start);
+    visit.status = await visit.client.call("daemon.status", {});
+    visit.facts = await visit.client.call("doctor.facts", {});
+  }
+  await deadline(ask(), ANSWER_TIMEOUT_MS, () => new Refusal("daemon-silent"))
+    .catch((error) => visit.error = error);
+  return visit;
+}
+
+export function checkDaemon(visit: Visit | null): Finding {
+  if (!visit) return skip("Not checked, as it needs the Pond folder.");
+  const { client, status, error } = visit;
+  if (isRefusal(error, "not-for-agents", "unknown-caller")) {
+    return warn(
+      "It runs, and tells an agent no more than that.",
+      "Run `pond doctor` in a terminal outside Pond.",
+    );
+  }
+  if (status && (status.outdated || status.version !== VERSION)) {
+    return warn(
+      `It runs another build of Pond (${versionIn(status.version)}).`,
+      "Run `pond daemon restart`, which resumes your agents.",
+    );
+  }
+  if (!error) return ok("It runs and answers.");
+  const isSilent = client || isRefusal(error, "daemon-silent");
+  return fail(isSilent ? "It does not answer." : "It does not start.", sentenceOf(error));
+}
+
+const SEALS: Record<DaemonFacts["seal"], Finding> = {
+  sealed: ok("The safety settings are sealed."),
+  rejected: warn(
+    "The safety settings were changed outside Pond, so they are at their safe values.",
+    "Set them again in Settings.",
+  ),
+  unavailable: warn(
+    "The daemon did not reach the keyring, so the safety settings last only until it stops.",
+    "Once the keyring works, run `pond daemon restart` on the desktop.",
+  ),
+  newer: warn("A newer Pond saved the safety settings, so they are not in use.", "Upgrade Pond."),
+};
+
+export function checkSettings(facts: DaemonFacts | undefined): Finding {
+  return facts ? SEALS[facts.seal] : NO_DAEMON;
+}

@@ -1,0 +1,62 @@
+/**
+ * The checks that need native code, which `pond` has given up. Each runs in a short-lived pond-ptyd
+ * of its own, so it tests the daemon's very executable, and a crash or a hang costs one finding.
+ */
+import * as z from "zod";
+import { executable } from "../../../os/install/layout.ts";
+import type { Environment } from "../../../os/platform/system.ts";
+import { pondEnvironment } from "../../../os/process/environment.ts";
+import { run } from "../../../os/process/run.ts";
+import { fail, type Finding, ok, REINSTALL, REPORT_IT, warn } from "../finding.ts";
+import { inScratchFolder } from "../scratch.ts";
+import type { TrialName } from "../trials/run_trial.ts";
+
+const TRIAL_TIMEOUT_MS = 20_000;
+const MAX_TRIAL_BYTES = 4096;
+const Faults = z.array(z.string().regex(/^[a-z' ]{1,80}$/));
+
+type Place = { root: string; env: Environment };
+
+/** What did not hold, or null if the trial gave no answer. */
+function faultsOf(name: TrialName, { root, env }: Place): Promise<string[] | null> {
+  return inScratchFolder(async (folder) => {
+    const { stdout } = await run(executable(root, "pond-ptyd"), {
+      args: ["--trial", name],
+      cwd: folder,
+      env: pondEnvironment(env, folder),
+      timeoutMs: TRIAL_TIMEOUT_MS,
+      maxBytes: MAX_TRIAL_BYTES,
+      isComplete: (output) => output.includes("\n"),
+    });
+    try {
+      return Faults.parse(JSON.parse(stdout.toString()));
+    } catch {
+      return null;
+    }
+  });
+}
+
+export async function checkKernel(place: Place): Promise<Finding> {
+  const faults = await faultsOf("kernel", place);
+  if (!faults) return fail("pond-ptyd did not finish the test.", REINSTALL);
+  return faults.length === 0 ? ok("It tells Pond who each caller is.") : fail(
+    `It is not true here that ${faults.join("; ")}.`,
+    `On Linux, Pond needs /proc. If it is mounted: ${REPORT_IT}`,
+  );
+}
+
+export async function checkTerminal(place: Place): Promise<Finding> {
+  const faults = await faultsOf("terminal", place);
+  if (!faults) return fail("pond-ptyd did not finish the test.", REINSTALL);
+  return faults.length === 0 ? ok("A program runs in one and takes keys.") : fail(
+    "No program can run in one.",
+    `Close some terminals, in case the system has none left. Otherwise: ${REINSTALL}`,
+  );
+}
+
+export async function checkKeyring(place: Place): Promise<Finding> {
+  return (await faultsOf("keyring", place))?.length === 0 ? ok("It keeps a secret.") : warn(
+    "It is locked or missing, so safety settings do not last and Friends cannot be turned on.",
+    "Unlock it. On Linux, install and start gnome-keyring or another Secret Service.",
+  );
+}

@@ -1,0 +1,51 @@
+import { systemClock } from "../../base/async/clock.ts";
+import type { Invocation, Output } from "../../core/callers/subcommand.ts";
+import { starterEnvironment } from "../../os/process/environment.ts";
+import { LoginShell } from "../../os/process/login_shell.ts";
+import { checkBrowser } from "./checks/browser.ts";
+import { checkClaude } from "./checks/claude.ts";
+import { checkDaemon, checkFolder, checkSettings, visitDaemon } from "./checks/daemon.ts";
+import { checkDesktop } from "./checks/desktop.ts";
+import { checkGh, checkGit, checkShell } from "./checks/programs.ts";
+import { checkSandbox } from "./checks/sandbox.ts";
+import { checkKernel, checkKeyring, checkTerminal } from "./checks/trials.ts";
+import { checkWebview } from "./checks/webview.ts";
+import { fail, type Finding, REPORT_IT } from "./finding.ts";
+import { report } from "./report.ts";
+
+export async function runDoctor({ home, root, env, has }: Invocation): Promise<Output> {
+  const shell = new LoginShell(starterEnvironment(env), systemClock);
+  const login = async () => (await shell.get()).env;
+  const folder = checkFolder(home);
+  const visit = folder.status === "ok" ? visitDaemon({ home: home(), root, env }) : null;
+  const facts = async () => (await visit)?.facts;
+
+  const checks: Record<string, () => Finding | Promise<Finding>> = {
+    folder: () => folder,
+    daemon: async () => checkDaemon(await visit),
+    shell: async () => checkShell(await shell.get()),
+    git: async () => checkGit(await login()),
+    claude: async () => checkClaude((await facts())?.claude, shell),
+    kernel: () => checkKernel({ root, env }),
+    terminal: () => checkTerminal({ root, env }),
+    webview: async () => checkWebview({ root, env }, (await visit)?.status),
+    keyring: () => checkKeyring({ root, env }),
+    settings: async () => checkSettings(await facts()),
+    gh: async () => checkGh(await login()),
+    browser: () => checkBrowser(env),
+    sandbox: async () => checkSandbox(await login()),
+  };
+  const results = await Promise.all(Object.entries(checks).map(runCheck));
+  // Last, so that the doctor's own window has come and gone.
+  const desktop = async () => checkDesktop(await visit, { isAsked: has("--desktop") });
+  return report([...results, await runCheck(["desktop", desktop])]);
+}
+
+/** A check that throws must neither stop the others nor print what it threw. */
+async function runCheck(
+  [name, check]: [string, () => Finding | Promise<Finding>],
+): Promise<Finding & { name: string }> {
+  const broke = () =>
+    fail("The check could not run.", `See that /tmp is writable and has room. If so: ${REPORT_IT}`);
+  return { name, ...await Promise.try(check).catch(broke) };
+}

@@ -1,0 +1,92 @@
+/** Joins the page to the daemon's socket and to the desktop. */
+import type { Duplex } from "node:stream";
+import { LineSplitter } from "../../protocol/lines.ts";
+import type { Desktop } from "../../os/desktop/desktop.ts";
+import {
+  type HostMessage,
+  PAGE_ADDRESS,
+  type PageMessage,
+  type PageSetup,
+  SETUP_SLOT,
+} from "./bridge.ts";
+
+/** The state of hundreds of agents, or a sheet with a long diff, is one line. */
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
+/** Past this the socket is left unread, so that a stalled page is the daemon's slow client. */
+const MAX_UNHANDLED_DELIVERIES = 32;
+
+/** A window that shows one page. */
+export interface View {
+  evaluate(script: string): void;
+  setTitle(title: string): void;
+  raise(): void;
+}
+
+export class Relay {
+  #token = crypto.randomUUID();
+  #unhandled = 0;
+
+  constructor(private daemon: Duplex, private view: View, private desktop: Desktop) {
+    const splitter = new LineSplitter(MAX_LINE_BYTES);
+    daemon.on("data", (chunk: Uint8Array) => {
+      const lines = splitter.push(chunk);
+      if (lines.length === 0) return;
+      if (++this.#unhandled >= MAX_UNHANDLED_DELIVERIES) daemon.pause();
+      this.#deliver({ type: "lines", lines });
+    });
+    desktop.listen({
+      menu: (action) => this.#deliver({ type: "menu", action }),
+      notificationClicked: (key) => {
+        view.raise();
+        this.#deliver({ type: "notification-clicked", key });
+      },
+    });
+  }
+
+  /** Returns the built page as this window must load it. */
+  prepare(page: string): string {
+    const setup: PageSetup = { token: this.#token, accelerated: this.desktop.accelerated };
+    const content = encodeURIComponent(JSON.stringify(setup));
+    return page.replace(SETUP_SLOT, `<meta name="pond-setup" content="${content}">`);
+  }
+
+  /** Takes what a page posted: the token, then a `PageMessage`. Anything else is dropped. */
+  receive(posted: string): void {
+    if (!posted.startsWith(this.#token)) return;
+    const message: PageMessage = JSON.parse(posted.slice(this.#token.length));
+    switch (message.type) {
+      case "line":
+        return void this.daemon.write(`${message.line}\n`);
+      case "received":
+        if (--this.#unhandled < MAX_UNHANDLED_DELIVERIES) this.daemon.resume();
+        return;
+      case "active":
+        return;
+      case "raise":
+        return this.view.raise();
+      case "title":
+        return this.view.setTitle(message.title);
+      case "theme":
+        return this.desktop.setTheme(message.theme);
+      case "badge":
+        return this.desktop.setBadge(message.count);
+      case "notify":
+        return this.desktop.notify(message.notification);
+      case "withdraw":
+        return this.desktop.withdraw(message.key);
+      case "copy":
+        return this.desktop.copy(message.board, message.text);
+      case "paste":
+        return void this.desktop.paste(message.board).then((text) =>
+          this.#deliver({ type: "pasted", id: message.id, text })
+        );
+    }
+  }
+
+  #deliver(message: HostMessage): void {
+    // No page can forge `location`, so a foreign one never sees the message.
+    this.view.evaluate(
+      `if (location.href === "${PAGE_ADDRESS}") void pondReceive(${JSON.stringify(message)})`,
+    );
+  }
+}

@@ -1,0 +1,68 @@
+/** The files through which one running Claude Code is moved into a skill's sandbox and out again. */
+import { claudeFolder } from "./usage.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import type { Sandbox } from "../../features/skills/sandbox.ts";
+import { writeScript } from "../../core/sandbox/shell.ts";
+import { gateFront, OWN_SERVER, shellWrapper } from "./wrapper.ts";
+
+/** "blocked" runs no command: a skill's text is in the conversation, but it has no sandbox yet. */
+export type SessionMode = "off" | "blocked" | Sandbox;
+
+interface SessionOptions {
+  login: Environment;
+  /** The program and arguments that answer a PreToolUse hook while a skill is active. */
+  hook: string[];
+  /** The program and arguments of Pond's own MCP server. */
+  ownServer: string[];
+  mode: SessionMode;
+}
+
+/** Each goes into the session's settings or MCP configuration under the name it has here. */
+interface SessionParts {
+  settings: { env: Environment };
+  hooks: { PreToolUse: object[] };
+  ownServer: { env: Environment };
+}
+
+/** Writes into the session's own folder, which no sandbox is granted. */
+export function writeSandboxFiles(folder: string, options: SessionOptions): SessionParts {
+  const { login, hook, ownServer, mode } = options;
+  const modeFile = `${folder}/mode`;
+  const userPrefix = login.CLAUDE_CODE_SHELL_PREFIX;
+  const shell = writeScript(`${folder}/shell`, shellWrapper({ modeFile, ownServer, userPrefix }));
+  const gate = writeScript(`${folder}/gate`, gateFront({ modeFile, hook }));
+  switchSession(folder, mode);
+  // For a command, Claude Code takes what follows the last " -" as flags. For an MCP server it does not.
+  const prefix = shell.includes(" -") ? `${shell} -c` : shell;
+  if (prefix !== shell) Deno.copyFileSync(shell, prefix);
+  return {
+    settings: { env: { CLAUDE_CODE_SHELL_PREFIX: prefix } },
+    // With `args` it does not go through the prefix. Without `onFailure` a crash would let a call by.
+    hooks: {
+      PreToolUse: [{ hooks: [{ type: "command", command: gate, args: [], onFailure: "block" }] }],
+    },
+    ownServer: { env: { [OWN_SERVER]: "1" } },
+  };
+}
+
+/** Holds from the next command and tool call on. Commands that are running stay as they began. */
+export function switchSession(folder: string, mode: SessionMode): void {
+  const line = typeof mode === "string"
+    ? mode
+    : mode.enter
+    ? `sandboxed ${mode.enter}`
+    : "unsandboxed";
+  Deno.writeTextFileSync(`${folder}/mode.new`, `${line}\n`, { mode: 0o600 });
+  Deno.renameSync(`${folder}/mode.new`, `${folder}/mode`);
+}
+
+/**
+ * What Claude Code's commands read besides the project: the snapshot of the user's shell, and
+ * Claude Code itself, which the snapshot's `grep`, `find` and `rg` run.
+ */
+export function claudeNeeds(program: string, login: Environment): string[] {
+  const snapshots = `${claudeFolder(login)}/shell-snapshots`;
+  // It must exist to be granted, and Claude Code may not have made it yet.
+  Deno.mkdirSync(snapshots, { recursive: true, mode: 0o700 });
+  return [snapshots, program];
+}

@@ -1,0 +1,47 @@
+/** `pond hook`: takes an event from Claude Code to the daemon, and gives what to print. */
+import type { Client } from "../../protocol/client.ts";
+import { MAX_PROMPT_BYTES } from "../../base/limits.ts";
+import { Refusal } from "../../core/refusals.ts";
+import { answerToolHook } from "./tool_hook.ts";
+import { usageIn } from "./usage.ts";
+
+export async function answerHook(text: string, client: Client | null): Promise<string> {
+  const input = JSON.parse(text);
+  const event = input.hook_event_name;
+  if (event === "PreToolUse") {
+    return answerToolHook(text, (call) => client!.call("self.tool", call));
+  }
+  if (!client) return "";
+  // Status also comes from the terminal, so a report that fails must not disturb Claude Code.
+  const reports = event
+    ? [
+      client.call("self.hook", {
+        event,
+        sessionId: input.session_id,
+        backgroundTasks: input.background_tasks?.length,
+      }),
+    ]
+    // The status line's input names no event.
+    : usageIn(input).map((window) => client.call("usage.report", window));
+  await Promise.allSettled(reports);
+  return event === "UserPromptSubmit" && input.prompt?.includes("#")
+    ? answerPrompt(input.prompt, client)
+    : "";
+}
+
+/** A prompt whose skill did not start is held back, rather than run with neither skill nor sandbox. */
+async function answerPrompt(prompt: string, client: Client): Promise<string> {
+  try {
+    const { context } = await client.call("self.prompt", {
+      text: prompt.slice(0, MAX_PROMPT_BYTES),
+    });
+    const hookSpecificOutput = { hookEventName: "UserPromptSubmit", additionalContext: context };
+    return context ? JSON.stringify({ hookSpecificOutput }) : "";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return JSON.stringify({
+      decision: "block",
+      reason: `The skill did not start. ${error.message}`,
+    });
+  }
+}

@@ -1,0 +1,100 @@
+/** The only way for anyone but the owner to put text into a terminal. */
+import * as z from "zod";
+import { delay } from "../../base/async/deadline.ts";
+import { promptToPaste } from "../../clis/claude/prompt.ts";
+import { parseArguments } from "../../protocol/messages.ts";
+import { kernel } from "../../os/platform/kernel.ts";
+import { Refusal } from "../refusals.ts";
+import { TypedText } from "../../base/text/checked.ts";
+import type { Agent } from "./agent.ts";
+import type { Tab } from "./tab.ts";
+import { guardClaude, guardShell, type Verdict } from "./write_guard.ts";
+
+const MAX_WAIT_MS = 5000;
+const RECHECK_MS = 100;
+/** How long the owner's keys can be held up at each step, if the program does not react. */
+const ECHO_MS = 3000;
+
+const encoder = new TextEncoder();
+const RETURN = encoder.encode("\r");
+
+function checked(text: string): string {
+  return parseArguments(z.object({ text: TypedText }), { text }).text;
+}
+
+function pasted(text: string): Uint8Array {
+  return encoder.encode(`\x1b[200~${checked(text)}\x1b[201~`);
+}
+
+/**
+ * Pastes, and presses Return only once the text shows in the input box. While the box holds text
+ * Claude Code gives it every key, so a dialog that opens meanwhile cannot take that Return.
+ */
+export async function sendPrompt({ live }: Agent, text: string): Promise<void> {
+  if (!live) throw new Refusal("not-running");
+  const { run } = live;
+  const { tab } = run;
+  const paste = pasted(promptToPaste(text));
+  const guard = () =>
+    guardClaude({ ...factsOf(tab), status: run.standing.status, showing: run.showing });
+  await whenAllowed(tab, guard, async () => {
+    const turns = run.turns;
+    const wasWorking = run.standing.status === "working";
+    if (!wasWorking) run.submissions.clear();
+    tab.write(paste);
+    await seen(tab, () => run.showing.input === "draft");
+    tab.write(RETURN);
+    // Waiting for the turn lets the caller go straight on to wait for its end.
+    await seen(tab, () => run.showing.input !== "draft");
+    await run.changes.until(() => wasWorking || run.turns > turns, { ms: ECHO_MS });
+  });
+}
+
+export function sendToShell(tab: Tab, text: string): Promise<void> {
+  const { terminal } = tab;
+  const line = text.trimEnd();
+  const guard = () =>
+    guardShell({
+      ...factsOf(tab),
+      hasUnfinishedLine: tab.hasUnfinishedLine,
+      hasLineEditor: tab.hasLineEditor,
+      hasPrompt: terminal.cursor.x > 0,
+      shellIsInForeground: kernel.process(terminal.pid)?.foreground === terminal.pid,
+      isMultiline: /[\n\t]/.test(line),
+    });
+  return whenAllowed(tab, guard, async () => {
+    const place = () => JSON.stringify([terminal.cursor, terminal.text()]);
+    tab.write(terminal.bracketedPaste ? pasted(line) : encoder.encode(checked(line)));
+    const before = place();
+    tab.write(RETURN);
+    // The next write must find the command running, not the prompt that it is about to leave.
+    await tab.output.until(() => place() !== before, { ms: ECHO_MS });
+    await delay(RECHECK_MS);
+  });
+}
+
+function factsOf({ terminal, lastKey, clock }: Tab) {
+  return {
+    running: terminal.running,
+    bracketedPaste: terminal.bracketedPaste,
+    lastKey: { agoMs: clock.now() - lastKey.at, echoed: lastKey.echoed },
+  };
+}
+
+async function whenAllowed(tab: Tab, guard: () => Verdict, write: () => Promise<void>) {
+  for (let waited = 0;; waited += RECHECK_MS) {
+    const verdict = await tab.inputLane.run(async () => {
+      const verdict = guard();
+      if (verdict === "write") await write();
+      return verdict;
+    });
+    if (verdict === "write") return;
+    if ("refuse" in verdict) throw new Refusal(verdict.refuse);
+    if (waited >= MAX_WAIT_MS) throw new Refusal(verdict.wait);
+    await delay(RECHECK_MS);
+  }
+}
+
+async function seen(tab: Tab, holds: () => boolean): Promise<void> {
+  if (!await tab.output.until(holds, { ms: ECHO_MS })) throw new Refusal("write-unconfirmed");
+}

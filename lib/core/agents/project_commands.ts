@@ -1,0 +1,49 @@
+/** Runs the owner's sealed setup and run commands, each in a terminal of its own. */
+import type { Agent } from "./agent.ts";
+import type { Parts } from "./parts.ts";
+import type { Tab } from "./tab.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { Refusal } from "../refusals.ts";
+import type { Size } from "../terminal/terminal.ts";
+
+const TITLES = { setup: "Setup", run: "Run" };
+
+export function openCommand(
+  { tabs }: Parts,
+  agent: Agent,
+  { command, ...rest }: { kind: "setup" | "run"; command: string; env: Environment; size?: Size },
+): Tab {
+  return tabs.open({
+    ...rest,
+    agent,
+    title: TITLES[rest.kind],
+    file: "/bin/bash",
+    args: ["-c", command],
+  });
+}
+
+export async function startRun(parts: Parts, agent: Agent, size?: Size): Promise<void> {
+  const { settings, tabs, loginShell } = parts;
+  const [{ env }] = await Promise.all([
+    loginShell.get(),
+    settings.ready,
+    parts.projects.worktreeOf(agent),
+  ]);
+  const command = settings.commands(agent.record.repo).run;
+  if (!command) throw new Refusal("no-run-command");
+  const [last] = tabs.of(agent.id, "run");
+  if (last?.terminal.running) return;
+  // A server that the last run left in the background would still hold the port.
+  if (last) await tabs.end(last);
+  agent.requireWorktree();
+  if (tabs.of(agent.id, "run")[0] === last) {
+    openCommand(parts, agent, { kind: "run", command, env, size });
+  }
+}
+
+export async function stopRun({ tabs }: Parts, agent: Agent): Promise<void> {
+  for (const tab of tabs.of(agent.id, "run")) {
+    await tabs.end(tab);
+    await tab.terminal.exited;
+  }
+}

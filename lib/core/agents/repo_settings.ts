@@ -1,0 +1,50 @@
+import { Buffer } from "node:buffer";
+import { lstat } from "../../base/files.ts";
+import type { Git } from "../git/git.ts";
+import type { Base } from "../git/repository.ts";
+import { isRefusal, Refusal } from "../refusals.ts";
+import { sensitiveChanges } from "../worktrees/steering/changes.ts";
+import { repoSettingsQuestion } from "../sheets/questions.ts";
+import type { Asker } from "../sheets/sheets.ts";
+import { includedFiles } from "../worktrees/included_files.ts";
+import type { Agent } from "./agent.ts";
+import type { Parts } from "./parts.ts";
+
+/**
+ * Whether Claude Code may load the worktree's own settings. If they differ from the default
+ * branch, the owner decides; a no, or no answer, rejects.
+ */
+export async function mayUseRepoSettings(
+  { settings, sheets }: Parts,
+  { agent, project, worktree, usual: { name, commit }, asker }: {
+    agent: Agent;
+    project: Git;
+    worktree: Git;
+    /** The default branch. */
+    usual: Base;
+    asker: Asker;
+  },
+): Promise<boolean> {
+  let included: Promise<string[]> | undefined;
+  const isOwners = async (path: string, bytes?: Uint8Array) =>
+    !bytes
+      ? project.setting("core.sparsecheckout") === "true" &&
+        !await lstat(`${project.folder}/${path}`)
+      : (await (included ??= includedFiles(project))).includes(path) &&
+        Buffer.from(bytes).equals(
+          await Deno.readFile(`${project.folder}/${path}`).catch(() => Buffer.of()),
+        );
+  // An answer covers only what the sheet showed, so the files are read again after it.
+  for (;;) {
+    const changes = await sensitiveChanges(worktree, { commit, isOwners });
+    if (!changes || changes.digest === settings.acceptedChanges(agent.id)) return true;
+    agent.stand({ status: "needs-you", reason: "Pond asks about its changed settings." });
+    const question = repoSettingsQuestion(agent.record, { ...changes, branch: name });
+    const answer = await sheets.ask(question, asker).catch((error) => {
+      throw isRefusal(error, "cannot-ask") ? new Refusal("repo-settings") : error;
+    });
+    if (answer === "without") return false;
+    if (changes.digest === null) return true;
+    await settings.acceptChanges(agent.id, changes.digest);
+  }
+}

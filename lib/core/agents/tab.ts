@@ -1,0 +1,81 @@
+import { Changes } from "../../base/async/changes.ts";
+import type { Clock } from "../../base/async/clock.ts";
+import { Queue } from "../../base/async/queue.ts";
+import type { TerminalTab } from "../../apps/daemon/api.ts";
+import { kernel } from "../../os/platform/kernel.ts";
+import type { ProcessInfo } from "../../os/platform/kernel_api.ts";
+import { ownChild } from "../../os/process/children.ts";
+import { Refusal } from "../refusals.ts";
+import { Terminal, type TerminalOptions } from "../terminal/terminal.ts";
+import { noteTyping } from "../terminal/turns.ts";
+
+// deno-lint-ignore no-control-regex -- focus and mouse reports, which the window sends unasked
+const NOT_KEYS = /\x1b\[(I|O|<\d+;\d+;\d+[Mm])/g;
+// deno-lint-ignore no-control-regex -- Return, but not after Esc or a backslash; or Ctrl-C
+const ENDS_LINE = /((?<![\x1b\\])\r|\x03)$/;
+
+/** One of an agent's terminals, and what a guarded write must know about the owner's typing. */
+export class Tab {
+  readonly terminal: Terminal;
+  /** The terminal's first process. Null if it ended at once. */
+  readonly leader: ProcessInfo | null;
+  /** Notified after output, and when the program ends. */
+  readonly output = new Changes();
+  /** Held by a guarded write from its check to its Return. The owner's keys wait their turn. */
+  readonly inputLane = new Queue();
+  lastKey = { at: -Infinity, echoed: true };
+  /** Whether the owner has typed since the last Return or Ctrl-C. */
+  hasUnfinishedLine = false;
+  /** Whether its program has ever asked for bracketed paste, as a line editor does at its prompt. */
+  hasLineEditor = false;
+  /** Called with the owner's keys, before the program gets them. */
+  onKeys?: (keys: string) => void;
+
+  constructor(
+    readonly about: Omit<TerminalTab, "running"> & { agent: string },
+    options: Omit<TerminalOptions, "onOutput">,
+    readonly clock: Clock,
+  ) {
+    const onOutput = () => {
+      this.lastKey.echoed = true;
+      this.hasLineEditor ||= this.terminal.bracketedPaste;
+      this.output.notify();
+    };
+    try {
+      this.terminal = new Terminal({ ...options, onOutput });
+    } catch {
+      throw new Refusal("terminal-failed");
+    }
+    ownChild(this.terminal.pid, this.terminal.exited);
+    this.leader = kernel.process(this.terminal.pid);
+    this.terminal.exited.then(() => this.output.notify());
+  }
+
+  get view(): TerminalTab {
+    const { id, kind, title } = this.about;
+    return { id, kind, title, running: this.terminal.running };
+  }
+
+  /** The owner's keystrokes. Resolves when the program's side has taken them. */
+  async type(bytes: Uint8Array): Promise<void> {
+    const { written } = await this.inputLane.run(() => {
+      const keys = new TextDecoder().decode(bytes).replace(NOT_KEYS, "");
+      if (keys) {
+        noteTyping();
+        this.onKeys?.(keys);
+        this.lastKey = { at: this.clock.now(), echoed: false };
+        this.hasUnfinishedLine = !ENDS_LINE.test(keys);
+      }
+      return { written: this.write(bytes) };
+    });
+    await written;
+  }
+
+  write(bytes: Uint8Array): Promise<void> {
+    try {
+      return this.terminal.write(bytes);
+    } catch (error) {
+      throw error instanceof RangeError ? new Refusal("input-full") : error;
+    }
+  }
+}

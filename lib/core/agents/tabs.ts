@@ -1,0 +1,116 @@
+import type { Changes } from "../../base/async/changes.ts";
+import type { Clock } from "../../base/async/clock.ts";
+import type { Install } from "../../os/install/install.ts";
+import type { TerminalTab } from "../../apps/daemon/api.ts";
+import type { ProcessInfo } from "../../os/platform/kernel_api.ts";
+import {
+  AGENT_MARK,
+  TERMINAL_MARK,
+  terminalEnvironment,
+  worktreeEnvironment,
+} from "../../os/process/environment.ts";
+import { endTree } from "../../os/process/tree.ts";
+import { Refusal } from "../refusals.ts";
+import type { Size, TerminalOptions } from "../terminal/terminal.ts";
+import type { Agent } from "./agent.ts";
+import { Tab } from "./tab.ts";
+
+const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
+const ORDER: TerminalTab["kind"][] = ["claude", "setup", "run", "shell", "extra"];
+
+interface TabParts {
+  clock: Clock;
+  changes: Changes;
+  pondHome: string;
+  install: Install;
+  dark(): boolean;
+}
+
+interface Opening
+  extends Pick<TerminalTab, "kind" | "title">, Omit<TerminalOptions, "size" | "cwd"> {
+  agent: Agent;
+  size?: Size;
+}
+
+/** Every terminal in the daemon. */
+export class Tabs {
+  #all = new Map<string, Tab>();
+
+  constructor(private parts: TabParts) {}
+
+  /** Opens it in the agent's worktree. `env` is the login shell's. */
+  open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {
+    const { clock, changes, pondHome, install, dark } = this.parts;
+    const id = crypto.randomUUID();
+    // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
+    const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
+    const tab = new Tab({ id, agent: agent.id, kind, title }, {
+      ...program,
+      cwd: agent.worktree,
+      env: terminalEnvironment(env, {
+        pondHome,
+        bin: install.bin,
+        added: { ...marks, ...worktreeEnvironment(agent.view, kind) },
+      }),
+      size,
+      dark,
+    }, clock);
+    // An agent has one terminal of each kind but its extras, and the last one's program has ended.
+    if (kind !== "extra") this.of(agent.id, kind).forEach((last) => this.remove(last));
+    this.#all.set(id, tab);
+    tab.terminal.exited.then(() => changes.notify());
+    changes.notify();
+    return tab;
+  }
+
+  find(id: string): Tab | undefined {
+    return this.#all.get(id);
+  }
+
+  get(id: string): Tab {
+    const tab = this.find(id);
+    if (!tab) throw new Refusal("no-such-terminal");
+    return tab;
+  }
+
+  of(agent: string, kind?: TerminalTab["kind"]): Tab[] {
+    return inOrder(
+      this.#all.values().filter(({ about }) =>
+        about.agent === agent && (!kind || about.kind === kind)
+      ),
+    );
+  }
+
+  byAgent(): Map<string, Tab[]> {
+    return Map.groupBy(inOrder(this.#all.values()), ({ about }) => about.agent);
+  }
+
+  /** The running terminal whose first process is `process`. */
+  ledBy(process: Pick<ProcessInfo, "pid" | "started">): Tab | undefined {
+    return this.#all.values().find(({ leader, terminal }) =>
+      terminal.running && leader?.pid === process.pid && leader.started === process.started
+    );
+  }
+
+  /** Ends all that was started in the terminal, and keeps its screen. */
+  async end({ about, leader }: Tab): Promise<void> {
+    await endTree({ leader, marks: [`${TERMINAL_MARK}=${about.id}`] });
+  }
+
+  /** A spare shell is only hung up on, as when any terminal closes. */
+  async close(tab: Tab): Promise<void> {
+    if (tab.about.kind !== "shell") await this.end(tab);
+    this.remove(tab);
+  }
+
+  remove(tab: Tab): void {
+    if (!this.#all.delete(tab.about.id)) return;
+    tab.terminal.dispose();
+    this.parts.changes.notify();
+  }
+}
+
+function inOrder(tabs: Iterable<Tab>): Tab[] {
+  const rank = ({ about }: Tab) => ORDER.indexOf(about.kind);
+  return [...tabs].sort((a, b) => rank(a) - rank(b));
+}

@@ -1,0 +1,20 @@
+import { MAX_PROMPT_BYTES } from "../../base/limits.ts";
+import { Refusal } from "../refusals.ts";
+import { readInput } from "../../os/process/own.ts";
+import type { Invocation } from "./subcommand.ts";
+
+export function number({ value }: Invocation, option: string): number | undefined {
+  const text = value(option);
+  if (text === undefined) return undefined;
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) {
+    throw new Refusal("bad-argument", `${option} needs a number.`);
+  }
+  return Number(text);
+}
+
+/** The operands as one text, or standard input for a lone "-". */
+export function textOf(operands: string[]): string | Promise<string> {
+  const text = operands.join(" ");
+  // Twice the limit, since a CRLF counts as one byte.
+  return text === "-" ? readInput(2 * MAX_PROMPT_BYTES) : text;
+}

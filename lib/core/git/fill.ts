@@ -1,0 +1,77 @@
+/** Makes a worktree and fills it with files, in steps that can be cut short and run again. */
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { setAside } from "../../base/files.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { Refusal } from "../refusals.ts";
+import type { Setting } from "./config_guard.ts";
+import type { Git } from "./git.ts";
+import { commitOf } from "./repository.ts";
+import { CHECKOUT, recordOf, type Worktree, writePointer } from "./worktree.ts";
+
+const MAX_SUBMODULE_DEPTH = 8;
+/** In git's record of a worktree for as long as its files are not all there. */
+const FILLING = "pond-filling";
+
+/** Makes the worktree of a branch if its folder is missing. It holds no files yet. */
+export async function attachWorktree(project: Git, { path, branch }: Worktree): Promise<void> {
+  const record = await recordOf(project, path);
+  const wasCutShort = record && existsSync(`${record}/${FILLING}`);
+  if (existsSync(`${path}/.git`) && !wasCutShort) return;
+  if (!record) {
+    if (!await commitOf(project, `refs/heads/${branch}`)) throw new Refusal("branch-gone");
+    await Deno.mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await project.text(["worktree", "add", "--no-checkout", "--", path, branch]);
+    return;
+  }
+  // The record outlasts a folder that was removed by hand, and still has what was staged.
+  await Deno.writeTextFile(`${record}/${FILLING}`, "");
+  await Deno.remove(`${record}/index.lock`).catch(() => {});
+  if (existsSync(path) && Deno.readDirSync(path).some(({ name }) => name !== ".git")) {
+    await setAside(path);
+  }
+  await Deno.mkdir(path, { recursive: true });
+  await writePointer(`${path}/.git`, `gitdir: ${record}`);
+}
+
+/**
+ * Checks out a worktree that has no files, overwriting none. Returns whether it did. `marks` go
+ * into git's environment, so that the next daemon can end a checkout that outlives this one.
+ */
+export async function fillWorktree(project: Git, git: Git, marks: Environment): Promise<boolean> {
+  const { own } = await git.folders();
+  const hasIndex = existsSync(`${own}/index`);
+  if (hasIndex && !existsSync(`${own}/${FILLING}`)) return false;
+  await Deno.writeTextFile(`${own}/${FILLING}`, "");
+  const parallel: Setting = ["checkout.workers", git.setting("checkout.workers") ?? "0"];
+  const args = hasIndex
+    ? ["checkout-index", "--all", "--index"]
+    : ["read-tree", "-m", "-u", "HEAD"];
+  await git.text(args, { ...CHECKOUT, config: [parallel], env: marks });
+  await copySubmodules(project.folder, git, MAX_SUBMODULE_DEPTH);
+  await Deno.remove(`${own}/${FILLING}`);
+  return true;
+}
+
+/**
+ * Fills the submodules that the owner's checkout has, from that checkout: it needs no network, and
+ * a branch cannot make Pond fetch from an address of its choice. Any other stays empty.
+ */
+async function copySubmodules(source: string, git: Git, depth: number): Promise<void> {
+  if (depth === 0 || !existsSync(`${git.folder}/.gitmodules`)) return;
+  const pattern = "^submodule\\..*\\.path$";
+  const listing = await git.ask(["config", "-z", "--file", ".gitmodules", "--get-regexp", pattern]);
+  for (const [, section, path] of (listing ?? "").matchAll(/([^\0\n]*)\.path\n([^\0]*)\0/g)) {
+    const from = `${source}/${path}`;
+    if (path.split("/").includes("..") || !existsSync(`${from}/.git`)) continue;
+    const updated = await git.ask(["submodule", "update", "--checkout", "--", path], {
+      ...CHECKOUT,
+      config: [[`${section}.url`, from], [`${section}.active`, "true"]],
+    });
+    if (updated === null || !existsSync(`${git.folder}/${path}/.git`)) continue;
+    const copy = await git.at(`${git.folder}/${path}`);
+    const url = (await git.at(from)).setting("remote.origin.url");
+    if (url) await copy.text(["config", "--", "remote.origin.url", url]);
+    await copySubmodules(from, copy, depth - 1);
+  }
+}

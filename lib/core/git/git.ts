@@ -1,0 +1,165 @@
+import type { Buffer } from "node:buffer";
+import type { Environment } from "../../os/platform/system.ts";
+import { gitEnvironment } from "../../os/process/environment.ts";
+import { type Ran, run } from "../../os/process/run.ts";
+import { Refusal, type RefusalCode } from "../refusals.ts";
+import {
+  type ConfigEntry,
+  parseConfig,
+  type Setting,
+  withoutRepositoryPrograms,
+} from "./config_guard.ts";
+
+const GIT = "/usr/bin/git";
+const DEFAULT_TIMEOUT_MS = 60_000;
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+/** Git's error text can hold a URL with a token, so it is only ever matched, never passed on. */
+const CAUSES: [RegExp, RefusalCode][] = [
+  [/dubious ownership|unsafe repository/, "git-ownership"],
+  [/not a git repository/, "not-a-repo"],
+  [/No space left on device|Disk quota exceeded/, "git-no-space"],
+  [/filter.* failed|git-lfs/, "git-filter"],
+  [/already (checked out|used by worktree) at/, "branch-in-use"],
+  [/\.lock': File exists/, "git-locked"],
+  [/identity unknown|tell me who you are|empty ident/, "git-identity"],
+  [
+    /failed to sign|gpg failed|Couldn't (load public key|sign)|failed to write commit object|needs to be (set|configured)/,
+    "git-signing",
+  ],
+  [/Permission denied|Read-only file system/, "git-permission"],
+  [/xcrun: error|xcode-select/, "git-missing"],
+];
+
+/** For commands that talk to a remote. */
+export const REMOTE_CAUSES: [RegExp, RefusalCode][] = [
+  [
+    /Authentication failed|could not read (Username|Password)|Permission denied \(|Host key verification|error: 40[13]/,
+    "git-sign-in",
+  ],
+  [
+    /unable to access|Could not (resolve|read from)|not appear to be a git|not allowed|not found/,
+    "git-unreachable",
+  ],
+];
+
+export interface GitOptions {
+  timeoutMs?: number;
+  input?: string | Uint8Array;
+  config?: Setting[];
+  /** Git's own variables, such as `GIT_INDEX_FILE`. */
+  env?: Environment;
+  /** What this command's error text can mean, before the causes that any command can have. */
+  causes?: [RegExp, RefusalCode][];
+  /** The cause when no other fits. */
+  otherwise?: RefusalCode;
+  /** An exit code beside 0 that is an answer rather than a failure. */
+  alsoAccept?: number;
+  /** Lets the repository's hooks and programs run. Only after a sheet that has said so. */
+  asUser?: true;
+}
+
+/** The one way to run git: in one folder, with no prompt and no program of the repository's. */
+export class Git {
+  #folders?: Promise<{ own: string; common: string }>;
+
+  private constructor(
+    readonly folder: string,
+    readonly login: Environment,
+    /** As it was when this was made, so a `Git` is for one job and is not kept. */
+    readonly config: ConfigEntry[],
+  ) {}
+
+  /** Reads the configuration as it applies in `folder`, since an include can depend on that. */
+  static async at(folder: string, login: Environment): Promise<Git> {
+    if (!(await Deno.stat(folder).catch(() => null))?.isDirectory) throw new Refusal("no-folder");
+    const listing = await new Git(folder, login, []).text([
+      "config",
+      "--list",
+      "--show-scope",
+      "-z",
+    ]);
+    return new Git(folder, login, parseConfig(listing));
+  }
+
+  at(folder: string): Promise<Git> {
+    return Git.at(folder, this.login);
+  }
+
+  /** `key` has its first and last parts in lower case. */
+  setting(key: string): string | undefined {
+    return this.config.findLast((entry) => entry.key === key)?.value;
+  }
+
+  /** This worktree's git folder, and the one that all the repository's worktrees share. */
+  folders(): Promise<{ own: string; common: string }> {
+    return this.#folders ??= (async () => {
+      const text = await this.text([
+        "rev-parse",
+        "--path-format=absolute",
+        "--git-dir",
+        "--git-common-dir",
+      ]);
+      const [own, common] = await Promise.all(text.split("\n").map((path) => Deno.realPath(path)));
+      return { own, common };
+    })();
+  }
+
+  /** The output, or a `Refusal` that names the cause. */
+  async bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
+    const ran = await this.#run(args, options);
+    if (ran.end !== 0 && ran.end !== options.alsoAccept) throw new Refusal(causeOf(ran, options));
+    return ran.stdout;
+  }
+
+  /** The output without its last newline. */
+  async text(args: string[], options: GitOptions = {}): Promise<string> {
+    return toText(await this.bytes(args, options));
+  }
+
+  /** The entries of output that was asked for with -z. */
+  async list(args: string[], options: GitOptions = {}): Promise<string[]> {
+    return (await this.text(args, options)).split("\0").filter(Boolean);
+  }
+
+  /** For a question that git answers by failing: the output, or null. */
+  async ask(args: string[], options: GitOptions = {}): Promise<string | null> {
+    const ran = await this.#run(args, options);
+    return ran.end === 0 ? toText(ran.stdout) : null;
+  }
+
+  #run(args: string[], options: GitOptions): Promise<Ran> {
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, config = [], input, asUser } = options;
+    const env = { ...gitEnvironment(this.login), ...options.env };
+    const settings = [...config];
+    if (asUser) {
+      // Hooks inherit these, and expect git to behave as it does in a terminal.
+      delete env.GIT_LITERAL_PATHSPECS;
+      delete env.GIT_OPTIONAL_LOCKS;
+    } else {
+      const guard = withoutRepositoryPrograms(this.config);
+      settings.unshift(...guard.settings);
+      if (!guard.transportIsSafe) env.GIT_ALLOW_PROTOCOL = "none";
+    }
+    env.GIT_CONFIG_COUNT = String(settings.length);
+    settings.forEach(([key, value], index) => {
+      env[`GIT_CONFIG_KEY_${index}`] = key;
+      env[`GIT_CONFIG_VALUE_${index}`] = value;
+    });
+    return run(GIT, { args, cwd: this.folder, env, input, timeoutMs, maxBytes: MAX_OUTPUT_BYTES });
+  }
+}
+
+function toText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replace(/\n$/, "");
+}
+
+function causeOf(
+  { end, stderr }: Ran,
+  { causes = [], otherwise = "git-failed" }: GitOptions,
+): RefusalCode {
+  if (end === "not-started") return "git-missing";
+  if (end === "timeout") return "git-timeout";
+  if (end === "too-large") return "git-too-large";
+  return [...causes, ...CAUSES].find(([pattern]) => pattern.test(stderr))?.[1] ?? otherwise;
+}

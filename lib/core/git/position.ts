@@ -1,0 +1,72 @@
+/** Where a branch stands against its base. */
+import type { PullRequestPreview } from "../../apps/daemon/api.ts";
+import { Refusal } from "../refusals.ts";
+import type { Git } from "./git.ts";
+import {
+  commitOf,
+  currentBranch,
+  defaultBranch,
+  defaultRemote,
+  withoutRemote,
+} from "./repository.ts";
+
+const MAX_COMMITS_LISTED = 100;
+const MAX_SUBJECT_LENGTH = 200;
+
+export interface Position {
+  head: string;
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  remote: string | null;
+  /** The base's name, without a remote's. */
+  base: string;
+  /** The local base branch's commit, if the base is one. */
+  localBase: string | null;
+  /** The base's commits: the owner's and the remote's, as either may be ahead. */
+  tips: string[];
+}
+
+export type Commits = Pick<PullRequestPreview, "commits" | "moreCommits">;
+
+/** A base that has been deleted gives way to the default branch. */
+export async function positionOf(git: Git, baseName: string): Promise<Position> {
+  const remote = defaultRemote(git);
+  const base = withoutRemote(baseName, remote);
+  const [head, branch, localBase, upstream] = await Promise.all([
+    commitOf(git, "HEAD"),
+    currentBranch(git),
+    commitOf(git, `refs/heads/${base}`),
+    remote && commitOf(git, `refs/remotes/${remote}/${base}`),
+  ]);
+  if (!head) throw new Refusal("no-commit");
+  const found = localBase || upstream ? [localBase, upstream] : [await commitOf(git, baseName)];
+  const tips = [...new Set(found.flatMap((commit) => commit || []))];
+  if (tips.length > 0) return { head, branch, remote, base, localBase, tips };
+  const fallback = await defaultBranch(git);
+  if (fallback.name === baseName) throw new Refusal("no-base");
+  return positionOf(git, fallback.name);
+}
+
+export async function mergeBaseOf(git: Git, { head, tips }: Position): Promise<string> {
+  const commit = await git.text(["merge-base", head, ...tips], { alsoAccept: 1 });
+  if (!commit) throw new Refusal("no-merge-base");
+  return commit;
+}
+
+export async function countCommits(git: Git, from: string[], without: string[]): Promise<number> {
+  return Number(await git.text(["rev-list", "--count", ...from, "--not", ...without, "--"]));
+}
+
+/** The commits of `head` that none of `without` has, newest first. */
+export async function listCommits(git: Git, head: string, without: string[]): Promise<Commits> {
+  const most = `--max-count=${MAX_COMMITS_LISTED}`;
+  const [count, lines] = await Promise.all([
+    countCommits(git, [head], without),
+    git.list(["log", "-z", "--format=%h %s", most, head, "--not", ...without, "--"]),
+  ]);
+  const commits = lines.map((line) => ({
+    id: line.slice(0, line.indexOf(" ")),
+    subject: line.slice(line.indexOf(" ") + 1).slice(0, MAX_SUBJECT_LENGTH),
+  }));
+  return { commits, moreCommits: count - commits.length };
+}

@@ -1,0 +1,91 @@
+/** Lets background work use git's index and object store without writing to the repository's. */
+import { Buffer } from "node:buffer";
+import type { Environment } from "../../os/platform/system.ts";
+import { Refusal } from "../refusals.ts";
+import { blobId } from "./blobs.ts";
+import type { Git, GitOptions } from "./git.ts";
+
+/** For commits that only Pond reads. */
+export const POND_IDENTITY: Environment = {
+  GIT_AUTHOR_NAME: "Pond",
+  GIT_AUTHOR_EMAIL: "pond@localhost",
+  GIT_COMMITTER_NAME: "Pond",
+  GIT_COMMITTER_EMAIL: "pond@localhost",
+};
+
+export async function inScratch<T>(
+  scratch: string,
+  job: (folder: string) => Promise<T>,
+): Promise<T> {
+  const folder = await Deno.makeTempDir({ dir: scratch });
+  try {
+    return await job(folder);
+  } finally {
+    await Deno.remove(folder, { recursive: true }).catch(() => {});
+  }
+}
+
+/** Options under which git uses a copy of the worktree's index, kept in `folder`. */
+export async function indexCopy(git: Git, folder: string): Promise<GitOptions> {
+  const index = `${(await git.folders()).own}/index`;
+  const copy = `${folder}/index`;
+  // Git trusts no entry as new as the index itself, so the copy must not look newer.
+  const { mtime } = await Deno.stat(index).catch(() => {
+    throw new Refusal("no-worktree");
+  });
+  await Deno.copyFile(index, copy);
+  await Deno.utime(copy, mtime!, mtime!);
+  return {
+    env: { GIT_INDEX_FILE: copy, GIT_WORK_TREE: git.folder },
+    config: [["core.splitIndex", "false"], ["core.ignoreStat", "false"], [
+      "diff.autoRefreshIndex",
+      "true",
+    ]],
+  };
+}
+
+/**
+ * The same, with untracked files entered, so that a diff shows them. `git add` would look into
+ * submodules under their own configuration, so the entries are written directly.
+ */
+export async function indexWithUntracked(git: Git, folder: string): Promise<GitOptions> {
+  const options = await indexCopy(git, folder);
+  const [untracked, tagged] = await Promise.all([
+    git.bytes(["ls-files", "-z", "--others", "--exclude-standard"], options),
+    git.bytes(["ls-files", "-z", "-v"], options),
+  ]);
+  // As latin1, names that are not UTF-8 pass through whole.
+  const names = (bytes: Buffer) => bytes.toString("latin1").split("\0").filter(Boolean);
+  const update = async (flags: string[], entries: string[]) => {
+    const input = Buffer.from(`${entries.join("\0")}\0`, "latin1");
+    if (entries.length > 0) await git.text(["update-index", "-z", ...flags], { ...options, input });
+  };
+  const empty = blobId(
+    new Uint8Array(),
+    git.setting("extensions.objectformat") === "sha256" ? 64 : 40,
+  );
+  // A folder is listed only if it is a repository of its own, which a commit would link to.
+  const entry = (path: string) =>
+    path.endsWith("/") ? `160000 ${empty}\t${path.slice(0, -1)}` : `100644 ${empty}\t${path}`;
+  await update(["--index-info"], names(untracked).map(entry));
+
+  // Either flag hides a file's edits. Only a sparse checkout has a reason to skip files.
+  const flagged = (tag: RegExp) =>
+    names(tagged).filter((line) => tag.test(line)).map((line) => line.slice(2));
+  await update(["--no-assume-unchanged", "--stdin"], flagged(/^[a-z]/));
+  if (git.setting("core.sparsecheckout") !== "true") {
+    await update(["--no-skip-worktree", "--stdin"], flagged(/^s/i));
+  }
+  return options;
+}
+
+/** Variables under which git reads the repository's objects and writes new ones to `folder`. */
+export async function objectsAside(git: Git, folder: string): Promise<Environment> {
+  const objects = `${folder}/objects`;
+  await Deno.mkdir(`${objects}/info`, { recursive: true });
+  await Deno.writeTextFile(
+    `${objects}/info/alternates`,
+    `${(await git.folders()).common}/objects\n`,
+  );
+  return { GIT_OBJECT_DIRECTORY: objects, ...POND_IDENTITY };
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { smallText } from "../../base/files.ts";
+import { Refusal } from "../refusals.ts";
+import type { Git, GitOptions } from "./git.ts";
+
+export const CHECKOUT: GitOptions = {
+  timeoutMs: 30 * 60_000,
+  // That is how git reports a filter that ends at once.
+  causes: [[/remote end hung up/, "git-filter"]],
+};
+const UNFINISHED = [
+  "MERGE_HEAD",
+  "CHERRY_PICK_HEAD",
+  "REVERT_HEAD",
+  "BISECT_LOG",
+  "rebase-merge",
+  "rebase-apply",
+  "sequencer",
+];
+
+export interface Worktree {
+  path: string;
+  branch: string;
+}
+
+/** Fails rather than move a branch that exists. */
+export async function createBranch(project: Git, branch: string, commit: string): Promise<void> {
+  await project.text(["update-ref", `refs/heads/${branch}`, commit, ""]);
+}
+
+/** Git in a linked worktree of `project`. Any other folder is refused, whatever a record says. */
+export async function openWorktree(project: Git, path: string): Promise<Git> {
+  const git = await project.at(path);
+  const [ours, { own, common }] = await Promise.all([project.folders(), git.folders()]);
+  const isLinked = common === ours.common && own !== common && await Deno.realPath(path) === path;
+  if (!isLinked || recordedPath(own) !== path) throw new Refusal("foreign-worktree");
+  return git;
+}
+
+/** The worktree that one of git's records under .git/worktrees is of. */
+function recordedPath(record: string): string | null {
+  const pointer = smallText(`${record}/gitdir`);
+  return pointer && dirname(resolve(record, pointer.replace(/\n$/, "")));
+}
+
+/** Git's record of the worktree at `path`, which outlasts the folder. */
+export async function recordOf(project: Git, path: string): Promise<string | null> {
+  const records = `${(await project.folders()).common}/worktrees`;
+  const entries = await Array.fromAsync(Deno.readDir(records)).catch(() => []);
+  for (const { name, isDirectory } of entries) {
+    const record = `${records}/${name}`;
+    if (isDirectory && recordedPath(record) === path) return record;
+  }
+  return null;
+}
+
+/** Writes `.git`, `gitdir` or `HEAD` anew, so that a link in its place cannot redirect the write. */
+export async function writePointer(file: string, line: string): Promise<void> {
+  await Deno.remove(file).catch(() => {});
+  await Deno.writeTextFile(file, `${line}\n`, { createNew: true });
+}
+
+/** A linked worktree's branch, read without starting git. Null if that cannot tell. */
+export function branchOnDisk(path: string): string | null {
+  const record = smallText(`${path}/.git`)?.match(/^gitdir: (.*)/)?.[1];
+  return (record &&
+    smallText(resolve(path, record, "HEAD"))?.match(/^ref: refs\/heads\/(.*)/)?.[1]) ?? null;
+}
+
+/** Every checkout of the repository that exists and is on a branch. The main one is first. */
+export async function checkouts(git: Git): Promise<(Worktree & { isMain: boolean })[]> {
+  const blocks = (await git.text(["worktree", "list", "--porcelain"])).split("\n\n");
+  return blocks.flatMap((block, index) => {
+    const path = block.match(/^worktree (.*)/)?.[1];
+    const branch = block.match(/^branch refs\/heads\/(.*)/m)?.[1];
+    return path && branch && existsSync(path) ? { path, branch, isMain: index === 0 } : [];
+  });
+}
+
+/** Whether a merge, rebase or the like has stopped half way. */
+export async function isMidOperation(git: Git): Promise<boolean> {
+  const { own } = await git.folders();
+  return UNFINISHED.some((name) => existsSync(`${own}/${name}`)) ||
+    await git.text(["ls-files", "--unmerged"]) !== "";
+}
+
+/** Removes a linked worktree with all that it holds, or git's record of one that is gone. */
+export async function removeWorktree(project: Git, path: string): Promise<void> {
+  const args = ["worktree", "remove", "--force", "--", path];
+  if (existsSync(path)) {
+    await project.text(args, { ...CHECKOUT, causes: [[/locked/, "archive-locked"]] });
+  } else await project.ask(args);
+  await Deno.remove(dirname(path)).catch(() => {});
+}

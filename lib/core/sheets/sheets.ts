@@ -1,0 +1,96 @@
+import type { Changes } from "../../base/async/changes.ts";
+import type { Clock } from "../../base/async/clock.ts";
+import type { FeedEntry, Sheet } from "../../apps/daemon/api.ts";
+import { MAX_SHEETS, MAX_SHEETS_EACH, SHEET_SECONDS } from "../../base/limits.ts";
+import { Refusal, type RefusalCode } from "../refusals.ts";
+
+/** The agent that a question is about. */
+export type Named = { id: string; title: string };
+
+export type Question = Omit<Sheet, "id" | "deadline" | "openedByOwner"> & { seconds?: number };
+
+/** Who wants the answer. */
+export interface Asker {
+  /** "owner", or what tells one agent or shell session from another. */
+  key: string;
+  /** Aborts when nobody is waiting any more, which withdraws the sheet. */
+  signal: AbortSignal;
+}
+
+interface SheetParts {
+  clock: Clock;
+  changes: Changes;
+  /** Resolves once the window is open, without raising one that is. Rejects if it cannot open. */
+  ensureWindow(): Promise<void>;
+  note(agent: string | null, kind: FeedEntry["kind"], text: string): void;
+}
+
+interface Open {
+  sheet: Sheet;
+  asker: string;
+  settle(answer: { grant: string } | { refusal: RefusalCode }): void;
+}
+
+/** The one way to ask the owner. Anything but a grant in time is a no. */
+export class Sheets {
+  #open = new Map<string, Open>();
+
+  constructor(private parts: SheetParts) {}
+
+  get queue(): Sheet[] {
+    return [...this.#open.values()].map(({ sheet }) => sheet);
+  }
+
+  /** Resolves with the id of the grant that the owner clicked, or rejects with a `Refusal`. */
+  async ask({ seconds = SHEET_SECONDS, ...question }: Question, asker: Asker): Promise<string> {
+    const { clock, changes, note } = this.parts;
+    await this.parts.ensureWindow().catch(() => {
+      throw new Refusal("cannot-ask");
+    });
+    if (asker.signal.aborted) throw new Refusal("no-answer");
+    const openedByOwner = asker.key === "owner";
+    const own = [...this.#open.values()].filter((open) => open.asker === asker.key);
+    if (!openedByOwner && (own.length >= MAX_SHEETS_EACH || this.#open.size >= MAX_SHEETS)) {
+      throw new Refusal("too-many-sheets");
+    }
+
+    const ms = seconds * 1000;
+    const deadline = new Date(clock.now() + ms).toISOString();
+    const sheet = { ...question, id: crypto.randomUUID(), openedByOwner, deadline };
+    const { promise, resolve, reject } = Promise.withResolvers<string>();
+    const expire = () => settle({ refusal: "no-answer" });
+    const cancelTimer = clock.after(ms, expire);
+    const settle: Open["settle"] = (answer) => {
+      cancelTimer();
+      asker.signal.removeEventListener("abort", expire);
+      this.#open.delete(sheet.id);
+      if ("grant" in answer) {
+        const { label } = sheet.grants.find(({ id }) => id === answer.grant)!;
+        note(sheet.agent, "grant", `${sheet.title} You chose “${label}”.`);
+        resolve(answer.grant);
+      } else {
+        const how = answer.refusal === "denied" ? "You said no." : "There was no answer.";
+        note(sheet.agent, "refusal", `${sheet.title} ${how}`);
+        reject(new Refusal(answer.refusal));
+      }
+      changes.notify();
+    };
+    asker.signal.addEventListener("abort", expire);
+    this.#open.set(sheet.id, { sheet, asker: asker.key, settle });
+    note(sheet.agent, "request", `Asked you: ${sheet.title}`);
+    changes.notify();
+    return promise;
+  }
+
+  answer(id: string, grant: string | null): void {
+    const open = this.#open.get(id);
+    if (!open) throw new Refusal("no-such-sheet");
+    // A timer does not run while the computer sleeps.
+    if (this.parts.clock.now() >= Date.parse(open.sheet.deadline)) {
+      open.settle({ refusal: "no-answer" });
+      throw new Refusal("no-such-sheet");
+    }
+    const offered = open.sheet.grants.find(({ id }) => id === grant);
+    open.settle(offered ? { grant: offered.id } : { refusal: "denied" });
+  }
+}

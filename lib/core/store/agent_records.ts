@@ -1,0 +1,104 @@
+import type { DatabaseSync } from "node:sqlite";
+import * as z from "zod";
+import {
+  AgentId,
+  ObjectId,
+  Prompt,
+  RefName,
+  Revision,
+  Slug,
+  Title,
+  Uuid,
+} from "../../base/text/checked.ts";
+import { durably } from "./database.ts";
+
+/** How an agent's last run ended. A run that has none was cut short with the daemon. */
+const ENDINGS = [
+  "stopped",
+  "exited",
+  "crashed",
+  "outdated",
+  "daemon-stopped",
+  "setup-failed",
+  "archived",
+] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+const Repo = z.string().startsWith("/");
+
+const AgentRecord = z.object({
+  id: AgentId,
+  title: Title.catch("Untitled"),
+  repo: Repo,
+  /** Two names below the worktrees folder, so that no record can point anywhere else. */
+  folder: z.string()
+    .refine((path) => z.tuple([Slug, Slug]).safeParse(path.split("/")).success),
+  branch: RefName,
+  base: Revision.catch("HEAD"),
+  /** Claude Code's id for the conversation. */
+  conversation: Uuid,
+  /** The first prompt, until Claude Code has taken it. */
+  prompt: Prompt.nullable().catch(null),
+  createdAt: z.iso.datetime(),
+  /** A worktree that Pond did not make and never removes. It is used in place of `folder`. */
+  adopted: Repo.nullable(),
+  /** The branch that Pond made for it, if any. */
+  madeBranch: RefName.nullable().catch(null),
+  /** Its newest commit that the base once lacked. When the base has it, the work is merged. */
+  ownCommit: ObjectId.nullable().catch(null),
+  port: z.int().min(1024).max(65_526),
+  /** 1 until the included files are copied and the setup command has succeeded. */
+  setupDue: z.literal([0, 1]).catch(0),
+  /** 1 for someone else's code, for which setup is never due until the owner has asked for it. */
+  isForeign: z.literal([0, 1]).catch(1),
+  /** 0 once it was told to load none of the repository's settings. */
+  repoSettings: z.literal([0, 1]).catch(0),
+  /** The skill whose text is in its conversation, until the owner ends it. */
+  skill: Slug.nullable().catch("unknown"),
+  /** When the setup command last succeeded, in milliseconds since 1970. */
+  setupAt: z.int().nullable().catch(null),
+  ending: z.enum(ENDINGS).nullable().catch(null),
+  statusSince: z.iso.datetime(),
+});
+export type AgentRecord = z.infer<typeof AgentRecord>;
+
+const COLUMNS = Object.keys(AgentRecord.shape);
+
+/** Projects and agents as they are stored. A row that fails its check is left alone, unused. */
+export class AgentRecords {
+  constructor(private database: DatabaseSync) {}
+
+  agents(): AgentRecord[] {
+    return this.database.prepare("SELECT * FROM agents ORDER BY createdAt, rowid").all()
+      .flatMap((row) => AgentRecord.safeParse(row).data ?? []);
+  }
+
+  add(record: AgentRecord): void {
+    const values = COLUMNS.map((name) => `:${name}`);
+    const insert = this.database.prepare(`INSERT INTO agents (${COLUMNS}) VALUES (${values})`);
+    durably(this.database, () => insert.run(record));
+  }
+
+  update(record: AgentRecord): void {
+    const changes = COLUMNS.map((name) => `${name} = :${name}`);
+    this.database.prepare(`UPDATE agents SET ${changes} WHERE id = :id`).run(record);
+  }
+
+  remove(id: string): void {
+    this.database.prepare("DELETE FROM agents WHERE id = ?").run(id);
+    this.database.prepare("DELETE FROM feed WHERE agent = ?").run(id);
+  }
+
+  projects(): string[] {
+    return this.database.prepare("SELECT repo FROM projects ORDER BY rowid").all()
+      .flatMap(({ repo }) => Repo.safeParse(repo).data ?? []);
+  }
+
+  addProject(repo: string): void {
+    this.database.prepare("INSERT OR IGNORE INTO projects VALUES (?)").run(repo);
+  }
+
+  removeProject(repo: string): void {
+    this.database.prepare("DELETE FROM projects WHERE repo = ?").run(repo);
+  }
+}

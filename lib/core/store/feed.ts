@@ -1,0 +1,58 @@
+import type { DatabaseSync } from "node:sqlite";
+import * as z from "zod";
+import type { Clock } from "../../base/async/clock.ts";
+import type { FeedEntry } from "../../apps/daemon/api.ts";
+import { FEED_ENTRIES_EACH, FEED_PAGE } from "../../base/limits.ts";
+import { logFault } from "../../base/log.ts";
+
+const Entry: z.ZodType<FeedEntry> = z.object({
+  id: z.int(),
+  agent: z.string().nullable(),
+  at: z.iso.datetime(),
+  kind: z.enum(["status", "progress", "request", "grant", "refusal"]),
+  text: z.string(),
+  count: z.int(),
+});
+
+/** What each agent did and tried. Its limit is for each kind, so chatter cannot bury a refusal. */
+export class Feed {
+  onEntry: (entry: FeedEntry) => void = () => {};
+
+  constructor(private database: DatabaseSync, private clock: Clock) {}
+
+  /** Never throws: a full disk must not stop the thing that is being noted. */
+  add(agent: string | null, kind: FeedEntry["kind"], text: string): void {
+    try {
+      this.onEntry(Entry.parse(this.#insert(agent, kind, text)));
+    } catch (error) {
+      logFault("feed", error);
+    }
+  }
+
+  list({ agent, before }: { agent?: string; before?: number }): FeedEntry[] {
+    const filter = agent === undefined ? "" : "AND agent = :agent";
+    return this.database
+      .prepare(
+        `SELECT * FROM feed WHERE id < :before ${filter} ORDER BY id DESC LIMIT ${FEED_PAGE}`,
+      )
+      .all({ before: before ?? Number.MAX_SAFE_INTEGER, ...(agent === undefined ? {} : { agent }) })
+      .flatMap((row) => Entry.safeParse(row).data ?? []);
+  }
+
+  #insert(agent: string | null, kind: string, text: string): unknown {
+    const entry = { agent, kind, text, at: new Date(this.clock.now()).toISOString() };
+    const repeated = this.database.prepare(
+      `UPDATE feed SET count = count + 1, at = :at WHERE kind = :kind AND text = :text
+       AND id = (SELECT max(id) FROM feed WHERE agent IS :agent) RETURNING *`,
+    ).all(entry)[0];
+    if (repeated) return repeated;
+    this.database.prepare(
+      `DELETE FROM feed WHERE id IN (SELECT id FROM feed WHERE agent IS :agent AND kind = :kind
+       ORDER BY id DESC LIMIT -1 OFFSET ${FEED_ENTRIES_EACH - 1})`,
+    ).run({ agent, kind });
+    return this.database.prepare(
+      `INSERT INTO feed (agent, at, kind, text, count) VALUES (:agent, :at, :kind, :text, 1)
+       RETURNING *`,
+    ).all(entry)[0];
+  }
+}

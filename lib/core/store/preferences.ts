@@ -1,0 +1,41 @@
+import type { DatabaseSync } from "node:sqlite";
+import * as z from "zod";
+import type { Preferences } from "../../apps/daemon/api.ts";
+import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../base/limits.ts";
+import { AgentId } from "../../base/text/checked.ts";
+
+export const PREFERENCES = {
+  theme: z.enum(["system", "light", "dark"]),
+  fontSize: z.number().min(MIN_FONT_SIZE).max(MAX_FONT_SIZE),
+  notifications: z.boolean(),
+  diffLayout: z.enum(["unified", "split"]),
+};
+
+const Stored = z.object({
+  theme: PREFERENCES.theme.catch("system"),
+  fontSize: PREFERENCES.fontSize.catch(DEFAULT_FONT_SIZE),
+  notifications: PREFERENCES.notifications.catch(true),
+  diffLayout: PREFERENCES.diffLayout.catch("unified"),
+  selected: AgentId.nullable().catch(null),
+  dark: z.boolean().catch(true),
+});
+
+type Values = Preferences & { selected: string | null; dark: boolean };
+
+/** The window's choices that grant nothing, and what it showed last. */
+export class PreferenceStore {
+  values: Values;
+
+  constructor(private database: DatabaseSync) {
+    const rows = database.prepare("SELECT name, json FROM preferences WHERE json_valid(json, 1)");
+    this.values = Stored.parse(
+      Object.fromEntries(rows.all().map(({ name, json }) => [name, JSON.parse(String(json))])),
+    );
+  }
+
+  set(changed: Partial<Values>): void {
+    const save = this.database.prepare("INSERT OR REPLACE INTO preferences VALUES (?, ?)");
+    for (const [name, value] of Object.entries(changed)) save.run(name, JSON.stringify(value));
+    this.values = { ...this.values, ...changed };
+  }
+}

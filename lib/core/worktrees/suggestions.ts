@@ -1,0 +1,52 @@
+/** Commands that a repository's files suggest. They are only ever shown to the owner. */
+import * as z from "zod";
+import type { Suggestion } from "../../apps/daemon/api.ts";
+import { Command } from "../../base/text/checked.ts";
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const LOCK_FILES = {
+  "pnpm-lock.yaml": "pnpm",
+  "yarn.lock": "yarn",
+  "bun.lock": "bun",
+  "bun.lockb": "bun",
+};
+
+const Steps = z.union([z.string(), z.array(z.string()).transform((steps) => steps.join(" && "))])
+  .pipe(Command).optional().catch(undefined);
+const Pair = z.object({ setup: Steps, run: Steps });
+const Package = z.object({ scripts: z.record(z.string(), z.unknown()).catch({}) });
+
+export async function suggestCommands(repo: string): Promise<Suggestion[]> {
+  const stat = (path: string) => Deno.stat(`${repo}/${path}`).catch(() => null);
+  async function read<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    const info = await stat(path);
+    if (!info?.isFile || info.size > MAX_FILE_BYTES) return undefined;
+    try {
+      return schema.parse(
+        JSON.parse(new TextDecoder().decode(await Deno.readFile(`${repo}/${path}`))),
+      );
+    } catch {
+      return undefined;
+    }
+  }
+
+  async function fromPackage(): Promise<z.infer<typeof Pair> | undefined> {
+    const scripts = (await read("package.json", Package))?.scripts;
+    if (!scripts) return undefined;
+    let manager = "npm";
+    for (const [file, name] of Object.entries(LOCK_FILES)) if (await stat(file)) manager = name;
+    const script = ["dev", "start"].find((name) => name in scripts);
+    return { setup: `${manager} install`, run: script && `${manager} run ${script}` };
+  }
+
+  const found = {
+    "conductor.json": (await read("conductor.json", z.object({ scripts: Pair })))?.scripts,
+    ".superset/config.json": await read(".superset/config.json", Pair),
+    "package.json": await fromPackage(),
+  };
+  return Object.entries(found).flatMap(([source, pair]) =>
+    (["setup", "run"] as const).flatMap((kind) =>
+      pair?.[kind] ? { kind, command: pair[kind], source } : []
+    )
+  );
+}

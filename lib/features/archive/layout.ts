@@ -1,0 +1,84 @@
+/** One agent's archive. docs/storage.md gives the format. */
+import { existsSync } from "node:fs";
+import * as z from "zod";
+import type { Agent } from "../../core/agents/agent.ts";
+import { writeDurably } from "../../base/files.ts";
+import type { Git } from "../../core/git/git.ts";
+import type { Home } from "../../os/home.ts";
+import { Refusal } from "../../core/refusals.ts";
+import { InnerPath, ObjectId, RefName } from "../../base/text/checked.ts";
+
+const FORMAT = 1;
+
+const Manifest = z.object({
+  format: z.literal(FORMAT),
+  /** The name of git's record of the worktree, under .git/worktrees. */
+  record: InnerPath.refine((name) => !name.includes("/")),
+  head: ObjectId,
+  branch: RefName.nullable(),
+  /** Whether the folder had been removed by hand, so that only git's record could be kept. */
+  wasMissing: z.boolean(),
+  /** For Delete to list. Null if they could not be found. */
+  uncommitted: z.array(z.string()).nullable(),
+  ignored: z.array(z.string()),
+  /** Tracked files that were left out, since the repository has their exact bytes. */
+  dropped: z.array(
+    z.object({ path: InnerPath, id: ObjectId, size: z.int(), mode: z.int(), mtime: z.number() }),
+  ),
+  /** Whether folders that the setup command makes were left out. */
+  needsSetup: z.boolean(),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+export class Archive {
+  readonly folder: string;
+  /** The worktree's folder, moved here. While it is here, the archive is the only copy. */
+  readonly files: string;
+  /** A copy of git's record of the worktree: its index, HEAD, reflog and submodules. */
+  readonly record: string;
+  /** Keeps git from collecting the objects that the archive needs. */
+  readonly ref: string;
+
+  constructor(home: Home, { id }: Agent) {
+    this.folder = `${home.archive}/${id}`;
+    this.files = `${this.folder}/files`;
+    this.record = `${this.folder}/git`;
+    this.ref = `refs/pond/archive/${id}`;
+  }
+
+  /** Throws if a link leads to it, since Pond would then move or delete files somewhere else. */
+  get exists(): boolean {
+    const present = [this.folder, this.files].filter(existsSync);
+    if (present.some((path) => Deno.realPathSync(path) !== path)) {
+      throw new Refusal("archive-damaged");
+    }
+    return present.length > 0;
+  }
+
+  async read(): Promise<Manifest> {
+    const stored = await Deno.readTextFile(`${this.folder}/manifest.json`).then(JSON.parse).catch(
+      () => null,
+    );
+    if (stored?.format > FORMAT) throw new Refusal("data-newer");
+    const manifest = Manifest.safeParse(stored).data;
+    if (!manifest) throw new Refusal("archive-damaged");
+    return manifest;
+  }
+
+  write(manifest: Omit<Manifest, "format">): Promise<void> {
+    const text = JSON.stringify(Manifest.parse({ ...manifest, format: FORMAT }));
+    return writeDurably(`${this.folder}/manifest.json`, new TextEncoder().encode(text));
+  }
+
+  async remove(project: Git | null): Promise<void> {
+    await project?.text(["update-ref", "-d", this.ref]);
+    if (this.exists) await Deno.remove(this.folder, { recursive: true });
+  }
+}
+
+/** A place beside git's records, from and to which one can be moved in a single step. */
+export async function recordInTransit(project: Git, { id }: Agent): Promise<string> {
+  const path = `${(await project.folders()).common}/pond-moving-${id}`;
+  await Deno.remove(path, { recursive: true }).catch(() => {});
+  return path;
+}

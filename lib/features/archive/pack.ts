@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { basename } from "node:path";
+import type { Agent } from "../../core/agents/agent.ts";
+import type { Parts } from "../../core/agents/parts.ts";
+import { ignoredPaths } from "../../core/git/diff.ts";
+import type { Git } from "../../core/git/git.ts";
+import { commitOf, currentBranch } from "../../core/git/repository.ts";
+import { indexCopy, inScratch, POND_IDENTITY } from "../../core/git/scratch.ts";
+import { isMidOperation, openWorktree, recordOf } from "../../core/git/worktree.ts";
+import { Refusal } from "../../core/refusals.ts";
+import { Archive, type Manifest, recordInTransit } from "./layout.ts";
+import { privateCommits, unsavedIn } from "./losses.ts";
+import { dropFiles, findDroppable } from "./slim.ts";
+import { COPY_EXACTLY } from "./unpack.ts";
+
+export async function checkUnlocked(project: Git, agent: Agent): Promise<void> {
+  const record = await recordOf(project, agent.worktree);
+  if (record && existsSync(`${record}/locked`)) throw new Refusal("archive-locked");
+}
+
+/** Throws if the worktree holds something that an archive cannot keep. */
+export async function checkPackable(project: Git, agent: Agent): Promise<void> {
+  const record = await recordOf(project, agent.worktree);
+  if (existsSync(agent.worktree)) await openWorktree(project, agent.worktree);
+  if (!record) return;
+  await checkUnlocked(project, agent);
+  if (await isMidOperation(await project.at(record))) throw new Refusal("git-busy");
+}
+
+/**
+ * Moves the worktree into the archive whole, and only then removes from it what can be made again.
+ * `unpack` undoes this from any point at which it is cut short. Nothing may be running in it.
+ */
+export async function pack({ home, settings }: Parts, agent: Agent, project: Git): Promise<void> {
+  await checkPackable(project, agent);
+  const record = await recordOf(project, agent.worktree);
+  // With the folder and git's record both gone, the branch is all that there is.
+  if (!record) return;
+  const archive = new Archive(home, agent);
+  const wasMissing = !existsSync(agent.worktree);
+  const git = await project.at(wasMissing ? record : agent.worktree);
+  const head = await commitOf(git, "HEAD");
+  if (!head) throw new Refusal("no-commit");
+  const hasFiles = !wasMissing && existsSync(`${record}/index`);
+  const manifest: Omit<Manifest, "format"> = {
+    record: basename(record),
+    head,
+    branch: await currentBranch(git),
+    wasMissing,
+    uncommitted: hasFiles ? await unsavedIn(git, home.scratch).catch(() => null) : null,
+    ignored: hasFiles ? await ignoredPaths(git) : [],
+    dropped: [],
+    needsSetup: false,
+  };
+  const setupAt = settings.commands(agent.record.repo).setup ? agent.record.setupAt : null;
+  const droppable = hasFiles
+    ? await findDroppable(git, { ignored: manifest.ignored, setupAt })
+    : null;
+
+  await keepObjects(git, { ref: archive.ref, head, scratch: home.scratch });
+  await Deno.mkdir(archive.folder, { recursive: true, mode: 0o700 });
+  await cp(record, archive.record, COPY_EXACTLY);
+  await archive.write({ ...manifest, ...droppable?.manifest });
+  if (wasMissing) await Deno.mkdir(archive.files);
+  else {
+    await Deno.rename(agent.worktree, archive.files).catch(() => {
+      throw new Refusal("archive-unmovable");
+    });
+  }
+  const leaving = await recordInTransit(project, agent);
+  await Deno.rename(record, leaving);
+  await Deno.remove(leaving, { recursive: true });
+  if (droppable) await dropFiles(archive.files, droppable);
+}
+
+/** One commit that reaches what is staged, HEAD, and the commits that HEAD has been at. */
+async function keepObjects(
+  git: Git,
+  { ref, head, scratch }: { ref: string; head: string; scratch: string },
+): Promise<void> {
+  const hasIndex = existsSync(`${(await git.folders()).own}/index`);
+  const tree = hasIndex
+    ? await inScratch(
+      scratch,
+      async (folder) => git.text(["write-tree"], await indexCopy(git, folder)),
+    )
+    : `${head}^{tree}`;
+  const parents = new Set([head, ...await privateCommits(git)]);
+  const args = ["commit-tree", "-m", "Kept for an agent that Pond has archived", tree];
+  const commit = await git.text([...args, ...[...parents].flatMap((id) => ["-p", id])], {
+    env: POND_IDENTITY,
+  });
+  await git.text(["update-ref", ref, commit], { config: [["core.fsync", "all"]] });
+}

@@ -1,0 +1,65 @@
+import type * as z from "zod";
+import { type ActionName, ARGUMENTS, type BrowserAction } from "./actions.ts";
+import { fenced } from "./fence.ts";
+import { MAX_WAIT_SECONDS } from "./limits.ts";
+import type { BrowserImage, BrowserResult } from "./api.ts";
+
+export type ToolContent = { type: "text"; text: string } | ({ type: "image" } & BrowserImage);
+
+export interface BrowserTool {
+  description: string;
+  input: z.ZodRawShape;
+  readOnly: boolean;
+  /** `act` takes the action to the daemon. */
+  call(
+    act: (action: BrowserAction) => Promise<BrowserResult>,
+    args: object,
+  ): Promise<ToolContent[]>;
+}
+
+const DESCRIPTIONS: Record<ActionName, string> = {
+  navigate:
+    "Open a page in your own browser, which your owner can watch. Your port block ($POND_PORT and the nine after it) and localhost ports that your processes listen on are open to you; any other origin asks your owner. Then take a snapshot.",
+  history: "Go back, go forward or reload.",
+  snapshot:
+    "Read the page as an accessibility tree. Controls carry references such as [e12] for the other browser tools, which last as long as their elements.",
+  click:
+    "Click an element. Away from localhost, a control that sends, buys or deletes asks your owner first.",
+  hover: "Move the pointer over an element.",
+  type:
+    "Fill in a field. Away from localhost, password fields are refused: ask your owner to take over the browser and sign in.",
+  select: "Choose options in a native list.",
+  keys: "Press keys one after another, wherever the focus is.",
+  scroll:
+    "Scroll the page, or the area that holds an element. With an element and no distance, bring it into view.",
+  wait:
+    `Wait for text to appear or go, for 10 seconds or as many as you give, up to ${MAX_WAIT_SECONDS}. Without text, just wait.`,
+  resize: "Set the size of the page in CSS pixels.",
+  screenshot: "See the visible page, the whole page or one element. To act, use a snapshot.",
+  console: "Read the console messages and uncaught errors since the last navigation.",
+  failed_requests:
+    "List the requests that failed, were blocked or got an error status since the last navigation.",
+  tabs: "List your tabs, after selecting or closing one if you give its number.",
+  dialog: "Accept or dismiss the page's alert, confirm or prompt dialog.",
+  upload: "Give files from your worktree to a file field, or to a button that opens one.",
+};
+
+const READ_ONLY: ActionName[] = ["snapshot", "wait", "screenshot", "console", "failed_requests"];
+
+function contentOf({ note, page, image }: BrowserResult): ToolContent[] {
+  const text = [note, page && fenced(page)].filter(Boolean).join("\n");
+  return [{ type: "text", text }, ...(image ? [{ type: "image", ...image } as const] : [])];
+}
+
+/** One tool for each action. None of them grants anything. */
+export const BROWSER_TOOLS: Record<string, BrowserTool> = Object.fromEntries(
+  (Object.keys(ARGUMENTS) as ActionName[]).map((action): [string, BrowserTool] => [
+    `browser_${action}`,
+    {
+      description: DESCRIPTIONS[action],
+      input: ARGUMENTS[action],
+      readOnly: READ_ONLY.includes(action),
+      call: (act, args) => act({ ...args, action } as BrowserAction).then(contentOf),
+    },
+  ]),
+);

@@ -1,0 +1,52 @@
+import { Refusal, type RefusalCode } from "../../../core/refusals.ts";
+import { webAddress } from "../origin.ts";
+import type { Session } from "./session.ts";
+import type { Tab } from "./tab.ts";
+
+/** Leaves a page whose dialog is open, too. */
+export async function navigate(session: Session, tab: Tab, url: string): Promise<void> {
+  await tab.dialog?.dismiss().catch(() => {});
+  tab.journal.clear();
+  session.parts.gate.admissions.forget();
+  const { errorText, isDownload, loaderId } = await tab.devtools.send("Page.navigate", { url })
+    .catch(
+      (error) => {
+        tab.devtools.send("Page.stopLoading").catch(() => {});
+        throw error;
+      },
+    );
+  if (isDownload) throw new Refusal("browser-download");
+  if (loaderId && !errorText) await tab.arrived(loaderId);
+  await tab.loaded();
+  checkArrival(session, tab, errorText);
+}
+
+export async function travel(
+  session: Session,
+  tab: Tab,
+  go: "back" | "forward" | "reload",
+): Promise<void> {
+  const { currentIndex, entries } = await tab.devtools.send("Page.getNavigationHistory");
+  const entry = entries[currentIndex + { back: -1, forward: 1, reload: 0 }[go]];
+  if (!entry || !webAddress(entry.url)) throw new Refusal("browser-no-history");
+  tab.journal.clear();
+  session.parts.gate.admissions.forget();
+  await tab.settling(() =>
+    go === "reload"
+      ? tab.devtools.send("Page.reload")
+      : tab.devtools.send("Page.navigateToHistoryEntry", { entryId: entry.id })
+  );
+  checkArrival(session, tab);
+}
+
+/** An error status with a page is an arrival, unless the page is the proxy's own. */
+function checkArrival({ parts }: Session, { status, requested }: Tab, errorText = ""): void {
+  const hasFailed = errorText !== "" && errorText !== "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
+  const failure = parts.gate.failureOf(webAddress(requested)?.origin ?? "");
+  let code: RefusalCode | null = null;
+  if (failure && (hasFailed || status === 502)) code = `browser-${failure}`;
+  else if (hasFailed) {
+    code = /_CERT_/.test(errorText) ? "browser-certificate" : "browser-load-failed";
+  }
+  if (code) throw new Refusal(code);
+}

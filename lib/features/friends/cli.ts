@@ -1,0 +1,119 @@
+/** The subcommands about Friends. Everything that changes something is done in the window. */
+import { Refusal } from "../../core/refusals.ts";
+import { visible } from "../../base/text/visible.ts";
+import { number, textOf } from "../../core/callers/operands.ts";
+import type { Subcommand } from "../../core/callers/subcommand.ts";
+import { table } from "../../base/text/table.ts";
+
+const OFF = "Friends is off. Turn it on in Settings › Friends.";
+
+export const friends: Subcommand = {
+  usage: "",
+  summary: "List your friends and groups",
+  operands: [0, 0],
+  async run({ connect }) {
+    const { on, me, relay, connection, friends, groups } = await (await connect()).call(
+      "friends.list",
+      {},
+    );
+    const people = friends.map(({ id, name, stage }) => ({ id, name, stage }));
+    const shown = groups.map(({ id, name, admin, members, projects, status }) => ({
+      id,
+      name,
+      admin,
+      members,
+      projects,
+      status,
+    }));
+    const names = (list: { name: string }[]) => list.map(({ name }) => name).join(", ") || "none";
+    const sections = [
+      `${me?.name ?? "You"} on ${relay}: ${
+        "reason" in connection ? connection.reason : connection.state
+      }`,
+      people.length
+        ? table([["FRIEND", "STAGE"], ...people.map(({ name, stage }) => [name, stage])])
+        : "No friends yet.",
+      shown.length
+        ? table([
+          ["GROUP", "STATUS", "PROJECTS", "MEMBERS"],
+          ...shown.map((
+            { name, status, projects, members },
+          ) => [name, status, names(projects), names(members)]),
+        ])
+        : "No groups yet.",
+    ];
+    return {
+      json: { on, me, relay, connection, friends: people, groups: shown },
+      text: on ? visible(sections.join("\n\n")) : OFF,
+    };
+  },
+};
+
+export const tasks: Subcommand = {
+  usage: "",
+  summary: "List your groups' tasks",
+  operands: [0, 0],
+  async run({ connect }) {
+    const client = await connect();
+    const { on, groups } = await client.call("friends.list", {});
+    const all = await client.call("tasks.list", {});
+    const rows = all.map(({ group, number, status, author, taker, title }) => {
+      const { name, members } = groups.find(({ id }) => id === group) ?? { name: "", members: [] };
+      const nameOf = (id: string | null) => members.find((member) => member.id === id)?.name ?? "-";
+      return [name, String(number), status, nameOf(author), nameOf(taker), title];
+    });
+    const text = rows.length
+      ? table([["GROUP", "TASK", "STATUS", "FROM", "TAKER", "TITLE"], ...rows])
+      : "No tasks.";
+    return { json: all, text: on ? visible(text) : OFF };
+  },
+};
+
+export const openInvite: Subcommand = {
+  usage: "LINK",
+  summary: "Open a friend's invite link, which the window then asks about",
+  details: "A LINK of - is read from standard input, which keeps it out of your shell's history.",
+  options: { "--in-window": { about: "If it fails, say why in the window too" } },
+  operands: [1, Infinity],
+  async run({ operands, connect, has }) {
+    const link = await textOf(operands);
+    await (await connect()).call("friends.open", { link, inWindow: has("--in-window") });
+    return { json: { asked: true }, text: "They are asked to add you." };
+  },
+};
+
+export const usage: Subcommand = {
+  usage: "report --percent N [--resets-at TIME]",
+  summary: "Tell Pond how much of your usage limit is spent",
+  details: "From 90 percent, Auto waits until TIME, or for 15 minutes. No report can end a wait.",
+  options: {
+    "--percent": { value: "N", about: "How much is spent" },
+    "--resets-at": {
+      value: "TIME",
+      about: "When the limit resets: ISO 8601, or seconds since 1970",
+    },
+  },
+  operands: [1, 1],
+  async run(invocation) {
+    const percent = number(invocation, "--percent");
+    if (invocation.operands[0] !== "report" || percent === undefined) {
+      throw new Refusal("bad-usage", "Usage: pond usage report --percent N.");
+    }
+    const time = invocation.value("--resets-at");
+    const resetsAt = time === undefined
+      ? time
+      : /^\d+$/.test(time)
+      ? 1000 * Number(time)
+      : /^\d{4}-/.test(time)
+      ? Date.parse(time)
+      : NaN;
+    if (Number.isNaN(resetsAt)) {
+      throw new Refusal("bad-argument", "--resets-at needs a time such as 2027-01-31T18:00:00Z.");
+    }
+    const result = await (await invocation.connect()).call("usage.report", { percent, resetsAt });
+    return {
+      json: result,
+      text: result.waitsUntil ? `Auto waits until ${result.waitsUntil}.` : "Auto does not wait.",
+    };
+  },
+};

@@ -1,0 +1,44 @@
+import { failed, refused, timeout, usage } from "../../base/refusal.ts";
+
+/** About friends, groups and tasks. */
+export const FRIENDS_REFUSALS = {
+  "friends-off": failed("Friends is off. Turn it on in Settings › Friends."),
+  "friends-keyring": failed("Friends keeps its keys in the keyring. Unlock it and try again."),
+  "no-such-friend": failed("That person is not among your friends. See `pond friends`."),
+  "no-such-group": failed("You are not in that group. See `pond friends`."),
+  "not-admin": refused("Only the group's admin can do that. Ask them."),
+  "group-not-ready": failed(
+    "The group is not up to date with the relay. Check the connection in Settings › Friends.",
+  ),
+  "too-many-projects": refused("A group can have 12 projects. Unlink one first."),
+  "not-linked": failed("That project is not linked to the group. Ask its admin to link it."),
+  "no-clone": failed("None of your projects has that remote. Clone it and add it to Pond."),
+  "no-members": usage("Tick at least one member whose tasks Auto may take."),
+  "no-such-task": failed("There is no such task. See `pond tasks`."),
+  "too-many-tasks": refused("You have 50 unfinished tasks in this group. Cancel some first."),
+  "task-gone": failed("The task was taken by someone else, finished or cancelled. Pick another."),
+  "take-off": refused("The take mode for this task is Off. Change it in Settings › Friends."),
+  "take-unconfirmed": timeout(
+    "The relay has not confirmed the take, so no agent started. If the task becomes yours, start it from the Inbox.",
+  ),
+  "not-your-task": refused("Only a task's poster can cancel it, and only its taker can end it."),
+  "sync-off": refused(
+    "This needs code from a friend's branch. Turn on Sync with GitHub for the project first.",
+  ),
+  "not-pushed": failed("The agent's branch has commits that its remote lacks. Push it first."),
+  "no-result": failed("The task has no pushed branch yet. Wait for its taker to push."),
+  "commit-missing": failed(
+    "Your remote's copy of that branch does not have the task's commit. Ask your friend to push it.",
+  ),
+  "no-fast-forward": failed(
+    "None of your agents is on the task's branch, or the branch has moved on. Open the result as a new agent.",
+  ),
+  "sensitive-branch": refused(
+    "That branch changes files that steer an agent or run code. Open it as a new agent, which shows them first.",
+  ),
+  "posts-not-allowed": refused(
+    "No group takes tasks from agents for this project. Ask the owner to allow it in Settings › Friends.",
+  ),
+  "which-group": usage("Several groups fit. Ask the owner which, and give its name."),
+  "no-task": failed("This agent is not working on a friend's task. There is nothing to finish."),
+} as const;

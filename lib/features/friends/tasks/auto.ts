@@ -1,0 +1,164 @@
+/** Auto: takes what take_mode.ts allows, and keeps the sealed rules in step with the groups. */
+import { Coalesced } from "../../../base/async/coalesced.ts";
+import { failureOf } from "../../../protocol/connection.ts";
+import type { TakeScope, Task } from "../../../apps/daemon/api.ts";
+import { isRefusal, Refusal } from "../../../core/refusals.ts";
+import type { TaskName } from "./book.ts";
+import type { KnownGroup } from "./friends.ts";
+import { A_DAY } from "./limits.ts";
+import type { TaskParts } from "./parts.ts";
+import { type Choices, type GroupRules, leaveToOwner, markTaken, rulesOf } from "./record.ts";
+import { agentFor, planFor, takeAndStart } from "./take.ts";
+import { type AutoVerdict, keepAuto, nextForAuto, takeMode } from "./take_mode.ts";
+
+const REST_MS = 100;
+const RETRY_MS = 60_000;
+/** What trying again would not mend. */
+const LASTING = [
+  "sensitive-branch",
+  "sync-off",
+  "commit-missing",
+  "not-linked",
+  "no-such-task",
+  "task-gone",
+] as const;
+/** A timer stands still while the computer sleeps. */
+const LONGEST_TIMER_MS = 10 * 60_000;
+
+export function autoVerdict(
+  { friends, clock }: TaskParts,
+  group: KnownGroup,
+  choices: Choices,
+): AutoVerdict {
+  const rules = rulesOf(choices, group.id);
+  if (rules.auto.length === 0) return null;
+  const verdict = nextForAuto({
+    rules,
+    tasks: friends.tasks(group.id),
+    me: friends.me,
+    now: clock.now(),
+    isReady: friends.isReady(group),
+    usageWaitUntil: choices.usageWaitUntil,
+  });
+  const trouble = friends.autoTrouble.get(group.id);
+  return verdict && "take" in verdict && trouble && trouble.until > clock.now() ? trouble : verdict;
+}
+
+export function runAuto(parts: TaskParts): void {
+  const { friends, clock, changes } = parts;
+  let cancelTimer: (() => void) | undefined;
+  const rounds = new Coalesced(async () => {
+    cancelTimer?.();
+    if (!friends.view) return;
+    try {
+      await friends.choices.change((choices) => tidy(parts, choices));
+      let wake = Infinity;
+      // Friends may have been turned off meanwhile.
+      for (const group of friends.view?.groups ?? []) {
+        const verdict = autoVerdict(parts, group, friends.choices.now);
+        if (verdict && "take" in verdict) await start(parts, verdict.take);
+        else wake = Math.min(wake, verdict?.until ?? Infinity);
+      }
+      if (wake < Infinity) {
+        cancelTimer = clock.after(
+          Math.min(wake - clock.now(), LONGEST_TIMER_MS),
+          () => rounds.request(),
+        );
+      }
+    } catch (error) {
+      parts.feed.add(null, "refusal", `Auto could not go on. ${failureOf(error).message}`);
+    }
+  }, { clock, restMs: REST_MS });
+  friends.news.listen(() => rounds.request());
+  // A place comes free when an agent comes to rest, which is no news from the service.
+  let busy = "";
+  changes.listen(() => {
+    const now = String(friends.choices.now.taskAgents.map((link) => isBusy(parts, link)));
+    if (now !== busy) rounds.request();
+    busy = now;
+  });
+}
+
+function isBusy(parts: TaskParts, name: TaskName): boolean {
+  return ["starting", "working", "needs-you"].includes(agentFor(parts, name)?.status ?? "");
+}
+
+function isCurrent(group: KnownGroup, { project, member }: Required<TakeScope>): boolean {
+  return group.projects.some(({ key }) => key === project) &&
+    group.members.some(({ id, blocked }) => id === member && !blocked);
+}
+
+function tidy(parts: TaskParts, choices: Choices): void {
+  const { friends, agents } = parts;
+  if (!friends.view) return;
+  const groups = new Map(friends.view.groups.map((group) => [group.id, group]));
+  choices.taskAgents = choices.taskAgents.filter(({ agent, group }) =>
+    groups.has(group) && agents.all.some(({ id }) => id === agent)
+  );
+  for (const [id, rules] of Object.entries(choices.groups)) {
+    const group = groups.get(id);
+    if (!group) {
+      delete choices.groups[id];
+      continue;
+    }
+    rules.auto = keepAuto(rules, (pair) => isCurrent(group, pair)).auto;
+    // A row that is gone or wound back frees no place. Only the task's end does.
+    rules.held = rules.held.filter((number) => {
+      const task = friends.book.find({ group: id, number });
+      const hasEnded = task && task.status !== "open" &&
+        (task.status !== "taken" || task.taker !== friends.me);
+      return !hasEnded || isBusy(parts, task);
+    });
+  }
+}
+
+/** The start is counted, under the seal, before the take is posted. */
+async function start(parts: TaskParts, task: Task): Promise<void> {
+  const { friends, clock, feed } = parts;
+  const { group, number } = task;
+  const change = <T>(edit: (rules: GroupRules, choices: Choices) => T) =>
+    friends.choices.changeGroup(group, edit);
+  const { repo } = rulesOf(friends.choices.now, group).auto.find(({ project }) =>
+    project === task.project
+  )!;
+  const at = clock.now();
+  try {
+    const plan = await planFor(parts, task, repo);
+    if (plan.sensitive.length > 0) throw new Refusal("sensitive-branch");
+    const isStillAllowed = await change((rules, choices) => {
+      const verdict = autoVerdict(parts, friends.group(group), choices);
+      if (!verdict || !("take" in verdict) || verdict.take.number !== number) return false;
+      markTaken(rules, number);
+      rules.held.push(number);
+      rules.starts = [...rules.starts, at].slice(-A_DAY.most);
+      return true;
+    });
+    if (!isStillAllowed) return;
+    const agent = await takeAndStart(parts, plan, {
+      asker: { key: "auto", signal: new AbortController().signal },
+      // `tidy` cannot run before this round ends, so the rules may still name a blocked member.
+      isStillWanted: () =>
+        isCurrent(friends.group(group), { project: task.project, member: task.author }) &&
+        takeMode(rulesOf(friends.choices.now, group), task, friends.me) === "auto",
+    });
+    feed.add(agent.id, "grant", "Auto took this task from a friend.");
+  } catch (error) {
+    if (
+      !rulesOf(friends.choices.now, group).taken.includes(number) && !isRefusal(error, ...LASTING)
+    ) {
+      const wait = `Auto could not start task ${number}, and tries again each minute. ${
+        failureOf(error).message
+      }`;
+      friends.autoTrouble.set(group, { wait, until: clock.now() + RETRY_MS });
+      parts.changes.notify();
+      return friends.news.notify();
+    }
+    await change((rules) => {
+      leaveToOwner(rules, number);
+      if (isRefusal(error, "task-gone")) {
+        rules.starts = rules.starts.filter((start) => start !== at);
+      }
+    });
+    feed.add(null, "refusal", `Auto left task ${number} for you. ${failureOf(error).message}`);
+  }
+}

@@ -1,0 +1,136 @@
+/** The owner's choices about Friends, and Auto's counts, as one value in the sealed store. */
+import { Queue } from "../../../base/async/queue.ts";
+import type { Group } from "../../../apps/daemon/api.ts";
+import { isRefusal, Refusal } from "../../../core/refusals.ts";
+import type { SealedStore } from "../../../core/settings/sealed_store.ts";
+import type { TaskName } from "./book.ts";
+import { A_DAY, AT_ONCE } from "./limits.ts";
+
+const NAME = "friends-choices";
+const FORMAT = 1;
+/** More than a group can have open. */
+const TAKEN_KEPT = 2000;
+
+export interface GroupRules extends Pick<Group, "modes" | "atOnce" | "aDay" | "agentsMayPost"> {
+  /** What the owner was warned of. The clone is named too, as the list of projects is not sealed. */
+  auto: { project: string; repo: string; members: string[] }[];
+  /** When Auto started its latest agents. */
+  starts: number[];
+  /** The tasks that Auto has taken, which it never takes again, and those that it still holds. */
+  taken: number[];
+  held: number[];
+}
+
+export interface Choices {
+  format: number;
+  on: boolean;
+  relay: string | null;
+  secret?: string;
+  /** Seals the rows of the task book, in base64. */
+  taskKey: string;
+  taskDigest: string;
+  reports: boolean;
+  sync: string[];
+  usageWaitUntil: number;
+  groups: Record<string, GroupRules>;
+  taskAgents: (TaskName & { agent: string })[];
+}
+
+const SAFE: Choices = {
+  format: FORMAT,
+  on: false,
+  relay: null,
+  taskKey: "",
+  taskDigest: "",
+  reports: true,
+  sync: [],
+  usageWaitUntil: 0,
+  groups: {},
+  taskAgents: [],
+};
+
+export function rulesOf({ groups }: Choices, group: string): GroupRules {
+  return Object.hasOwn(groups, group) ? groups[group] : {
+    modes: [],
+    auto: [],
+    atOnce: AT_ONCE.usual,
+    aDay: A_DAY.usual,
+    agentsMayPost: false,
+    starts: [],
+    taken: [],
+    held: [],
+  };
+}
+
+/** Keeps Auto from taking the task from now on. */
+export function markTaken(rules: GroupRules, number: number): void {
+  if (!rules.taken.includes(number)) rules.taken = [...rules.taken, number].slice(-TAKEN_KEPT);
+}
+
+/** Frees the task's place. Auto does not take it again. */
+export function leaveToOwner(rules: GroupRules, number: number): void {
+  markTaken(rules, number);
+  rules.held = rules.held.filter((held) => held !== number);
+}
+
+/** A count must outlast a restart, so only a change towards safety holds without its seal. */
+export class SealedChoices {
+  #parsed: { text?: string; choices: Choices } = { choices: SAFE };
+  #unsealed: Choices | null = null;
+  #queue = new Queue();
+
+  constructor(private store: SealedStore, private onChange: () => void) {}
+
+  /** Not to be edited. */
+  get now(): Choices {
+    if (this.#unsealed) return this.#unsealed;
+    const text = this.store.get(NAME);
+    if (text !== this.#parsed.text) {
+      this.#parsed = { text, choices: text ? JSON.parse(text) : SAFE };
+    }
+    const { choices } = this.#parsed;
+    return choices.format === FORMAT ? choices : SAFE;
+  }
+
+  /** Runs `edit` on a copy, one at a time, and resolves once that is sealed. */
+  change<T>(edit: (choices: Choices) => T, { isSafer = false } = {}): Promise<T> {
+    return this.#queue.run(async () => {
+      const choices = structuredClone(this.now);
+      if (this.#parsed.choices.format !== FORMAT) throw new Refusal("data-newer");
+      const result = edit(choices);
+      const text = JSON.stringify(choices);
+      if (text === JSON.stringify(this.now)) return result;
+      try {
+        await this.store.set(NAME, text);
+        this.#unsealed = null;
+      } catch (error) {
+        // Choices that could not be read must not be replaced later by the edited defaults.
+        if (!isSafer || this.store.get(NAME) === undefined) {
+          throw isRefusal(error, "keyring-unavailable") ? new Refusal("friends-keyring") : error;
+        }
+        this.#unsealed = choices;
+      }
+      this.onChange();
+      return result;
+    });
+  }
+
+  /** For when the keyring is back. */
+  sealPending(): Promise<void> {
+    return this.#queue.run(async () => {
+      if (this.#unsealed) await this.store.set(NAME, JSON.stringify(this.#unsealed));
+      this.#unsealed = null;
+    });
+  }
+
+  changeGroup<T>(
+    group: string,
+    edit: (rules: GroupRules, choices: Choices) => T,
+    options?: { isSafer: boolean },
+  ): Promise<T> {
+    return this.change(
+      (choices) => edit(choices.groups[group] = rulesOf(choices, group), choices),
+      options,
+    );
+  }
+}

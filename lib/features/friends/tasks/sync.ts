@@ -1,0 +1,75 @@
+/** Code to and from friends. It travels only through the user's own remote, and only with Sync on. */
+import type { Agent } from "../../../core/agents/agent.ts";
+import type { Git } from "../../../core/git/git.ts";
+import { advanceBranch } from "../../../core/git/merge.ts";
+import { listCommits } from "../../../core/git/position.ts";
+import { commitOf, fetchBranch, isAncestor } from "../../../core/git/repository.ts";
+import type { Pushed, Task } from "../../../apps/daemon/api.ts";
+import { isRefusal, Refusal } from "../../../core/refusals.ts";
+import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
+import type { Asker } from "../../../core/sheets/sheets.ts";
+import { onBranch } from "../../ship/local.ts";
+import { remotesByKey } from "./clones.ts";
+import type { TaskParts } from "./parts.ts";
+import { fastForwardQuestion } from "./task_questions.ts";
+
+async function syncedRemote({ friends }: TaskParts, project: Git, key: string): Promise<string> {
+  if (!friends.choices.now.sync.includes(project.folder)) throw new Refusal("sync-off");
+  const remote = (await remotesByKey(project)).get(key);
+  if (!remote) throw new Refusal("no-clone");
+  return remote;
+}
+
+/** Fetches a friend's branch, which must hold the commit that they named. */
+export async function fetchPushed(
+  parts: TaskParts,
+  project: Git,
+  { key, branch, commit }: Pushed & { key: string },
+): Promise<void> {
+  const remote = await syncedRemote(parts, project, key);
+  await fetchBranch(project, { remote, branch }).catch((error) => {
+    throw isRefusal(error, "no-such-branch") ? new Refusal("commit-missing") : error;
+  });
+  const isThere = await commitOf(project, commit) === commit &&
+    await isAncestor(project, commit, `refs/remotes/${remote}/${branch}`);
+  if (!isThere) throw new Refusal("commit-missing");
+}
+
+/** An agent's branch as the project's remote has it. The owner must have pushed it. */
+export async function pushedBy(parts: TaskParts, agent: Agent, key: string): Promise<Pushed> {
+  const remote = await syncedRemote(parts, await parts.projects.git(agent.record.repo), key);
+  const { git, branch, head } = await onBranch(parts, agent);
+  if (!await isAncestor(git, head, `refs/remotes/${remote}/${branch}`)) {
+    throw new Refusal("not-pushed");
+  }
+  return { branch, commit: head };
+}
+
+/** A running Claude Code reads changed settings at once, so a branch that has any is refused. */
+export async function fastForward(parts: TaskParts, task: Task, asker: Asker): Promise<void> {
+  const { friends, agents, projects, sheets, home } = parts;
+  const { result, from, project: key } = task;
+  if (!result) throw new Refusal("no-result");
+  const repo = await friends.cloneOf(key);
+  const agent = task.author === friends.me &&
+    agents.all.find(({ record, status }) =>
+      record.repo === repo && record.branch === from?.branch && status !== "archived"
+    );
+  if (!agent) throw new Refusal("no-fast-forward");
+  await fetchPushed(parts, await projects.git(repo), { key, ...result });
+
+  const { git, branch, head } = await onBranch(parts, agent);
+  if (!await isAncestor(git, head, result.commit)) throw new Refusal("no-fast-forward");
+  if (head === result.commit) return;
+  const changed = await sensitivePathsBetween(git, {
+    from: head,
+    to: result.commit,
+    scratch: home.scratch,
+  });
+  if (changed.length > 0) throw new Refusal("sensitive-branch");
+  const commits = await listCommits(git, result.commit, [head]);
+  await sheets.ask(fastForwardQuestion(agent.record, { branch, commits }), asker);
+  const now = await onBranch(parts, agent);
+  if (now.head !== head || now.branch !== branch) throw new Refusal("branch-moved");
+  await advanceBranch(now.git, { branch, from: head, to: result.commit });
+}

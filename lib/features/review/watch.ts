@@ -1,0 +1,93 @@
+import type { Agent } from "../../core/agents/agent.ts";
+import type { Parts } from "../../core/agents/parts.ts";
+import { Coalesced } from "../../base/async/coalesced.ts";
+import { failureOf } from "../../protocol/connection.ts";
+import type { Result, Review } from "../../apps/daemon/api.ts";
+import type { ReviewNotes } from "./notes.ts";
+import { scanFiles, type ScannedFile } from "./scan.ts";
+import { TreeWatcher } from "./tree_watcher.ts";
+
+const REST_MS = 150;
+const MAX_REPLY_LENGTH = 4 * 1024 * 1024;
+
+interface Watching {
+  notes: ReviewNotes;
+  /** After a scan, whether or not the diff has changed: a commit does not change it. */
+  onScan(): void;
+  onChange(review: Review): void;
+}
+
+/** Keeps one agent's diff current while the window shows it. */
+export class ReviewWatch {
+  #files: ScannedFile[] = [];
+  #problem: string | null = null;
+  #sent?: string;
+  #isClosed = false;
+  #scans: Coalesced;
+  #watcher = new TreeWatcher(() => this.#scans.request());
+
+  constructor(private parts: Parts, readonly agent: Agent, private watching: Watching) {
+    this.#scans = new Coalesced(() => this.#scan(), { clock: parts.clock, restMs: REST_MS });
+  }
+
+  async first(): Promise<Review> {
+    await this.#scans.request();
+    const review = this.#review();
+    this.#sent = JSON.stringify(review);
+    return review;
+  }
+
+  patches(paths: string[]): Result<"review.patches"> {
+    const files = new Map(this.#files.map((file) => [file.path, file]));
+    const found = [];
+    let length = 0;
+    for (const { path, hash, hunks } of paths.flatMap((path) => files.get(path) ?? [])) {
+      length += hunks.length;
+      if (found.length > 0 && length > MAX_REPLY_LENGTH) break;
+      found.push({ path, hash, hunks });
+    }
+    return found;
+  }
+
+  /** Sends the review if it differs from the last one sent. */
+  publish(): void {
+    if (this.#isClosed || this.#sent === undefined) return;
+    const review = this.#review();
+    const text = JSON.stringify(review);
+    if (text !== this.#sent) this.watching.onChange(review);
+    this.#sent = text;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#watcher.close();
+  }
+
+  #review(): Review {
+    const { notes } = this.watching;
+    const viewed = notes.viewed(this.agent.id);
+    return {
+      files: this.#files.map(({ hunks: _, ...file }) => ({
+        ...file,
+        viewed: viewed.get(file.path) === file.hash,
+      })),
+      comments: notes.comments(this.agent.id),
+      problem: this.#problem,
+    };
+  }
+
+  async #scan(): Promise<void> {
+    if (this.#isClosed) return;
+    const { projects, home } = this.parts;
+    try {
+      const git = await projects.worktreeOf(this.agent);
+      const unwatched = await this.#watcher.follow(git).catch(failureOf);
+      this.#files = await scanFiles(git, { base: this.agent.record.base, scratch: home.scratch });
+      this.#problem = unwatched?.message ?? null;
+    } catch (error) {
+      this.#problem = failureOf(error).message;
+    }
+    this.publish();
+    this.watching.onScan();
+  }
+}

@@ -1,0 +1,126 @@
+import type { Agent } from "../../core/agents/agent.ts";
+import type { Parts } from "../../core/agents/parts.ts";
+import { Coalesced } from "../../base/async/coalesced.ts";
+import { defaultRemote, fetchBranch, withoutRemote } from "../../core/git/repository.ts";
+import type { Marks, PullRequest } from "../../apps/daemon/api.ts";
+import { RefName } from "../../base/text/checked.ts";
+import { GitHub } from "../../core/git/github.ts";
+import { conflict, type Survey, survey } from "./marks.ts";
+
+const REST_MS = 500;
+const FETCH_TIMEOUT_MS = 20_000;
+
+type Sources = Pick<Parts, "agents" | "projects" | "changes" | "home" | "clock">;
+
+/** Every agent's marks. They are renewed when asked for, one scan at a time, and never by a timer. */
+export class MarkKeeper {
+  #surveys = new WeakMap<Agent, Survey>();
+  #conflicts = new WeakMap<Agent, Set<Agent>>();
+  #pullRequests = new WeakMap<Agent, (PullRequest & { commit: string }) | null>();
+  #due = new Set<Agent>();
+  #scans: Coalesced;
+
+  constructor(private parts: Sources) {
+    this.#scans = new Coalesced(() => this.#scan(), { clock: parts.clock, restMs: REST_MS });
+  }
+
+  of(agent: Agent): Marks | null {
+    const found = this.#surveyOf(agent);
+    if (!found) return null;
+    const { commit, ...pullRequest } = this.#pullRequests.get(agent) ?? { commit: null };
+    const isMergedThere = "state" in pullRequest && pullRequest.state === "merged" &&
+      commit === found.position.head;
+    return {
+      ...found.marks,
+      ...(isMergedThere ? { merged: true, conflictsWithBase: false } : {}),
+      conflictsWith: [...this.#conflicts.get(agent) ?? []].filter((other) => this.#surveyOf(other))
+        .map(({ id }) => id),
+      pullRequest: "state" in pullRequest ? pullRequest : null,
+    };
+  }
+
+  refresh(agents: Agent[]): Promise<void> {
+    for (const agent of agents) this.#due.add(agent);
+    return this.#scans.request();
+  }
+
+  /** Fetches each base and asks GitHub. What cannot be reached keeps its last state. */
+  async refreshFromRemote(agents: Agent[]): Promise<void> {
+    await this.refresh(agents);
+    const fetched = new Set<string>();
+    for (const agent of agents.filter((agent) => this.#surveyOf(agent))) {
+      const { repo, base } = agent.record;
+      const key = `${repo}\0${base}`;
+      if (!fetched.has(key)) await this.#fetchBase(agent).catch(() => {});
+      fetched.add(key);
+      await this.askGitHub(agent).catch(() => {});
+    }
+    await this.refresh(agents);
+  }
+
+  async askGitHub(agent: Agent): Promise<PullRequest | null> {
+    const github = await GitHub.of(await this.parts.projects.git(agent.record.repo));
+    const found = await github?.find(agent.record.branch) ?? null;
+    this.#pullRequests.set(agent, found);
+    this.parts.changes.notify();
+    return found;
+  }
+
+  #surveyOf(agent: Agent): Survey | undefined {
+    const isCurrent = agent.status !== "archived" && this.parts.agents.has(agent);
+    return isCurrent ? this.#surveys.get(agent) : undefined;
+  }
+
+  async #fetchBase({ record }: Agent): Promise<void> {
+    const git = await this.parts.projects.git(record.repo);
+    const remote = defaultRemote(git);
+    const branch = withoutRemote(record.base, remote);
+    if (remote) await fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS });
+  }
+
+  async #scan(): Promise<void> {
+    const due = [...this.#due];
+    this.#due.clear();
+    // A scan that fails leaves no marks, rather than ones that look clean.
+    for (const agent of due) await this.#survey(agent).catch(() => this.#surveys.delete(agent));
+    this.parts.changes.notify();
+    for (const [index, agent] of due.entries()) {
+      for (const other of this.parts.agents.all) {
+        if (due.lastIndexOf(other, index) === -1) await this.#compare(agent, other);
+      }
+    }
+    this.parts.changes.notify();
+  }
+
+  async #survey(agent: Agent): Promise<void> {
+    const git = await this.parts.projects.worktreeOf(agent);
+    const found = await survey(git, agent.record, this.parts.home.scratch);
+    this.#surveys.set(agent, found);
+    const { record } = agent;
+    // The agent may have switched to a branch of its own naming.
+    const branch = RefName.safeParse(found.position.branch).data ?? record.branch;
+    const ownCommit = found.marks.ahead > 0 ? found.position.head : record.ownCommit;
+    if (branch !== record.branch || ownCommit !== record.ownCommit) {
+      agent.save({ branch, ownCommit });
+    }
+  }
+
+  async #compare(one: Agent, other: Agent): Promise<void> {
+    const { projects, home } = this.parts;
+    const [a, b] = [this.#surveyOf(one), this.#surveyOf(other)];
+    const mayConflict = a && b && one.record.repo === other.record.repo &&
+      !a.paths.isDisjointFrom(b.paths) &&
+      ![a, b].some(({ marks }) => marks.merged && marks.uncommitted === 0);
+    const check = async () =>
+      conflict([
+        { git: await projects.worktreeOf(one), survey: a! },
+        { git: await projects.worktreeOf(other), survey: b! },
+      ], home.scratch);
+    const conflicts = mayConflict && await check().catch(() => false);
+    for (const [agent, partner] of [[one, other], [other, one]]) {
+      const set = this.#conflicts.get(agent) ?? new Set();
+      if (conflicts) this.#conflicts.set(agent, set.add(partner));
+      else set.delete(partner);
+    }
+  }
+}

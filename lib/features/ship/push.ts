@@ -1,0 +1,105 @@
+/** The one place that pushes. */
+import type { Agent } from "../../core/agents/agent.ts";
+import type { Parts } from "../../core/agents/parts.ts";
+import { uncommittedFiles } from "../../core/git/diff.ts";
+import { type Git, REMOTE_CAUSES } from "../../core/git/git.ts";
+import { listCommits } from "../../core/git/position.ts";
+import { commitOf, defaultBranch, withoutRemote } from "../../core/git/repository.ts";
+import { failureOf } from "../../protocol/connection.ts";
+import { Refusal } from "../../core/refusals.ts";
+import { pushQuestion } from "../../core/sheets/questions.ts";
+import type { Asker } from "../../core/sheets/sheets.ts";
+import { ObjectId, RefName } from "../../base/text/checked.ts";
+import { withoutCredentials } from "../../core/git/address.ts";
+import { GitHub } from "../../core/git/github.ts";
+import { onBranch, WITH_HOOKS } from "./local.ts";
+import { programsFor } from "./programs.ts";
+
+/**
+ * Pushes the commit that the sheet showed, and opens a draft pull request if there is none.
+ * Resolves with why none was opened, if the push succeeded and that did not.
+ */
+export async function pushAndDraft(
+  parts: Parts,
+  agent: Agent,
+  { title, body, asker }: { title: string; body: string; asker: Asker },
+): Promise<string | null> {
+  const { git, branch, base, head, tips, remote } = await onBranch(parts, agent);
+  if (!remote) throw new Refusal("no-remote");
+  const usual = withoutRemote(
+    (await defaultBranch(await parts.projects.git(agent.record.repo))).name,
+    remote,
+  );
+  if (branch === base || branch === usual) throw new Refusal("push-base");
+  // The owner's own unpushed commits on the base leave with the branch, so they are listed too.
+  const theirBase = await commitOf(git, `refs/remotes/${remote}/${base}`);
+  const commits = await listCommits(git, head, theirBase ? [theirBase] : tips);
+  if (commits.commits.length === 0) throw new Refusal("nothing-to-ship");
+
+  const [destination, uncommitted, github] = await Promise.all([
+    destinationOf(git, remote),
+    uncommittedFiles(git, parts.home.scratch),
+    GitHub.of(git),
+  ]);
+  const isOpen = async () => ["draft", "open"].includes((await github?.find(branch))?.state ?? "");
+  const into = theirBase ? base : usual;
+  const wantsDraft = github && !await isOpen().catch(() => false);
+  await parts.sheets.ask(
+    pushQuestion(agent.record, {
+      remote,
+      address: withoutCredentials(destination.address),
+      branch,
+      commit: head,
+      title,
+      draftIn: wantsDraft ? `${github.slug}, branch ${into}` : null,
+      commits,
+      uncommitted,
+      programs: destination.programs,
+    }),
+    asker,
+  );
+
+  const now = await parts.projects.worktreeOf(agent);
+  if (JSON.stringify(await destinationOf(now, remote)) !== JSON.stringify(destination)) {
+    throw new Refusal("changed-meanwhile");
+  }
+  await push(now, { remote, branch, commit: head });
+  agent.save({ branch });
+  if (!github) return new Refusal("not-github").message;
+  if (!wantsDraft) return null;
+  return github.createDraft({ branch, base: into, title, body }).then(
+    () => null,
+    (error) => failureOf(error).message,
+  );
+}
+
+/** Where git would push, after every rewriting of the address, and what it would run. */
+async function destinationOf(
+  git: Git,
+  remote: string,
+): Promise<{ address: string; programs: string[] }> {
+  const [address, another] =
+    (await git.text(["remote", "get-url", "--push", "--all", "--", remote])).split("\n");
+  if (another !== undefined) throw new Refusal("push-addresses");
+  return { address, programs: await programsFor(git, "push") };
+}
+
+/** The refspec is a commit's id and one branch, so it has no room for a + or a pattern. */
+async function push(
+  git: Git,
+  { remote, branch, commit }: { remote: string; branch: string; commit: string },
+): Promise<void> {
+  const refspec = `${ObjectId.parse(commit)}:refs/heads/${RefName.parse(branch)}`;
+  const narrow = ["--no-follow-tags", "--recurse-submodules=no", "--receive-pack=git-receive-pack"];
+  await git.text(["push", ...narrow, "--", remote, refspec], {
+    ...WITH_HOOKS,
+    // An empty value clears the options that would be sent to the server.
+    config: [[`remote.${remote}.mirror`, "false"], ["push.pushOption", ""]],
+    causes: [
+      [/\[rejected\].*\((non-fast-forward|fetch first)\)/, "push-diverged"],
+      [/\[remote rejected\]/, "push-declined"],
+      ...REMOTE_CAUSES,
+    ],
+    otherwise: "push-failed",
+  });
+}

@@ -1,0 +1,60 @@
+/** The sheets about skills. */
+import { line, list } from "../../core/sheets/facts.ts";
+import type { Named, Question } from "../../core/sheets/sheets.ts";
+import { IGNORED, type SkillInfo } from "./skill.ts";
+
+export function skillQuestion(
+  agent: Named,
+  skill: SkillInfo,
+  { hasChanged }: { hasChanged: boolean },
+): Question {
+  return {
+    agent: agent.id,
+    title: hasChanged ? "This skill has changed. Use it?" : "Use this skill?",
+    body:
+      "Its commands run in a sandbox, with no network and nothing of your home folder. It can still read this project, secrets in it included, and edit it. Review what it writes as you would a stranger's pull request.",
+    facts: [
+      line("Skill", skill.name),
+      line("It says", skill.description),
+      line(
+        "Content",
+        `${skill.files} ${skill.files === 1 ? "file" : "files"}, hash ${skill.hash.slice(0, 12)}`,
+      ),
+      line("Agent", agent.title),
+      ...list(
+        "Its MCP servers",
+        skill.servers.map(({ command, args }) => [command, ...args].join(" ")),
+      ),
+      ...list("Left out", skill.ignored.map((what) => IGNORED[what])),
+    ],
+    grants: [{ id: "use", label: "Use the skill" }],
+    denyLabel: "Don't use",
+  };
+}
+
+export function noSandboxQuestion(agent: Named, skill: SkillInfo): Question {
+  return {
+    agent: agent.id,
+    title: "Run this skill with no sandbox?",
+    body:
+      "No kernel sandbox works on this computer, so the skill's commands could read your keys and reach the network. To get one, install nono (`brew install nono`) or, on Linux, the bubblewrap package.",
+    facts: [line("Skill", skill.name), line("Agent", agent.title)],
+    grants: [{ id: "run", label: "Run with no sandbox" }],
+    denyLabel: "Don't run",
+  };
+}
+
+export function endSkillQuestion(agent: Named, name: string): Question {
+  return {
+    agent: agent.id,
+    title: "End this skill?",
+    body:
+      "The sandbox goes off. The conversation still holds the skill's text, which could go on steering the agent. Clearing the context starts a new conversation, and keeps every file.",
+    facts: [line("Skill", name), line("Agent", agent.title)],
+    grants: [{ id: "keep", label: "End, and keep the context" }, {
+      id: "clear",
+      label: "End, and clear the context",
+    }],
+    denyLabel: "Keep the skill",
+  };
+}

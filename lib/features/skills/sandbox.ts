@@ -1,0 +1,123 @@
+/** Sets out the folders for one use of a skill in one project, and the way into its sandbox. */
+import { resolve } from "node:path";
+import { lstat, smallText } from "../../base/files.ts";
+import { Git } from "../../core/git/git.ts";
+import type { Home } from "../../os/home.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { Refusal } from "../../core/refusals.ts";
+import { hashBundle, placeBundle, readBundle } from "./bundle.ts";
+import { workFolders } from "./folders.ts";
+import type { Skill } from "./skill.ts";
+import { type BackEnd, writeEnter } from "../../core/sandbox/enter.ts";
+import { realPath } from "../../base/paths.ts";
+import { makePolicy } from "../../core/sandbox/policy.ts";
+import { guardedPaths } from "../../core/worktrees/steering/runs_later.ts";
+import { pathFolders } from "../../core/sandbox/toolchains.ts";
+
+/** Plain data, with real paths. */
+export interface Sandbox {
+  /** Null when the owner chose to go on with no kernel sandbox, and then so is `enter`. */
+  backEnd: BackEnd | null;
+  /** See `writeEnter`. */
+  enter: string | null;
+  project: string;
+  /** A copy of the skill, made from the bytes that were hashed. */
+  bundle: string;
+  /** Lasts from one use to the next. */
+  workspace: string;
+  temp: string;
+  /** Holds `temp`, and files of Pond's that no sandboxed command can reach. */
+  folder: string;
+  credentials: string[];
+  /** See `guardedPaths`. */
+  guarded: string[];
+}
+
+interface SandboxOptions {
+  home: Home;
+  project: string;
+  login: Environment;
+  backEnd: BackEnd | null;
+  /** More for commands to read. See `claudeNeeds`. */
+  alsoRead?: string[];
+}
+
+export async function openSandbox(skill: Skill, options: SandboxOptions): Promise<Sandbox> {
+  const { home, login, backEnd, alsoRead = [] } = options;
+  const project = realPath(options.project);
+  if (!project) throw new Refusal("no-folder");
+  if (!login.HOME?.startsWith("/")) throw new Refusal("home-unusable", "HOME is not set.");
+  const { root, workspace } = workFolders(home, { project, name: skill.info.name });
+  // Scripts take the skill's name from its folder.
+  const bundle = `${root}/${skill.info.hash.slice(0, 12)}/${skill.info.name}`;
+  const folder = `${root}/use-${crypto.randomUUID().slice(0, 8)}`;
+  const temp = `${folder}/tmp`;
+  const git = await gitFacts(project, login);
+  const policy = makePolicy({
+    ...{ project, bundle, workspace, temp, login, alsoRead },
+    gitFolder: git.folder,
+    home: realPath(login.HOME) ?? login.HOME,
+    pondHome: Deno.realPathSync(home.root),
+    worktrees: realPath(home.worktrees) ?? home.worktrees,
+  });
+
+  for (const path of [workspace, temp]) await Deno.mkdir(path, { recursive: true, mode: 0o700 });
+  // A link left in place of one of these would move its grant somewhere else.
+  if (realPath(workspace) !== workspace) throw new Refusal("sandbox-workspace");
+  await placeVerified(skill, bundle);
+  // `temp` is its home, so `git status` there leaves out what the user's own does.
+  await Deno.mkdir(`${temp}/.config/git`, { recursive: true });
+  await Deno.writeTextFile(`${temp}/.config/git/ignore`, git.ignored);
+
+  const programs = [...git.hooks, ...pathFolders(login), ...(backEnd ? [backEnd.program] : [])];
+  return {
+    ...{ backEnd, project, bundle, workspace, temp, folder },
+    enter: backEnd && writeEnter(backEnd, policy, folder),
+    credentials: policy.credentials,
+    guarded: guardedPaths(project, programs),
+  };
+}
+
+async function placeVerified({ bundle, info }: Skill, folder: string): Promise<void> {
+  const isPlaced = async (): Promise<boolean> =>
+    realPath(folder) === folder &&
+    await readBundle(folder).then(hashBundle, () => null) === info.hash;
+  const replace = await lstat(folder) !== null;
+  if (replace && await isPlaced()) return;
+  // Another run may place the same copy first, and may be using it already.
+  await placeBundle(bundle, folder, { replace }).catch(async (error) => {
+    if (!await isPlaced()) throw error;
+  });
+}
+
+/** Removes the temporary files. No command can enter afterwards, and the workspace stays. */
+export async function closeSandbox({ enter, folder }: Sandbox): Promise<void> {
+  if (enter) await Deno.remove(enter).catch(() => {});
+  await Deno.remove(folder, { recursive: true }).catch(() => {});
+}
+
+/** A folder below a checkout's top gets none of it: the history would show the rest. */
+async function gitFacts(
+  project: string,
+  login: Environment,
+): Promise<{ folder: string | null; hooks: string[]; ignored: string }> {
+  const none = { folder: null, hooks: [], ignored: "" };
+  if (!await lstat(`${project}/.git`)) return none;
+  try {
+    const git = await Git.at(project, login);
+    const hooks = git.config.filter(({ key }) => key === "core.hookspath");
+    // The repository's own setting could name any of the user's files.
+    const excludes = git.config.findLast(({ key, trusted }) =>
+      trusted && key === "core.excludesfile"
+    )?.value ??
+      `${login.XDG_CONFIG_HOME || "~/.config"}/git/ignore`;
+    return {
+      ignored: smallText(excludes.replace(/^~(?=\/)/, () => login.HOME)) ?? "",
+      folder: (await git.folders()).common,
+      hooks: hooks.map(({ value }) => resolve(project, value)),
+    };
+  } catch (error) {
+    if (error instanceof Refusal) return none;
+    throw error;
+  }
+}

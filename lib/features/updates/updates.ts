@@ -1,0 +1,87 @@
+import type { DatabaseSync } from "node:sqlite";
+import type { Duplex } from "node:stream";
+import type { Changes } from "../../base/async/changes.ts";
+import type { Clock } from "../../base/async/clock.ts";
+import type { Notice, State } from "../../apps/daemon/api.ts";
+import { Channel } from "../../protocol/channel.ts";
+import { isOlder } from "../../base/text/version.ts";
+import { VERSION } from "../../base/version.ts";
+import { type LastCheck, readLastCheck, saveLastCheck } from "./last_check.ts";
+import { SERVICE_PROTOCOL, type ServiceMethods, Version } from "./service_api.ts";
+
+const DAY_MS = 24 * 60 * 60_000;
+/** A timer for the whole day would stand still while the computer sleeps. */
+const LOOK_AGAIN_MS = 60 * 60_000;
+const SERVICE_TIMEOUT_MS = 60_000;
+
+interface UpdateParts {
+  /** Null in a build from source. */
+  address: string | null;
+  clock: Clock;
+  changes: Changes;
+  database: DatabaseSync;
+  isOn(): boolean;
+  /** The line shows only in the window, so nothing is asked while that is closed. */
+  hasWindow(): boolean;
+  /** Starts `pond service updates`. */
+  launch(): Promise<Duplex>;
+}
+
+/** Knows whether a newer Pond is out. It asks at most once a day, and never downloads one. */
+export class Updates {
+  #last: LastCheck;
+
+  constructor(private parts: UpdateParts) {
+    this.#last = readLastCheck(parts.database);
+    if (!parts.address) return;
+    const lookAgain = () =>
+      parts.clock.after(LOOK_AGAIN_MS, () => (lookAgain(), this.checkIfDue()));
+    lookAgain();
+    parts.changes.listen(() => this.checkIfDue());
+  }
+
+  get state(): State["updateCheck"] {
+    return !this.parts.address ? "never" : this.parts.isOn() ? "on" : "off";
+  }
+
+  get notice(): Notice | null {
+    const { latest } = this.#last;
+    if (this.state !== "on" || !latest || !isOlder(VERSION, latest)) return null;
+    return {
+      id: `update-${latest.replaceAll(".", "-")}`,
+      text:
+        `Pond ${latest} is out, and you have ${VERSION}. Your agents keep running while you install it.`,
+      action: null,
+      dismissible: true,
+      isNews: true,
+    };
+  }
+
+  /** An attempt that fails counts too, and leaves the last answer standing. */
+  async checkIfDue(): Promise<void> {
+    const { address, clock, changes, database, isOn, hasWindow } = this.parts;
+    const at = clock.now();
+    // A time far ahead, from a clock that was wrong, must not put the check off for good.
+    if (!address || Math.abs(at - this.#last.at) < DAY_MS || !hasWindow() || !isOn()) return;
+    saveLastCheck(database, this.#last = { ...this.#last, at });
+    const latest = Version.safeParse(await this.#ask(address).catch(() => null)).data;
+    if (!latest) return;
+    saveLastCheck(database, this.#last = { at, latest });
+    changes.notify();
+  }
+
+  async #ask(address: string): Promise<unknown> {
+    const { launch, clock, isOn } = this.parts;
+    const service = new Channel<ServiceMethods>(await launch(), {
+      protocol: SERVICE_PROTOCOL,
+      methods: {},
+    });
+    const cancel = clock.after(SERVICE_TIMEOUT_MS, () => service.close());
+    try {
+      return isOn() ? await service.call("latest", address) : null;
+    } finally {
+      cancel();
+      service.close();
+    }
+  }
+}

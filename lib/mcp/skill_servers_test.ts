@@ -1,9 +1,0 @@
-import assert from "node:assert/strict";
-import { Refusal } from "../refusals.ts";
-import { followSkillServers } from "./skill_servers.ts";
-
-Deno.test("skills are followed through a burst of requests, until the daemon has gone", async () => {
-  const refusals = ["too-many-requests", "daemon-lost"];
-  await followSkillServers({}, { call: () => Promise.reject(new Refusal(refusals.shift())) });
-  assert.deepEqual(refusals, []);
-});

@@ -1,0 +1,59 @@
+/** What the window needs from the system beyond a webview. Linux and macOS each implement it. */
+import type { Preferences } from "../../apps/daemon/api.ts";
+import type { Board, DesktopNotification, MenuAction } from "../../apps/window/bridge.ts";
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** The system's user interface library. Open it before the webview. */
+export interface Toolkit {
+  /** The room for windows on the main screen, in points. */
+  workArea(): Size;
+  /** Takes charge of the process's one window, before any page is loaded. */
+  adopt(window: NativeWindow): Desktop;
+  /** Handles events that the webview's own loop would leave waiting, and says if there were any. */
+  drain(): "busy" | "quiet" | "unknown";
+  /** Absent if there is no way to wait for its events. */
+  rest?: Rest;
+  /** Brings the window to the front, also when it is minimized. */
+  raise(): void;
+}
+
+/** The pause between two turns of the toolkit's loop. */
+export interface Rest {
+  /** Resolves when there may be events to handle. */
+  take(): Promise<void>;
+  /** Call after anything that may have given the toolkit work. */
+  cutShort(): void;
+}
+
+interface NativeWindow {
+  /** The address of the WebKitWebView. Linux only. */
+  gtkWidget(): bigint;
+  smallest: Size;
+  crashed(): void;
+}
+
+export interface DesktopListener {
+  menu(action: MenuAction): void;
+  notificationClicked(key: string): void;
+}
+
+/** No method waits on another program, and none throws because a service is missing. */
+export interface Desktop {
+  readonly accelerated: boolean;
+  listen(listener: DesktopListener): void;
+  copy(board: Board, text: string): void;
+  /** Resolves to "" when the board holds no text. */
+  paste(board: Board): Promise<string>;
+  notify(notification: DesktopNotification): void;
+  withdraw(key: string): void;
+  /** How many things wait for the user. */
+  setBadge(count: number): void;
+  /** Colours the window's frame. */
+  setTheme(theme: Preferences["theme"]): void;
+  /** Call before the process exits. */
+  close(): void;
+}

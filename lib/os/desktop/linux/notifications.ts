@@ -1,0 +1,123 @@
+/** Notifications through org.freedesktop.Notifications on the session bus. */
+import { Queue } from "../../../base/async/queue.ts";
+import type { DesktopNotification } from "../../../apps/window/bridge.ts";
+import { cString, readCString } from "../../platform/c_string.ts";
+import type { Native } from "./native.ts";
+
+const SERVICE = cString("org.freedesktop.Notifications");
+const PATH = cString("/org/freedesktop/Notifications");
+const SESSION_BUS = 2;
+const CALL_TIMEOUT_MS = 5000;
+const P = "pointer";
+
+export class Notifications {
+  onClick: (key: string) => void = () => {};
+  #bus: Deno.PointerValue;
+  /** The server's id for each key that is showing. */
+  #shown = new Map<string, number>();
+  #replies = new Map<bigint, (id: number | null) => void>();
+  #lastCall = 0n;
+  /** Calls go one at a time, since replacing or closing needs the id from an earlier reply. */
+  #queue = new Queue();
+
+  #replied = new Deno.UnsafeCallback(
+    { parameters: [P, P, "usize"], result: "void" },
+    (bus, result, call) => {
+      const reply = this.native.g_dbus_connection_call_finish(bus, result, null);
+      this.#replies.get(BigInt(call))?.(reply && this.#leadingId(reply));
+      this.#replies.delete(BigInt(call));
+      if (reply) this.native.g_variant_unref(reply);
+    },
+  );
+
+  #signalled = new Deno.UnsafeCallback(
+    { parameters: [P, P, P, P, P, P], result: "void" },
+    (_bus, _sender, _path, _interface, name, values) => {
+      const id = this.#leadingId(values);
+      const key = [...this.#shown].find(([, shown]) => shown === id)?.[0];
+      if (key === undefined) return;
+      if (readCString(name) === "ActionInvoked") this.onClick(key);
+      if (readCString(name) === "NotificationClosed") this.#shown.delete(key);
+    },
+  );
+
+  constructor(private native: Native) {
+    this.#bus = native.g_bus_get_sync(SESSION_BUS, null, null);
+    if (!this.#bus) return;
+    native.g_dbus_connection_set_exit_on_close(this.#bus, 0);
+    native.g_dbus_connection_signal_subscribe(
+      this.#bus,
+      SERVICE,
+      SERVICE,
+      null,
+      PATH,
+      null,
+      0,
+      this.#signalled.pointer,
+      null,
+      null,
+    );
+  }
+
+  show({ key, title, body }: DesktopNotification): void {
+    this.#queue.run(async () => {
+      const id = await this.#call("Notify", [
+        quote("Pond"),
+        `uint32 ${this.#shown.get(key) ?? 0}`,
+        quote(""),
+        quote(title),
+        // A server reads markup in the body, and none in the title.
+        quote(body.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")),
+        `["default", "Open"]`,
+        `{"desktop-entry": <"pond">}`,
+        "int32 -1",
+      ]);
+      if (id !== null) this.#shown.set(key, id);
+    });
+  }
+
+  withdraw(key: string): void {
+    this.#queue.run(async () => {
+      const id = this.#shown.get(key);
+      if (this.#shown.delete(key)) await this.#call("CloseNotification", [`uint32 ${id}`]);
+    });
+  }
+
+  /** `values` are in GVariant's text form. Resolves to the id in the reply, if there is one. */
+  #call(method: string, values: string[]): Promise<number | null> {
+    if (!this.#bus) return Promise.resolve(null);
+    const tuple = cString(`(${values.join(", ")}${values.length === 1 ? "," : ""})`);
+    const parameters = this.native.g_variant_parse(null, tuple, null, null, null);
+    if (!parameters) return Promise.resolve(null);
+    return new Promise((resolve) => {
+      this.#replies.set(++this.#lastCall, resolve);
+      this.native.g_dbus_connection_call(
+        this.#bus,
+        SERVICE,
+        PATH,
+        SERVICE,
+        cString(method),
+        parameters,
+        null,
+        0,
+        CALL_TIMEOUT_MS,
+        null,
+        this.#replied.pointer,
+        this.#lastCall,
+      );
+      this.native.g_variant_unref(parameters);
+    });
+  }
+
+  #leadingId(tuple: Deno.PointerValue): number | null {
+    if (!readCString(this.native.g_variant_get_type_string(tuple)).startsWith("(u")) return null;
+    const child = this.native.g_variant_get_child_value(tuple, 0n);
+    const id = this.native.g_variant_get_uint32(child);
+    this.native.g_variant_unref(child);
+    return id;
+  }
+}
+
+function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+}

@@ -1,0 +1,56 @@
+/** Starts pond-ptyd from outside it. */
+import { type Home, openLock, prepareHome } from "../os/home.ts";
+import { executable } from "../os/install/layout.ts";
+import { Client } from "./client.ts";
+import type { Failure } from "../apps/daemon/api.ts";
+import { deadline } from "../base/async/deadline.ts";
+import { startDetached } from "../os/platform/detach.ts";
+import type { Environment } from "../os/platform/system.ts";
+import { carriedEnvironment, pondEnvironment } from "../os/process/environment.ts";
+import { Refusal } from "../core/refusals.ts";
+
+const START_TIMEOUT_MS = 60_000;
+
+/** The daemon's one line of output. */
+export type StartReport = { ready: true } | { ready: false; error: Failure };
+
+export interface Start {
+  home: Home;
+  /** The install to start from. */
+  root: string;
+  env: Environment;
+  args?: string[];
+}
+
+/** Connects to the daemon, and starts it first if needed: once, however many callers race. */
+export async function connectOrStart(start: Start): Promise<Client> {
+  const { home } = start;
+  const running = await Client.connect(home);
+  if (running) return running;
+  const client = await inStartLock(home, async () => {
+    return await Client.connect(home) ?? await startDaemon(start).then(() => Client.connect(home));
+  });
+  if (!client) throw new Refusal("daemon-start");
+  return client;
+}
+
+export async function inStartLock<T>(home: Home, job: () => Promise<T>): Promise<T> {
+  prepareHome(home);
+  using lock = openLock(home.startLock);
+  const turn = lock.lock(true).then(job);
+  return await deadline(turn, START_TIMEOUT_MS, () => new Refusal("daemon-silent"));
+}
+
+/** The caller holds the start lock. */
+export async function startDaemon({ home, root, env, args = [] }: Start): Promise<void> {
+  const line = await startDetached({
+    program: executable(root, "pond-ptyd"),
+    args,
+    env: pondEnvironment(env, home.root),
+    privateEnv: carriedEnvironment(env),
+    folder: home.root,
+  });
+  if (!line) throw new Refusal("daemon-start");
+  const report: StartReport = JSON.parse(line);
+  if (!report.ready) throw new Refusal(report.error);
+}
