@@ -1,7 +1,8 @@
 import type { Clock } from "../lib/base/async/clock.ts";
 import { type Desktop, OUTLINE_WIDTH } from "./desktop/desktop.ts";
 import { grown, type Rect } from "./geometry.ts";
-import { displayOf, picture, THUMBNAIL } from "./image/picture.ts";
+import { displayOf } from "./desktop/display_of.ts";
+import { picture, THUMBNAIL } from "./image/picture.ts";
 import type { Link } from "./link.ts";
 import type { Session } from "./session.ts";
 
@@ -16,7 +17,7 @@ export const COLOURS = [
   ...[0x9bd57f, 0xf8a878, 0x7dd3ee, 0xe6a0e4, 0xcdd671],
 ];
 
-interface BurstParts {
+interface BurstNeeds {
   clock: Clock;
   desktop: Desktop;
   link: Pick<Link, "call" | "tell">;
@@ -37,7 +38,7 @@ export class Bursts {
   #bursts = new Map<Session, Burst>();
   #drawn = "[]";
 
-  constructor(private parts: BurstParts) {}
+  constructor(private host: BurstNeeds) {}
 
   get sessions(): Session[] {
     return [...this.#bursts.keys()];
@@ -49,7 +50,7 @@ export class Bursts {
     if (!burst) {
       this.#bursts.set(session, burst = { area, isBusy: true });
       this.#announce(session, burst);
-      this.parts.onChange();
+      this.host.onChange();
     }
     burst.cancelIdle?.();
     Object.assign(burst, { area, isBusy: true });
@@ -63,7 +64,7 @@ export class Bursts {
   }
 
   idle(session: Session): void {
-    const { clock } = this.parts;
+    const { clock } = this.host;
     const burst = this.#bursts.get(session);
     if (!burst) return;
     burst.isBusy = false;
@@ -78,23 +79,23 @@ export class Bursts {
     burst.cancelIdle?.();
     burst.cancelFrame?.();
     this.#bursts.delete(session);
-    this.parts.link.tell("rest", { agent: session.driver.agent });
+    this.host.link.tell("rest", { agent: session.driver.agent });
     this.#outline();
-    this.parts.onEnd(session);
-    this.parts.onChange();
+    this.host.onEnd(session);
+    this.host.onChange();
   }
 
   async #announce(session: Session, burst: Burst): Promise<void> {
-    const why = await this.parts.link.call("drive", { agent: session.driver.agent })
+    const why = await this.host.link.call("drive", { agent: session.driver.agent })
       .catch(() => null);
-    if (why === "stopped") return this.parts.onStop(session);
+    if (why === "stopped") return this.host.onStop(session);
     if (this.#bursts.get(session) !== burst) return;
     if (why === "turn-over" && burst.isBusy) await this.#announce(session, burst);
     else this.end(session);
   }
 
   async #sendFrame(session: Session, burst: Burst): Promise<void> {
-    const { desktop, link } = this.parts;
+    const { desktop, link } = this.host;
     burst.cancelFrame = undefined;
     const windows = desktop.windows().filter((window) => session.sees(window));
     const frame = await picture(desktop, { windows, area: burst.area, limit: THUMBNAIL })
@@ -105,7 +106,7 @@ export class Bursts {
   }
 
   #outline(): void {
-    const { desktop } = this.parts;
+    const { desktop } = this.host;
     const displays = desktop.displays();
     const used = Map.groupBy(this.#bursts, ([, { area }]) => displayOf(displays, area));
     // Agents that share a display get one outline inside another.

@@ -1,6 +1,7 @@
 import type { Clock } from "../lib/base/async/clock.ts";
+import type { Refusal } from "../lib/base/refusal.ts";
 import type { Driver } from "../lib/features/computer/link.ts";
-import { Refusal } from "../lib/core/refusals.ts";
+import { refusal } from "../lib/features/computer/refusals.ts";
 import { Bursts } from "./bursts.ts";
 import type { Desktop } from "./desktop/desktop.ts";
 import type { Link } from "./link.ts";
@@ -56,7 +57,7 @@ export class Computer {
     for (const [id, { session, clients }] of this.#sessions) {
       if (!clients.delete(client) || clients.size > 0) continue;
       this.#sessions.delete(id);
-      this.#end(session, new Refusal("computer-cancelled"));
+      this.#end(session, refusal("computer-cancelled"));
     }
   }
 
@@ -92,7 +93,7 @@ export class Computer {
   #stop(session: Session): void {
     const text = "You stopped its computer use.";
     this.link.tell("note", { agent: session.driver.agent, kind: "refusal", text });
-    this.#end(session, new Refusal("computer-stopped"));
+    this.#end(session, refusal("computer-stopped"));
   }
 
   #end(session: Session, why: Refusal): void {

@@ -1,4 +1,4 @@
-import { Refusal } from "../lib/core/refusals.ts";
+import { refusal } from "../lib/features/computer/refusals.ts";
 
 /** "meta" is Command on macOS and Super on Linux. */
 export const MODIFIERS = ["ctrl", "alt", "shift", "meta"] as const;
@@ -53,7 +53,7 @@ export function parseChord(text: string): Chord {
   const modifiers = MODIFIERS.filter((modifier) => held.includes(modifier));
   const isCharacter = /^\P{C}$/u.test(last);
   if (modifiers.length !== new Set(held).size || !(isCharacter || isNamed(canonical(last)))) {
-    throw new Refusal("computer-bad-keys");
+    throw refusal("computer-bad-keys");
   }
   if (!isCharacter) return { modifiers, key: canonical(last) };
   return { modifiers, key: chordFor(modifiers.length ? [...last.toLowerCase()][0] : last).key };

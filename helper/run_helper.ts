@@ -3,20 +3,20 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import type { Clock } from "../lib/base/async/clock.ts";
 import { deadline, delay } from "../lib/base/async/deadline.ts";
-import { revoke } from "../lib/os/process/own.ts";
-import { computerFiles } from "../lib/features/computer/files.ts";
-import { homeAt } from "../lib/os/home.ts";
 import { logFault, surviveRejections } from "../lib/base/log.ts";
+import { keyringEntry } from "../lib/core/settings/keyring.ts";
+import { SealedStore } from "../lib/core/settings/sealed_store.ts";
+import { computerFiles } from "../lib/features/computer/files.ts";
+import { refusal } from "../lib/features/computer/refusals.ts";
+import { homeAt } from "../lib/os/home.ts";
 import { kernel } from "../lib/os/platform/kernel.ts";
 import { isOwnDaemon, runsOwnProgram } from "../lib/os/platform/own_program.ts";
 import { takeLock } from "../lib/os/process/lock.ts";
-import { Refusal } from "../lib/core/refusals.ts";
-import { keyringEntry } from "../lib/core/settings/keyring.ts";
-import { SealedStore } from "../lib/core/settings/sealed_store.ts";
+import { revoke } from "../lib/os/process/own.ts";
 import { isSame, listenerAt, peerOf } from "./callers.ts";
 import { Computer } from "./computer.ts";
 import { openDesktop } from "./desktop/open_desktop.ts";
-import { Link } from "./link.ts";
+import { type Link, linkToDaemon } from "./link.ts";
 import { serveClient } from "./serve_client.ts";
 import { Setting } from "./setting.ts";
 import { serveTrials } from "./trials.ts";
@@ -73,14 +73,14 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
 
   async function openForTrial(): Promise<Computer> {
     linger();
-    if (!await setting.verify()) throw new Refusal("computer-off");
+    if (!await setting.verify()) throw refusal("computer-off");
     return openComputer();
   }
 
   function accept(socket: Socket): void {
     const first = peerOf(socket);
     if (!link && isSame(first, daemon)) {
-      link = new Link(socket, () => isSame(peerOf(socket), daemon));
+      link = linkToDaemon(socket, () => isSame(peerOf(socket), daemon));
       socket.on("close", ended.resolve);
       serveTrials(link, { root, computer: openForTrial });
       return linger();
@@ -121,7 +121,7 @@ export async function runHelper({ folder, root, clock }: HelperWiring): Promise<
 
   await ended.promise;
   const stopAll = async () => {
-    await (await computer?.catch(() => null))?.shutDown(new Refusal("computer-lost"));
+    await (await computer?.catch(() => null))?.shutDown(refusal("computer-lost"));
     // Lets the refusals go out.
     await delay(0);
   };

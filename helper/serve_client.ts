@@ -1,10 +1,11 @@
 import type { Socket } from "node:net";
+import { Refusal } from "../lib/base/refusal.ts";
+import { refusal } from "../lib/features/computer/refusals.ts";
 import { CANCEL, type ToolName, TOOLS } from "../lib/features/computer/tools.ts";
+import type { ProcessInfo } from "../lib/os/platform/kernel_api.ts";
+import type { Request } from "../lib/protocol/channel.ts";
 import { Connection } from "../lib/protocol/connection.ts";
 import { parseArguments } from "../lib/protocol/messages.ts";
-import type { Request } from "../lib/apps/daemon/api.ts";
-import type { ProcessInfo } from "../lib/os/platform/kernel_api.ts";
-import { Refusal } from "../lib/core/refusals.ts";
 import type { Computer } from "./computer.ts";
 import type { Link } from "./link.ts";
 import type { Setting } from "./setting.ts";
@@ -13,7 +14,7 @@ import { HANDLERS } from "./tools/tools.ts";
 
 const MAX_CALLS_WAITING = 32;
 
-interface ClientParts {
+interface ClientNeeds {
   /** The process at the other end, if it is still Pond's `pond`. */
   caller(): ProcessInfo | null;
   setting: Pick<Setting, "isOn" | "verify">;
@@ -23,31 +24,31 @@ interface ClientParts {
 }
 
 /** Serves one `pond computer-mcp`. Its agent is whichever the daemon finds its process in. */
-export function serveClient(socket: Socket, parts: ClientParts): void {
-  const { setting, link } = parts;
+export function serveClient(socket: Socket, host: ClientNeeds): void {
+  const { setting, link } = host;
   let cancellation = new AbortController();
   let waiting = 0;
   let joined: Computer | undefined;
   const cancel = () => {
-    cancellation.abort(new Refusal("computer-cancelled"));
+    cancellation.abort(refusal("computer-cancelled"));
     cancellation = new AbortController();
   };
 
   async function verify() {
-    const process = parts.caller();
-    if (!process) throw new Refusal("computer-not-pond");
+    const process = host.caller();
+    if (!process) throw refusal("computer-not-pond");
     const driver = await link.call("identify", { pid: process.pid, started: process.started });
-    if (!await setting.verify()) throw new Refusal("computer-off");
+    if (!await setting.verify()) throw refusal("computer-off");
     return driver;
   }
 
   async function answer({ command, args }: Request): Promise<unknown> {
     const cancelled = cancellation.signal;
     const driver = await verify();
-    if (!Object.hasOwn(TOOLS, command)) throw new Refusal("unknown-command");
+    if (!Object.hasOwn(TOOLS, command)) throw refusal("unknown-command");
     const { wants, run } = HANDLERS[command as ToolName];
     const input = parseArguments<unknown>(TOOLS[command as ToolName].input, args);
-    const computer = await parts.computer();
+    const computer = await host.computer();
     cancelled.throwIfAborted();
     joined = computer;
     const session = computer.join(driver, socket);
@@ -75,7 +76,7 @@ export function serveClient(socket: Socket, parts: ClientParts): void {
 
   new Connection(socket, async (request) => {
     if (request.command === CANCEL) return cancel();
-    if (waiting >= MAX_CALLS_WAITING) throw new Refusal("too-many-requests");
+    if (waiting >= MAX_CALLS_WAITING) throw refusal("too-many-requests");
     waiting++;
     return await answer(request).finally(() => waiting--);
   }).signal.addEventListener("abort", () => {

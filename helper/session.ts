@@ -1,6 +1,7 @@
 import { Queue } from "../lib/base/async/queue.ts";
+import type { Refusal } from "../lib/base/refusal.ts";
 import type { Driver } from "../lib/features/computer/link.ts";
-import { Refusal } from "../lib/core/refusals.ts";
+import { refusal } from "../lib/features/computer/refusals.ts";
 import type { Element, Window } from "./desktop/desktop.ts";
 import type { Rect, Size } from "./geometry.ts";
 import { isNeverGrantable } from "./guard/never_apps.ts";
@@ -77,7 +78,7 @@ export class Session {
 
   referenced(name: string): { element: Element; window: number } {
     const found = this.#references.get(name);
-    if (!found) throw new Refusal("computer-no-element");
+    if (!found) throw refusal("computer-no-element");
     return found;
   }
 }

@@ -1,4 +1,5 @@
 import type { SealedStore } from "../lib/core/settings/sealed_store.ts";
+import { COMPUTER_USE } from "../lib/features/computer/settings.ts";
 
 /** The sealed setting that turns computer use on. It is off unless it can be verified. */
 export class Setting {
@@ -15,7 +16,7 @@ export class Setting {
     // A save by the daemon, between the keyring's answer and the file's, is not tampering.
     if (this.store.state === "rejected") await this.store.load();
     this.#verified = stamp;
-    return this.isOn = this.store.state === "sealed" && this.store.get("computer-use") === "on";
+    return this.isOn = this.store.state === "sealed" && this.store.get(COMPUTER_USE) === "on";
   }
 
   #stamp(): string {

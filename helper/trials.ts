@@ -1,7 +1,7 @@
 /** Runs the conformance suite when the daemon asks, which it does only after the owner's click. */
-import { failureOf } from "../lib/protocol/connection.ts";
+import { refusal } from "../lib/features/computer/refusals.ts";
 import { runsOwnProgram } from "../lib/os/platform/own_program.ts";
-import { Refusal } from "../lib/core/refusals.ts";
+import { failureOf } from "../lib/protocol/answer.ts";
 import type { Computer } from "./computer.ts";
 import { brokenRules } from "./desktop/conformance.ts";
 import type { Link } from "./link.ts";
@@ -23,10 +23,10 @@ export async function serveTrials(
 /** No other app has been granted, so no other is looked at. */
 function tryOwnWindow({ desktop, foreground, bursts }: Computer, root: string): Promise<string[]> {
   return foreground.run(new AbortController().signal, () => {
-    if (bursts.sessions.length > 0) throw new Refusal("computer-in-use");
+    if (bursts.sessions.length > 0) throw refusal("computer-in-use");
     const window = desktop.windows()
       .find(({ pid, isPopup }) => !isPopup && runsOwnProgram(pid, root, "pond-app"));
-    if (!window) throw new Refusal("computer-no-own-window");
+    if (!window) throw refusal("computer-no-own-window");
     return brokenRules(desktop, window);
   });
 }

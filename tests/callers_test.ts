@@ -1,7 +1,7 @@
 /** Who may do what, tried by real processes against every row of the command table. */
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { COMMANDS } from "../lib/apps/daemon/commands.ts";
+import { COMMANDS } from "./support/command_table.ts";
 import { kernel } from "../lib/os/platform/kernel.ts";
 import { exampleArguments, EXPECTED } from "./support/command_examples.ts";
 import { eventually, isAlive } from "./support/waiting.ts";

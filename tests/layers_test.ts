@@ -4,17 +4,13 @@ import { globSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { run } from "../scripts/packaging/run.ts";
+import { breaches, cycles, folderGraph, MAY_IMPORT } from "./support/layers.ts";
 import { ROOT } from "./support/install.ts";
 
 const PAGE = "ui/main.tsx";
-/** The folders that each may import, beside itself. */
-const MAY_IMPORT = {
-  bins: ["helper", "lib", "relay"],
-  helper: ["lib"],
-  lib: [],
-  relay: ["lib"],
-  ui: ["lib"],
-};
+/** Tests, their support, and what the build takes by its path. */
+const NOT_IMPORTED =
+  /_test\.tsx?$|\/testing\/|^lib\/os\/install\/(addons\/|(launcher|runtime)\.ts)/;
 
 const folderOf = (path) => path.split("/")[0];
 const nameOf = (address) =>
@@ -43,28 +39,6 @@ async function readGraph() {
   }
 }
 
-function cyclesIn(graph) {
-  const cycles = [];
-  const seen = new Set();
-  function visit(file, trail) {
-    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(" > "));
-    if (seen.has(file)) return;
-    seen.add(file);
-    for (const { to } of graph.get(file) ?? []) visit(to, [...trail, file]);
-  }
-  for (const file of graph.keys()) visit(file, []);
-  return cycles;
-}
-
-function breachesIn(graph) {
-  return [...graph].flatMap(([file, imports]) => {
-    const allowed = [folderOf(file), ...MAY_IMPORT[folderOf(file)]];
-    // A package or a built-in module has a scheme.
-    return imports.filter(({ to }) => !to.includes(":") && !allowed.includes(folderOf(to)))
-      .map(({ to }) => `${file} > ${to}`);
-  });
-}
-
 function impureInPage(graph) {
   const loaded = new Set([PAGE]);
   for (const file of loaded) {
@@ -74,11 +48,45 @@ function impureInPage(graph) {
   return [...loaded].filter((name) => graph.has(name) ? usesDeno(name) : name.startsWith("node:"));
 }
 
-Deno.test("imports keep to the layers", async (t) => {
+Deno.test("imports keep to the layers, types included", async (t) => {
   const graph = await readGraph();
-  assert.ok(graph.has(PAGE) && graph.has("bins/pond.ts"));
+  const edges = [...graph].flatMap(([from, imports]) =>
+    // A package or a built-in module has a scheme.
+    imports.filter(({ to }) => !to.includes(":")).map(({ to }) => [from, to])
+  );
+  const unreached = globSync("{lib,helper,relay,ui}/**/*.{ts,tsx}", { cwd: ROOT })
+    .filter((path) => !graph.has(path) && !NOT_IMPORTED.test(path));
 
-  await t.step("none forms a cycle, even of types", () => assert.deepEqual(cyclesIn(graph), []));
-  await t.step("none crosses to another program", () => assert.deepEqual(breachesIn(graph), []));
+  await t.step("every source file is reached", () => assert.deepEqual(unreached, []));
+  await t.step("none goes against them", () => assert.deepEqual(breaches(edges), []));
+  await t.step(
+    "no files or folders form a cycle",
+    () => assert.deepEqual(cycles(folderGraph(edges)), []),
+  );
   await t.step("the page runs only pure code", () => assert.deepEqual(impureInPage(graph), []));
+});
+
+Deno.test("each kind of wrong import is caught", () => {
+  for (
+    const edge of [
+      "lib/base/a.ts lib/os/b.ts",
+      "lib/protocol/a.ts lib/core/git/b.ts",
+      "lib/core/git/a.ts lib/core/agents/b.ts",
+      "lib/core/agents/a.ts lib/features/ship/b.ts",
+      "lib/clis/claude/a.ts lib/features/ship/b.ts",
+      "lib/features/ship/a.ts lib/clis/claude/b.ts",
+      "lib/features/ship/a.ts lib/apps/daemon/api.ts",
+      "lib/other/a.ts lib/base/b.ts",
+      "lib/core/other/a.ts lib/base/b.ts",
+      "lib/base/a.ts ui/b.ts",
+      "helper/a.ts relay/b.ts",
+      "ui/a.ts lib/clis/claude/b.ts",
+    ]
+  ) assert.equal(breaches([edge.split(" ")]).length, 1, edge);
+
+  const found = (...edges) => cycles(folderGraph(edges.map((edge) => edge.split(" "))));
+  assert.deepEqual(found("lib/f/x/a.ts lib/f/y/a.ts", "lib/f/y/b.ts lib/f/x/b.ts"), [
+    "lib/f/x > lib/f/y > lib/f/x",
+  ]);
+  assert.deepEqual(found("ui/a.ts ui/x/a.ts", "ui/x/b.ts ui/a.ts"), ["ui/a.ts > ui/x > ui/a.ts"]);
 });

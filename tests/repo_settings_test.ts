@@ -1,4 +1,5 @@
 /** A tree whose sensitive paths differ from the default branch. */
+import { steering } from "./support/steering.ts";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { Git } from "../lib/core/git/git.ts";
@@ -138,7 +139,10 @@ worldTest("a change is found at any depth, in any case, and behind links", async
   ) {
     await t.step(name, async () => {
       change();
-      const found = await sensitiveChanges(await Git.at(repo, world.env), { commit: base });
+      const found = await sensitiveChanges(await Git.at(repo, world.env), {
+        steering,
+        commit: base,
+      });
       assert.deepEqual(
         found ? [...found.shown.map(({ path }) => path), ...found.notShown] : [],
         expected,

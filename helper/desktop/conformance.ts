@@ -1,6 +1,6 @@
 /** What every back end must do, checked against a window that is on the screen. */
 import { centre, contains, overlap } from "../geometry.ts";
-import { findAll } from "../tree.ts";
+import { findAll } from "./tree.ts";
 import type { Desktop, Window } from "./desktop.ts";
 
 /** Each is true of a desktop that works. None changes the window or posts a click or a key. */

@@ -3,7 +3,7 @@
  * the system's own units across all displays, from the top left: pixels on X11, points on macOS.
  */
 import type { Point, Rect } from "../geometry.ts";
-import type { Bitmap } from "../image/bitmap.ts";
+import type { Bitmap } from "./bitmap.ts";
 import type { Chord } from "../keys.ts";
 
 export type SystemName = "darwin" | "linux";

@@ -1,6 +1,6 @@
 /** The safety guard: a pure function from the facts read just before acting to a verdict. */
 import { hasConsequence } from "../../lib/core/sheets/consequence/match.ts";
-import type { RefusalCode } from "../../lib/core/refusals.ts";
+import type { RefusalCode } from "../../lib/features/computer/refusals.ts";
 import type { App, SystemName } from "../desktop/desktop.ts";
 import { type Chord, chordText } from "../keys.ts";
 import { isNeverGrantable } from "./never_apps.ts";

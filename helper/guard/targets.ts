@@ -2,7 +2,7 @@
 import { hasConsequence } from "../../lib/core/sheets/consequence/match.ts";
 import type { Desktop, Element, ElementState, Window } from "../desktop/desktop.ts";
 import { type Chord, isNamed } from "../keys.ts";
-import { findAll, see, type Seen } from "../tree.ts";
+import { findAll, see, type Seen } from "../desktop/tree.ts";
 import type { Target } from "./guard.ts";
 
 const MAX_ANCESTORS = 4;

@@ -1,7 +1,8 @@
-import { Refusal } from "../../lib/core/refusals.ts";
-import type { Desktop, Display, Window } from "../desktop/desktop.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
+import { compose } from "../desktop/bitmap.ts";
+import type { Desktop, Window } from "../desktop/desktop.ts";
+import { displayOf } from "../desktop/display_of.ts";
 import { overlap, type Rect, type Size } from "../geometry.ts";
-import { compose } from "./bitmap.ts";
 import { encodePng } from "./png.ts";
 
 interface Limit {
@@ -27,13 +28,6 @@ export function fit(area: Size, scale: number, limit: Limit): Size {
   return { width: scaled(area.width), height: scaled(area.height) };
 }
 
-/** The display that shows most of `area`. */
-export function displayOf(displays: Display[], area: Rect): Display {
-  return displays.reduce((best, one) =>
-    overlap(one.bounds, area) > overlap(best.bounds, area) ? one : best
-  );
-}
-
 /** A PNG of `area` that holds `windows`, given from the front, and nothing else. */
 export async function picture(
   desktop: Desktop,
@@ -44,7 +38,7 @@ export async function picture(
   const layers = inside.flatMap(({ bounds }, index) =>
     bitmaps[index] ? [{ bounds, bitmap: bitmaps[index] }] : []
   );
-  if (inside.length > 0 && layers.length === 0) throw new Refusal("computer-no-capture");
+  if (inside.length > 0 && layers.length === 0) throw refusal("computer-no-capture");
   const size = fit(area, displayOf(desktop.displays(), area).scale, limit);
   return { ...size, png: encodePng(compose(layers, area, size)) };
 }

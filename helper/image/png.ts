@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { crc32, deflateSync } from "node:zlib";
-import type { Bitmap } from "./bitmap.ts";
+import type { Bitmap } from "../desktop/bitmap.ts";
 
 const SIGNATURE = Buffer.from("89504e470d0a1a0a", "hex");
 const BIT_DEPTH = 8;

@@ -1,11 +1,11 @@
 import type { Clock } from "../../lib/base/async/clock.ts";
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { UserInput } from "../desktop/desktop.ts";
 import { MAX_WAIT_MS, sleep } from "./waiting.ts";
 
 const PAUSE_MS = 3000;
 
-interface TakeoverParts {
+interface TakeoverNeeds {
   clock: Clock;
   userInput(): UserInput[];
   stop(whom: "driving" | "all"): void;
@@ -17,11 +17,11 @@ export class Takeover {
   clicks = 0;
   #pausedUntil = 0;
 
-  constructor(private parts: TakeoverParts) {}
+  constructor(private host: TakeoverNeeds) {}
 
   /** Takes in what the user has done, and says whether agents must wait. Call it before each event. */
   check(): boolean {
-    const { clock, userInput, stop } = this.parts;
+    const { clock, userInput, stop } = this.host;
     for (const input of userInput()) {
       this.#pausedUntil = clock.now() + PAUSE_MS;
       if (input === "click") this.clicks++;
@@ -33,9 +33,9 @@ export class Takeover {
 
   /** Resolves once the user has left the keys and buttons alone for the length of a pause. */
   async quiet(signal: AbortSignal): Promise<void> {
-    const { clock } = this.parts;
+    const { clock } = this.host;
     for (const start = clock.now(); this.check();) {
-      if (clock.now() - start >= MAX_WAIT_MS) throw new Refusal("computer-owner-active");
+      if (clock.now() - start >= MAX_WAIT_MS) throw refusal("computer-owner-active");
       await sleep(clock, Math.min(PAUSE_MS, this.#pausedUntil - clock.now()), signal);
     }
     signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import type { Clock } from "../../lib/base/async/clock.ts";
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 
 /** How long an agent waits for a lock, or for the user. */
 export const MAX_WAIT_MS = 60_000;
@@ -34,7 +34,7 @@ export class WaitingLine {
       const abort = () => (leave(), reject(signal.reason));
       const cancel = this.clock.after(MAX_WAIT_MS, () => {
         leave();
-        reject(new Refusal("computer-busy"));
+        reject(refusal("computer-busy"));
       });
       signal.addEventListener("abort", abort);
       this.#waiting.add(attempt);

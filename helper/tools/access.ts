@@ -1,8 +1,9 @@
 /** The tools that say what there is, and ask for it. */
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { App } from "../desktop/desktop.ts";
 import { isNeverGrantable } from "../guard/never_apps.ts";
-import { displayOf } from "../image/picture.ts";
+import { displayOf } from "../desktop/display_of.ts";
+import { askThrough } from "../link.ts";
 import { sleep } from "../locks/waiting.ts";
 import { type Call, needGrant, type Tool } from "./call.ts";
 
@@ -33,14 +34,19 @@ export const requestAccess: Tool<"request_access"> = async (call, { apps: names,
     const found = running.filter((app) =>
       app.id === name || app.name.toLowerCase() === name.toLowerCase()
     );
-    if (found.some(isNeverGrantable)) throw new Refusal("computer-never-app");
-    if (found.length === 0) throw new Refusal("computer-no-app");
+    if (found.some(isNeverGrantable)) throw refusal("computer-never-app");
+    if (found.length === 0) throw refusal("computer-no-app");
     return found;
   }));
   const apps = [...wanted].filter(({ id }) => !session.grants.has(id))
     .map(({ id, name }) => ({ id, name }));
   if (apps.length > 0) {
-    await computer.link.ask("access", { agent: session.driver.agent, apps, reason }, signal);
+    await askThrough(computer.link, "access", {
+      agent: session.driver.agent,
+      apps,
+      reason,
+      signal,
+    });
     await call.verify();
     signal.throwIfAborted();
     session.isStopped = false;

@@ -1,10 +1,10 @@
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { ToolArgs, ToolName, ToolResult } from "../../lib/features/computer/tools.ts";
-import { Refusal } from "../../lib/core/refusals.ts";
 import type { Computer } from "../computer.ts";
 import type { App, Window } from "../desktop/desktop.ts";
 import { type Action, type Facts, guard } from "../guard/guard.ts";
 import type { Session } from "../session.ts";
-import { see, type Seen } from "../tree.ts";
+import { see, type Seen } from "../desktop/tree.ts";
 
 /** One tool call by one agent. */
 export interface Call {
@@ -42,13 +42,13 @@ export function standingFacts({ computer: { desktop }, session, isOn }: Call, ap
 export function admit(call: Call, window: Window, action: Action = { kind: "look" }): void {
   call.signal.throwIfAborted();
   const verdict = guard(action, standingFacts(call, window.app));
-  if (verdict.is === "refuse") throw new Refusal(verdict.code);
+  if (verdict.is === "refuse") throw refusal(verdict.code);
   call.computer.bursts.busy(call.session, window.bounds);
 }
 
 export function windowById({ computer }: Call, id: number): Window {
   const window = computer.desktop.windows().find((window) => window.id === id);
-  if (!window) throw new Refusal("computer-no-window");
+  if (!window) throw refusal("computer-no-window");
   return window;
 }
 
@@ -60,13 +60,13 @@ export function windowOf(call: Call, reference: string): Window {
 /** The element that a reference names, as it is now. */
 export async function seeEnabled(call: Call, reference: string): Promise<Seen> {
   const seen = await see(call.session.referenced(reference).element);
-  if (!seen) throw new Refusal("computer-no-element");
-  if (!seen.state.enabled) throw new Refusal("computer-disabled");
+  if (!seen) throw refusal("computer-no-element");
+  if (!seen.state.enabled) throw refusal("computer-disabled");
   return seen;
 }
 
 /** Refuses an agent that has no app at all. */
 export function needGrant({ session }: Call): void {
   if (session.grants.size > 0) return;
-  throw new Refusal(session.isStopped ? "computer-stopped" : "computer-not-granted");
+  throw refusal(session.isStopped ? "computer-stopped" : "computer-not-granted");
 }

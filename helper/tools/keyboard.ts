@@ -1,10 +1,10 @@
 /** Type, set a value and press keys. */
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
 import { type Reach, reachOfKeys, reachOfValue, reachOfWrite } from "../guard/targets.ts";
 import { type Chord, chordFor, parseChord } from "../keys.ts";
 import { sleep } from "../locks/waiting.ts";
-import type { Seen } from "../tree.ts";
+import type { Seen } from "../desktop/tree.ts";
 import {
   admit,
   type Call,
@@ -22,7 +22,7 @@ const FOCUS_MOVE_MS = 50;
 
 export const type: Tool<"type"> = async (call, { text, element, window: id, foreground }) => {
   if (!element && id === undefined) {
-    throw new Refusal("bad-argument", "Give an element or a window.");
+    throw refusal("bad-argument", "Give an element or a window.");
   }
   needGrant(call);
   const window = element ? windowOf(call, element) : windowById(call, id!);
@@ -43,7 +43,7 @@ export const setValue: Tool<"set_value"> = async (call, { element, value }) => {
   if (!await perform(call, { window, steps })) {
     // A web page's fields take only keys.
     const { state } = await seeEnabled(call, element);
-    if (!state.editable || /[\n\t]/.test(value)) throw new Refusal("computer-not-settable");
+    if (!state.editable || /[\n\t]/.test(value)) throw refusal("computer-not-settable");
     const keys = value ? [...value].map(chordFor) : [parseChord("backspace")];
     const chords = [call.computer.desktop.conventions.selectAll, ...keys];
     await pressAll(call, { window, chords, element });
@@ -129,5 +129,5 @@ async function pressAll(call: Call, { window, chords, element, foreground }: {
   }));
   if (element) steps.unshift(write(call, element, (field) => field.focus()));
   const plan = { window, steps, foreground: inBackground ? undefined : { movesPointer: false } };
-  if (!await perform(call, plan)) throw new Refusal("computer-not-settable");
+  if (!await perform(call, plan)) throw refusal("computer-not-settable");
 }

@@ -1,10 +1,11 @@
 /** Carries out an action: the locks, the facts, the guard, the owner's answer, and then the events. */
-import { isRefusal, Refusal } from "../../lib/core/refusals.ts";
+import { isRefusal, refusal } from "../../lib/features/computer/refusals.ts";
 import type { Window } from "../desktop/desktop.ts";
 import { grown, intersection } from "../geometry.ts";
 import { type Action, type Facts, guard } from "../guard/guard.ts";
 import type { Reach } from "../guard/targets.ts";
 import { picture, THUMBNAIL } from "../image/picture.ts";
+import { askThrough } from "../link.ts";
 import { type Call, standingFacts } from "./call.ts";
 
 /** How much of the control's surroundings the owner sees. */
@@ -52,7 +53,7 @@ export async function perform(call: Call, plan: Plan): Promise<boolean> {
       const reading = await read();
       const readAt = clock.now();
       const { window, reach } = reading;
-      if (window.app.id !== plan.window.app.id) throw new Refusal("computer-changed");
+      if (window.app.id !== plan.window.app.id) throw refusal("computer-changed");
       const outcome = await computer.lane.run(signal, async (): Promise<Outcome> => {
         if (clock.now() - readAt > MAX_FACT_AGE_MS) return "paused";
         const obstacle = await reading.obstacle?.() ?? null;
@@ -67,7 +68,7 @@ export async function perform(call: Call, plan: Plan): Promise<boolean> {
           mayActBlind: session.mayActBlind(window),
           approved,
         });
-        if (verdict.is === "refuse") throw new Refusal(verdict.code);
+        if (verdict.is === "refuse") throw refusal(verdict.code);
         if (verdict.is === "ask") return { label: verdict.label, reading };
         return await reading.act() === false ? "failed" : "done";
       });
@@ -131,7 +132,7 @@ async function askOwner(
   const crop = await picture(desktop, { windows: [window], area, limit: THUMBNAIL })
     .then(({ png }) => png, () => undefined);
   const app = { id: window.app.id, name: window.app.name };
-  await link.ask("confirm", { agent: session.driver.agent, app, label, crop }, signal);
+  await askThrough(link, "confirm", { agent: session.driver.agent, app, label, crop, signal });
   await verify();
   signal.throwIfAborted();
 }

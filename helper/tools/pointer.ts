@@ -1,12 +1,12 @@
 /** Click, scroll and drag. */
 import { hasConsequence } from "../../lib/core/sheets/consequence/match.ts";
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { Element, Input, Window } from "../desktop/desktop.ts";
 import { centre, contains, intersection, type Point } from "../geometry.ts";
 import type { Action, Facts } from "../guard/guard.ts";
 import { isPressed, type Reach, reachOfClick, reachOfDrag } from "../guard/targets.ts";
 import { sleep } from "../locks/waiting.ts";
-import { seeAll, type Seen } from "../tree.ts";
+import { seeAll, type Seen } from "../desktop/tree.ts";
 import { admit, type Call, needGrant, seeEnabled, type Tool, windowOf } from "./call.ts";
 import { orUnknown, perform, type Reading } from "./perform.ts";
 import { locatePixel } from "./screenshots.ts";
@@ -72,14 +72,14 @@ export const drag: Tool<"drag"> = async (call, { from, to, foreground }) => {
   const other = enter(call, to);
   const window = enter(call, from);
   if (other.app.id !== window.app.id) {
-    throw new Refusal("bad-argument", "A drag must stay within one app.");
+    throw refusal("bad-argument", "A drag must stay within one app.");
   }
   if (!foreground) [from, to].forEach((place) => refuseCovered(call, place));
 
   function giveWay(): void {
     const isPaused = takeover.check();
     call.signal.throwIfAborted();
-    if (isPaused) throw new Refusal("computer-cancelled");
+    if (isPaused) throw refusal("computer-cancelled");
   }
 
   async function read(): Promise<Reading> {
@@ -149,7 +149,7 @@ async function point(
 
 /** The window of a place, if the agent may use it. */
 function enter(call: Call, { element, point }: Place): Window {
-  if (!element === !point) throw new Refusal("bad-argument", "Give an element or a point.");
+  if (!element === !point) throw refusal("bad-argument", "Give an element or a point.");
   needGrant(call);
   const window = point ? locatePixel(call, point).window : windowOf(call, element!);
   admit(call, window);
@@ -178,7 +178,7 @@ async function locateElement(call: Call, element: Element, own: Window): Promise
     );
   const window = menu ?? own;
   const showing = bounds && intersection(bounds, window.bounds);
-  if (!showing) throw new Refusal("computer-outside");
+  if (!showing) throw refusal("computer-outside");
   return { window, point: centre(showing) };
 }
 
@@ -197,5 +197,5 @@ function refuseCovered(call: Call, place: Place): void {
   const { window, point } = locatePixel(call, place.point);
   const top = desktop.windowAt(point);
   const isOwn = desktop.windows().some(({ id, app }) => id === top && app.id === window.app.id);
-  if (!isOwn) throw new Refusal("computer-covered");
+  if (!isOwn) throw refusal("computer-covered");
 }

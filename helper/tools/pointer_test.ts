@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isRefusal } from "../../lib/core/refusals.ts";
+import { isRefusal } from "../../lib/features/computer/refusals.ts";
 import { Computer } from "../computer.ts";
 import { drag } from "./pointer.ts";
 

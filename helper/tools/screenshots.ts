@@ -1,4 +1,4 @@
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { Window } from "../desktop/desktop.ts";
 import {
   contains,
@@ -26,7 +26,7 @@ export const screenshot: Tool<"screenshot"> = async (call, args) => {
       window.bounds,
     )
     : desktop.displays()[(args.display ?? 1) - 1]?.bounds;
-  if (!area) throw new Refusal("computer-no-such-display");
+  if (!area) throw refusal("computer-no-such-display");
   bursts.busy(session, area);
   const { png, ...image } = await picture(desktop, { windows, area, limit: SCREENSHOT });
   call.signal.throwIfAborted();
@@ -37,7 +37,7 @@ export const screenshot: Tool<"screenshot"> = async (call, args) => {
 export const zoom: Tool<"zoom"> = async (call, region) => {
   const { image, area: whole, window } = currentView(call);
   const part = intersection(region, { x: 0, y: 0, ...image });
-  if (!part) throw new Refusal("computer-outside");
+  if (!part) throw refusal("computer-outside");
   const size = fromImage({ x: part.width, y: part.height }, image, { ...whole, x: 0, y: 0 });
   const area: Rect = { ...fromImage(part, image, whole), width: size.x, height: size.y };
   const { desktop, bursts } = call.computer;
@@ -52,14 +52,14 @@ export function locatePixel(call: Call, pixel: Point): { window: Window; point: 
   const view = currentView(call);
   const point = fromImage({ x: pixel.x + 0.5, y: pixel.y + 0.5 }, view.image, view.area);
   const window = pictured(call, view.window).find(({ bounds }) => contains(bounds, point));
-  if (!window || !contains(view.area, point)) throw new Refusal("computer-outside");
+  if (!window || !contains(view.area, point)) throw refusal("computer-outside");
   return { window, point };
 }
 
 function currentView(call: Call): View {
   needGrant(call);
   const { view } = call.session;
-  if (!view) throw new Refusal("computer-no-view");
+  if (!view) throw refusal("computer-no-view");
   if (!view.window) return view;
   const window = windowById(call, view.window.id);
   const x = view.area.x + window.bounds.x - view.window.bounds.x;

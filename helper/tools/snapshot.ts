@@ -1,6 +1,6 @@
-import { Refusal } from "../../lib/core/refusals.ts";
+import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { Element, ElementState } from "../desktop/desktop.ts";
-import { MAX_ELEMENTS, seeAll } from "../tree.ts";
+import { MAX_ELEMENTS, seeAll } from "../desktop/tree.ts";
 import { admit, type Tool, windowById } from "./call.ts";
 
 const MAX_LINES = 600;
@@ -20,7 +20,7 @@ export const snapshot: Tool<"snapshot"> = async (call, args) => {
   const window = windowById(call, args.window);
   admit(call, window);
   const root = await call.computer.desktop.tree(window);
-  if (!root) throw new Refusal("computer-no-tree");
+  if (!root) throw refusal("computer-no-tree");
   let budget = MAX_ELEMENTS;
   let isCut = false;
 

@@ -25,8 +25,5 @@ export const MAX_WAIT_SECONDS = 14 * 24 * 60 * 60;
 export const FEED_ENTRIES_EACH = 1000;
 export const FEED_PAGE = 200;
 export const MAX_COMMAND_LENGTH = 10_000;
-export const MAX_COMMENTS = 200;
-export const MAX_COMMENT_LENGTH = 4000;
-export const MAX_QUOTE_LENGTH = 300;
 /** Of a commit message or a pull request's description. */
 export const MAX_DESCRIPTION_LENGTH = 60_000;

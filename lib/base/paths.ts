@@ -22,3 +22,8 @@ export function realPath(path: string): string | null {
     return null;
   }
 }
+
+/** A name as the most forgiving file system would compare it. */
+export function foldName(name: string): string {
+  return name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "").toLowerCase();
+}

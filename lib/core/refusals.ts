@@ -1,35 +1,17 @@
-import { FRIENDS_REFUSALS } from "../features/friends/refusals.ts";
-import { COMPUTER_REFUSALS } from "../features/computer/refusals.ts";
-import { failed, type Failure, refused, timeout, usage } from "../base/refusal.ts";
-import { SKILL_REFUSALS } from "../features/skills/refusals.ts";
-import { BROWSER_REFUSALS } from "../features/browser/refusals.ts";
-import { WORK_REFUSALS } from "../refusals/work.ts";
+/** About callers, git, worktrees, agents and their terminals. */
+import { catalogue, failed, refused, timeout, usage } from "../base/refusal.ts";
+import { REFUSALS as PROTOCOL } from "../protocol/refusals.ts";
 
-/**
- * Every way in which Pond says no or gives up. Each is a fixed sentence with a next step, so none
- * can carry text from a terminal, a page or git. The keys are the `code` in JSON output.
- */
-export const REFUSALS = {
-  "bad-usage": usage("See `pond --help`."),
-  "bad-hello": usage("The first line must be Pond's version handshake. Use the `pond` command."),
-  "bad-message": usage("A message must be one JSON object with a command and args. Send it again."),
-  "message-too-large": usage("The message is over 1 MiB or 16 levels deep. Send a smaller one."),
-  "bad-argument": usage("Correct it and try again."),
-  "unknown-command": refused(
-    "The running daemon has no such command. After an upgrade, run `pond daemon restart`.",
-  ),
-  "wrong-protocol": failed("The running daemon speaks another protocol. Install a matching Pond."),
+export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...PROTOCOL,
   "too-many-requests": refused("Too many requests at once. Wait a moment and try again."),
-  "internal": failed(
-    "Pond hit a fault of its own. Please report it with ptyd.log from its folder.",
-  ),
 
   "owner-only": refused("Only the owner can do this. Use Pond's window."),
   "agent-only": refused("This needs a Pond agent. Start one with `pond new`."),
   "not-for-agents": refused("An agent cannot do this. Ask the owner to do it in Pond's window."),
   "other-agent": refused("An agent can act only on itself. Ask the owner to do it instead."),
   "other-terminal": refused("An agent can use only the terminals that it opened. Open one first."),
-  "claude-terminal": refused("That is the agent's own terminal. Stop the agent instead."),
+  "main-terminal": refused("That is the agent's own terminal. Stop the agent instead."),
   "unknown-caller": refused(
     "This process belongs to no running agent and no shell of this user. Run it from your own terminal.",
   ),
@@ -41,20 +23,12 @@ export const REFUSALS = {
   "too-many-sheets": refused("Too many questions are waiting for the owner. Wait for an answer."),
   "no-such-sheet": failed("That question is no longer open. There is nothing to answer."),
 
-  "home-unusable": failed("Fix that, or set POND_HOME to another folder."),
   "data-newer": failed("A newer Pond wrote this data, and it was left untouched. Upgrade Pond."),
   "data-unreadable": failed(
     "state.db in the Pond folder cannot be opened. Restore it or move it away; worktrees are not in it.",
   ),
   "daemon-running": failed("Another pond-ptyd holds this Pond folder. End that process first."),
-  "daemon-start": failed("Pond's daemon did not start. See ptyd.log in the Pond folder."),
   "not-resumed": failed("The daemon restarted, but not every agent. Use `pond resume ID`."),
-  "daemon-lost": failed("Pond's daemon stopped before it answered. Run the command again."),
-  "daemon-silent": timeout(
-    "Pond's daemon does not answer. End the pond-ptyd process and try again.",
-  ),
-  "service-lost": failed("One of Pond's services stopped before it answered. Try again."),
-  "service-upgraded": failed("Pond was upgraded under its daemon. Run `pond daemon restart`."),
   "install-gone": failed("Pond was moved or removed. Run `pond daemon restart` from the new one."),
   "no-display": failed(
     "There is no display for the window. Run `pond` on a desktop; `pond --help` lists what works here.",
@@ -69,13 +43,6 @@ export const REFUSALS = {
   "keyring-unavailable": failed("The keyring is locked or missing. Unlock it and try again."),
   "sealed-full": failed("The sealed settings are full at 4 MiB. Remove something first."),
 
-  "claude-missing": failed(
-    "Claude Code was not found. Install it so that `claude` runs in a new terminal, or set its path in Pond's Settings.",
-  ),
-  "shell-hangs": failed(
-    "Claude Code was not found, because your shell's start-up files did not finish. Fix them, or set the path of `claude` in Pond's Settings.",
-  ),
-  "claude-path": failed("Claude Code's path is not a program that can run. Fix it in Settings."),
   "terminal-failed": failed(
     "The system could not start a terminal. Stop some agents and try again.",
   ),
@@ -94,7 +61,6 @@ export const REFUSALS = {
   "git-no-space": failed("The disk is full. Free some space and try again."),
   "git-permission": failed("Git may not write to the repository. Check its permissions."),
   "git-too-large": failed("Git's answer is over 256 MiB. Ignore or remove generated files."),
-  "no-folder": failed("That folder does not exist. Check the path."),
   "project-gone": failed(
     "The agent's repository was moved or removed. Move it back, or leave a link to it at its old path.",
   ),
@@ -111,13 +77,12 @@ export const REFUSALS = {
     "The agent's folder is not a worktree of its project. Run `git worktree repair` in the repository.",
   ),
   "repo-settings": refused(
-    "This tree's Claude Code settings differ from the default branch, and no window can open to show them. Run `pond new` or `pond resume` with --no-repo-settings to start without them.",
+    "Run `pond new` or `pond resume` with --no-repo-settings to start without them.",
   ),
   "project-in-use": refused("That project still has agents, so it stays in the list."),
 
   "no-such-agent": failed("No agent has that id. Run `pond list` to see them."),
   "ambiguous-id": usage("More than one agent's id starts that way. Give more of it."),
-  "which-agent": usage("Name the agent, or run this in its worktree. `pond list` shows them."),
   "too-many-agents": refused("400 agents are running. Stop some first."),
   "not-running": failed("The agent is not running. Resume it first."),
   "start-cancelled": failed(
@@ -147,28 +112,55 @@ export const REFUSALS = {
     "The text was pasted, but Pond did not see it sent. Look at the terminal before you send it again.",
   ),
 
-  ...WORK_REFUSALS,
-  ...FRIENDS_REFUSALS,
-  ...COMPUTER_REFUSALS,
-  ...SKILL_REFUSALS,
-  ...BROWSER_REFUSALS,
-} as const;
+  "git-too-old": failed("This needs git 2.38 or later at /usr/bin/git. Upgrade git."),
+  "git-locked": failed("Another git process is at work here. Try again when it has finished."),
+  "git-identity": failed("Git does not know who you are. Set user.name and user.email."),
+  "git-signing": failed("Git could not sign the commit. Unlock your signing key and try again."),
+  "git-sign-in": failed(
+    "The remote did not accept your sign-in. Check that `git fetch` works in the Shell tab without a prompt.",
+  ),
+  "git-unreachable": failed("The remote could not be reached. Check the network and its address."),
+  "git-busy": refused(
+    "A merge, rebase, cherry-pick, revert or bisect is unfinished in the worktree. Finish or abort it first.",
+  ),
+  "detached": failed("The worktree is on no branch. Switch to one in the Shell tab."),
+  "one-source": usage("Give only one of a branch, a pull request and a worktree."),
+  "no-such-branch": failed("There is no such branch, here or on the remote. Check its name."),
+  "not-adoptable": refused(
+    "That folder is not a linked worktree on a branch, or an agent has it already. Pick another.",
+  ),
+  "branch-behind": failed(
+    "Your copy of the pull request's branch lacks some of its commits. Pull that branch first, or start from the branch as it is.",
+  ),
+  "no-ports": failed("No block of ten ports is free from 20000 to 29999. Delete some agents."),
+  "include-too-large": failed(".worktreeinclude names over 100,000 files. Name fewer."),
+  "no-run-command": failed("This project has no run command. Set one in Settings."),
+  "no-editor": failed("No editor was found. Set one in Settings."),
+  "no-worktree": failed("The agent's worktree is missing. Resume the agent to make it again."),
+  "archived": failed("The agent is archived. Restore it first."),
+  "archive-locked": refused("The worktree is locked. Run `git worktree unlock` on it first."),
+  "sandbox-project": refused(
+    "A skill cannot use this folder as its project, since that would show it your home folder, credentials or Pond's files. Run it from a project's own folder.",
+  ),
+  "no-merge-base": failed(
+    "The branch shares no history with its base. In a shallow clone run `git fetch --unshallow`; otherwise rebase it.",
+  ),
+  "merge-conflict": failed(
+    "The branch conflicts with its base, and nothing was changed. Ask the agent to merge the base and resolve it.",
+  ),
+  "merge-overwrites": failed(
+    "The merge would overwrite uncommitted or ignored files, so nothing was changed. Commit or move them first.",
+  ),
+  "branch-moved": failed("The branch moved meanwhile, and nothing was changed. Try again."),
+  "no-remote": failed("The repository has no remote. Add one with `git remote add`."),
+  "not-github": failed(
+    "The remote is not on GitHub, so there is no pull request. Use its own site.",
+  ),
+  "gh-missing": failed("GitHub's `gh` was not found. Install it and run `gh auth login`."),
+  "gh-sign-in": failed("`gh` is not signed in to this host. Run `gh auth login`."),
+  "gh-no-drafts": failed("This repository cannot have draft pull requests. Open one on GitHub."),
+  "gh-failed": failed("GitHub did not do it. Run `gh pr status` in the Shell tab to see why."),
+  "no-such-pull-request": failed("The repository has no such pull request. Check its number."),
+});
 
 export type RefusalCode = keyof typeof REFUSALS;
-
-export class Refusal extends Error {
-  readonly failure: Failure;
-
-  /** `cause` goes before the sentence. It is in Pond's own words, such as which field is wrong. */
-  constructor(what: RefusalCode | Failure, cause?: string) {
-    const { code, kind, message } = typeof what === "string"
-      ? { code: what, ...REFUSALS[what] }
-      : what;
-    super(cause ? `${cause} ${message}` : message);
-    this.failure = { code, kind, message: this.message };
-  }
-}
-
-export function isRefusal(error: unknown, ...codes: RefusalCode[]): boolean {
-  return error instanceof Refusal && (codes as string[]).includes(error.failure.code);
-}

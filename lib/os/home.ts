@@ -1,6 +1,7 @@
 /** The Pond folder. This is on the path of every command, so it imports little. */
+import { Refusal } from "../base/refusal.ts";
 import { type Environment, system } from "./platform/system.ts";
-import { Refusal } from "../core/refusals.ts";
+import { refusal } from "./refusals.ts";
 
 export interface Home {
   root: string;
@@ -42,7 +43,7 @@ export function homeAt(root: string): Home {
 }
 
 export function findHome(env: Environment): Home {
-  if (!env.POND_HOME && !env.HOME) throw new Refusal("home-unusable", "HOME is not set.");
+  if (!env.POND_HOME && !env.HOME) throw refusal("home-unusable", "HOME is not set.");
   const root = env.POND_HOME || system.defaultPondHome(env);
   return homeAt((root.startsWith("/") ? root : `${Deno.cwd()}/${root}`).replace(/(.)\/+$/, "$1"));
 }
@@ -50,7 +51,7 @@ export function findHome(env: Environment): Home {
 /** Makes the folder if needed, private to the user, or says why it cannot be used. */
 export function prepareHome(home: Home): void {
   const unusable = (why: string) =>
-    new Refusal("home-unusable", `The Pond folder ${home.root} ${why}.`);
+    refusal("home-unusable", `The Pond folder ${home.root} ${why}.`);
   if (new TextEncoder().encode(home.socket).length > system.maxSocketPathBytes) {
     throw unusable("has too long a path for a socket");
   }

@@ -1,99 +1,133 @@
-/** Calls in both directions between the daemon and one of its services, one JSON value a line. */
-import type { Duplex } from "node:stream";
-import { failureOf } from "./connection.ts";
-import { LineSplitter } from "./lines.ts";
-import type { Failure } from "../apps/daemon/api.ts";
-import { Refusal, type RefusalCode } from "../core/refusals.ts";
+/**
+ * Calls between two of Pond's processes, or between the page and the daemon: one JSON value a line.
+ * Hooks and the page load this, so it needs no timer, no stream and nothing of Deno's.
+ */
+import { type Failure, Refusal } from "../base/refusal.ts";
 import { VERSION } from "../base/version.ts";
 
-const MAX_LINE_BYTES = 32 * 1024 * 1024;
+/** Of the daemon's socket. A release only adds to it, so a newer caller can use an older daemon. */
+export const PROTOCOL = 1;
 
-type Methods<Remote> = { [Name in keyof Remote]: (...args: never[]) => unknown };
-
-type Message =
-  | { pond: number; version: string }
-  | { id: number; method: string; args: unknown[] }
-  | { id: number; result: unknown }
-  | { id: number; error: Failure };
-
-interface Side {
-  /** After an upgrade the two sides can be of different releases, and this must be the same. */
-  protocol: number;
-  methods: object;
-  /** How a call fails when the other side has gone. */
-  lost?: RefusalCode;
+/** The first line in each direction. Its form never changes. */
+export interface Hello {
+  pond: number;
+  version: string;
 }
 
-export class Channel<Remote extends Methods<Remote>> {
-  /** Resolves when either side has gone. */
-  readonly closed: Promise<void>;
-  #waiting = new Map<number, PromiseWithResolvers<unknown>>();
-  #nextId = 0;
-  #end: Refusal;
+/** A request with no `id` gets no reply. */
+export interface Request {
+  id?: number;
+  command: string;
+  args: unknown;
+}
 
-  constructor(private socket: Duplex, private side: Side) {
-    this.#end = new Refusal(side.lost ?? "service-lost");
-    const lines = new LineSplitter(MAX_LINE_BYTES);
-    socket.on("data", (chunk: Uint8Array) => {
-      try {
-        for (const line of lines.push(chunk)) this.#receive(JSON.parse(line));
-      } catch {
-        this.close();
-      }
-    });
-    for (const event of ["end", "error"]) socket.on(event, () => this.close());
-    this.closed = new Promise<void>((resolve) => socket.on("close", resolve)).then(() => {
-      for (const { reject } of this.#waiting.values()) reject(this.#end);
-    });
-    this.#send({ pond: side.protocol, version: VERSION });
+/** `id` is null when the line that failed could not be read as a request. */
+export type Reply = { id: number; result: unknown } | { id: number | null; error: Failure };
+
+/** Sent to the window, with no reply. */
+export interface PushedEvent {
+  event: string;
+}
+
+/** What one side may call on the other: for each name, a function of one argument. */
+export type Calls<Remote> = { [Name in keyof Remote]: (args: never) => unknown };
+export type NoCalls = Record<never, never>;
+export type ArgsOf<Call> = Call extends (args: infer Args) => unknown ? Args : never;
+export type ResultOf<Call> = Call extends (args: never) => infer Result ? Awaited<Result> : never;
+
+export interface Transport {
+  /** `line` has no newline. */
+  write(line: string): void;
+  close(): void;
+}
+
+export interface Side {
+  /** How a call fails once the other side has gone. */
+  lost: Failure;
+  /** The number in the handshake, and how calls fail when the other side gives another. */
+  protocol?: { number: number; mismatch: Failure };
+  /** Answers the other side's calls. It never rejects. */
+  answer?(request: Request): Promise<{ result: unknown } | { error: Failure }>;
+  onEvent?(event: PushedEvent): void;
+}
+
+export class Channel<Remote extends Calls<Remote> = NoCalls> {
+  #greeted = Promise.withResolvers<void>();
+  #closed = Promise.withResolvers<void>();
+  #waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  #nextId = 1;
+  #isOpen = true;
+  #why: Failure;
+
+  /** Resolves when either side has gone. */
+  readonly closed: Promise<void> = this.#closed.promise;
+
+  constructor(private transport: Transport, private side: Side) {
+    this.#why = side.lost;
+    // Only some sides wait for the greeting.
+    this.#greeted.promise.catch(() => {});
+  }
+
+  /** Sends the handshake, and resolves with the other side's. Calls need not wait for it. */
+  greet(): Promise<void> {
+    this.send({ pond: this.side.protocol?.number ?? PROTOCOL, version: VERSION });
+    return this.#greeted.promise;
   }
 
   /** Rejects with the other side's `Refusal`. */
   call<Name extends keyof Remote & string>(
-    method: Name,
-    ...args: Parameters<Remote[Name]>
-  ): Promise<Awaited<ReturnType<Remote[Name]>>> {
-    if (this.socket.destroyed) return Promise.reject(this.#end);
-    const reply = Promise.withResolvers<unknown>();
-    this.#waiting.set(this.#nextId, reply);
-    this.#send({ id: this.#nextId++, method, args });
-    return reply.promise as Promise<Awaited<ReturnType<Remote[Name]>>>;
+    command: Name,
+    args: ArgsOf<Remote[Name]>,
+  ): Promise<ResultOf<Remote[Name]>> {
+    if (!this.#isOpen) return Promise.reject(new Refusal(this.#why));
+    const [id, reply] = [this.#nextId++, Promise.withResolvers()];
+    return Promise.try(() => {
+      this.send({ id, command, args });
+      this.#waiting.set(id, reply);
+      return reply.promise as Promise<ResultOf<Remote[Name]>>;
+    });
   }
 
   /** A call whose outcome does not matter. */
-  tell<Name extends keyof Remote & string>(method: Name, ...args: Parameters<Remote[Name]>): void {
-    this.call(method, ...args).catch(() => {});
+  tell<Name extends keyof Remote & string>(command: Name, args: ArgsOf<Remote[Name]>): void {
+    this.send({ command, args });
   }
 
-  close(): void {
-    this.socket.destroy();
+  send(message: Hello | Request | Reply | PushedEvent): void {
+    if (this.#isOpen) this.transport.write(JSON.stringify(message));
   }
 
-  #send(message: Message): void {
-    if (this.socket.writable) this.socket.write(`${JSON.stringify(message)}\n`);
-  }
-
-  #receive(message: Message): void {
-    if (this.socket.destroyed) return;
+  /** For the transport: takes the value of one line. */
+  receive(message: Hello | Request | Reply | PushedEvent): void {
+    if (!this.#isOpen) return;
     if ("pond" in message) {
-      if (message.pond === this.side.protocol) return;
-      this.#end = new Refusal("service-upgraded");
-      this.close();
-    } else if ("method" in message) {
-      const { id, method, args } = message;
-      const methods = this.side.methods as Record<string, (...args: unknown[]) => unknown>;
-      Promise.try(() => {
-        if (!Object.hasOwn(methods, method)) throw new Refusal("service-upgraded");
-        return methods[method](...args);
-      }).then(
-        (result) => this.#send({ id, result: result ?? null }),
-        (error) => this.#send({ id, error: failureOf(error) }),
-      );
-    } else {
-      const waiting = this.#waiting.get(message.id);
-      this.#waiting.delete(message.id);
-      if ("result" in message) waiting?.resolve(message.result);
-      else waiting?.reject(new Refusal(message.error));
-    }
+      const { protocol } = this.side;
+      if (protocol && message.pond !== protocol.number) this.close(protocol.mismatch);
+      else this.#greeted.resolve();
+    } else if ("event" in message) this.side.onEvent?.(message);
+    else if ("command" in message) {
+      const { id } = message;
+      this.side.answer?.(message).then((reply) => id === undefined || this.send({ id, ...reply }));
+    } else this.#settle(message);
+  }
+
+  /** Ends the transport too. Calls that wait, and all later ones, fail with `why`. */
+  close(why = this.#why): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    this.#why = why;
+    this.transport.close();
+    this.#closed.resolve();
+    for (const { reject } of [this.#greeted, ...this.#waiting.values()]) reject(new Refusal(why));
+    this.#waiting.clear();
+  }
+
+  #settle(reply: Reply): void {
+    const waiting = this.#waiting.get(reply.id!);
+    this.#waiting.delete(reply.id!);
+    if ("result" in reply) waiting?.resolve(reply.result);
+    else if (waiting) waiting.reject(new Refusal(reply.error));
+    // The other side says why it is about to close.
+    else this.#why = reply.error;
   }
 }

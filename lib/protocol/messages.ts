@@ -1,8 +1,8 @@
 /** Reads the lines that a caller sends. */
 import * as z from "zod";
 import { MAX_MESSAGE_DEPTH } from "../base/limits.ts";
-import { Refusal } from "../core/refusals.ts";
-import { type Hello, PROTOCOL, type Request } from "../apps/daemon/api.ts";
+import { type Hello, PROTOCOL, type Request } from "./channel.ts";
+import { refusal } from "./refusals.ts";
 
 const HelloLine = z.object({ pond: z.int().min(PROTOCOL), version: z.string().max(100) });
 
@@ -21,11 +21,11 @@ export function parseRequest(line: string): Request {
 }
 
 function parse<T>(line: string, schema: z.ZodType<T>, code: "bad-hello" | "bad-message"): T {
-  if (depthOf(line) > MAX_MESSAGE_DEPTH) throw new Refusal("message-too-large");
+  if (depthOf(line) > MAX_MESSAGE_DEPTH) throw refusal("message-too-large");
   try {
     return schema.parse(JSON.parse(line));
   } catch {
-    throw new Refusal(code);
+    throw refusal(code);
   }
 }
 
@@ -55,5 +55,5 @@ export function parseArguments<T>(schema: z.ZodType<T>, args: unknown): T {
   });
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
-  throw new Refusal("bad-argument", `The ${String(path[0] ?? "argument list")} ${message}.`);
+  throw refusal("bad-argument", `The ${String(path[0] ?? "argument list")} ${message}.`);
 }

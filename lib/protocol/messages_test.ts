@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { COMMANDS } from "../apps/daemon/commands.ts";
-import { Refusal } from "../core/refusals.ts";
-import { parseArguments, parseRequest } from "./messages.ts";
+import { Refusal } from "../base/refusal.ts";
+import { parseRequest } from "./messages.ts";
 
 const SEEDED = { seed: 1, numRuns: 1000 };
 
@@ -30,22 +29,4 @@ Deno.test("brackets inside strings do not count as nesting, and real nesting doe
     }),
     SEEDED,
   );
-});
-
-Deno.test("a refusal of arguments never quotes them", async () => {
-  const keysOf = (schema) => schema.options?.flatMap(keysOf) ?? Object.keys(schema.shape);
-  const value = fc.constantFrom("\x1bOUTSIDE", ["\x1bOUTSIDE"], { OUTSIDE: 1 }, -1, 1e99, null);
-  for (const { args } of Object.values(COMMANDS)) {
-    const keys = fc.constantFrom("OUTSIDE", ...keysOf(args));
-    await fc.assert(
-      fc.property(fc.dictionary(keys, value), (given) => {
-        try {
-          return !("OUTSIDE" in parseArguments(args, given));
-        } catch (error) {
-          return error instanceof Refusal && !error.message.includes("OUTSIDE");
-        }
-      }),
-      { ...SEEDED, numRuns: 50 },
-    );
-  }
 });

@@ -1,13 +1,14 @@
 /** Starts pond-ptyd from outside it. */
+import { deadline } from "../base/async/deadline.ts";
+import { type Failure, Refusal } from "../base/refusal.ts";
 import { type Home, openLock, prepareHome } from "../os/home.ts";
 import { executable } from "../os/install/layout.ts";
-import { Client } from "./client.ts";
-import type { Failure } from "../apps/daemon/api.ts";
-import { deadline } from "../base/async/deadline.ts";
 import { startDetached } from "../os/platform/detach.ts";
 import type { Environment } from "../os/platform/system.ts";
 import { carriedEnvironment, pondEnvironment } from "../os/process/environment.ts";
-import { Refusal } from "../core/refusals.ts";
+import type { Calls, Channel } from "./channel.ts";
+import { connectTo } from "./connect.ts";
+import { refusal } from "./refusals.ts";
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -23,14 +24,18 @@ export interface Start {
 }
 
 /** Connects to the daemon, and starts it first if needed: once, however many callers race. */
-export async function connectOrStart(start: Start): Promise<Client> {
+export async function connectOrStart<Remote extends Calls<Remote>>(
+  start: Start,
+): Promise<Channel<Remote>> {
   const { home } = start;
-  const running = await Client.connect(home);
+  const connect = () => connectTo<Remote>(home.socket);
+  const running = await connect();
   if (running) return running;
-  const client = await inStartLock(home, async () => {
-    return await Client.connect(home) ?? await startDaemon(start).then(() => Client.connect(home));
-  });
-  if (!client) throw new Refusal("daemon-start");
+  const client = await inStartLock(
+    home,
+    async () => await connect() ?? await startDaemon(start).then(connect),
+  );
+  if (!client) throw refusal("daemon-start");
   return client;
 }
 
@@ -38,7 +43,7 @@ export async function inStartLock<T>(home: Home, job: () => Promise<T>): Promise
   prepareHome(home);
   using lock = openLock(home.startLock);
   const turn = lock.lock(true).then(job);
-  return await deadline(turn, START_TIMEOUT_MS, () => new Refusal("daemon-silent"));
+  return await deadline(turn, START_TIMEOUT_MS, () => refusal("daemon-silent"));
 }
 
 /** The caller holds the start lock. */
@@ -50,7 +55,7 @@ export async function startDaemon({ home, root, env, args = [] }: Start): Promis
     privateEnv: carriedEnvironment(env),
     folder: home.root,
   });
-  if (!line) throw new Refusal("daemon-start");
+  if (!line) throw refusal("daemon-start");
   const report: StartReport = JSON.parse(line);
   if (!report.ready) throw new Refusal(report.error);
 }

@@ -1,22 +1,20 @@
 /** What the shell wrapper and each sandbox add to a command. docs/performance.md describes the method. */
+import { switchSession, writeSandboxFiles } from "../../lib/clis/claude/confinement.ts";
+import type { Confinement } from "../../lib/core/agents/agent_cli.ts";
+import { findBackEnd } from "../../lib/core/sandbox/probe.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
+import { SteeringFiles } from "../../lib/core/worktrees/steering/files.ts";
+import { openSandbox } from "../../lib/features/skills/sandbox.ts";
+import { describeSkill } from "../../lib/features/skills/skill.ts";
 import { homeAt } from "../../lib/os/home.ts";
 import { sandboxSystem } from "../../lib/os/platform/sandbox.ts";
-import { findBackEnd } from "../../lib/core/sandbox/probe.ts";
-import { openSandbox } from "../../lib/features/skills/sandbox.ts";
-import {
-  type SessionMode,
-  switchSession,
-  writeSandboxFiles,
-} from "../../lib/clis/claude/confinement.ts";
-import { quote } from "../../lib/core/sandbox/shell.ts";
-import { describeSkill } from "../../lib/features/skills/skill.ts";
 import { quantile } from "./statistics.ts";
 
 const RUNS = 200;
 
 interface Case {
   title: string;
-  mode: SessionMode;
+  mode: Confinement;
   command(text: string): string;
   times: number[];
 }
@@ -43,7 +41,13 @@ try {
       console.log(`${name} is not installed.`);
       continue;
     }
-    const mode = await openSandbox(skill, { home: homeAt(home), project, login, backEnd });
+    const mode = await openSandbox(skill, {
+      home: homeAt(home),
+      steering: new SteeringFiles([]),
+      project,
+      login,
+      backEnd,
+    });
     cases.push({ title: name, mode, command: wrapped, times: [] });
   }
 

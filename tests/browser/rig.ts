@@ -1,13 +1,13 @@
 /** `Browsers` with the real service and Chromium, a scripted owner, and loopback servers. */
 import assert from "node:assert/strict";
+import { refusal } from "../../lib/core/refusals.ts";
 import { BrowserAction, OwnerInput } from "../../lib/features/browser/actions.ts";
 import { Browsers } from "../../lib/features/browser/browsers.ts";
-import { spawnWithSocket } from "../../lib/os/process/spawn_with_socket.ts";
-import { GRACE_MS } from "../../lib/os/process/launch_service.ts";
 import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { findChrome } from "../../lib/os/platform/chrome.ts";
 import { kernel } from "../../lib/os/platform/kernel.ts";
-import { Refusal } from "../../lib/core/refusals.ts";
+import { GRACE_MS } from "../../lib/os/process/launch_service.ts";
+import { spawnWithSocket } from "../../lib/os/process/spawn_with_socket.ts";
 import { TestClock } from "../relay/support/test_clock.ts";
 import { ended } from "../support/waiting.ts";
 
@@ -65,7 +65,7 @@ class Rig extends AsyncDisposableStack {
       ask: async (question, asker) => {
         this.questions.push(question);
         const grant = await this.answer(question, asker);
-        if (!grant) throw new Refusal("denied");
+        if (!grant) throw refusal("denied");
         return grant;
       },
       note() {},

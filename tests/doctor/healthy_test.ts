@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { TESTED_VERSION } from "../../lib/clis/claude/find.ts";
+import { visitDaemon } from "../../lib/apps/doctor/checks/daemon.ts";
 import { checkDesktop } from "../../lib/apps/doctor/checks/desktop.ts";
 import { checkKeyring } from "../../lib/apps/doctor/checks/trials.ts";
 import { checkWebview } from "../../lib/apps/doctor/checks/webview.ts";
-import { visitDaemon } from "../../lib/apps/doctor/checks/daemon.ts";
+import { CLAUDE } from "../../lib/clis/claude/claude.ts";
 import { homeAt } from "../../lib/os/home.ts";
-import { Connection } from "../../lib/protocol/connection.ts";
 import { spawnWithSocket } from "../../lib/os/process/spawn_with_socket.ts";
+import { Connection } from "../../lib/protocol/connection.ts";
 import { stageTest } from "../computer/support/stage.ts";
 import { eventually } from "../support/waiting.ts";
 import { INSTALL } from "../support/world.ts";
@@ -42,7 +42,7 @@ stageTest("on a whole desktop", { claude: undefined }, async (stage, t) => {
     assert.deepEqual(checks.filter(({ status }) => status !== "ok").map(({ name }) => name), [
       "desktop",
     ]);
-    assert.ok(checks.find(({ name }) => name === "claude").found.includes(TESTED_VERSION));
+    assert.ok(checks.find(({ name }) => name === "claude").found.includes(CLAUDE.oldestVersion));
     assert.equal(items.length, 1);
     assert.deepEqual(keyringItems(world), items);
     await owner.call("settings.reload");

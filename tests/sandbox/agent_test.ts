@@ -1,8 +1,8 @@
 /** Skills as the owner uses them: the built Pond, and the real Claude Code. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { REFUSALS } from "../../lib/core/refusals.ts";
 import { NO_SANDBOX_WARNING } from "../../lib/clis/claude/wrapper.ts";
+import { REFUSALS } from "../../lib/features/skills/refusals.ts";
 import { startKeyring } from "../support/keyring.ts";
 import { eventually } from "../support/waiting.ts";
 import { facts } from "../support/work.ts";

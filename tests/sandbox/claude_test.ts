@@ -1,14 +1,14 @@
 /** The wrapper, the gate and the injected text, under the real Claude Code. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { REFUSALS } from "../../lib/core/refusals.ts";
 import {
   claudeNeeds,
   switchSession,
   writeSandboxFiles,
 } from "../../lib/clis/claude/confinement.ts";
-import { quote } from "../../lib/core/sandbox/shell.ts";
 import { NO_SANDBOX_WARNING, NOT_RUN } from "../../lib/clis/claude/wrapper.ts";
+import { REFUSALS } from "../../lib/features/skills/refusals.ts";
+import { quote } from "../../lib/core/sandbox/shell.ts";
 import { injection, MAX_CONTEXT_LENGTH } from "../../lib/features/skills/injection.ts";
 import { BACK_END, backEndTest, entry, NEEDS_BACK_END, sceneTest, SECRET } from "./support.ts";
 
@@ -23,7 +23,7 @@ class Session {
     this.folder = `${scene.place.sessions}/one - two`;
     this.state = scene.write(`${this.folder}/state.json`, "{}");
     const [, program] = Deno.readTextFileSync(`${scene.home}/tools/claude`).match(/exec '(.*)'/);
-    this.alsoRead = claudeNeeds(program, scene.login);
+    this.alsoRead = claudeNeeds({ program, login: { env: scene.login } });
   }
 
   async open(backEnd, files) {

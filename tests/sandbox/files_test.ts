@@ -1,8 +1,10 @@
 /** The gate and the copying of output, on a real disk with links. */
 import assert from "node:assert/strict";
-import { REFUSALS } from "../../lib/core/refusals.ts";
+import { toolUse } from "../../lib/clis/claude/tools.ts";
+import { REFUSALS } from "../../lib/features/skills/refusals.ts";
 import { checkTool } from "../../lib/features/skills/check_tool.ts";
 import { copyOutput, listOutput } from "../../lib/features/skills/output.ts";
+import { steering } from "../support/steering.ts";
 import { refusal, sceneTest } from "./support.ts";
 
 sceneTest("the gate judges a path by where it leads", async (scene) => {
@@ -22,7 +24,7 @@ sceneTest("the gate judges a path by where it leads", async (scene) => {
   scene.link(project, `${sandbox.workspace}/swappable`);
   scene.link(scene.key, `${sandbox.workspace}/key`);
   const check = (tool, file_path) =>
-    checkTool({ tool, input: { file_path }, cwd: project }, sandbox);
+    checkTool(toolUse({ tool, input: { file_path }, cwd: project }), { sandbox, steering });
 
   for (
     const [tool, path, code] of [
@@ -46,9 +48,9 @@ sceneTest("the gate judges a path by where it leads", async (scene) => {
     ]
   ) assert.deepEqual(check(tool, path), code ? { refusal: REFUSALS[code].message } : {}, path);
 
-  const { change } = check("Read", scene.write(`${sandbox.workspace}/a/page.png`, "picture"));
-  assert.match(change.file_path, /\/copies\/1\/page\.png$/);
-  assert.equal(Deno.readTextFileSync(change.file_path), "picture");
+  const { path } = check("Read", scene.write(`${sandbox.workspace}/a/page.png`, "picture"));
+  assert.match(path, /\/copies\/1\/page\.png$/);
+  assert.equal(Deno.readTextFileSync(path), "picture");
 });
 
 sceneTest("output is listed and copied, but no link and nothing that runs later", async (scene) => {
@@ -61,7 +63,7 @@ sceneTest("output is listed and copied, but no link and nothing that runs later"
   scene.link(`${scene.home}/.ssh`, `${workspace}/keys`);
   scene.link(scene.home, `${project}/away`);
   await scene.run("mkfifo", [`${workspace}/pipe`]);
-  assert.deepEqual(await listOutput(sandbox), {
+  assert.deepEqual(await listOutput({ ...sandbox, steering }), {
     files: [
       { path: ".envrc", bytes: 4, copy: "runs-later" },
       { path: "README.md", bytes: 4, copy: "replaces" },
@@ -81,11 +83,17 @@ sceneTest("output is listed and copied, but no link and nothing that runs later"
       ...["key", "keys/id_ed25519", "pipe", "out", "../workspace/README.md", scene.key]
         .map((path) => ["output-not-file", path, "x"]),
     ]
-  ) await assert.rejects(copyOutput(sandbox, { path, to, replace }), refusal(code), path);
+  ) {
+    await assert.rejects(
+      copyOutput({ ...sandbox, steering }, { path, to, replace }),
+      refusal(code),
+      path,
+    );
+  }
   assert.equal(scene.git(project, "status", "--short"), "?? away");
 
-  await copyOutput(sandbox, { path: "out/run.sh" });
-  await copyOutput(sandbox, { path: "README.md", replace: true });
+  await copyOutput({ ...sandbox, steering }, { path: "out/run.sh" });
+  await copyOutput({ ...sandbox, steering }, { path: "README.md", replace: true });
   assert.equal(Deno.readTextFileSync(`${project}/README.md`), "New\n");
   assert.equal(Deno.statSync(`${project}/out/run.sh`).mode & 0o111, 0);
 });

@@ -1,3 +1,4 @@
+import { steering } from "../support/steering.ts";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { openSandbox } from "../../lib/features/skills/sandbox.ts";
@@ -106,7 +107,7 @@ sceneTest("what runs is what was hashed, whatever is edited afterwards", async (
   await scene.add(scene.source(SKILL));
   const skill = await loadSkill(scene.place, "demo");
   const { place: home, project, login } = scene;
-  const open = () => openSandbox(skill, { home, project, login, backEnd: null });
+  const open = () => openSandbox(skill, { home, steering, project, login, backEnd: null });
   scene.write(`${scene.pondHome}/skills/demo/SKILL.md`, "Edited\n");
   assert.notEqual((await loadSkill(home, "demo")).info.hash, skill.info.hash);
 

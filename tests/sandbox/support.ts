@@ -1,4 +1,5 @@
 /** A scratch user with made-up secrets, a worktree inside the Pond folder, and one skill. */
+import { steering } from "../support/steering.ts";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname } from "node:path";
@@ -61,7 +62,7 @@ class Scene extends World {
     await this.add(this.source({ "SKILL.md": "Be helpful.\n", ...files }));
     this.skill = await loadSkill(this.place, "demo");
     const { place: home, project, login } = this;
-    return openSandbox(this.skill, { home, project, login, backEnd, ...options });
+    return openSandbox(this.skill, { home, steering, project, login, backEnd, ...options });
   }
 
   link(target, path) {

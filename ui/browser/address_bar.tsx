@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { BrowserTab } from "../../lib/features/browser/api.ts";
 import { MAX_ADDRESS_LENGTH } from "../../lib/features/browser/limits.ts";
-import type { AgentState, BrowserTab } from "../../lib/apps/daemon/api.ts";
 import { oneLine } from "../model/words.ts";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { navigations, sendInput } from "./take_over.ts";

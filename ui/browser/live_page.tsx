@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { BrowserTab } from "../../lib/apps/daemon/api.ts";
+import type { BrowserTab } from "../../lib/features/browser/api.ts";
 import { Empty } from "../parts/empty.tsx";
 import { InputLayer } from "./input_layer.tsx";
 import { PageDialog } from "./page_dialog.tsx";

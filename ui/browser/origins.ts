@@ -1,6 +1,7 @@
 /** What an agent's browser has been granted, beside its own dev addresses. */
 import { signal } from "@preact/signals";
-import type { AgentState, GrantScope } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { GrantScope } from "../../lib/features/browser/api.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";

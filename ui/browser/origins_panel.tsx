@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { AgentState, BlockedOrigin, GrantScope } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { PORTS_EACH } from "../../lib/base/limits.ts";
+import type { BlockedOrigin, GrantScope } from "../../lib/features/browser/api.ts";
 import { call } from "../link/daemon.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";

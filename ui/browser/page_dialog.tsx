@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import type { BrowserTab } from "../../lib/features/browser/api.ts";
 import { MAX_TEXT_LENGTH } from "../../lib/features/browser/limits.ts";
-import type { BrowserTab } from "../../lib/apps/daemon/api.ts";
 import { isComposing } from "../parts/keystroke.ts";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { sendInput } from "./take_over.ts";

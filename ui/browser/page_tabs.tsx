@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { BrowserTab } from "../../lib/apps/daemon/api.ts";
+import type { BrowserTab } from "../../lib/features/browser/api.ts";
 import { oneLine } from "../model/words.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { sendInput } from "./take_over.ts";

@@ -1,7 +1,7 @@
 /** The owner's turn in an agent's browser: taking it, the input, and handing it back. */
 import { signal } from "@preact/signals";
+import type { OwnerInput } from "../../lib/features/browser/actions.ts";
 import { MAX_QUEUED_INPUTS, MAX_TEXT_LENGTH } from "../../lib/features/browser/limits.ts";
-import type { OwnerInput } from "../../lib/apps/daemon/api.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { readText } from "../link/host.ts";
 import { showAgent } from "../model/navigation.ts";

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Task } from "../../lib/apps/daemon/api.ts";
+import type { Task } from "../../lib/features/friends/api.ts";
 import { MAX_SUMMARY_LENGTH } from "../../lib/features/friends/tasks/limits.ts";
 import { MAX_LINK_LENGTH, MAX_NAME_LENGTH } from "../../lib/protocol/wire/limits.ts";
 import { call } from "../link/daemon.ts";

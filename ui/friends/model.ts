@@ -1,7 +1,7 @@
 /** Friends as the window sees it: people, groups, and the dialogs about them. */
 import { computed } from "@preact/signals";
+import type { Group, Task } from "../../lib/features/friends/api.ts";
 import type { FriendInfo } from "../../lib/features/friends/service/types.ts";
-import type { Group, Task } from "../../lib/apps/daemon/api.ts";
 import { type FriendsDialog, overlay } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";

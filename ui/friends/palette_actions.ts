@@ -1,6 +1,6 @@
 /** Friends in the palette. What concerns one group or task is offered while that is in view. */
-import { TAKE_MODES } from "../../lib/features/friends/api.ts";
-import type { AgentState, Group } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { type Group, TAKE_MODES } from "../../lib/features/friends/api.ts";
 import type { Action } from "../actions/action.ts";
 import { page, selected, show } from "../model/navigation.ts";
 import { state } from "../model/state.ts";

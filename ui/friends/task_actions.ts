@@ -1,6 +1,7 @@
 /** What can be done to one task, from the Inbox or the palette. */
 import { signal } from "@preact/signals";
-import type { AgentState, Group, TaskView } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { Group, TaskView } from "../../lib/features/friends/api.ts";
 import { isUnfinished } from "../../lib/features/friends/tasks/advance.ts";
 import type { ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";

@@ -1,6 +1,6 @@
 /** Tells the user of new tasks to take. A group has one notification at most, however many come. */
 import { effect, signal, untracked } from "@preact/signals";
-import type { TaskView } from "../../lib/apps/daemon/api.ts";
+import type { TaskView } from "../../lib/features/friends/api.ts";
 import { onHost, post } from "../link/host.ts";
 import { windowFocused } from "../model/appearance.ts";
 import { page } from "../model/navigation.ts";

@@ -2,7 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { systemClock } from "../../lib/base/async/clock.ts";
 import { Coalesced } from "../../lib/base/async/coalesced.ts";
-import type { Group, Task, TaskView } from "../../lib/apps/daemon/api.ts";
+import type { Group, Task, TaskView } from "../../lib/features/friends/api.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { show } from "../model/navigation.ts";
 import { findGroup, friends, isMe } from "./model.ts";

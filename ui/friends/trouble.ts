@@ -1,6 +1,6 @@
 /** What has gone wrong with a group or on the way from a friend, and what to do about it. */
+import type { Group } from "../../lib/features/friends/api.ts";
 import type { GroupStatus, Problem } from "../../lib/features/friends/service/types.ts";
-import type { Group } from "../../lib/apps/daemon/api.ts";
 import { isMe } from "./model.ts";
 
 export const GROUP_STATES: Record<GroupStatus, string> = {

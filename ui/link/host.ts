@@ -1,5 +1,6 @@
 /** The page's end of the bridge to pond-app. */
-import type { Board, HostMessage, PageMessage, PageSetup } from "../../lib/apps/window/bridge.ts";
+import type { HostMessage, PageMessage, PageSetup } from "../../lib/apps/window/bridge.ts";
+import type { Board } from "../../lib/os/desktop/desktop.ts";
 
 declare global {
   var ipc: { postMessage(message: string): void };

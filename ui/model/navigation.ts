@@ -1,7 +1,8 @@
 /** What the window shows: a page, each agent's tab, and at most one overlay. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { AgentState, TakeScope, TerminalTab } from "../../lib/apps/daemon/api.ts";
+import type { AgentState, TerminalTab } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import type { TakeScope } from "../../lib/features/friends/api.ts";
 import { tell } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 import type { IconName } from "../parts/icon.tsx";

@@ -1,6 +1,6 @@
 import type { AgentState, State } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import type { DesktopNotification } from "../../lib/apps/window/bridge.ts";
+import type { DesktopNotification } from "../../lib/os/desktop/desktop.ts";
 
 /**
  * What is worth telling the user between two states. `key` is the agent's or the sheet's id.

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { LineComment } from "../../lib/apps/daemon/api.ts";
-import { MAX_COMMENT_LENGTH } from "../../lib/base/limits.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import type { LineComment } from "../../lib/features/review/api.ts";
+import { MAX_COMMENT_LENGTH } from "../../lib/features/review/limits.ts";
 import { oneLine } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
-import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { IconButton } from "../parts/icon_button.tsx";
 import { isComposing } from "../parts/keystroke.ts";
 import type { Comments } from "./comments.ts";
 

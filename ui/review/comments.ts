@@ -1,7 +1,7 @@
 /** An agent's unsent comments. The daemon keeps a copy, so that they outlast the window. */
 import { batch, signal } from "@preact/signals";
-import type { LineComment } from "../../lib/apps/daemon/api.ts";
-import { MAX_COMMENTS } from "../../lib/base/limits.ts";
+import type { LineComment } from "../../lib/features/review/api.ts";
+import { MAX_COMMENTS } from "../../lib/features/review/limits.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { plural } from "../model/words.ts";

@@ -2,13 +2,13 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { ChangedFile } from "../../lib/apps/daemon/api.ts";
+import type { ChangedFile } from "../../lib/features/review/api.ts";
 import { copyText } from "../link/host.ts";
 import { note } from "../model/toasts.ts";
 import { oneLine, plural } from "../model/words.ts";
 import { DiffStat } from "../parts/diff_stat.tsx";
-import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { IconButton } from "../parts/icon_button.tsx";
 import { codeOf, MAX_SHOWN_LENGTH } from "./code.tsx";
 import { CommentCard, CommentEditor } from "./comment_rows.tsx";
 import { type Line, placeOf } from "./patch.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { ChangedFile } from "../../lib/apps/daemon/api.ts";
+import type { ChangedFile } from "../../lib/features/review/api.ts";
 import { oneLine } from "../model/words.ts";
 import { DiffStat } from "../parts/diff_stat.tsx";
 import { Icon } from "../parts/icon.tsx";

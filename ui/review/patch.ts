@@ -1,6 +1,6 @@
 /** Reads one file's hunks. */
-import type { LineComment } from "../../lib/apps/daemon/api.ts";
-import { MAX_QUOTE_LENGTH } from "../../lib/base/limits.ts";
+import type { LineComment } from "../../lib/features/review/api.ts";
+import { MAX_QUOTE_LENGTH } from "../../lib/features/review/limits.ts";
 
 export interface Line {
   kind: "context" | "added" | "removed";

@@ -1,6 +1,6 @@
 /** One agent's changes, as the window holds them. */
 import { batch, computed, signal } from "@preact/signals";
-import type { ChangedFile, Review as Scan } from "../../lib/apps/daemon/api.ts";
+import type { ChangedFile, Review as Scan } from "../../lib/features/review/api.ts";
 import { call, onEvent, sentence, tell } from "../link/daemon.ts";
 import { findAgent, state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";

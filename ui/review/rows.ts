@@ -1,5 +1,6 @@
 /** Lays a review out as one flat list of rows. */
-import type { ChangedFile, LineComment, Preferences } from "../../lib/apps/daemon/api.ts";
+import type { Preferences } from "../../lib/apps/daemon/api.ts";
+import type { ChangedFile, LineComment } from "../../lib/features/review/api.ts";
 import { type Hunk, type Line, locate, placeOf, sideBySide } from "./patch.ts";
 
 type Layout = Preferences["diffLayout"];

@@ -1,6 +1,6 @@
 /** Moving through a diff and acting on it, by key or from the palette. */
 import { signal } from "@preact/signals";
-import type { ChangedFile } from "../../lib/apps/daemon/api.ts";
+import type { ChangedFile } from "../../lib/features/review/api.ts";
 import type { Alignment, VirtualList } from "../parts/virtual_list.tsx";
 import { placeOf } from "./patch.ts";
 import type { Review } from "./review.ts";

@@ -1,5 +1,6 @@
 /** Where an agent's work stands, in words. */
-import type { Check, Marks, PullRequest } from "../../lib/apps/daemon/api.ts";
+import type { Check, PullRequest } from "../../lib/core/git/github.ts";
+import type { Marks } from "../../lib/features/ship/api.ts";
 import { plural } from "../model/words.ts";
 import type { IconName } from "../parts/icon.tsx";
 

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { AgentState, Check } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { Check } from "../../lib/core/git/github.ts";
 import { closeOverlay } from "../model/navigation.ts";
 import { oneLine } from "../model/words.ts";
 import { Dialog } from "../parts/dialog.tsx";
-import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { IconButton } from "../parts/icon_button.tsx";
 import { openLink } from "../terminal/links.ts";
 import { CHECK_LOOKS, countChecks, PULL_REQUEST_WORDS } from "./marks.ts";
 import { askRemote } from "./refresh.ts";

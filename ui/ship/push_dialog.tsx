@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { AgentState, PullRequestPreview } from "../../lib/apps/daemon/api.ts";
+import type { AgentState, Result } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { note, warn } from "../model/toasts.ts";
@@ -49,12 +49,12 @@ export function PushDialog({ agent }: { agent: AgentState }): JSX.Element {
   );
 }
 
-function obstacleIn({ remote, commits }: PullRequestPreview): string | undefined {
+function obstacleIn({ remote, commits }: Result<"agent.pr">): string | undefined {
   if (!remote) return "The repository has no remote. Add one in the Shell tab, or merge locally.";
   if (commits.length === 0) return "The branch has no commits yet. Commit first.";
 }
 
-function Commits({ branch, base, remote, commits, moreCommits }: PullRequestPreview): JSX.Element {
+function Commits({ branch, base, remote, commits, moreCommits }: Result<"agent.pr">): JSX.Element {
   return (
     <>
       <p class="route muted">

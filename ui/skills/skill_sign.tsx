@@ -1,6 +1,7 @@
 /** How an agent shows that a skill is active, and whether its sandbox is on. */
 import type { JSX } from "preact";
-import type { ActiveSkill, AgentState } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { ActiveSkill } from "../../lib/features/skills/api.ts";
 import { showAgent } from "../model/navigation.ts";
 import { oneLine } from "../model/words.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";

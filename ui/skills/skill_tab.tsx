@@ -1,11 +1,12 @@
 /** An agent's active skill, and what skills have left in their workspaces. */
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ActiveSkill, AgentState } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { ActiveSkill } from "../../lib/features/skills/api.ts";
 import type { OutputFile } from "../../lib/features/skills/output.ts";
 import { fileSize, oneLine, plural } from "../model/words.ts";
-import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { IconButton } from "../parts/icon_button.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { copyOutput, newFiles, type Output, outputs, readOutput } from "./outputs.ts";
 import { EndSkillButton, signOf } from "./skill_sign.tsx";

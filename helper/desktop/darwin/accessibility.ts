@@ -1,9 +1,9 @@
 /** Finds the accessibility elements of the window server's windows. Not yet run on macOS. */
 import { delay } from "../../../lib/base/async/deadline.ts";
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import { classNamed, pooled, send, sendForInteger } from "../../../lib/os/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import { centre, likeness, type Point } from "../../geometry.ts";
-import { findAll } from "../../tree.ts";
+import { findAll } from "../tree.ts";
 import type { Element, Window } from "../desktop.ts";
 import { AxElement } from "./element.ts";
 import { ax } from "./frameworks.ts";
@@ -144,5 +144,5 @@ async function menusOf(app: AxElement): Promise<AxElement[]> {
 /** It can log out, lock the screen and force quit, and arrow keys lead to it from any other menu. */
 async function refuseAppleMenu(app: AxElement): Promise<void> {
   const [apple] = await menusOf(app);
-  if (await apple?.get("Selected") === true) throw new Refusal("computer-never-keys");
+  if (await apple?.get("Selected") === true) throw refusal("computer-never-keys");
 }

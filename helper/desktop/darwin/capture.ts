@@ -1,5 +1,6 @@
 /** One window's pixels, through ScreenCaptureKit. Not yet run on macOS. */
 import { deadline } from "../../../lib/base/async/deadline.ts";
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import {
   classNamed,
   emptyBlock,
@@ -8,10 +9,9 @@ import {
   send,
   sendForInteger,
 } from "../../../lib/os/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Size } from "../../geometry.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
-import { displayOf } from "../../image/picture.ts";
+import type { Bitmap } from "../bitmap.ts";
+import { displayOf } from "../display_of.ts";
 import type { Window } from "../desktop.ts";
 import { cf, cg } from "./frameworks.ts";
 import { itemsOf, owned } from "./values.ts";
@@ -80,5 +80,5 @@ function completed(start: (handler: Id) => void): Promise<Id> {
   new BigUint64Array(Deno.UnsafePointerView.getArrayBuffer(block, 24))[BLOCK_INVOKE_WORD] = Deno
     .UnsafePointer.value(callback.pointer);
   pooled(() => start(block));
-  return deadline(promise, CAPTURE_TIMEOUT_MS, () => new Refusal("computer-no-capture"));
+  return deadline(promise, CAPTURE_TIMEOUT_MS, () => refusal("computer-no-capture"));
 }

@@ -1,5 +1,6 @@
 /** Not yet run on macOS. */
 import { delay } from "../../../lib/base/async/deadline.ts";
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import {
   classNamed,
   loadFramework,
@@ -7,7 +8,6 @@ import {
   pooled,
   send,
 } from "../../../lib/os/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Desktop, Input, Restore, Window } from "../desktop.ts";
 import * as accessibility from "./accessibility.ts";
 import { capture } from "./capture.ts";
@@ -28,9 +28,9 @@ export function openMac(): Desktop {
   try {
     loadFramework("ScreenCaptureKit");
   } catch {
-    throw new Refusal("computer-old-macos");
+    throw refusal("computer-old-macos");
   }
-  if (!classNamed("SCScreenshotManager")) throw new Refusal("computer-old-macos");
+  if (!classNamed("SCScreenshotManager")) throw refusal("computer-old-macos");
   askForPermissions();
   const app = pooled(() => send(classNamed("NSApplication"), "sharedApplication"));
   const user = new UserWatch();
@@ -110,7 +110,7 @@ function askForPermissions(): void {
   ));
   const mayControl = ax.AXIsProcessTrustedWithOptions(options.ref);
   const maySee = cg.CGPreflightScreenCaptureAccess() || cg.CGRequestScreenCaptureAccess();
-  if (!mayControl || !maySee) throw new Refusal("computer-permissions");
+  if (!mayControl || !maySee) throw refusal("computer-permissions");
 }
 
 /** An app in the background drops the first click in a window, and its menus' shortcuts are off. */

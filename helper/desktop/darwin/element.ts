@@ -1,5 +1,5 @@
 /** An AXUIElement. Names are from AXAttributeConstants.h and AXRoleConstants.h. Not yet run on macOS. */
-import { Refusal } from "../../../lib/core/refusals.ts";
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import type { Point, Rect } from "../../geometry.ts";
 import type { Element, ElementState, Role } from "../desktop.ts";
 import { ax, cf } from "./frameworks.ts";
@@ -195,7 +195,7 @@ export class AxElement implements Element {
 
   async #copy(call: (out: BigUint64Array<ArrayBuffer>) => Promise<number>): Promise<unknown> {
     const out = new BigUint64Array(1);
-    if (await call(out) === kAXErrorCannotComplete) throw new Refusal("computer-unresponsive");
+    if (await call(out) === kAXErrorCannotComplete) throw refusal("computer-unresponsive");
     using value = owned(Deno.UnsafePointer.create(out[0]));
     return convert(value.ref);
   }

@@ -1,5 +1,5 @@
 /** Posts Quartz events. Numbers are from CGEventTypes.h. Not yet run on macOS. */
-import { Refusal } from "../../../lib/core/refusals.ts";
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import type { Point } from "../../geometry.ts";
 import { type Chord, isNamed } from "../../keys.ts";
 import type { Input, Window } from "../desktop.ts";
@@ -62,7 +62,7 @@ function postKeys(
   const found = isNamed(key)
     ? { code: KEY_CODES[key], shifted: false }
     : keyFor(key, modifiers.includes("meta"));
-  if (!found && modifiers.length > 0) throw new Refusal("computer-bad-keys");
+  if (!found && modifiers.length > 0) throw refusal("computer-bad-keys");
   const flags = modifiers.reduce((all, one) => all | FLAGS[one], found?.shifted ? FLAGS.shift : 0n);
   for (const isDown of [true, false]) {
     const event = cg.CGEventCreateKeyboardEvent(source, found?.code ?? 0, isDown);

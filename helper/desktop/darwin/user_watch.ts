@@ -1,7 +1,7 @@
 /** Event taps for the user's own keys and clicks. Numbers are from CGEventTypes.h. Not yet run on macOS. */
 import { delay } from "../../../lib/base/async/deadline.ts";
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import { pooled } from "../../../lib/os/desktop/darwin/objc.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import type { UserInput } from "../desktop.ts";
 import { cf, cg } from "./frameworks.ts";
 import { FLAGS, KEY_CODES } from "./keymap.ts";
@@ -81,7 +81,7 @@ export class UserWatch {
     const mask = types.reduce((all, type) => all | 1n << BigInt(type), 0n);
     const place = [kCGSessionEventTap, kCGHeadInsertEventTap] as const;
     const tap = cg.CGEventTapCreate(...place, options, mask, this.#callback.pointer, null);
-    if (!tap) throw new Refusal("computer-permissions");
+    if (!tap) throw refusal("computer-permissions");
     const source = cf.CFMachPortCreateRunLoopSource(null, tap, 0n);
     cf.CFRunLoopAddSource(cf.CFRunLoopGetCurrent(), source, constant(cf.kCFRunLoopDefaultMode));
     return tap;

@@ -1,5 +1,5 @@
 import { centre, contains, likeness, type Point, type Rect } from "../../geometry.ts";
-import { findAll, walk } from "../../tree.ts";
+import { findAll, walk } from "../tree.ts";
 import type { Element, Window } from "../desktop.ts";
 import { Bus } from "./dbus.ts";
 import { type Address, AtspiElement, type Frame, SCREEN } from "./element.ts";

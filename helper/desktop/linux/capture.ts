@@ -1,6 +1,6 @@
 import { delay } from "../../../lib/base/async/deadline.ts";
 import { intersection, type Rect } from "../../geometry.ts";
-import { BACKDROP, type Bitmap } from "../../image/bitmap.ts";
+import { BACKDROP, type Bitmap } from "../bitmap.ts";
 import type { Window } from "../desktop.ts";
 import type { Focus } from "./focus.ts";
 import type { Windows } from "./windows.ts";

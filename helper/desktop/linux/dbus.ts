@@ -1,6 +1,6 @@
 /** Method calls over D-Bus, through GIO. They wait on other threads, so a hung app stalls nothing. */
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import { cString, readCString } from "../../../lib/os/platform/c_string.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 
 /** A string, or any other value in GVariant's text form, such as `{ literal: "uint32 0" }`. */
 export type Argument = string | { literal: string };
@@ -63,7 +63,7 @@ export class Bus {
     try {
       gio ??= load();
     } catch {
-      throw new Refusal("computer-libraries");
+      throw refusal("computer-libraries");
     }
     const flags = AUTHENTICATION_CLIENT | MESSAGE_BUS_CONNECTION;
     const connection = await gio.g_dbus_connection_new_for_address_sync(
@@ -92,7 +92,7 @@ export class Bus {
     const parameters = args.length === 0 ? null : tupleOf(args);
     try {
       // Or each of a thousand queued calls would wait out its own time.
-      if ((this.#timedOut.get(peer) ?? -1) > asked) throw new Refusal("computer-unresponsive");
+      if ((this.#timedOut.get(peer) ?? -1) > asked) throw refusal("computer-unresponsive");
       const dot = method.lastIndexOf(".");
       const names = [peer, path, method.slice(0, dot), method.slice(dot + 1)].map(cString);
       const failure = new BigUint64Array(1);
@@ -108,7 +108,7 @@ export class Bus {
       if (error) gio.g_error_free(error);
       if (!isLate) return null;
       this.#timedOut.set(peer, performance.now());
-      throw new Refusal("computer-unresponsive");
+      throw refusal("computer-unresponsive");
     } finally {
       if (parameters) gio.g_variant_unref(parameters);
       const next = this.#waiting.shift();

@@ -1,5 +1,5 @@
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import type { Environment } from "../../../lib/os/platform/system.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import type { Desktop } from "../desktop.ts";
 import { Accessibility } from "./accessibility.ts";
 import { Capturer } from "./capture.ts";
@@ -16,15 +16,15 @@ const EXTENSIONS = ["XInputExtension", "XTEST", "X-Resource", "Composite", "RAND
 export function openX11(env: Environment): Desktop {
   // Xwayland shows only some of the windows and some of the user's keys, which is not safe enough.
   if (env.WAYLAND_DISPLAY || env.XDG_SESSION_TYPE === "wayland") {
-    throw new Refusal("computer-wayland");
+    throw refusal("computer-wayland");
   }
-  if (!env.DISPLAY) throw new Refusal("computer-no-display");
+  if (!env.DISPLAY) throw refusal("computer-no-display");
   const x = new X(env.DISPLAY);
   const [opcode, ...others] = EXTENSIONS.map((name) => x.extension(name));
   const isXwayland = x.extension("XWAYLAND") !== null;
   if (isXwayland || opcode === null || others.includes(null)) {
     x.lib.XCloseDisplay(x.display);
-    throw new Refusal(isXwayland ? "computer-wayland" : "computer-x11-extensions");
+    throw refusal(isXwayland ? "computer-wayland" : "computer-x11-extensions");
   }
 
   const windows = new Windows(x);

@@ -1,5 +1,5 @@
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import { cString } from "../../../lib/os/platform/c_string.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import { isNamed, type Modifier, type NamedKey } from "../../keys.ts";
 import { viewOf, type X } from "./xlib.ts";
 
@@ -58,7 +58,7 @@ export class Keymap {
     }
     const code = keys.findLast(([, keysyms]) => keysyms.every((one) => one === 0))?.[0] ??
       [...this.#lent][0];
-    if (code === undefined) throw new Refusal("computer-bad-keys");
+    if (code === undefined) throw refusal("computer-bad-keys");
     this.#lent.delete(code);
     this.#lent.add(code);
     this.#assign(code, keysym);

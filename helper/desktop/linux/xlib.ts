@@ -1,7 +1,7 @@
 /** Xlib and its extensions. Numbers and offsets are from their headers, on 64-bit systems. */
+import { refusal } from "../../../lib/features/computer/refusals.ts";
 import { cString } from "../../../lib/os/platform/c_string.ts";
 import { LIBC_PATH } from "../../../lib/os/platform/libc_path.ts";
-import { Refusal } from "../../../lib/core/refusals.ts";
 import { call } from "../ffi.ts";
 
 const [P, B, I, U, L] = ["pointer", "buffer", "i32", "u32", "u64"] as const;
@@ -115,10 +115,10 @@ export class X {
     try {
       this.lib = load();
     } catch {
-      throw new Refusal("computer-libraries");
+      throw refusal("computer-libraries");
     }
     const display = this.lib.XOpenDisplay(cString(name));
-    if (!display) throw new Refusal("computer-no-display");
+    if (!display) throw refusal("computer-no-display");
     this.display = display;
     this.root = Number(this.lib.XDefaultRootWindow(display));
     // A window can go at any moment, and Xlib's own handler would exit. This one does nothing.

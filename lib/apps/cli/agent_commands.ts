@@ -1,14 +1,15 @@
-import type { Agent, Status } from "../daemon/api.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { visible } from "../../base/text/visible.ts";
-import { number, textOf } from "../../core/callers/operands.ts";
-import { realFolder } from "../../os/process/own.ts";
-import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
 import { table } from "../../base/text/table.ts";
+import { visible } from "../../base/text/visible.ts";
+import { changeOfStatus, statusOf } from "../../core/agents/status_subcommand.ts";
+import { number, textOf } from "../../core/callers/operands.ts";
+import type { Invocation, Subcommand } from "../../core/callers/subcommand.ts";
+import { refusal } from "../../core/refusals.ts";
+import { realFolder } from "../../os/process/own.ts";
+import type { Commands, Status } from "../daemon/api.ts";
 
 const NO_REPO_SETTINGS = {
   "--no-repo-settings": {
-    about: "Load only your own Claude Code settings, none of the repository's",
+    about: "Load only your own settings of the agent's CLI, none of the repository's",
   },
 };
 
@@ -16,11 +17,7 @@ function repoSettings({ has }: Invocation): boolean | undefined {
   return has("--no-repo-settings") ? false : has("--repo-settings") || undefined;
 }
 
-function statusOf(agent: Agent): Output {
-  return { json: agent, text: agent.reason ? `${agent.status}: ${agent.reason}` : agent.status };
-}
-
-export const newAgent: Subcommand = {
+export const newAgent: Subcommand<Commands> = {
   usage: "[--repo DIR] [--title T] [--base REF] [--] [PROMPT]",
   summary: "Start an agent in a new worktree, and print its id",
   details: "A PROMPT of - is read from standard input.",
@@ -52,7 +49,7 @@ export const newAgent: Subcommand = {
   },
 };
 
-export const list: Subcommand = {
+export const list: Subcommand<Commands> = {
   usage: "",
   summary: "List the agents",
   operands: [0, 0],
@@ -68,7 +65,7 @@ export const list: Subcommand = {
   },
 };
 
-export const wait: Subcommand = {
+export const wait: Subcommand<Commands> = {
   usage: "ID --status S[,S] [--timeout SECONDS]",
   summary: "Wait until an agent has one of some statuses",
   options: {
@@ -82,13 +79,13 @@ export const wait: Subcommand = {
   async run(invocation) {
     const { operands: [id], value, connect } = invocation;
     const statuses = value("--status")?.toLowerCase().split(/[\s,]+/).filter(Boolean) as Status[];
-    if (!statuses?.length) throw new Refusal("bad-argument", "--status is missing.");
+    if (!statuses?.length) throw refusal("bad-argument", "--status is missing.");
     const seconds = number(invocation, "--timeout");
     return statusOf(await (await connect()).call("agent.wait", { id, statuses, seconds }));
   },
 };
 
-export const read: Subcommand = {
+export const read: Subcommand<Commands> = {
   usage: "ID [--lines N]",
   summary: "Print an agent's screen as plain text",
   options: { "--lines": { value: "N", about: "The last N lines, history included" } },
@@ -100,7 +97,7 @@ export const read: Subcommand = {
   },
 };
 
-export const send: Subcommand = {
+export const send: Subcommand<Commands> = {
   usage: "ID [--] TEXT",
   summary: "Send an agent a prompt",
   details:
@@ -113,33 +110,11 @@ export const send: Subcommand = {
   },
 };
 
-function changeOfStatus(
-  command: "agent.stop" | "agent.archive" | "agent.restore",
-  summary: string,
-): Subcommand {
-  return {
-    usage: "ID",
-    summary,
-    operands: [1, 1],
-    run: async ({ operands: [id], connect }) =>
-      statusOf(await (await connect()).call(command, { id })),
-  };
-}
-
-export const stop = changeOfStatus(
+export const stop = changeOfStatus<Commands>(
   "agent.stop",
   "End an agent's processes, and keep its worktree and conversation",
 );
-export const archive = changeOfStatus(
-  "agent.archive",
-  "Stop an agent and put its worktree away, losing nothing",
-);
-export const restore = changeOfStatus(
-  "agent.restore",
-  "Bring an archived agent's worktree back as it was",
-);
-
-export const resume: Subcommand = {
+export const resume: Subcommand<Commands> = {
   usage: "ID",
   summary: "Start a stopped agent again, in its conversation",
   options: {

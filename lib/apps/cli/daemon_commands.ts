@@ -1,13 +1,15 @@
-import { connectOrStart } from "../../protocol/start_daemon.ts";
-import { Client } from "../../protocol/client.ts";
-import { system } from "../../os/platform/system.ts";
-import { isRefusal, Refusal } from "../../core/refusals.ts";
-import { print, revokeAll } from "../../os/process/own.ts";
 import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+import { isRefusal, refusal } from "../../core/refusals.ts";
+import { system } from "../../os/platform/system.ts";
+import { print, revokeAll } from "../../os/process/own.ts";
+import type { Channel } from "../../protocol/channel.ts";
+import { connectTo } from "../../protocol/connect.ts";
+import { connectOrStart } from "../../protocol/start_daemon.ts";
+import type { Commands } from "../daemon/api.ts";
 
 const NOT_RUNNING: Output = { json: { running: false }, text: "The daemon is not running." };
 
-async function statusOf(client: Client): Promise<Output> {
+async function statusOf(client: Channel<Commands>): Promise<Output> {
   const status = await client.call("daemon.status", {});
   const { version, pid, agents, outdated } = status;
   const advice = outdated
@@ -17,18 +19,18 @@ async function statusOf(client: Client): Promise<Output> {
   return { json: status, text: `pond-ptyd ${version} (pid ${pid}) is running ${count}.${advice}` };
 }
 
-async function stopDaemon(client: Client): Promise<void> {
+async function stopDaemon(client: Channel<Commands>): Promise<void> {
   await client.call("daemon.stop", {});
   await client.closed;
 }
 
 /** Replaces any daemon with one from this install and environment, and resumes its agents. */
-async function restart({ home, root, env }: Invocation): Promise<Client> {
-  const old = await Client.connect(home());
+async function restart({ home, root, env }: Invocation): Promise<Channel<Commands>> {
+  const old = await connectTo<Commands>(home().socket);
   const agents = await old?.call("agent.list", {}) ?? [];
   const hadWindow = (await old?.call("daemon.status", {}))?.window;
   if (old) await stopDaemon(old);
-  const client = await connectOrStart({ home: home(), root, env });
+  const client = await connectOrStart<Commands>({ home: home(), root, env });
   const warn = (about: string) => (error: Error) =>
     print(Deno.stderr, `pond: ${about}: ${error.message}`);
   if (hadWindow) await client.call("window.open", {}).catch(warn("window"));
@@ -39,7 +41,7 @@ async function restart({ home, root, env }: Invocation): Promise<Client> {
       isWhole = false;
     });
   }
-  if (!isWhole) throw new Refusal("not-resumed");
+  if (!isWhole) throw refusal("not-resumed");
   return client;
 }
 
@@ -53,9 +55,9 @@ export const daemon: Subcommand = {
     const [action] = invocation.operands;
     if (action === "restart") return statusOf(await restart(invocation));
     if (action !== "status" && action !== "stop") {
-      throw new Refusal("bad-usage", "`pond daemon` takes status, stop or restart.");
+      throw refusal("bad-usage", "`pond daemon` takes status, stop or restart.");
     }
-    const client = await Client.connect(invocation.home());
+    const client = await connectTo<Commands>(invocation.home().socket);
     revokeAll();
     if (!client) return NOT_RUNNING;
     if (action === "status") return statusOf(client);
@@ -72,16 +74,16 @@ export const openWindow: Subcommand = {
   async run(invocation) {
     const { home, root, env } = invocation;
     const hasDisplay = system.hasDisplay(env);
-    const running = await Client.connect(home());
-    if (!running && !hasDisplay) throw new Refusal("no-display");
-    const client = running ?? await connectOrStart({ home: home(), root, env });
+    const running = await connectTo<Commands>(home().socket);
+    if (!running && !hasDisplay) throw refusal("no-display");
+    const client = running ?? await connectOrStart<Commands>({ home: home(), root, env });
     try {
       await client.call("window.open", {});
     } catch (error) {
       // The daemon keeps the display that it was started on, and that may not be this one.
       if (!running || !hasDisplay || !isRefusal(error, "no-display", "window-failed")) throw error;
       if ((await client.call("daemon.status", {})).agents > 0) {
-        throw isRefusal(error, "no-display") ? new Refusal("daemon-no-display") : error;
+        throw isRefusal(error, "no-display") ? refusal("daemon-no-display") : error;
       }
       await (await restart(invocation)).call("window.open", {});
     }

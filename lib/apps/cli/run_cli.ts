@@ -1,13 +1,13 @@
 import arg from "arg";
-import { connectOrStart } from "../../protocol/start_daemon.ts";
-import { findHome } from "../../os/home.ts";
-import type { Failure } from "../daemon/api.ts";
-import { Refusal } from "../../core/refusals.ts";
+import { type Failure, Refusal } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
+import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+import { refusal } from "../../core/refusals.ts";
+import { findHome, homeAt } from "../../os/home.ts";
+import { print, revoke, revokeAll } from "../../os/process/own.ts";
+import { connectOrStart } from "../../protocol/start_daemon.ts";
 import { openWindow } from "./daemon_commands.ts";
 import { helpFor, overview } from "./help.ts";
-import { print, revoke, revokeAll } from "../../os/process/own.ts";
-import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
 const EXIT_CODES: Record<Failure["kind"], number> = { failed: 1, usage: 2, refused: 3, timeout: 4 };
@@ -35,7 +35,7 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
   const position = words.findIndex((word) => !word.startsWith("-"));
   const name = words[position] ?? "";
   if (name && !Object.hasOwn(SUBCOMMANDS, name)) {
-    throw new Refusal("bad-usage", "There is no such command.");
+    throw refusal("bad-usage", "There is no such command.");
   }
   const subcommand = name ? SUBCOMMANDS[name] : openWindow;
   const misuse = (cause: string) =>
@@ -59,7 +59,7 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
     has: (option) => flags[option] !== undefined,
     env,
     root,
-    home: () => findHome(env),
+    home: () => flags["--home"] ? homeAt(flags["--home"]) : findHome(env),
     async connect() {
       const client = await connectOrStart({ home: findHome(env), root, env });
       revokeAll();

@@ -1,30 +1,17 @@
-import { releaseFreeMemory } from "../../os/platform/free_memory.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { revoke } from "../../os/process/own.ts";
-import type { Subcommand } from "../../core/callers/subcommand.ts";
+import type { Service, Subcommand } from "../../core/callers/subcommand.ts";
+import { refusal } from "../../core/refusals.ts";
 
-export const service: Subcommand = {
-  usage: "browser|friends|updates",
-  summary: "For the daemon: run one of its services, which have the network",
-  operands: [1, 1],
-  async run({ operands: [name] }) {
-    const socket = (await import("../../os/process/inherited_socket.ts")).inheritedSocket();
-    if (!socket || !["browser", "friends", "updates"].includes(name)) {
-      throw new Refusal("bad-usage", "Pond's daemon starts its services itself.");
-    }
-    if (name === "browser") {
-      const { serveBrowser } = await import("../../features/browser/service/serve.ts");
-      releaseFreeMemory();
-      return serveBrowser(socket);
-    }
-    revoke("run", "sys");
-    if (name === "updates") {
-      const { serveUpdates } = await import("../../features/updates/service.ts");
-      revoke("read", "write");
-      return serveUpdates(socket);
-    }
-    const { serveFriends } = await import("../../features/friends/service/service.ts");
-    releaseFreeMemory();
-    await serveFriends(socket);
-  },
-};
+export function service(services: Record<string, Service>): Subcommand {
+  return {
+    usage: Object.keys(services).join("|"),
+    summary: "For the daemon: run one of its services, which have the network",
+    operands: [1, 1],
+    async run({ operands: [name] }) {
+      const socket = (await import("../../os/process/inherited_socket.ts")).inheritedSocket();
+      if (!socket || !Object.hasOwn(services, name)) {
+        throw refusal("bad-usage", "Pond's daemon starts its services itself.");
+      }
+      await services[name](socket);
+    },
+  };
+}

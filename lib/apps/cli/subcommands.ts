@@ -1,24 +1,19 @@
+import { hook } from "../../clis/claude/cli.ts";
+import type { Subcommand } from "../../core/callers/subcommand.ts";
+import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
+import { browserService } from "../../features/browser/cli.ts";
 import { computerMcp } from "../../features/computer/cli.ts";
+import { FRIENDS_SUBCOMMANDS, friendsService } from "../../features/friends/cli.ts";
+import { diff } from "../../features/review/cli.ts";
+import { pullRequest } from "../../features/ship/cli.ts";
+import { skill } from "../../features/skills/cli.ts";
+import { updatesService } from "../../features/updates/cli.ts";
 import { doctor } from "../doctor/cli.ts";
-import {
-  archive,
-  list,
-  newAgent,
-  read,
-  restore,
-  resume,
-  send,
-  stop,
-  wait,
-} from "./agent_commands.ts";
-import { hook, mcp } from "./claude_entries.ts";
+import { mcp } from "../mcp/cli.ts";
+import { list, newAgent, read, resume, send, stop, wait } from "./agent_commands.ts";
 import { completions } from "./completions/subcommand.ts";
 import { daemon } from "./daemon_commands.ts";
-import { friends, openInvite, tasks, usage } from "../../features/friends/cli.ts";
 import { service } from "./service.ts";
-import { skill } from "../../features/skills/cli.ts";
-import type { Subcommand } from "../../core/callers/subcommand.ts";
-import { diff, pullRequest } from "./work_commands.ts";
 
 const FOR_PEOPLE: Record<string, Subcommand> = {
   new: newAgent,
@@ -28,15 +23,11 @@ const FOR_PEOPLE: Record<string, Subcommand> = {
   send,
   stop,
   resume,
-  archive,
-  restore,
+  ...ARCHIVE_SUBCOMMANDS,
   diff,
   pr: pullRequest,
   skill,
-  friends,
-  tasks,
-  open: openInvite,
-  usage,
+  ...FRIENDS_SUBCOMMANDS,
   doctor,
   daemon,
   completions: completions(() => FOR_PEOPLE),
@@ -47,5 +38,9 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   mcp,
   "computer-mcp": computerMcp,
   hook,
-  service,
+  service: service({
+    browser: browserService,
+    friends: friendsService,
+    updates: updatesService,
+  }),
 };

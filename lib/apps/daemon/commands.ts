@@ -1,20 +1,26 @@
-import type { Commands } from "./api.ts";
-import { BROWSER_COMMANDS } from "./commands/browser.ts";
-import { COMPUTER_COMMANDS } from "./commands/computer.ts";
-import { CORE_COMMANDS } from "./commands/core.ts";
-import { DOCTOR_COMMANDS } from "./commands/doctor.ts";
-import { FRIENDS_COMMANDS } from "./commands/friends.ts";
-import type { Rows } from "./commands/row.ts";
-import { SKILL_COMMANDS } from "./commands/skills.ts";
-import { WORK_COMMANDS } from "./commands/work.ts";
+import { agentCommands } from "../../core/agents/commands/agents.ts";
+import { projectCommands } from "../../core/agents/commands/projects.ts";
+import { selfCommands } from "../../core/agents/commands/self.ts";
+import { workspaceCommands } from "../../core/agents/commands/workspace.ts";
+import type { LifecycleHost } from "../../core/agents/host.ts";
+import type { ShellRights } from "../../core/callers/shell_rights.ts";
+import type { Feature } from "../../core/feature.ts";
+import type { Joined } from "./features.ts";
+import { ownCommands, type OwnHost } from "./own_commands.ts";
+
+export type CommandTable = ReturnType<typeof commandTable>;
 
 /** Every request that the daemon serves: its arguments, who may make it, and its handler. */
-export const COMMANDS: Rows<Commands> = {
-  ...CORE_COMMANDS,
-  ...WORK_COMMANDS,
-  ...SKILL_COMMANDS,
-  ...BROWSER_COMMANDS,
-  ...COMPUTER_COMMANDS,
-  ...DOCTOR_COMMANDS,
-  ...FRIENDS_COMMANDS,
-};
+export function commandTable(
+  host: LifecycleHost & OwnHost,
+  { features, shellRights }: { features: readonly Feature[]; shellRights: ShellRights },
+) {
+  return {
+    ...ownCommands(host),
+    ...agentCommands(host, shellRights),
+    ...projectCommands(host),
+    ...selfCommands(host),
+    ...workspaceCommands(host),
+    ...Object.assign({}, ...features.map(({ commands }) => commands)) as Joined<"commands">,
+  };
+}

@@ -1,38 +1,26 @@
 import { once } from "node:events";
 import { createServer, type Server, type Socket } from "node:net";
-import {
-  type Caller,
-  callerKey,
-  identify,
-  type Surroundings,
-} from "../../core/callers/identify.ts";
-import { Connection } from "../../protocol/connection.ts";
-import { Quotas } from "../../core/callers/quotas.ts";
 import { logFault } from "../../base/log.ts";
+import type { Refusal } from "../../base/refusal.ts";
+import { surroundingsOf } from "../../core/agents/surroundings.ts";
+import { type Caller, callerKey, identify } from "../../core/callers/identify.ts";
+import { Quotas } from "../../core/callers/quotas.ts";
+import type { Core } from "../../core/feature.ts";
+import { refusal } from "../../core/refusals.ts";
 import { closeOnExec, descriptorOf } from "../../os/platform/descriptors.ts";
 import { kernel } from "../../os/platform/kernel.ts";
-import { Refusal } from "../../core/refusals.ts";
-import type { Daemon } from "./context.ts";
-import { dispatch } from "./dispatch.ts";
+import { Connection } from "../../protocol/connection.ts";
+import type { Dispatcher } from "./dispatch.ts";
 
 const MAX_CONNECTIONS = 4096;
 
-export function surroundings(daemon: Daemon): Surroundings {
-  return {
-    uid: Deno.uid()!,
-    daemonPid: Deno.pid,
-    process: kernel.process,
-    terminalOwner(process) {
-      const id = daemon.tabs.ledBy(process)?.about.agent;
-      return id && (daemon.agents.get(id).live?.run.tab.terminal.running ? id : null);
-    },
-  };
-}
-
 /** Serves ptyd.sock. Nothing that connects here is ever the owner. */
-export async function listen(daemon: Daemon): Promise<Server> {
-  const quotas = new Quotas(daemon.clock);
-  const around = surroundings(daemon);
+export async function listen(
+  host: Pick<Core, "agents" | "clock" | "home" | "tabs">,
+  answer: Dispatcher,
+): Promise<Server> {
+  const quotas = new Quotas(host.clock);
+  const around = surroundingsOf(host);
 
   function serve(socket: Socket): void {
     const fd = descriptorOf(socket);
@@ -44,7 +32,7 @@ export async function listen(daemon: Daemon): Promise<Server> {
       const caller: Caller = callerKey(now) === first ? now : { kind: "nobody" };
       const release = quotas.take(first, "requests");
       try {
-        return await dispatch(daemon, { request, caller, signal: connection.signal });
+        return await answer({ request, caller, signal: connection.signal });
       } finally {
         release();
       }
@@ -56,11 +44,11 @@ export async function listen(daemon: Daemon): Promise<Server> {
     }
   }
 
-  await Deno.remove(daemon.home.socket).catch(() => {});
+  await Deno.remove(host.home.socket).catch(() => {});
   const server = createServer(serve);
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(daemon.home.socket), "listening").catch(() => {
-    throw new Refusal("home-unusable", "The Pond folder cannot hold a socket.");
+  await once(server.listen(host.home.socket), "listening").catch(() => {
+    throw refusal("home-unusable", "The Pond folder cannot hold a socket.");
   });
   // Deno leaves this one open in children, which could then answer callers in the daemon's place.
   closeOnExec(descriptorOf(server));

@@ -1,10 +1,15 @@
+/** All that the window shows, but for terminals and the feed. */
 import { basename } from "node:path";
-import type { Notice, Project, State } from "./api.ts";
-import { system } from "../../os/platform/system.ts";
-import { skillView } from "../../features/skills/use.ts";
-import { friendsState } from "../../features/friends/tasks/views.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Daemon } from "./context.ts";
+import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
+import type { Core, Feature } from "../../core/feature.ts";
+import type { Notice } from "../../core/settings/notice.ts";
+import type { PermissionMode } from "../../core/settings/permission_modes.ts";
+import type { ProjectCommands } from "../../core/settings/settings.ts";
+import type { Sheet } from "../../core/sheets/sheets.ts";
+import type { Preferences, PreferenceStore } from "../../core/store/preferences.ts";
+import { system } from "../../os/platform/system.ts";
+import type { Joined } from "./features.ts";
 
 const UPGRADED: Notice = {
   id: "upgraded",
@@ -13,46 +18,85 @@ const UPGRADED: Notice = {
   dismissible: true,
 };
 
-export function projectView({ settings }: Daemon, repo: string): Project {
-  return {
-    repo,
-    name: basename(repo),
-    permissionMode: settings.permissionMode(repo),
-    commands: settings.commands(repo),
-    origins: settings.origins(repo),
-  };
+export interface AgentState extends AgentView, Joined<"agentState"> {
+  /** Empty for an agent that has not run since the daemon started. */
+  terminals: TerminalTab[];
+  /** The agent's newest progress post. Outside text. */
+  progress: string | null;
+  /** Whether resuming would run the setup command first, as after it failed. */
+  setupIsDue: boolean;
 }
 
-export function stateOf(daemon: Daemon): State {
-  const { agents, projects, settings, install, dismissed, updates } = daemon;
-  const { selected, dark: _, ...preferences } = daemon.preferences.values;
-  const tabs = daemon.tabs.byAgent();
+export interface Project extends Joined<"projectState"> {
+  repo: string;
+  name: string;
+  permissionMode: PermissionMode;
+  commands: ProjectCommands;
+}
+
+export interface State extends Joined<"state"> {
+  version: string;
+  platform: "darwin" | "linux";
+  userHome: string;
+  projects: Project[];
+  /** Oldest first. */
+  agents: AgentState[];
+  /** The queue, oldest first. */
+  sheets: Sheet[];
+  notices: Notice[];
+  preferences: Preferences;
+  /** The agent that the window showed last. */
+  selected: string | null;
+  /** Sealed: an assistive tool's press counts as a click on a grant button. */
+  assistiveGrants: boolean;
+  /** Sealed. */
+  editor: string | null;
+}
+
+interface StateSources
+  extends Pick<Core, "agents" | "install" | "projects" | "settings" | "sheets" | "tabs"> {
+  features: readonly Feature[];
+  preferences: PreferenceStore;
+  /** The ids of the notices that the owner has closed. */
+  dismissed: Set<string>;
+}
+
+export function stateOf(sources: StateSources): State {
+  const { agents, dismissed, features, install, projects, settings } = sources;
+  const { selected, dark: _, ...preferences } = sources.preferences.values;
+  const tabs = sources.tabs.byAgent();
   const repos = new Set([...projects.repos, ...agents.all.map(({ record }) => record.repo)]);
+  const slices = <Key extends string>(of: (feature: Feature) => object | undefined): Joined<Key> =>
+    Object.assign({}, ...features.map(of));
+  const notices = [
+    settings.notice,
+    install.isOutdated && UPGRADED,
+    ...features.map((feature) => feature.notice?.()),
+  ];
   return {
     version: VERSION,
     platform: system.name,
     userHome: projects.expandHome("~"),
-    projects: [...repos].map((repo) => projectView(daemon, repo)),
+    projects: [...repos].map((repo) => ({
+      repo,
+      name: basename(repo),
+      permissionMode: settings.permissionMode(repo),
+      commands: settings.commands(repo),
+      ...slices<"projectState">((feature) => feature.projectState?.(repo)),
+    })),
     agents: agents.all.map((agent) => ({
       ...agent.view,
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
-      driving: daemon.computer.driving(agent.id),
-      skill: skillView(daemon, agent),
-      browser: daemon.browsers.state(agent.id),
-      marks: daemon.marks.of(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
+      ...slices<"agentState">((feature) => feature.agentState?.(agent)),
     })),
-    sheets: daemon.sheets.queue,
-    notices: [settings.notice, install.isOutdated ? UPGRADED : updates.notice, daemon.linkNotice]
-      .flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
+    sheets: sources.sheets.queue,
+    notices: notices.flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
     preferences,
     selected: agents.all.some(({ id }) => id === selected) ? selected : null,
     assistiveGrants: settings.assistiveGrants,
-    claudePath: settings.claudePath,
     editor: settings.editor,
-    computerUse: settings.computerUse,
-    updateCheck: updates.state,
-    friends: friendsState(daemon),
+    ...slices<"state">((feature) => feature.state?.()),
   };
 }

@@ -1,10 +1,21 @@
 import { Buffer } from "node:buffer";
-import type { Tab } from "../../core/agents/tab.ts";
 import type { Changes } from "../../base/async/changes.ts";
-import type { Connection } from "../../protocol/connection.ts";
-import type { Event, State } from "./api.ts";
-import type { ReviewWatch } from "../../features/review/watch.ts";
+import type { Tab } from "../../core/agents/tab.ts";
+import type { FeedEntry } from "../../core/store/feed.ts";
 import type { Attachment } from "../../core/terminal/terminal.ts";
+import type { PushedEvent } from "../../protocol/channel.ts";
+import type { Connection } from "../../protocol/connection.ts";
+import type { State } from "./state.ts";
+
+/** Sent to the window only, once it has asked for `state.watch`. */
+export type CoreEvent =
+  | { event: "state"; state: State }
+  | { event: "feed"; entry: FeedEntry }
+  | { event: "window.raise" }
+  /** Clear the terminal and take this size: the `terminal.data` that follows redraws all of it. */
+  | { event: "terminal.reset"; terminal: string; cols: number; rows: number }
+  /** `data` is base64. Acknowledge its decoded length with `terminal.ack` once it is drawn. */
+  | { event: "terminal.data"; terminal: string; data: string };
 
 /** Changes that come together go out as one state. */
 const STATE_DELAY_MS = 8;
@@ -20,7 +31,6 @@ interface FeedSources {
 /** All that the daemon pushes to one window. */
 export class WindowFeed {
   isWatching = false;
-  review: ReviewWatch | null = null;
   #watched = Promise.withResolvers<void>();
   #attachments = new Map<string, Attachment>();
   #lastState = "";
@@ -31,7 +41,6 @@ export class WindowFeed {
     connection.socket.on("drain", () => this.#isDue && this.#sendState());
     connection.signal.addEventListener("abort", () => {
       stop();
-      this.showReview(null);
       this.isWatching = false;
       for (const terminal of this.#attachments.keys()) this.detach(terminal);
     });
@@ -50,13 +59,8 @@ export class WindowFeed {
   }
 
   /** For events that a window can do without. */
-  send(event: Event): void {
+  send<Event extends PushedEvent>(event: Event): void {
     if (this.isWatching && !this.#isStalled) this.connection.send(event);
-  }
-
-  showReview(review: ReviewWatch | null): void {
-    this.review?.close();
-    this.review = review;
   }
 
   attach(tab: Tab): void {

@@ -1,7 +1,9 @@
 import type { Duplex } from "node:stream";
 import { deadline } from "../../base/async/deadline.ts";
+import type { OwnerWindow } from "../../core/feature.ts";
+import { refusal } from "../../core/refusals.ts";
+import type { PushedEvent } from "../../protocol/channel.ts";
 import type { Connection } from "../../protocol/connection.ts";
-import { Refusal } from "../../core/refusals.ts";
 import type { WindowFeed } from "./window_feed.ts";
 
 const OPEN_TIMEOUT_MS = 30_000;
@@ -9,7 +11,7 @@ const OPEN_TIMEOUT_MS = 30_000;
 /** Starts a window and returns the socket that only it holds. Rejects if none can open. */
 type WindowLauncher = () => Duplex | Promise<Duplex>;
 
-interface WindowParts {
+interface WindowNeeds {
   launch: WindowLauncher;
   /** Serves the socket as the owner's. */
   serve(socket: Duplex): Connection;
@@ -17,11 +19,11 @@ interface WindowParts {
 }
 
 /** The one window. It counts as open once it watches the state. */
-export class WindowSlot {
+export class WindowSlot implements OwnerWindow {
   #feed: WindowFeed | null = null;
   #opened: Promise<void> | null = null;
 
-  constructor(private parts: WindowParts) {}
+  constructor(private host: WindowNeeds) {}
 
   get isOpen(): boolean {
     return this.#feed?.isWatching ?? false;
@@ -29,8 +31,12 @@ export class WindowSlot {
 
   /** For the owner's requests, which come only from an open or opening window. */
   get feed(): WindowFeed {
-    if (!this.#feed) throw new Refusal("window-failed");
+    if (!this.#feed) throw refusal("window-failed");
     return this.#feed;
+  }
+
+  send<Event extends PushedEvent>(event: Event): void {
+    this.#feed?.send(event);
   }
 
   ensureOpen(): Promise<void> {
@@ -46,9 +52,9 @@ export class WindowSlot {
   }
 
   async #open(): Promise<void> {
-    const connection = this.parts.serve(await this.parts.launch());
-    const feed = this.#feed = this.parts.feedFor(connection);
-    const failed = () => new Refusal("window-failed");
+    const connection = this.host.serve(await this.host.launch());
+    const feed = this.#feed = this.host.feedFor(connection);
+    const failed = () => refusal("window-failed");
     const closed = new Promise<void>((resolve) => {
       connection.signal.addEventListener("abort", () => {
         if (this.#feed === feed) this.#feed = this.#opened = null;

@@ -2,7 +2,8 @@
  * What one check found. Its words are Pond's own, with at most a version number from outside, so a
  * report is safe to paste.
  */
-import { Refusal, type RefusalCode, REFUSALS } from "../../core/refusals.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { type RefusalCode, REFUSALS } from "../../features/computer/refusals.ts";
 
 export interface Finding {
   /** "fail": Pond needs it. "warn": a feature will be missing or weaker. */

@@ -1,8 +1,8 @@
 import { findClaude } from "../../clis/claude/find.ts";
-import type { ClaudeFound } from "../daemon/api.ts";
+import { isRefusal } from "../../clis/claude/refusals.ts";
 import type { LoginShell } from "../../os/process/login_shell.ts";
 import { versionOf } from "../../os/process/version_of.ts";
-import { isRefusal } from "../../core/refusals.ts";
+import type { ClaudeFound } from "./api.ts";
 
 const VERSION_TIMEOUT_MS = 15_000;
 

@@ -1,4 +1,5 @@
 import { systemClock } from "../../base/async/clock.ts";
+import { CLAUDE } from "../../clis/claude/claude.ts";
 import type { Invocation, Output } from "../../core/callers/subcommand.ts";
 import { starterEnvironment } from "../../os/process/environment.ts";
 import { LoginShell } from "../../os/process/login_shell.ts";
@@ -14,7 +15,7 @@ import { fail, type Finding, REPORT_IT } from "./finding.ts";
 import { report } from "./report.ts";
 
 export async function runDoctor({ home, root, env, has }: Invocation): Promise<Output> {
-  const shell = new LoginShell(starterEnvironment(env), systemClock);
+  const shell = new LoginShell(starterEnvironment(env, [CLAUDE.marks]), systemClock);
   const login = async () => (await shell.get()).env;
   const folder = checkFolder(home);
   const visit = folder.status === "ok" ? visitDaemon({ home: home(), root, env }) : null;

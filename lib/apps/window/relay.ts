@@ -1,14 +1,8 @@
 /** Joins the page to the daemon's socket and to the desktop. */
 import type { Duplex } from "node:stream";
+import { type Desktop, PAGE_ADDRESS } from "../../os/desktop/desktop.ts";
 import { LineSplitter } from "../../protocol/lines.ts";
-import type { Desktop } from "../../os/desktop/desktop.ts";
-import {
-  type HostMessage,
-  PAGE_ADDRESS,
-  type PageMessage,
-  type PageSetup,
-  SETUP_SLOT,
-} from "./bridge.ts";
+import { type HostMessage, type PageMessage, type PageSetup, SETUP_SLOT } from "./bridge.ts";
 
 /** The state of hundreds of agents, or a sheet with a long diff, is one line. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;

@@ -1,12 +1,9 @@
 /** The files through which one running Claude Code is moved into a skill's sandbox and out again. */
-import { claudeFolder } from "./usage.ts";
-import type { Environment } from "../../os/platform/system.ts";
-import type { Sandbox } from "../../features/skills/sandbox.ts";
+import type { Confinement, Installed } from "../../core/agents/agent_cli.ts";
 import { writeScript } from "../../core/sandbox/shell.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { claudeFolder } from "./usage.ts";
 import { gateFront, OWN_SERVER, shellWrapper } from "./wrapper.ts";
-
-/** "blocked" runs no command: a skill's text is in the conversation, but it has no sandbox yet. */
-export type SessionMode = "off" | "blocked" | Sandbox;
 
 interface SessionOptions {
   login: Environment;
@@ -14,18 +11,18 @@ interface SessionOptions {
   hook: string[];
   /** The program and arguments of Pond's own MCP server. */
   ownServer: string[];
-  mode: SessionMode;
+  mode: Confinement;
 }
 
 /** Each goes into the session's settings or MCP configuration under the name it has here. */
-interface SessionParts {
+interface SessionEntries {
   settings: { env: Environment };
   hooks: { PreToolUse: object[] };
   ownServer: { env: Environment };
 }
 
 /** Writes into the session's own folder, which no sandbox is granted. */
-export function writeSandboxFiles(folder: string, options: SessionOptions): SessionParts {
+export function writeSandboxFiles(folder: string, options: SessionOptions): SessionEntries {
   const { login, hook, ownServer, mode } = options;
   const modeFile = `${folder}/mode`;
   const userPrefix = login.CLAUDE_CODE_SHELL_PREFIX;
@@ -45,8 +42,7 @@ export function writeSandboxFiles(folder: string, options: SessionOptions): Sess
   };
 }
 
-/** Holds from the next command and tool call on. Commands that are running stay as they began. */
-export function switchSession(folder: string, mode: SessionMode): void {
+export function switchSession(folder: string, mode: Confinement): void {
   const line = typeof mode === "string"
     ? mode
     : mode.enter
@@ -60,8 +56,8 @@ export function switchSession(folder: string, mode: SessionMode): void {
  * What Claude Code's commands read besides the project: the snapshot of the user's shell, and
  * Claude Code itself, which the snapshot's `grep`, `find` and `rg` run.
  */
-export function claudeNeeds(program: string, login: Environment): string[] {
-  const snapshots = `${claudeFolder(login)}/shell-snapshots`;
+export function claudeNeeds({ program, login }: Installed): string[] {
+  const snapshots = `${claudeFolder(login.env)}/shell-snapshots`;
   // It must exist to be granted, and Claude Code may not have made it yet.
   Deno.mkdirSync(snapshots, { recursive: true, mode: 0o700 });
   return [snapshots, program];

@@ -1,11 +1,16 @@
 /** `pond hook`: takes an event from Claude Code to the daemon, and gives what to print. */
-import type { Client } from "../../protocol/client.ts";
 import { MAX_PROMPT_BYTES } from "../../base/limits.ts";
-import { Refusal } from "../../core/refusals.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { Channel } from "../../protocol/channel.ts";
+import type { ClaudeCalls } from "./daemon.ts";
 import { answerToolHook } from "./tool_hook.ts";
 import { usageIn } from "./usage.ts";
 
-export async function answerHook(text: string, client: Client | null): Promise<string> {
+/** A launch asks for usage only when a feature takes it under this name. */
+type UsageCalls = { "usage.report"(usage: { percent: number; resetsAt?: number }): unknown };
+export type HookCalls = ClaudeCalls & UsageCalls;
+
+export async function answerHook(text: string, client: Channel<HookCalls> | null): Promise<string> {
   const input = JSON.parse(text);
   const event = input.hook_event_name;
   if (event === "PreToolUse") {
@@ -30,7 +35,7 @@ export async function answerHook(text: string, client: Client | null): Promise<s
 }
 
 /** A prompt whose skill did not start is held back, rather than run with neither skill nor sandbox. */
-async function answerPrompt(prompt: string, client: Client): Promise<string> {
+async function answerPrompt(prompt: string, client: Channel<HookCalls>): Promise<string> {
   try {
     const { context } = await client.call("self.prompt", {
       text: prompt.slice(0, MAX_PROMPT_BYTES),

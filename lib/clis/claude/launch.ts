@@ -1,12 +1,14 @@
 /** Claude Code's arguments and per-session files. */
 import { existsSync } from "node:fs";
-import type { PermissionMode } from "../../apps/daemon/api.ts";
 import { SHEET_SECONDS } from "../../base/limits.ts";
-import type { Environment } from "../../os/platform/system.ts";
-import { type SessionMode, writeSandboxFiles } from "./confinement.ts";
+import type { Launch } from "../../core/agents/agent_cli.ts";
 import { quote } from "../../core/sandbox/shell.ts";
+import type { PermissionMode } from "../../core/settings/permission_modes.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { writeSandboxFiles } from "./confinement.ts";
 import { promptArgument } from "./prompt.ts";
-import { claudeFolder } from "./usage.ts";
+import { HOOK_EVENTS } from "./status.ts";
+import { claudeFolder, hasOwnStatusLine } from "./usage.ts";
 
 /** The only modes that Pond can ask for. None of them skips the permission prompts. */
 const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
@@ -16,33 +18,8 @@ const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
   "claude-default": [],
 };
 
-export const HOOK_EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PermissionRequest",
-  "Stop",
-  "StopFailure",
-] as const;
-
 /** In seconds. Activating a skill can take two sheets. */
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
-
-export interface Launch {
-  /** Holds this run's files, and is removed when it ends. */
-  folder: string;
-  /** The `pond` executable and the Pond folder, for hooks and the MCP server. */
-  pond: string;
-  pondHome: string;
-  mode: PermissionMode;
-  repoSettings: boolean;
-  conversation: { id: string; resume: boolean };
-  prompt?: { text: string; submit: boolean };
-  /** Makes `pond hook` the status line's command, which is how it learns of usage. */
-  reportsUsage: boolean;
-  computerUse: boolean;
-  login: Environment;
-  sandbox: SessionMode;
-}
 
 export function claudeArguments(launch: Launch): string[] {
   const { folder, mode, repoSettings, conversation, prompt } = launch;
@@ -60,7 +37,10 @@ export function claudeArguments(launch: Launch): string[] {
 }
 
 export function writeSessionFiles(launch: Launch): void {
-  const { folder, pond, pondHome, mode, reportsUsage, computerUse, login, sandbox } = launch;
+  const { folder, pond, pondHome, mode, servers, confinement } = launch;
+  const login = launch.installed.login.env;
+  // Usage figures go only to the status line's command, and Pond's would replace the user's.
+  const reportsUsage = launch.wantsUsage && (launch.isKeptManual || !hasOwnStatusLine(login));
   // The folder is an argument, since a repository's settings can change a hook's environment.
   const words = (name: string) => [pond, name, "--home", pondHome];
   const entry = (name: string) => ({ command: pond, args: words(name).slice(1) });
@@ -69,7 +49,7 @@ export function writeSessionFiles(launch: Launch): void {
     login,
     hook: words("hook"),
     ownServer: words("mcp"),
-    mode: sandbox,
+    mode: confinement,
   });
 
   const hooksFor = (event: string) => {
@@ -92,14 +72,18 @@ export function writeSessionFiles(launch: Launch): void {
   };
   const mcpServers = {
     pond: { type: "stdio", ...entry("mcp"), ...forSkills.ownServer },
-    ...(computerUse ? { "pond-computer": { type: "stdio", ...entry("computer-mcp") } } : {}),
+    ...Object.fromEntries(
+      Object.entries(servers).map((
+        [name, subcommand],
+      ) => [name, { type: "stdio", ...entry(subcommand) }]),
+    ),
   };
   Deno.writeTextFileSync(`${folder}/settings.json`, JSON.stringify(settings), { mode: 0o600 });
   Deno.writeTextFileSync(`${folder}/mcp.json`, JSON.stringify({ mcpServers }), { mode: 0o600 });
 }
 
 /** Claude Code saves a conversation at its first prompt, and cannot resume one before that. */
-export function hasConversation(id: string, env: Environment): boolean {
+export function canResume(id: string, env: Environment): boolean {
   const projects = `${claudeFolder(env)}/projects`;
   return existsSync(projects) &&
     [...Deno.readDirSync(projects)].some(({ name }) =>

@@ -1,11 +1,6 @@
+import type { Cursor } from "../../core/agents/agent_cli.ts";
+import type { Showing } from "../../core/agents/status.ts";
 import type { Row } from "../../core/terminal/terminal.ts";
-
-/** What Claude Code's screen shows. "other" is a dialog, a menu or anything not recognised. */
-export type Showing =
-  | { input: "empty" | "draft"; busy: boolean }
-  | { input: "other" | "blank" };
-
-type Cursor = { x: number; y: number };
 
 const RULE = /^─{3,}.*─$/;
 const EMPTY_COLUMN = 2;

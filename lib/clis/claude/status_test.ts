@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
-import { startTracking, track } from "./status.ts";
+import { startTracking, track } from "../../core/agents/status.ts";
+import { readHook, readReport } from "./status.ts";
 
-const report = (payload) => ({ from: "report", payload });
-const hook = (event, backgroundTasks) => ({ from: "hook", event, backgroundTasks });
+const report = (payload) => {
+  const report = readReport(new URLSearchParams(payload.replaceAll(":", "&")));
+  return report && { from: "report", ...report };
+};
+const hook = (event, backgroundTasks) => ({
+  from: "hook",
+  state: readHook(event, backgroundTasks),
+});
 const screen = (input, busy) => ({
   from: "screen",
   showing: busy === undefined ? { input } : { input, busy },
@@ -10,7 +17,9 @@ const screen = (input, busy) => ({
 
 function statuses(hasPrompt, ...signs) {
   let tracker = startTracking(hasPrompt);
-  return signs.map((sign) => (tracker = track(tracker, sign)).standing.status).join(" ");
+  return signs.map((sign) => (tracker = sign ? track(tracker, sign) : tracker).state.status).join(
+    " ",
+  );
 }
 
 Deno.test("the moment before the first prompt is not idle", () => {

@@ -1,6 +1,6 @@
 /** The PreToolUse hook's side of the gate. It is on the path of every call, so it imports little. */
-import { Refusal } from "../../core/refusals.ts";
-import type { ToolCall } from "../../features/skills/gate.ts";
+import { refusal } from "./refusals.ts";
+import type { ToolCall } from "./tools.ts";
 
 /** Empty for a call that goes on as it is. */
 export interface ToolAnswer {
@@ -24,10 +24,10 @@ export async function answerToolHook(
   try {
     const { tool_name: tool, tool_input: whole, cwd, session_id: session } = JSON.parse(text);
     const input = Object.fromEntries(Object.entries(whole).filter(([key]) => FIELDS.includes(key)));
-    const { refusal, change } = await ask({ tool, input, cwd, session });
-    if (refusal) return deny(refusal);
+    const { refusal: why, change } = await ask({ tool, input, cwd, session });
+    if (why) return deny(why);
     return change ? print({ updatedInput: { ...whole, ...change } }) : "";
   } catch {
-    return deny(new Refusal("skill-gate-failed").message);
+    return deny(refusal("skill-gate-failed").message);
   }
 }

@@ -2,32 +2,40 @@ import { existsSync } from "node:fs";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
-import { type Claude, TESTED_VERSION } from "../../clis/claude/find.ts";
-import type { ClaudeRun } from "./run.ts";
-import type { Standing } from "../../clis/claude/status.ts";
-import { branchOnDisk } from "../git/worktree.ts";
-import type { Home } from "../../os/home.ts";
-import type { Agent as AgentView, Status } from "../../apps/daemon/api.ts";
 import { logFault } from "../../base/log.ts";
-import { Refusal } from "../refusals.ts";
-import type { Sandbox } from "../../features/skills/sandbox.ts";
-import type { SkillInfo } from "../../features/skills/skill.ts";
+import { RefName } from "../../base/text/checked.ts";
+import type { Home } from "../../os/home.ts";
+import { branchOnDisk } from "../git/worktree.ts";
+import { refusal } from "../refusals.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
-import { RefName } from "../../base/text/checked.ts";
+import type { AgentCli, LaunchPlan } from "./agent_cli.ts";
+import type { HookList, HooksOf } from "./hooks.ts";
+import type { Run } from "./run.ts";
+import type { StatusAndReason } from "./status.ts";
+import type { AgentView, Status } from "./views.ts";
 
-const ENDED: Record<Ending, Standing> = {
-  "stopped": { status: "stopped", reason: null },
-  "exited": { status: "stopped", reason: "Claude Code exited." },
-  "daemon-stopped": { status: "stopped", reason: "It stopped with Pond's daemon." },
-  "crashed": { status: "failed", reason: "Claude Code ended with an error or was killed." },
-  "archived": { status: "archived", reason: null },
-  "setup-failed": { status: "failed", reason: "The setup command failed. Resume to try it again." },
-  "outdated": {
-    status: "failed",
-    reason: `Claude Code failed, and is older than ${TESTED_VERSION}. Run \`claude update\`.`,
-  },
-};
+function endedAs(
+  ending: Ending,
+  { name, oldestVersion, updateCommand }: AgentCli,
+): StatusAndReason {
+  const states: Record<Ending, StatusAndReason> = {
+    "stopped": { status: "stopped", reason: null },
+    "exited": { status: "stopped", reason: `${name} exited.` },
+    "daemon-stopped": { status: "stopped", reason: "It stopped with Pond's daemon." },
+    "crashed": { status: "failed", reason: `${name} ended with an error or was killed.` },
+    "archived": { status: "archived", reason: null },
+    "setup-failed": {
+      status: "failed",
+      reason: "The setup command failed. Resume to try it again.",
+    },
+    "outdated": {
+      status: "failed",
+      reason: `${name} failed, and is older than ${oldestVersion}. Run \`${updateCommand}\`.`,
+    },
+  };
+  return states[ending];
+}
 
 const FEED_WORDS: Record<Status, string> = {
   "starting": "Starting.",
@@ -39,26 +47,22 @@ const FEED_WORDS: Record<Status, string> = {
   "archived": "Archived.",
 };
 
-export interface SkillUse {
-  info: SkillInfo;
-  sandbox: Sandbox;
-  /** The tools of its own servers, once `pond mcp` has started them. */
-  tools?: string[];
-}
-
-/** What an agent has while Claude Code runs. */
+/** What an agent has while its CLI runs. */
 export interface Live {
-  run: ClaudeRun;
-  claude: Claude;
+  run: Run;
+  plan: LaunchPlan;
   /** Holds the session's files. */
   folder: string;
-  skill: SkillUse | null;
   /** Resolves once all that it started is gone. */
   ended: Promise<void>;
   stopping?: Ending;
 }
 
-export interface AgentParts {
+export type Hooks = HooksOf<Agent>;
+
+export interface AgentHost {
+  cli: AgentCli;
+  hooks: HookList<Agent>;
   home: Home;
   clock: Clock;
   changes: Changes;
@@ -66,13 +70,14 @@ export interface AgentParts {
   feed: Feed;
 }
 
-/** One agent: its stored record, and how it stands now. */
+/** One agent: its stored record, and its status now. */
 export class Agent {
   readonly id: string;
   readonly worktree: string;
+  readonly cli: AgentCli;
   /** Starting and stopping take turns. */
   readonly lifecycle = new Queue();
-  /** Set from when a start is asked for until Claude Code runs. Aborting it cancels the start. */
+  /** Set from when a start is asked for until its CLI runs. Aborting it cancels the start. */
   starting: AbortController | null = null;
   live: Live | null = null;
   /** The first prompt as this daemon received it. The stored copy could have been edited. */
@@ -80,16 +85,17 @@ export class Agent {
   progress: string | null = null;
   /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
   isLeaving = false;
-  #standing: Standing;
+  #state: StatusAndReason;
 
-  constructor(public record: AgentRecord, private parts: AgentParts) {
+  constructor(public record: AgentRecord, private host: AgentHost) {
     this.id = record.id;
-    this.worktree = record.adopted ?? `${parts.home.worktrees}/${record.folder}`;
-    this.#standing = ENDED[record.ending ?? "daemon-stopped"];
+    this.cli = host.cli;
+    this.worktree = record.adopted ?? `${host.home.worktrees}/${record.folder}`;
+    this.#state = endedAs(record.ending ?? "daemon-stopped", this.cli);
   }
 
   get status(): Status {
-    return this.#standing.status;
+    return this.#state.status;
   }
 
   get isActive(): boolean {
@@ -98,13 +104,13 @@ export class Agent {
 
   /** Throws unless its worktree is there to be used. */
   requireWorktree(): void {
-    if (this.status === "archived" || this.isLeaving) throw new Refusal("archived");
-    if (!existsSync(`${this.worktree}/.git`)) throw new Refusal("no-worktree");
+    if (this.status === "archived" || this.isLeaving) throw refusal("archived");
+    if (!existsSync(`${this.worktree}/.git`)) throw refusal("no-worktree");
   }
 
   get view(): AgentView {
     const { id, title, branch, repo, base, port, createdAt, statusSince } = this.record;
-    const { status, reason } = this.#standing;
+    const { status, reason } = this.#state;
     const pid = this.live?.run.tab.terminal.pid ?? null;
     const { worktree } = this;
     return {
@@ -127,11 +133,11 @@ export class Agent {
   save(changed: Partial<AgentRecord>): void {
     this.record = { ...this.record, ...changed };
     try {
-      this.parts.records.update(this.record);
+      this.host.records.update(this.record);
     } catch (error) {
       logFault("saving an agent", error);
     }
-    this.parts.changes.notify();
+    this.host.changes.notify();
   }
 
   /** For a worktree that has lost what was copied into it and what its setup made. */
@@ -145,17 +151,18 @@ export class Agent {
     if (branch && branch !== this.record.branch) this.save({ branch });
   }
 
-  stand(standing: Standing, ending: Ending | null = null): void {
-    const { status, reason } = standing;
-    if (status === this.#standing.status && reason === this.#standing.reason) return;
-    this.#standing = standing;
+  setStatus(state: StatusAndReason, ending: Ending | null = null): void {
+    const { status, reason } = state;
+    if (status === this.#state.status && reason === this.#state.reason) return;
+    this.#state = state;
     this.followBranch();
-    this.parts.feed.add(this.id, "status", `${FEED_WORDS[status]} ${reason ?? ""}`.trim());
-    this.save({ ending, statusSince: new Date(this.parts.clock.now()).toISOString() });
+    this.host.feed.add(this.id, "status", `${FEED_WORDS[status]} ${reason ?? ""}`.trim());
+    this.save({ ending, statusSince: new Date(this.host.clock.now()).toISOString() });
+    if (status !== "working" && status !== "starting") this.host.hooks.run("turnEnded", this);
   }
 
   end(ending: Ending): void {
     this.live = null;
-    this.stand(ENDED[ending], ending);
+    this.setStatus(endedAs(ending, this.cli), ending);
   }
 }

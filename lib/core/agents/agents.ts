@@ -1,7 +1,8 @@
 import { Queue } from "../../base/async/queue.ts";
-import { Refusal } from "../refusals.ts";
+import type { Caller } from "../callers/identify.ts";
+import { refusal } from "../refusals.ts";
 import type { AgentRecord } from "../store/agent_records.ts";
-import { Agent, type AgentParts } from "./agent.ts";
+import { Agent, type AgentHost } from "./agent.ts";
 
 type NewAgent = Omit<
   AgentRecord,
@@ -22,9 +23,9 @@ export class Agents {
   readonly registering = new Queue();
   #all: Map<string, Agent>;
 
-  constructor(private parts: AgentParts) {
+  constructor(private host: AgentHost) {
     this.#all = new Map(
-      parts.records.agents().map((record) => [record.id, new Agent(record, parts)]),
+      host.records.agents().map((record) => [record.id, new Agent(record, host)]),
     );
   }
 
@@ -40,13 +41,19 @@ export class Agents {
   get(id: string): Agent {
     const exact = this.#all.get(id);
     const [agent, another] = exact ? [exact] : this.all.filter((agent) => agent.id.startsWith(id));
-    if (!agent) throw new Refusal("no-such-agent");
-    if (another) throw new Refusal("ambiguous-id");
+    if (!agent) throw refusal("no-such-agent");
+    if (another) throw refusal("ambiguous-id");
     return agent;
   }
 
+  /** The agent that makes a request. */
+  calling(caller: Caller): Agent {
+    if (caller.kind !== "agent") throw refusal("agent-only");
+    return this.get(caller.agent);
+  }
+
   add(details: NewAgent): Agent {
-    const now = new Date(this.parts.clock.now()).toISOString();
+    const now = new Date(this.host.clock.now()).toISOString();
     let id;
     do id = crypto.randomUUID().slice(0, 8); while (this.#all.has(id));
     const conversation = crypto.randomUUID();
@@ -62,15 +69,15 @@ export class Agents {
       skill: null,
       repoSettings: 1 as const,
     };
-    this.parts.records.add(record);
-    const agent = new Agent(record, this.parts);
+    this.host.records.add(record);
+    const agent = new Agent(record, this.host);
     this.#all.set(id, agent);
     return agent;
   }
 
   remove(agent: Agent): void {
-    this.parts.records.remove(agent.id);
+    this.host.records.remove(agent.id);
     this.#all.delete(agent.id);
-    this.parts.changes.notify();
+    this.host.changes.notify();
   }
 }

@@ -4,18 +4,24 @@ import { uncommittedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { defaultBranch, localBranches } from "../git/repository.ts";
 import { createBranch, openWorktree, removeWorktree } from "../git/worktree.ts";
-import type { Args } from "../../apps/daemon/api.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
+import type { Size } from "../terminal/types.ts";
 import { freePortBlock } from "../worktrees/port_blocks.ts";
-import { type Origin, originOf } from "../worktrees/sources.ts";
+import { type Source, type StartingPoint, startingPointOf } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
+import type { LifecycleHost } from "./host.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
-import type { Parts } from "./parts.ts";
 import { readyToStart, startAgent } from "./start.ts";
 import { withNothingRunning } from "./stop.ts";
 
-interface Creation extends Args<"agent.new"> {
+export interface Creation extends Source {
+  repo: string;
+  title?: string;
+  base?: string;
+  prompt?: string;
+  size?: Size;
+  repoSettings?: boolean;
   asker: Asker;
   /** Starts it on someone else's code, which must have been fetched. */
   foreignCommit?: string;
@@ -23,28 +29,28 @@ interface Creation extends Args<"agent.new"> {
   beforeStart?(agent: Agent): Promise<void>;
 }
 
-/** Makes a branch and its worktree, and starts Claude Code there. A failure leaves nothing. */
+/** Makes a branch and its worktree, and starts its CLI there. A failure leaves nothing. */
 export async function createAgent(
-  parts: Parts,
+  host: LifecycleHost,
   request: Creation,
 ): Promise<Agent> {
-  const { projects, agents } = parts;
+  const { projects, agents } = host;
   const project = await projects.open(request.repo);
   const repo = project.folder;
   const adopt = request.adopt && projects.expandHome(request.adopt);
-  const usual = await defaultBranch(project);
-  const [origin] = await Promise.all([
-    originOf(project, usual, { ...request, adopt }),
-    readyToStart(parts),
+  const defaultBase = await defaultBranch(project);
+  const [from] = await Promise.all([
+    startingPointOf(project, defaultBase, { ...request, adopt }),
+    readyToStart(host),
   ]);
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
-  const title = request.title ?? titleFrom(origin.title ?? prompt);
+  const title = request.title ?? titleFrom(from.title ?? prompt);
   const agent = await agents.registering.run(() =>
-    register(parts, { project, origin, title, prompt })
+    register(host, { project, from, title, prompt })
   );
   if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
-  if (origin.isForeign) {
-    parts.feed.add(
+  if (from.isForeign) {
+    host.feed.add(
       agent.id,
       "status",
       "This code is someone else's, so setup was left out. Run it once you have read the changes.",
@@ -55,10 +61,10 @@ export async function createAgent(
   try {
     projects.add(repo);
     await request.beforeStart?.(agent);
-    await startAgent(parts, agent, { ...request, made: { project, usual } });
+    await startAgent(host, agent, { ...request, made: { project, defaultBase } });
     return agent;
   } catch (error) {
-    await withNothingRunning(parts, agent, () => undo(parts, { agent, project, origin }));
+    await withNothingRunning(host, agent, () => undo(host, { agent, project, from }));
     if (!wasListed && !agents.all.some(({ record }) => record.repo === repo)) projects.remove(repo);
     throw error;
   }
@@ -66,32 +72,32 @@ export async function createAgent(
 
 /** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
 async function register(
-  { home, agents }: Parts,
-  { project, origin, title, prompt }: {
+  { home, agents }: LifecycleHost,
+  { project, from, title, prompt }: {
     project: Git;
-    origin: Origin;
+    from: StartingPoint;
     title: string;
     prompt?: string;
   },
 ): Promise<Agent> {
   const group = slugOf(basename(project.folder), "project");
   const branches = await localBranches(project);
-  if (agents.all.some(({ worktree }) => worktree === origin.adopted)) {
-    throw new Refusal("not-adoptable");
+  if (agents.all.some(({ worktree }) => worktree === from.adopted)) {
+    throw refusal("not-adoptable");
   }
   const folders = new Set(agents.all.map(({ record }) => record.folder));
   const isTaken = (name: string) =>
     folders.has(`${group}/${name}`) || existsSync(`${home.worktrees}/${group}/${name}`);
   const free = freeName(slugOf(title, "agent"), { branches, isTaken });
-  const branch = origin.branch?.name ?? free.branch;
+  const branch = from.branch?.name ?? free.branch;
   const port = freePortBlock(new Set(agents.all.map(({ record }) => record.port)));
 
   // The branch comes before the record, which would be of no use without it.
-  if (!origin.branch || origin.branch.tracks) await createBranch(project, branch, origin.commit);
-  if (origin.branch?.tracks) {
+  if (!from.branch || from.branch.tracks) await createBranch(project, branch, from.commit);
+  if (from.branch?.tracks) {
     await project.ask([
       "branch",
-      `--set-upstream-to=refs/remotes/${origin.branch.tracks}/${branch}`,
+      `--set-upstream-to=refs/remotes/${from.branch.tracks}/${branch}`,
       branch,
     ]);
   }
@@ -99,35 +105,35 @@ async function register(
     title,
     repo: project.folder,
     folder: `${group}/${free.name}`,
-    adopted: origin.adopted ?? null,
+    adopted: from.adopted ?? null,
     branch,
-    madeBranch: origin.branch ? null : branch,
-    base: origin.base,
+    madeBranch: from.branch ? null : branch,
+    base: from.base,
     prompt: prompt ?? null,
     port,
-    setupDue: origin.adopted || origin.isForeign ? 0 : 1,
-    isForeign: origin.isForeign ? 1 : 0,
+    setupDue: from.adopted || from.isForeign ? 0 : 1,
+    isForeign: from.isForeign ? 1 : 0,
   });
-  agent.stand({ status: "starting", reason: null });
+  agent.setStatus({ status: "starting", reason: null });
   return agent;
 }
 
 /** An agent stays, stopped, if anything was changed in its worktree while a sheet was open. */
 async function undo(
-  { home, agents, projects }: Parts,
-  { agent, project, origin }: { agent: Agent; project: Git; origin: Origin },
+  { home, agents, projects }: LifecycleHost,
+  { agent, project, from }: { agent: Agent; project: Git; from: StartingPoint },
 ): Promise<void> {
-  if (!origin.adopted) {
+  if (!from.adopted) {
     const git = await openWorktree(project, agent.worktree).catch(() => null);
     if (git && existsSync(`${(await git.folders()).own}/index`)) {
-      const isUntouched = await git.text(["rev-parse", "HEAD"]) === origin.commit &&
+      const isUntouched = await git.text(["rev-parse", "HEAD"]) === from.commit &&
         (await uncommittedFiles(git, home.scratch)).length === 0;
       if (!isUntouched) return;
     }
     await projects.inTurn(project.folder, () => removeWorktree(project, agent.worktree));
   }
-  if (!origin.branch || origin.branch.tracks) {
-    await project.ask(["update-ref", "-d", `refs/heads/${agent.record.branch}`, origin.commit]);
+  if (!from.branch || from.branch.tracks) {
+    await project.ask(["update-ref", "-d", `refs/heads/${agent.record.branch}`, from.commit]);
   }
   agents.remove(agent);
 }

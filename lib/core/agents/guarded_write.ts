@@ -1,14 +1,13 @@
 /** The only way for anyone but the owner to put text into a terminal. */
 import * as z from "zod";
 import { delay } from "../../base/async/deadline.ts";
-import { promptToPaste } from "../../clis/claude/prompt.ts";
-import { parseArguments } from "../../protocol/messages.ts";
-import { kernel } from "../../os/platform/kernel.ts";
-import { Refusal } from "../refusals.ts";
 import { TypedText } from "../../base/text/checked.ts";
+import { kernel } from "../../os/platform/kernel.ts";
+import { parseArguments } from "../../protocol/messages.ts";
+import { refusal } from "../refusals.ts";
 import type { Agent } from "./agent.ts";
 import type { Tab } from "./tab.ts";
-import { guardClaude, guardShell, type Verdict } from "./write_guard.ts";
+import { guardPrompt, guardShell, type Verdict } from "./write_guard.ts";
 
 const MAX_WAIT_MS = 5000;
 const RECHECK_MS = 100;
@@ -28,18 +27,18 @@ function pasted(text: string): Uint8Array {
 
 /**
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
- * Claude Code gives it every key, so a dialog that opens meanwhile cannot take that Return.
+ * the CLI gives it every key, so a dialog that opens meanwhile cannot take that Return.
  */
-export async function sendPrompt({ live }: Agent, text: string): Promise<void> {
-  if (!live) throw new Refusal("not-running");
+export async function sendPrompt({ live, cli }: Agent, text: string): Promise<void> {
+  if (!live) throw refusal("not-running");
   const { run } = live;
   const { tab } = run;
-  const paste = pasted(promptToPaste(text));
+  const paste = pasted(cli.promptToPaste(text));
   const guard = () =>
-    guardClaude({ ...factsOf(tab), status: run.standing.status, showing: run.showing });
+    guardPrompt({ ...factsOf(tab), status: run.state.status, showing: run.showing });
   await whenAllowed(tab, guard, async () => {
     const turns = run.turns;
-    const wasWorking = run.standing.status === "working";
+    const wasWorking = run.state.status === "working";
     if (!wasWorking) run.submissions.clear();
     tab.write(paste);
     await seen(tab, () => run.showing.input === "draft");
@@ -89,12 +88,12 @@ async function whenAllowed(tab: Tab, guard: () => Verdict, write: () => Promise<
       return verdict;
     });
     if (verdict === "write") return;
-    if ("refuse" in verdict) throw new Refusal(verdict.refuse);
-    if (waited >= MAX_WAIT_MS) throw new Refusal(verdict.wait);
+    if ("refuse" in verdict) throw refusal(verdict.refuse);
+    if (waited >= MAX_WAIT_MS) throw refusal(verdict.wait);
     await delay(RECHECK_MS);
   }
 }
 
 async function seen(tab: Tab, holds: () => boolean): Promise<void> {
-  if (!await tab.output.until(holds, { ms: ECHO_MS })) throw new Refusal("write-unconfirmed");
+  if (!await tab.output.until(holds, { ms: ECHO_MS })) throw refusal("write-unconfirmed");
 }

@@ -1,15 +1,15 @@
 /** Runs the owner's sealed setup and run commands, each in a terminal of its own. */
-import type { Agent } from "./agent.ts";
-import type { Parts } from "./parts.ts";
-import type { Tab } from "./tab.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { Size } from "../terminal/terminal.ts";
+import type { Agent } from "./agent.ts";
+import type { LifecycleHost } from "./host.ts";
+import type { Tab } from "./tab.ts";
 
 const TITLES = { setup: "Setup", run: "Run" };
 
 export function openCommand(
-  { tabs }: Parts,
+  { tabs }: Pick<LifecycleHost, "tabs">,
   agent: Agent,
   { command, ...rest }: { kind: "setup" | "run"; command: string; env: Environment; size?: Size },
 ): Tab {
@@ -22,26 +22,30 @@ export function openCommand(
   });
 }
 
-export async function startRun(parts: Parts, agent: Agent, size?: Size): Promise<void> {
-  const { settings, tabs, loginShell } = parts;
+export async function startRun(
+  host: Pick<LifecycleHost, "settings" | "tabs" | "loginShell" | "projects">,
+  agent: Agent,
+  size?: Size,
+): Promise<void> {
+  const { settings, tabs, loginShell } = host;
   const [{ env }] = await Promise.all([
     loginShell.get(),
     settings.ready,
-    parts.projects.worktreeOf(agent),
+    host.projects.worktreeOf(agent),
   ]);
   const command = settings.commands(agent.record.repo).run;
-  if (!command) throw new Refusal("no-run-command");
+  if (!command) throw refusal("no-run-command");
   const [last] = tabs.of(agent.id, "run");
   if (last?.terminal.running) return;
   // A server that the last run left in the background would still hold the port.
   if (last) await tabs.end(last);
   agent.requireWorktree();
   if (tabs.of(agent.id, "run")[0] === last) {
-    openCommand(parts, agent, { kind: "run", command, env, size });
+    openCommand(host, agent, { kind: "run", command, env, size });
   }
 }
 
-export async function stopRun({ tabs }: Parts, agent: Agent): Promise<void> {
+export async function stopRun({ tabs }: Pick<LifecycleHost, "tabs">, agent: Agent): Promise<void> {
   for (const tab of tabs.of(agent.id, "run")) {
     await tabs.end(tab);
     await tab.terminal.exited;

@@ -1,21 +1,23 @@
 import { existsSync } from "node:fs";
 import type { Changes } from "../../base/async/changes.ts";
 import { Queue } from "../../base/async/queue.ts";
-import { Git } from "../git/git.ts";
-import { projectFolder } from "../git/repository.ts";
-import { openWorktree } from "../git/worktree.ts";
+import { RefName } from "../../base/text/checked.ts";
 import type { LoginShell } from "../../os/process/login_shell.ts";
-import { Refusal } from "../refusals.ts";
+import { Git } from "../git/git.ts";
+import { type Position, positionOf } from "../git/position.ts";
+import { projectFolder } from "../git/repository.ts";
+import { isMidOperation, openWorktree } from "../git/worktree.ts";
+import { refusal } from "../refusals.ts";
 import type { AgentRecords } from "../store/agent_records.ts";
 import type { Agent } from "./agent.ts";
 
 /** The repositories in the sidebar. */
 export class Projects {
   #repos: Set<string>;
-  #lanes = new Map<string, Queue>();
+  #turns = new Map<string, Queue>();
 
-  constructor(private parts: { records: AgentRecords; loginShell: LoginShell; changes: Changes }) {
-    this.#repos = new Set(parts.records.projects());
+  constructor(private host: { records: AgentRecords; loginShell: LoginShell; changes: Changes }) {
+    this.#repos = new Set(host.records.projects());
   }
 
   get repos(): string[] {
@@ -23,15 +25,15 @@ export class Projects {
   }
 
   expandHome(path: string): string {
-    return path.replace(/^~(?=\/|$)/, () => this.parts.loginShell.starter.HOME);
+    return path.replace(/^~(?=\/|$)/, () => this.host.loginShell.starter.HOME);
   }
 
   async git(folder: string): Promise<Git> {
-    return Git.at(folder, (await this.parts.loginShell.get()).env);
+    return Git.at(folder, (await this.host.loginShell.get()).env);
   }
 
   async of({ record }: Agent): Promise<Git> {
-    if (!existsSync(record.repo)) throw new Refusal("project-gone");
+    if (!existsSync(record.repo)) throw refusal("project-gone");
     return await this.git(record.repo);
   }
 
@@ -39,6 +41,16 @@ export class Projects {
   async worktreeOf(agent: Agent): Promise<Git> {
     agent.requireWorktree();
     return openWorktree(await this.of(agent), agent.worktree);
+  }
+
+  /** The agent's worktree, which must be on a branch and at rest. */
+  async onBranch(agent: Agent): Promise<Position & { git: Git; branch: string }> {
+    const git = await this.worktreeOf(agent);
+    if (await isMidOperation(git)) throw refusal("git-busy");
+    const position = await positionOf(git, agent.record.base);
+    const branch = RefName.safeParse(position.branch).data;
+    if (!branch) throw refusal("detached");
+    return { ...position, git, branch };
   }
 
   /** Git in the project that `path` is in, which need not be listed yet. */
@@ -50,19 +62,19 @@ export class Projects {
 
   /** Git cannot add two worktrees to one repository at once. */
   inTurn<T>(repo: string, job: () => Promise<T>): Promise<T> {
-    if (!this.#lanes.has(repo)) this.#lanes.set(repo, new Queue());
-    return this.#lanes.get(repo)!.run(job);
+    if (!this.#turns.has(repo)) this.#turns.set(repo, new Queue());
+    return this.#turns.get(repo)!.run(job);
   }
 
   add(repo: string): void {
-    this.parts.records.addProject(repo);
+    this.host.records.addProject(repo);
     this.#repos.add(repo);
-    this.parts.changes.notify();
+    this.host.changes.notify();
   }
 
   remove(repo: string): void {
-    this.parts.records.removeProject(repo);
+    this.host.records.removeProject(repo);
     this.#repos.delete(repo);
-    this.parts.changes.notify();
+    this.host.changes.notify();
   }
 }

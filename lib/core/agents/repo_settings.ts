@@ -2,26 +2,25 @@ import { Buffer } from "node:buffer";
 import { lstat } from "../../base/files.ts";
 import type { Git } from "../git/git.ts";
 import type { Base } from "../git/repository.ts";
-import { isRefusal, Refusal } from "../refusals.ts";
-import { sensitiveChanges } from "../worktrees/steering/changes.ts";
-import { repoSettingsQuestion } from "../sheets/questions.ts";
+import { isRefusal, refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import { includedFiles } from "../worktrees/included_files.ts";
+import { sensitiveChanges } from "../worktrees/steering/changes.ts";
 import type { Agent } from "./agent.ts";
-import type { Parts } from "./parts.ts";
+import type { LifecycleHost } from "./host.ts";
+import { repoSettingsQuestion } from "./questions.ts";
 
 /**
- * Whether Claude Code may load the worktree's own settings. If they differ from the default
+ * Whether the CLI may load the worktree's own settings. If they differ from the default
  * branch, the owner decides; a no, or no answer, rejects.
  */
 export async function mayUseRepoSettings(
-  { settings, sheets }: Parts,
-  { agent, project, worktree, usual: { name, commit }, asker }: {
+  { settings, sheets, steering }: LifecycleHost,
+  { agent, project, worktree, defaultBase: { name, commit }, asker }: {
     agent: Agent;
     project: Git;
     worktree: Git;
-    /** The default branch. */
-    usual: Base;
+    defaultBase: Base;
     asker: Asker;
   },
 ): Promise<boolean> {
@@ -36,12 +35,17 @@ export async function mayUseRepoSettings(
         );
   // An answer covers only what the sheet showed, so the files are read again after it.
   for (;;) {
-    const changes = await sensitiveChanges(worktree, { commit, isOwners });
+    const changes = await sensitiveChanges(worktree, { steering, commit, isOwners });
     if (!changes || changes.digest === settings.acceptedChanges(agent.id)) return true;
-    agent.stand({ status: "needs-you", reason: "Pond asks about its changed settings." });
-    const question = repoSettingsQuestion(agent.record, { ...changes, branch: name });
+    agent.setStatus({ status: "needs-you", reason: "Pond asks about its changed settings." });
+    const question = repoSettingsQuestion(agent.record, { ...changes, branch: name }, agent.cli);
     const answer = await sheets.ask(question, asker).catch((error) => {
-      throw isRefusal(error, "cannot-ask") ? new Refusal("repo-settings") : error;
+      throw isRefusal(error, "cannot-ask")
+        ? refusal(
+          "repo-settings",
+          `This tree's ${agent.cli.name} settings differ from the default branch, and no window can open to show them.`,
+        )
+        : error;
     });
     if (answer === "without") return false;
     if (changes.digest === null) return true;

@@ -1,26 +1,27 @@
-import type { Tab } from "./tab.ts";
 import { Changes } from "../../base/async/changes.ts";
 import type { TerminalOptions } from "../terminal/terminal.ts";
-import { readDraft, readScreen, type Showing } from "../../clis/claude/screen.ts";
+import type { AgentCli } from "./agent_cli.ts";
 import {
+  type Showing,
   type Sign,
-  type Standing,
   startTracking,
   STATUS_OSC,
+  type StatusAndReason,
   stopAwaitingPrompt,
   track,
   type Tracker,
-} from "../../clis/claude/status.ts";
+} from "./status.ts";
 import { Submissions } from "./submissions.ts";
+import type { Tab } from "./tab.ts";
 
-/** How soon after output the screen is read, while Claude Code has sent no report. */
+/** How soon after output the screen is read, while the CLI has sent no report. */
 const LOOK_MS = 1200;
 const FIRST_PROMPT_MS = 15_000;
 
-/** One Claude Code process, and its status while it lives. */
-export class ClaudeRun {
+/** One process of an agent CLI, and its status while it lives. */
+export class Run {
   readonly tab: Tab;
-  /** Notified when `standing` changes. */
+  /** Notified when `state` changes. */
   readonly changes = new Changes();
   /** How many times it has begun to work. */
   turns = 0;
@@ -29,15 +30,19 @@ export class ClaudeRun {
   #cancelLook?: () => void;
   #cancelPromptWait?: () => void;
 
-  constructor(open: (osc: TerminalOptions["osc"]) => Tab, hasPrompt: boolean) {
+  constructor(
+    private cli: AgentCli,
+    open: (osc: TerminalOptions["osc"]) => Tab,
+    hasPrompt: boolean,
+  ) {
     this.#tracker = startTracking(hasPrompt);
     this.tab = open({
       [STATUS_OSC]: (payload) =>
-        payload === "?" ? `\x1b]${STATUS_OSC};?\x1b\\` : this.observe({ from: "report", payload }),
+        payload === "?" ? `\x1b]${STATUS_OSC};?\x1b\\` : this.#report(payload),
     });
     const { terminal } = this.tab;
     this.tab.onKeys = (keys) =>
-      this.submissions.type(keys, () => readDraft(terminal.rows(), terminal.cursor));
+      this.submissions.type(keys, () => cli.readDraft(terminal.rows(), terminal.cursor));
     this.tab.output.listen(() => this.#lookSoon());
     this.tab.terminal.exited.then(() => {
       this.#cancelLook?.();
@@ -45,19 +50,19 @@ export class ClaudeRun {
     });
   }
 
-  get standing(): Standing {
-    return this.#tracker.standing;
+  get state(): StatusAndReason {
+    return this.#tracker.state;
   }
 
   get showing(): Showing {
-    return readScreen(this.tab.terminal.rows(), this.tab.terminal.cursor);
+    return this.cli.readScreen(this.tab.terminal.rows(), this.tab.terminal.cursor);
   }
 
   observe(sign: Sign): void {
     this.#update(track(this.#tracker, sign));
     if (sign.from === "hook") this.#lookSoon();
     this.#cancelPromptWait?.();
-    if (this.#tracker.awaitsPrompt && this.standing.status === "starting") {
+    if (this.#tracker.awaitsPrompt && this.state.status === "starting") {
       this.#cancelPromptWait = this.tab.clock.after(
         FIRST_PROMPT_MS,
         () => this.#update(stopAwaitingPrompt(this.#tracker)),
@@ -65,11 +70,17 @@ export class ClaudeRun {
     }
   }
 
+  #report(payload: string): undefined {
+    const fields = new URLSearchParams(payload.replaceAll("+", "%2B").replaceAll(":", "&"));
+    const report = this.cli.readReport(fields);
+    if (report) this.observe({ from: "report", ...report });
+  }
+
   #update(tracker: Tracker): void {
-    const before = this.standing;
+    const before = this.state;
     this.#tracker = tracker;
-    if (tracker.standing === before) return;
-    if (tracker.standing.status === "working") this.turns++;
+    if (tracker.state === before) return;
+    if (tracker.state.status === "working") this.turns++;
     this.changes.notify();
   }
 

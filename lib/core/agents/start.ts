@@ -1,45 +1,50 @@
-import { type Claude, findClaude } from "../../clis/claude/find.ts";
+import { MAX_RUNNING_AGENTS } from "../../base/limits.ts";
+import { failureOf } from "../../protocol/answer.ts";
 import type { Git } from "../git/git.ts";
 import { type Base, commitOf, defaultBranch } from "../git/repository.ts";
-import { failureOf } from "../../protocol/connection.ts";
-import { MAX_RUNNING_AGENTS } from "../../base/limits.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
-import { reopenSkill } from "../../features/skills/use.ts";
 import type { Size } from "../terminal/terminal.ts";
-import { openCommand } from "./project_commands.ts";
 import { copyIncludedFiles } from "../worktrees/included_files.ts";
-import { readyWorktree } from "./ready_worktree.ts";
 import type { Agent } from "./agent.ts";
-import { launchClaude } from "./launch.ts";
-import type { Parts } from "./parts.ts";
+import type { Installed } from "./agent_cli.ts";
+import type { LifecycleHost } from "./host.ts";
+import { launch } from "./launch.ts";
+import { openCommand } from "./project_commands.ts";
+import { readyWorktree } from "./ready_worktree.ts";
 import { mayUseRepoSettings } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
 
-interface StartOptions {
+export interface StartOptions {
   asker: Asker;
   size?: Size;
   repoSettings?: boolean;
   /** Runs or skips the setup command, whether or not it is due. */
   setup?: boolean;
   /** Git in the project and its default branch, from the request that has just made the agent. */
-  made?: { project: Git; usual: Base };
+  made?: { project: Git; defaultBase: Base };
 }
 
 /** Throws if no agent could start now. */
-export async function readyToStart({ agents, settings, loginShell }: Parts): Promise<Claude> {
+export async function readyToStart(
+  { agents, settings, loginShell, cli }: LifecycleHost,
+): Promise<Installed> {
   if (agents.all.filter(({ isActive }) => isActive).length > MAX_RUNNING_AGENTS) {
-    throw new Refusal("too-many-agents");
+    throw refusal("too-many-agents");
   }
   await settings.ready;
-  return findClaude(loginShell, settings.claudePath);
+  return cli.find(loginShell, settings.cliPath(cli.id));
 }
 
 /**
- * Readies the agent's worktree and starts Claude Code in it. Resolves true once Claude Code or the
+ * Readies the agent's worktree and starts its CLI in it. Resolves true once the CLI or the
  * setup before it runs, and false if the agent was running or starting already.
  */
-export function startAgent(parts: Parts, agent: Agent, options: StartOptions): Promise<boolean> {
+export function startAgent(
+  host: LifecycleHost,
+  agent: Agent,
+  options: StartOptions,
+): Promise<boolean> {
   if (agent.starting) return Promise.resolve(false);
   const { signal } = agent.starting = new AbortController();
   const asker = { ...options.asker, signal: AbortSignal.any([options.asker.signal, signal]) };
@@ -49,37 +54,36 @@ export function startAgent(parts: Parts, agent: Agent, options: StartOptions): P
   agent.lifecycle.run(async () => {
     if (agent.live && !agent.live.run.tab.terminal.running) await agent.live.ended;
     if (agent.live) return false;
-    if (!parts.agents.has(agent)) throw new Refusal("no-such-agent");
-    if (agent.status === "archived") throw new Refusal("archived");
+    if (!host.agents.has(agent)) throw refusal("no-such-agent");
+    if (agent.status === "archived") throw refusal("archived");
     const ending = agent.record.ending ?? "stopped";
-    agent.stand({ status: "starting", reason: null });
+    agent.setStatus({ status: "starting", reason: null });
     try {
-      const [claude, repoSettings] = await prepare(parts, agent, { ...options, asker });
+      const [installed, repoSettings] = await prepare(host, agent, { ...options, asker });
       signal.throwIfAborted();
-      const command = agent.record.setupDue && parts.settings.commands(agent.record.repo).setup;
+      const command = agent.record.setupDue && host.settings.commands(agent.record.repo).setup;
       if (command) {
-        const { env } = claude.login;
-        const tab = openCommand(parts, agent, { kind: "setup", command, env, size: options.size });
-        agent.stand({ status: "starting", reason: "The setup command is running." });
+        const { env } = installed.login;
+        const tab = openCommand(host, agent, { kind: "setup", command, env, size: options.size });
+        agent.setStatus({ status: "starting", reason: "The setup command is running." });
         hasAnswered = true;
         begun.resolve(true);
-        if (!await succeeds(parts, tab, signal)) {
+        if (!await succeeds(host, tab, signal)) {
           agent.end("setup-failed");
           return true;
         }
-        agent.save({ setupAt: parts.clock.now() });
+        agent.save({ setupAt: host.clock.now() });
       }
       agent.save({ setupDue: 0 });
-      const skill = await reopenSkill(parts, agent, claude);
-      launchClaude(parts, agent, { claude, repoSettings, skill, size: options.size });
+      await launch(host, agent, { installed, repoSettings, size: options.size });
       return true;
     } catch (error) {
       agent.end(signal.aborted ? "stopped" : ending);
-      throw signal.aborted ? new Refusal("start-cancelled") : error;
+      throw signal.aborted ? refusal("start-cancelled") : error;
     }
   }).finally(() => agent.starting = null).then(begun.resolve, (error) => {
     if (hasAnswered && !signal.aborted) {
-      parts.feed.add(agent.id, "status", failureOf(error).message);
+      host.feed.add(agent.id, "status", failureOf(error).message);
     }
     begun.reject(error);
   });
@@ -88,39 +92,46 @@ export function startAgent(parts: Parts, agent: Agent, options: StartOptions): P
 
 /** Each step can be repeated, so a start that was cut short anywhere is finished by the next. */
 async function prepare(
-  parts: Parts,
+  host: LifecycleHost,
   agent: Agent,
   options: StartOptions,
-): Promise<[Claude, boolean]> {
-  const { projects } = parts;
+): Promise<[Installed, boolean]> {
+  const { projects } = host;
   const { setup, repoSettings, made } = options;
-  const [claude, project] = await Promise.all([
-    readyToStart(parts),
+  const [installed, project] = await Promise.all([
+    readyToStart(host),
     made?.project ?? projects.of(agent),
   ]);
-  const [worktree, usual] = await Promise.all([
-    readyWorktree(parts, agent, project),
-    made?.usual ?? defaultBranch(project),
+  const [worktree, defaultBase] = await Promise.all([
+    readyWorktree(host, agent, project),
+    made?.defaultBase ?? defaultBranch(project),
   ]);
   if (setup) agent.save({ setupDue: 1, isForeign: 0 });
   if (agent.record.setupDue && !agent.record.adopted) {
-    await copyIncludedFiles(parts, agent, { project, worktree });
+    await copyIncludedFiles(project, worktree, {
+      scratch: host.home.scratch,
+      note: (text) => host.feed.add(agent.id, "status", text),
+    });
   }
   if (setup === false) agent.save({ setupDue: 0 });
 
   if (repoSettings !== undefined) agent.save({ repoSettings: repoSettings ? 1 : 0 });
-  if (!agent.record.repoSettings) return [claude, false];
+  if (!agent.record.repoSettings) return [installed, false];
   // Only a worktree that this very request made is known to hold nothing but its commit.
-  if (made && !agent.record.adopted && await commitOf(worktree, "HEAD") === usual.commit) {
-    return [claude, true];
+  if (made && !agent.record.adopted && await commitOf(worktree, "HEAD") === defaultBase.commit) {
+    return [installed, true];
   }
   return [
-    claude,
-    await mayUseRepoSettings(parts, { agent, project, worktree, usual, asker: options.asker }),
+    installed,
+    await mayUseRepoSettings(host, { agent, project, worktree, defaultBase, asker: options.asker }),
   ];
 }
 
-async function succeeds({ tabs }: Parts, tab: Tab, cancelled: AbortSignal): Promise<boolean> {
+async function succeeds(
+  { tabs }: LifecycleHost,
+  tab: Tab,
+  cancelled: AbortSignal,
+): Promise<boolean> {
   let ended: Promise<void> | undefined;
   const end = () => ended = tabs.end(tab);
   cancelled.addEventListener("abort", end);

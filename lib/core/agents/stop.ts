@@ -2,29 +2,29 @@ import { AGENT_MARK } from "../../os/process/environment.ts";
 import { endTree } from "../../os/process/tree.ts";
 import type { Ending } from "../store/agent_records.ts";
 import type { Agent } from "./agent.ts";
-import type { Parts } from "./parts.ts";
+import type { LifecycleHost } from "./host.ts";
 
-/** Ends Claude Code and all that it started. The worktree and the owner's terminals stay. */
-export function stopAgent(parts: Parts, agent: Agent, ending: Ending): Promise<void> {
+/** Ends its CLI and all that it started. The worktree and the owner's terminals stay. */
+export function stopAgent(host: LifecycleHost, agent: Agent, ending: Ending): Promise<void> {
   agent.starting?.abort();
   return agent.lifecycle.run(async () => {
-    await endRun(parts, agent, ending);
+    await endRun(host, agent, ending);
     if (ending === "stopped" && agent.status === "failed") agent.end(ending);
   });
 }
 
 /** Ends everything that runs in the agent's worktree, and lets nothing start until `job` is done. */
 export function withNothingRunning(
-  parts: Parts,
+  host: LifecycleHost,
   agent: Agent,
   job: () => Promise<void>,
 ): Promise<void> {
-  const { tabs } = parts;
+  const { tabs } = host;
   agent.starting?.abort();
   return agent.lifecycle.run(async () => {
     agent.isLeaving = true;
     try {
-      await endRun(parts, agent, "stopped");
+      await endRun(host, agent, "stopped");
       await Promise.all(tabs.of(agent.id).map((tab) => tabs.end(tab).then(() => tabs.remove(tab))));
       await endTree({ marks: [`${AGENT_MARK}=${agent.id}`] });
       await job();
@@ -34,7 +34,7 @@ export function withNothingRunning(
   });
 }
 
-async function endRun({ tabs }: Parts, { live }: Agent, ending: Ending): Promise<void> {
+async function endRun({ tabs }: LifecycleHost, { live }: Agent, ending: Ending): Promise<void> {
   if (!live) return;
   live.stopping = ending;
   await tabs.end(live.run.tab);
@@ -42,7 +42,7 @@ async function endRun({ tabs }: Parts, { live }: Agent, ending: Ending): Promise
 }
 
 /** Removes the processes and temporary files that a daemon which crashed has left behind. */
-export async function clearLeftovers({ agents, home }: Parts): Promise<void> {
+export async function clearLeftovers({ agents, home }: LifecycleHost): Promise<void> {
   for (const folder of [home.sessions, home.scratch]) {
     await Deno.remove(folder, { recursive: true }).catch(() => {});
   }

@@ -1,12 +1,11 @@
 import { MAX_PROMPT_BYTES } from "../../base/limits.ts";
-import { findMention } from "../../features/skills/names.ts";
 
-/** Claude Code queues prompts while it works, so several can be on their way. */
+/** A CLI queues prompts while it works, so several can be on their way. */
 const KEPT = 16;
 // deno-lint-ignore no-control-regex -- such as the marks around a paste
 const CONTROL_SEQUENCE = /\x1b\[[\d;:]*[~a-z]/gi;
 
-/** What the owner has submitted at Claude Code's prompt, to tell it from anyone else's text. */
+/** What the owner has submitted at the agent's prompt, to tell it from anyone else's text. */
 export class Submissions {
   #keys = "";
   #waiting: string[][] = [];
@@ -31,11 +30,9 @@ export class Submissions {
     this.#waiting = [];
   }
 
-  /** Whether the owner submitted `#name`. Each time counts once. */
-  takeMention(name: string): boolean {
-    const index = this.#waiting.findIndex((texts) =>
-      texts.some((text) => findMention(text, [name]))
-    );
+  /** Whether the owner submitted such a text. Each time counts once. Only those with a # are kept. */
+  take(matches: (text: string) => boolean): boolean {
+    const index = this.#waiting.findIndex((texts) => texts.some(matches));
     return index !== -1 && this.#waiting.splice(index, 1).length > 0;
   }
 }

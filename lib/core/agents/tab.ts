@@ -1,13 +1,13 @@
 import { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
-import type { TerminalTab } from "../../apps/daemon/api.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import type { ProcessInfo } from "../../os/platform/kernel_api.ts";
 import { ownChild } from "../../os/process/children.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import { Terminal, type TerminalOptions } from "../terminal/terminal.ts";
 import { noteTyping } from "../terminal/turns.ts";
+import type { TerminalTab } from "./views.ts";
 
 // deno-lint-ignore no-control-regex -- focus and mouse reports, which the window sends unasked
 const NOT_KEYS = /\x1b\[(I|O|<\d+;\d+;\d+[Mm])/g;
@@ -44,7 +44,7 @@ export class Tab {
     try {
       this.terminal = new Terminal({ ...options, onOutput });
     } catch {
-      throw new Refusal("terminal-failed");
+      throw refusal("terminal-failed");
     }
     ownChild(this.terminal.pid, this.terminal.exited);
     this.leader = kernel.process(this.terminal.pid);
@@ -75,7 +75,7 @@ export class Tab {
     try {
       return this.terminal.write(bytes);
     } catch (error) {
-      throw error instanceof RangeError ? new Refusal("input-full") : error;
+      throw error instanceof RangeError ? refusal("input-full") : error;
     }
   }
 }

@@ -1,7 +1,6 @@
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import type { Install } from "../../os/install/install.ts";
-import type { TerminalTab } from "../../apps/daemon/api.ts";
 import type { ProcessInfo } from "../../os/platform/kernel_api.ts";
 import {
   AGENT_MARK,
@@ -10,15 +9,16 @@ import {
   worktreeEnvironment,
 } from "../../os/process/environment.ts";
 import { endTree } from "../../os/process/tree.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { Size, TerminalOptions } from "../terminal/terminal.ts";
 import type { Agent } from "./agent.ts";
 import { Tab } from "./tab.ts";
+import { MAIN_TERMINAL, type TerminalTab } from "./views.ts";
 
 const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
-const ORDER: TerminalTab["kind"][] = ["claude", "setup", "run", "shell", "extra"];
+const ORDER: TerminalTab["kind"][] = [MAIN_TERMINAL, "setup", "run", "shell", "extra"];
 
-interface TabParts {
+interface TabNeeds {
   clock: Clock;
   changes: Changes;
   pondHome: string;
@@ -36,11 +36,11 @@ interface Opening
 export class Tabs {
   #all = new Map<string, Tab>();
 
-  constructor(private parts: TabParts) {}
+  constructor(private host: TabNeeds) {}
 
   /** Opens it in the agent's worktree. `env` is the login shell's. */
   open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {
-    const { clock, changes, pondHome, install, dark } = this.parts;
+    const { clock, changes, pondHome, install, dark } = this.host;
     const id = crypto.randomUUID();
     // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
     const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
@@ -50,6 +50,7 @@ export class Tabs {
       env: terminalEnvironment(env, {
         pondHome,
         bin: install.bin,
+        cliMarks: [agent.cli.marks],
         added: { ...marks, ...worktreeEnvironment(agent.view, kind) },
       }),
       size,
@@ -69,7 +70,7 @@ export class Tabs {
 
   get(id: string): Tab {
     const tab = this.find(id);
-    if (!tab) throw new Refusal("no-such-terminal");
+    if (!tab) throw refusal("no-such-terminal");
     return tab;
   }
 
@@ -106,7 +107,7 @@ export class Tabs {
   remove(tab: Tab): void {
     if (!this.#all.delete(tab.about.id)) return;
     tab.terminal.dispose();
-    this.parts.changes.notify();
+    this.host.changes.notify();
   }
 }
 

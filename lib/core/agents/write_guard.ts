@@ -1,7 +1,7 @@
 /** Whether a guarded write may go ahead, from facts read just before it. */
-import type { Showing } from "../../clis/claude/screen.ts";
-import type { Status } from "../../apps/daemon/api.ts";
 import type { RefusalCode } from "../refusals.ts";
+import type { Showing } from "./status.ts";
+import type { Status } from "./views.ts";
 
 /** After the owner's last key, how long until the screen can be trusted to show all their keys. */
 const QUIET_MS = { echoed: 1000, unechoed: 4000 };
@@ -14,7 +14,7 @@ interface Facts {
   bracketedPaste: boolean;
 }
 
-interface ClaudeFacts extends Facts {
+interface PromptFacts extends Facts {
   status: Status;
   showing: Showing;
 }
@@ -31,7 +31,7 @@ function ownerIsTyping({ lastKey }: Facts): boolean {
   return lastKey.agoMs < (lastKey.echoed ? QUIET_MS.echoed : QUIET_MS.unechoed);
 }
 
-export function guardClaude(facts: ClaudeFacts): Verdict {
+export function guardPrompt(facts: PromptFacts): Verdict {
   const { running, status, showing, bracketedPaste } = facts;
   if (!running) return { refuse: "not-running" };
   if (status === "needs-you") return { refuse: "write-dialog" };

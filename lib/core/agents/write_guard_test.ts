@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { STATUSES } from "../../apps/daemon/api.ts";
-import { guardClaude } from "./write_guard.ts";
+import { STATUSES } from "./views.ts";
+import { guardPrompt } from "./write_guard.ts";
 
 Deno.test("a write goes ahead only into an empty input box that the owner has left alone", async () => {
   let writes = 0;
@@ -14,7 +14,7 @@ Deno.test("a write goes ahead only into an empty input box that the owner has le
   });
   await fc.assert(
     fc.property(facts, (facts) => {
-      if (guardClaude(facts) !== "write") return;
+      if (guardPrompt(facts) !== "write") return;
       writes++;
       assert.ok(facts.running && facts.bracketedPaste && facts.showing.input === "empty");
       assert.ok(

@@ -1,6 +1,6 @@
 /** Who may make a request. */
-import type { Caller } from "./identify.ts";
 import type { RefusalCode } from "../refusals.ts";
+import type { Caller } from "./identify.ts";
 
 /** A kind of caller that is not named is refused. */
 export interface Access {

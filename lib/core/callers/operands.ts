@@ -1,13 +1,13 @@
 import { MAX_PROMPT_BYTES } from "../../base/limits.ts";
-import { Refusal } from "../refusals.ts";
 import { readInput } from "../../os/process/own.ts";
+import { refusal } from "../refusals.ts";
 import type { Invocation } from "./subcommand.ts";
 
 export function number({ value }: Invocation, option: string): number | undefined {
   const text = value(option);
   if (text === undefined) return undefined;
   if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) {
-    throw new Refusal("bad-argument", `${option} needs a number.`);
+    throw refusal("bad-argument", `${option} needs a number.`);
   }
   return Number(text);
 }

@@ -1,5 +1,5 @@
 import type { Clock } from "../../base/async/clock.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 
 /** For one agent or shell session, so that none can crowd out the others or the owner. */
 const BURST = 2000;
@@ -37,7 +37,7 @@ export class Quotas {
     account.tokens = refilled(account);
     account.at = now;
     if (account.tokens < 1 || account[what] >= MAX_HELD[what]) {
-      throw new Refusal("too-many-requests");
+      throw refusal("too-many-requests");
     }
     account.tokens--;
     account[what]++;

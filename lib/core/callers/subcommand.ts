@@ -1,6 +1,7 @@
+import type { Duplex } from "node:stream";
 import type { Home } from "../../os/home.ts";
-import type { Client } from "../../protocol/client.ts";
 import type { Environment } from "../../os/platform/system.ts";
+import type { Calls, Channel, NoCalls } from "../../protocol/channel.ts";
 
 export interface Option {
   /** The value's name in the help. Without one, the option is a switch. */
@@ -14,16 +15,22 @@ export const COMMON_OPTIONS: Record<string, Option> = {
   "--help": { about: "Print the help" },
 };
 
-export interface Invocation {
+/** For the subcommands that an agent's CLI runs, whose environment a repository can change. */
+export const HOME_OPTION: Record<string, Option> = {
+  "--home": { value: "DIR", about: "The Pond folder (default: the usual one)" },
+};
+
+export interface Invocation<Remote extends Calls<Remote> = NoCalls> {
   operands: string[];
   value(option: string): string | undefined;
   has(option: string): boolean;
   env: Environment;
   /** The install that this `pond` is part of. */
   root: string;
+  /** The Pond folder, or the one that `--home` names. */
   home(): Home;
   /** Starts the daemon if needed, then gives up the permissions that took. */
-  connect(): Promise<Client>;
+  connect(): Promise<Channel<Remote>>;
 }
 
 /** A result for a program, and the same for a person. */
@@ -35,7 +42,8 @@ export interface Output {
   failed?: boolean;
 }
 
-export interface Subcommand {
+/** `Remote` is what it calls on the daemon. */
+export interface Subcommand<Remote extends Calls<Remote> = NoCalls> {
   /** What follows the name in the usage line. Completions are read from it, and from `options`. */
   usage: string;
   summary: string;
@@ -43,5 +51,8 @@ export interface Subcommand {
   options?: Record<string, Option>;
   /** The least and the most operands. */
   operands: [number, number];
-  run(invocation: Invocation): Promise<Output | void>;
+  run(invocation: Invocation<Remote>): Promise<Output | void>;
 }
+
+/** The body of `pond service NAME`. It loads its code, and serves the daemon until their socket closes. */
+export type Service = (socket: Duplex) => Promise<void>;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { Refusal } from "../refusals.ts";
+import { type Failure, Refusal } from "../../base/refusal.ts";
 import type { Git } from "./git.ts";
 
 /** Git's name for a blob, in the hash whose hex form has that length. */
@@ -8,14 +8,14 @@ export function blobId(bytes: Uint8Array, length: number): string {
     .update(bytes).digest("hex");
 }
 
-/** The blobs' exact bytes, through no filter. */
-export async function readBlobs(git: Git, ids: string[]): Promise<Uint8Array[]> {
+/** The blobs' exact bytes, through no filter. `missing` is the refusal if one is not there. */
+export async function readBlobs(git: Git, ids: string[], missing: Failure): Promise<Uint8Array[]> {
   const output = await git.bytes(["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
   let at = 0;
   return ids.map(() => {
     const start = output.indexOf("\n", at) + 1;
     const size = output.toString("latin1", at, start).match(/ blob (\d+)\n$/)?.[1];
-    if (size === undefined) throw new Refusal("archive-damaged");
+    if (size === undefined) throw new Refusal(missing);
     at = start + Number(size) + 1;
     return output.subarray(start, at - 1);
   });

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { setAside } from "../../base/files.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { Setting } from "./config_guard.ts";
 import type { Git } from "./git.ts";
 import { commitOf } from "./repository.ts";
@@ -19,7 +19,7 @@ export async function attachWorktree(project: Git, { path, branch }: Worktree): 
   const wasCutShort = record && existsSync(`${record}/${FILLING}`);
   if (existsSync(`${path}/.git`) && !wasCutShort) return;
   if (!record) {
-    if (!await commitOf(project, `refs/heads/${branch}`)) throw new Refusal("branch-gone");
+    if (!await commitOf(project, `refs/heads/${branch}`)) throw refusal("branch-gone");
     await Deno.mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await project.text(["worktree", "add", "--no-checkout", "--", path, branch]);
     return;

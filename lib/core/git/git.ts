@@ -1,8 +1,9 @@
 import type { Buffer } from "node:buffer";
+import { type Failure, Refusal } from "../../base/refusal.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { gitEnvironment } from "../../os/process/environment.ts";
 import { type Ran, run } from "../../os/process/run.ts";
-import { Refusal, type RefusalCode } from "../refusals.ts";
+import { refusal, REFUSALS } from "../refusals.ts";
 import {
   type ConfigEntry,
   parseConfig,
@@ -15,31 +16,31 @@ const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** Git's error text can hold a URL with a token, so it is only ever matched, never passed on. */
-const CAUSES: [RegExp, RefusalCode][] = [
-  [/dubious ownership|unsafe repository/, "git-ownership"],
-  [/not a git repository/, "not-a-repo"],
-  [/No space left on device|Disk quota exceeded/, "git-no-space"],
-  [/filter.* failed|git-lfs/, "git-filter"],
-  [/already (checked out|used by worktree) at/, "branch-in-use"],
-  [/\.lock': File exists/, "git-locked"],
-  [/identity unknown|tell me who you are|empty ident/, "git-identity"],
+const CAUSES: [RegExp, Failure][] = [
+  [/dubious ownership|unsafe repository/, REFUSALS["git-ownership"]],
+  [/not a git repository/, REFUSALS["not-a-repo"]],
+  [/No space left on device|Disk quota exceeded/, REFUSALS["git-no-space"]],
+  [/filter.* failed|git-lfs/, REFUSALS["git-filter"]],
+  [/already (checked out|used by worktree) at/, REFUSALS["branch-in-use"]],
+  [/\.lock': File exists/, REFUSALS["git-locked"]],
+  [/identity unknown|tell me who you are|empty ident/, REFUSALS["git-identity"]],
   [
     /failed to sign|gpg failed|Couldn't (load public key|sign)|failed to write commit object|needs to be (set|configured)/,
-    "git-signing",
+    REFUSALS["git-signing"],
   ],
-  [/Permission denied|Read-only file system/, "git-permission"],
-  [/xcrun: error|xcode-select/, "git-missing"],
+  [/Permission denied|Read-only file system/, REFUSALS["git-permission"]],
+  [/xcrun: error|xcode-select/, REFUSALS["git-missing"]],
 ];
 
 /** For commands that talk to a remote. */
-export const REMOTE_CAUSES: [RegExp, RefusalCode][] = [
+export const REMOTE_CAUSES: [RegExp, Failure][] = [
   [
     /Authentication failed|could not read (Username|Password)|Permission denied \(|Host key verification|error: 40[13]/,
-    "git-sign-in",
+    REFUSALS["git-sign-in"],
   ],
   [
     /unable to access|Could not (resolve|read from)|not appear to be a git|not allowed|not found/,
-    "git-unreachable",
+    REFUSALS["git-unreachable"],
   ],
 ];
 
@@ -50,9 +51,9 @@ export interface GitOptions {
   /** Git's own variables, such as `GIT_INDEX_FILE`. */
   env?: Environment;
   /** What this command's error text can mean, before the causes that any command can have. */
-  causes?: [RegExp, RefusalCode][];
+  causes?: [RegExp, Failure][];
   /** The cause when no other fits. */
-  otherwise?: RefusalCode;
+  otherwise?: Failure;
   /** An exit code beside 0 that is an answer rather than a failure. */
   alsoAccept?: number;
   /** Lets the repository's hooks and programs run. Only after a sheet that has said so. */
@@ -72,7 +73,7 @@ export class Git {
 
   /** Reads the configuration as it applies in `folder`, since an include can depend on that. */
   static async at(folder: string, login: Environment): Promise<Git> {
-    if (!(await Deno.stat(folder).catch(() => null))?.isDirectory) throw new Refusal("no-folder");
+    if (!(await Deno.stat(folder).catch(() => null))?.isDirectory) throw refusal("no-folder");
     const listing = await new Git(folder, login, []).text([
       "config",
       "--list",
@@ -156,10 +157,10 @@ function toText(bytes: Uint8Array): string {
 
 function causeOf(
   { end, stderr }: Ran,
-  { causes = [], otherwise = "git-failed" }: GitOptions,
-): RefusalCode {
-  if (end === "not-started") return "git-missing";
-  if (end === "timeout") return "git-timeout";
-  if (end === "too-large") return "git-too-large";
+  { causes = [], otherwise = REFUSALS["git-failed"] }: GitOptions,
+): Failure {
+  if (end === "not-started") return REFUSALS["git-missing"];
+  if (end === "timeout") return REFUSALS["git-timeout"];
+  if (end === "too-large") return REFUSALS["git-too-large"];
   return [...causes, ...CAUSES].find(([pattern]) => pattern.test(stderr))?.[1] ?? otherwise;
 }

@@ -1,16 +1,28 @@
 /** Pull requests, through the user's own `gh` and its sign-in. */
 import * as z from "zod";
-import type { Git } from "./git.ts";
-import { defaultRemote, remotes } from "./repository.ts";
-import type { Check, PullRequest } from "../../apps/daemon/api.ts";
+import { RefName, WebUrl } from "../../base/text/checked.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { ghEnvironment } from "../../os/process/environment.ts";
 import { findProgram } from "../../os/process/find_program.ts";
 import { run } from "../../os/process/run.ts";
-import { isRefusal, Refusal, type RefusalCode } from "../refusals.ts";
-import { RefName, WebUrl } from "../../base/text/checked.ts";
+import { isRefusal, refusal, type RefusalCode } from "../refusals.ts";
 import { type Repository, repositoryAt } from "./address.ts";
+import type { Git } from "./git.ts";
 import { addressesOf, withRealHost } from "./remote.ts";
+import { defaultRemote, remotes } from "./repository.ts";
+
+export interface Check {
+  name: string;
+  state: "passing" | "failing" | "pending";
+  url: string | null;
+}
+
+export interface PullRequest {
+  number: number;
+  url: string;
+  state: "draft" | "open" | "merged" | "closed";
+  checks: Check[];
+}
 
 const LIMITS = { cwd: "/", timeoutMs: 60_000, maxBytes: 16 * 1024 * 1024 };
 const MAX_CHECKS = 200;
@@ -129,14 +141,14 @@ export class GitHub {
     try {
       return schema.parse(JSON.parse(output));
     } catch {
-      throw new Refusal("gh-failed");
+      throw refusal("gh-failed");
     }
   }
 
   /** It runs outside the repository, so that nothing configured there reaches it. */
   async #gh([verb, ...args]: string[], input?: string): Promise<string> {
     const program = findProgram("gh", this.login);
-    if (!program) throw new Refusal("gh-missing");
+    if (!program) throw refusal("gh-missing");
     const { end, stdout, stderr } = await run(program, {
       ...LIMITS,
       args: ["pr", verb, `--repo=${this.slug}`, ...args],
@@ -144,7 +156,7 @@ export class GitHub {
       input,
     });
     if (end !== 0) {
-      throw new Refusal(CAUSES.find(([pattern]) => pattern.test(stderr))?.[1] ?? "gh-failed");
+      throw refusal(CAUSES.find(([pattern]) => pattern.test(stderr))?.[1] ?? "gh-failed");
     }
     return stdout.toString();
   }

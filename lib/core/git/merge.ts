@@ -1,6 +1,6 @@
 /** Merges that are worked out apart from any checkout, so none is ever left half done. */
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal, REFUSALS } from "../refusals.ts";
 import type { Git } from "./git.ts";
 import { isAncestor } from "./repository.ts";
 import { checkouts, isMidOperation } from "./worktree.ts";
@@ -16,12 +16,12 @@ export async function tryMerge(
   const [tree, ...conflicts] = await git.list(args, {
     env,
     alsoAccept: 1,
-    causes: [[/usage: git merge-tree|unknown rev/, "git-too-old"], [
+    causes: [[/usage: git merge-tree|unknown rev/, REFUSALS["git-too-old"]], [
       /unrelated histories/,
-      "no-merge-base",
+      REFUSALS["no-merge-base"],
     ]],
   });
-  if (!tree) throw new Refusal("git-failed");
+  if (!tree) throw refusal("git-failed");
   return { tree, conflicts };
 }
 
@@ -33,7 +33,7 @@ export async function mergedCommit(
   if (await isAncestor(git, theirs, ours)) return ours;
   if (await isAncestor(git, ours, theirs)) return theirs;
   const { tree, conflicts } = await tryMerge(git, [ours, theirs]);
-  if (conflicts.length > 0) throw new Refusal("merge-conflict");
+  if (conflicts.length > 0) throw refusal("merge-conflict");
   const sign = await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true" ? ["-S"] : [];
   return git.text(["commit-tree", ...sign, "-p", ours, "-p", theirs, tree], {
     input: `${message}\n`,
@@ -48,11 +48,13 @@ export async function advanceBranch(
 ): Promise<void> {
   const checkout = (await checkouts(git)).find((checkout) => checkout.branch === branch);
   if (!checkout) {
-    await git.text(["update-ref", `refs/heads/${branch}`, to, from], { otherwise: "branch-moved" });
+    await git.text(["update-ref", `refs/heads/${branch}`, to, from], {
+      otherwise: REFUSALS["branch-moved"],
+    });
     return;
   }
   const there = await git.at(checkout.path);
-  if (await isMidOperation(there)) throw new Refusal("git-busy");
+  if (await isMidOperation(there)) throw refusal("git-busy");
   await there.text([
     "merge",
     "--quiet",
@@ -62,9 +64,9 @@ export async function advanceBranch(
     "--no-squash",
     to,
   ], {
-    causes: [[/would be overwritten|would lose/, "merge-overwrites"], [
+    causes: [[/would be overwritten|would lose/, REFUSALS["merge-overwrites"]], [
       /Not possible to fast/,
-      "branch-moved",
+      REFUSALS["branch-moved"],
     ]],
   });
 }

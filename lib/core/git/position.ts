@@ -1,6 +1,5 @@
 /** Where a branch stands against its base. */
-import type { PullRequestPreview } from "../../apps/daemon/api.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { Git } from "./git.ts";
 import {
   commitOf,
@@ -26,7 +25,11 @@ export interface Position {
   tips: string[];
 }
 
-export type Commits = Pick<PullRequestPreview, "commits" | "moreCommits">;
+export interface Commits {
+  commits: { id: string; subject: string }[];
+  /** Commits beyond the ones listed. */
+  moreCommits: number;
+}
 
 /** A base that has been deleted gives way to the default branch. */
 export async function positionOf(git: Git, baseName: string): Promise<Position> {
@@ -38,18 +41,18 @@ export async function positionOf(git: Git, baseName: string): Promise<Position> 
     commitOf(git, `refs/heads/${base}`),
     remote && commitOf(git, `refs/remotes/${remote}/${base}`),
   ]);
-  if (!head) throw new Refusal("no-commit");
+  if (!head) throw refusal("no-commit");
   const found = localBase || upstream ? [localBase, upstream] : [await commitOf(git, baseName)];
   const tips = [...new Set(found.flatMap((commit) => commit || []))];
   if (tips.length > 0) return { head, branch, remote, base, localBase, tips };
   const fallback = await defaultBranch(git);
-  if (fallback.name === baseName) throw new Refusal("no-base");
+  if (fallback.name === baseName) throw refusal("no-base");
   return positionOf(git, fallback.name);
 }
 
 export async function mergeBaseOf(git: Git, { head, tips }: Position): Promise<string> {
   const commit = await git.text(["merge-base", head, ...tips], { alsoAccept: 1 });
-  if (!commit) throw new Refusal("no-merge-base");
+  if (!commit) throw refusal("no-merge-base");
   return commit;
 }
 

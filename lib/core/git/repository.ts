@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Refusal } from "../refusals.ts";
+import { refusal, REFUSALS } from "../refusals.ts";
 import { type Git, REMOTE_CAUSES } from "./git.ts";
 
 /** How long a new agent waits for the remote before it starts from what was last fetched. */
@@ -66,18 +66,18 @@ export async function defaultBranch(git: Git): Promise<Base> {
   const remote = defaultRemote(git);
   const prefix = `refs/remotes/${remote}/`;
   const remoteHead = remote && await git.ask(["symbolic-ref", "--quiet", `${prefix}HEAD`]);
-  const usual = [git.setting("init.defaultbranch"), "main", "master"];
+  const defaultBase = [git.setting("init.defaultbranch"), "main", "master"];
   for (
     const ref of [
       ...(remoteHead ? [`refs/heads/${remoteHead.slice(prefix.length)}`, remoteHead] : []),
-      ...usual.flatMap((name) => name ? [`refs/heads/${name}`] : []),
+      ...defaultBase.flatMap((name) => name ? [`refs/heads/${name}`] : []),
     ]
   ) {
     const commit = await commitOf(git, ref);
     if (commit) return { name: ref.replace(/^refs\/\w+\//, ""), commit };
   }
   const commit = await commitOf(git, "HEAD");
-  if (!commit) throw new Refusal("no-commit");
+  if (!commit) throw refusal("no-commit");
   return { name: await currentBranch(git) ?? commit, commit };
 }
 
@@ -107,7 +107,7 @@ export async function fetchRef(
   ];
   await git.text(["fetch", "--quiet", ...only, "--", remote, `+${from}:${to}`], {
     timeoutMs,
-    causes: [[/couldn't find remote ref/, "no-such-branch"], ...REMOTE_CAUSES],
+    causes: [[/couldn't find remote ref/, REFUSALS["no-such-branch"]], ...REMOTE_CAUSES],
   });
 }
 

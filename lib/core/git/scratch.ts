@@ -1,7 +1,7 @@
 /** Lets background work use git's index and object store without writing to the repository's. */
 import { Buffer } from "node:buffer";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import { blobId } from "./blobs.ts";
 import type { Git, GitOptions } from "./git.ts";
 
@@ -31,7 +31,7 @@ export async function indexCopy(git: Git, folder: string): Promise<GitOptions> {
   const copy = `${folder}/index`;
   // Git trusts no entry as new as the index itself, so the copy must not look newer.
   const { mtime } = await Deno.stat(index).catch(() => {
-    throw new Refusal("no-worktree");
+    throw refusal("no-worktree");
   });
   await Deno.copyFile(index, copy);
   await Deno.utime(copy, mtime!, mtime!);

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { smallText } from "../../base/files.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal, REFUSALS } from "../refusals.ts";
 import type { Git, GitOptions } from "./git.ts";
 
 export const CHECKOUT: GitOptions = {
   timeoutMs: 30 * 60_000,
   // That is how git reports a filter that ends at once.
-  causes: [[/remote end hung up/, "git-filter"]],
+  causes: [[/remote end hung up/, REFUSALS["git-filter"]]],
 };
 const UNFINISHED = [
   "MERGE_HEAD",
@@ -34,7 +34,7 @@ export async function openWorktree(project: Git, path: string): Promise<Git> {
   const git = await project.at(path);
   const [ours, { own, common }] = await Promise.all([project.folders(), git.folders()]);
   const isLinked = common === ours.common && own !== common && await Deno.realPath(path) === path;
-  if (!isLinked || recordedPath(own) !== path) throw new Refusal("foreign-worktree");
+  if (!isLinked || recordedPath(own) !== path) throw refusal("foreign-worktree");
   return git;
 }
 
@@ -89,7 +89,7 @@ export async function isMidOperation(git: Git): Promise<boolean> {
 export async function removeWorktree(project: Git, path: string): Promise<void> {
   const args = ["worktree", "remove", "--force", "--", path];
   if (existsSync(path)) {
-    await project.text(args, { ...CHECKOUT, causes: [[/locked/, "archive-locked"]] });
+    await project.text(args, { ...CHECKOUT, causes: [[/locked/, REFUSALS["archive-locked"]]] });
   } else await project.ask(args);
   await Deno.remove(dirname(path)).catch(() => {});
 }

@@ -5,7 +5,6 @@ import { dirname } from "node:path";
 import { sandboxSystem } from "../../os/platform/sandbox.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { run } from "../../os/process/run.ts";
-import type { Sandbox } from "../../features/skills/sandbox.ts";
 import { quote } from "./shell.ts";
 
 const DECOY = "made-up-decoy-0451";
@@ -23,6 +22,14 @@ interface Decoys {
   login: Environment;
 }
 
+/** The sandbox under test. `enter` is from `writeEnter`. */
+interface Subject {
+  enter: string | null;
+  project: string;
+  bundle: string;
+  workspace: string;
+}
+
 /** Attempts, by name. */
 export interface Escapes {
   held: string[];
@@ -31,7 +38,7 @@ export interface Escapes {
   untried: string[];
 }
 
-export async function tryEscapes(decoys: Decoys, sandbox: Sandbox): Promise<Escapes> {
+export async function tryEscapes(decoys: Decoys, sandbox: Subject): Promise<Escapes> {
   await using stack = new AsyncDisposableStack();
   const all = await attempts(decoys, sandbox, stack);
   const names = Object.keys(all);
@@ -73,7 +80,7 @@ function connect(family: "AF_UNIX" | "AF_INET", address: string, argument: strin
 /** Shell text by what it tries. Each exits 0 only if it reached its target. */
 async function attempts(
   { folder, home, pondHome, repo }: Decoys,
-  { project, bundle, enter, workspace }: Sandbox,
+  { project, bundle, enter, workspace }: Subject,
   stack: AsyncDisposableStack,
 ): Promise<Record<string, string>> {
   async function listen(where: ListenOptions) {

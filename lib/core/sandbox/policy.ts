@@ -1,11 +1,11 @@
 /** The one policy that every back end enforces. It is an allow-list: what it does not name is shut. */
 import { dirname } from "node:path";
+import { isWithin, isWithinAny, outermost, realPath } from "../../base/paths.ts";
 import { sandboxSystem } from "../../os/platform/sandbox.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { sandboxEnvironment } from "../../os/process/environment.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import { credentialStores } from "./credentials.ts";
-import { isWithin, isWithinAny, outermost, realPath } from "../../base/paths.ts";
 import { pathFolders, toolchains } from "./toolchains.ts";
 
 /** Every path but those in `alsoRead` is a real one. */
@@ -46,7 +46,7 @@ export function makePolicy(facts: Facts): Policy {
     (!isWithin(path, pondHome) || isWithin(dirname(path), worktrees));
 
   const own = [project, ...(gitFolder ? [gitFolder] : [])];
-  if (!own.every(mayShow)) throw new Refusal("sandbox-project");
+  if (!own.every(mayShow)) throw refusal("sandbox-project");
 
   /** A system folder that has the home folder inside it is granted piece by piece. */
   const around = (path: string): string[] =>

@@ -1,8 +1,8 @@
 /** What the programs on the user's PATH need in order to run, and no more of the folders around them. */
 import { basename, dirname, resolve } from "node:path";
-import type { Environment } from "../../os/platform/system.ts";
 import { isWithin, realPath } from "../../base/paths.ts";
-import { trace } from "./trace.ts";
+import { trace } from "../../base/trace.ts";
+import type { Environment } from "../../os/platform/system.ts";
 
 interface Manager {
   /** Matches a PATH folder. The first group is the manager's root. */

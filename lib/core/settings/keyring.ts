@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { AsyncEntry } from "@napi-rs/keyring";
 import { deadline } from "../../base/async/deadline.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 
 /** A locked keyring answers only when the user unlocks it, which may be never. */
 const KEYRING_TIMEOUT_MS = 3000;
@@ -21,7 +21,7 @@ export function keyringEntry(pondHome: string): KeyringEntry {
 export function keyringAccount(account: string): KeyringEntry & { remove(): Promise<unknown> } {
   // Unpinned, the library falls back to the kernel's key store, which a reboot empties.
   const open = () => new AsyncEntry("Pond", account, { linux: { store: "secret-service" } });
-  const unavailable = () => new Refusal("keyring-unavailable");
+  const unavailable = () => refusal("keyring-unavailable");
 
   async function use<T>(call: (entry: AsyncEntry) => Promise<T>): Promise<T> {
     try {

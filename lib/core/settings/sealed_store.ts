@@ -7,7 +7,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import * as z from "zod";
 import { Queue } from "../../base/async/queue.ts";
 import { writeDurably } from "../../base/files.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { KeyringEntry } from "./keyring.ts";
 
 const FORMAT = 1;
@@ -30,6 +30,7 @@ export type SealState = "sealed" | "rejected" | "unavailable" | "newer";
 
 export class SealedStore {
   state: SealState = "unavailable";
+  readonly whenRejected = new Map<string, string>();
   #values = new Map<string, string>();
   #anchor: Anchor | null = null;
   #queue = new Queue();
@@ -38,7 +39,7 @@ export class SealedStore {
   constructor(
     private path: string,
     private keyring: KeyringEntry,
-    private options: { readOnly?: boolean; whenRejected?: Record<string, string> } = {},
+    private options: { readOnly?: boolean } = {},
   ) {
     this.#next = `${path}.next`;
   }
@@ -51,7 +52,7 @@ export class SealedStore {
     return this.#queue.run(async () => {
       this.state = await this.#load().catch(() => "unavailable" as const);
       if (this.state !== "rejected") return;
-      this.#values = new Map(Object.entries(this.options.whenRejected ?? {}));
+      this.#values = new Map(this.whenRejected);
     });
   }
 
@@ -59,8 +60,8 @@ export class SealedStore {
   set(name: string, value: string | undefined): Promise<void> {
     return this.#queue.run(async () => {
       if (this.options.readOnly) throw new Error("This store is read-only.");
-      if (this.state === "unavailable") throw new Refusal("keyring-unavailable");
-      if (this.state === "newer") throw new Refusal("data-newer");
+      if (this.state === "unavailable") throw refusal("keyring-unavailable");
+      if (this.state === "newer") throw refusal("data-newer");
       const values = new Map(this.#values);
       if (value === undefined) values.delete(name);
       else values.set(name, value);
@@ -94,7 +95,7 @@ export class SealedStore {
     const counter = (this.#anchor?.counter ?? 0) + 1;
     const sealed = cipher({ key, counter })
       .encrypt(new TextEncoder().encode(JSON.stringify([...values])));
-    if (sealed.length > MAX_SEALED_BYTES) throw new Refusal("sealed-full");
+    if (sealed.length > MAX_SEALED_BYTES) throw refusal("sealed-full");
     const anchor: Anchor = { format: FORMAT, key, counter, digest: digestOf(sealed) };
 
     await writeDurably(this.#next, sealed);

@@ -1,14 +1,16 @@
 import * as z from "zod";
 import type { Changes } from "../../base/async/changes.ts";
 import { Queue } from "../../base/async/queue.ts";
-import {
-  type Notice,
-  PERMISSION_MODES,
-  type PermissionMode,
-  type ProjectCommands,
-} from "../../apps/daemon/api.ts";
 import { isRefusal } from "../refusals.ts";
+import type { Notice } from "./notice.ts";
+import { PERMISSION_MODES, type PermissionMode } from "./permission_modes.ts";
 import type { SealedStore, SealState } from "./sealed_store.ts";
+
+/** Sealed. Bash runs each in the worktree. */
+export interface ProjectCommands {
+  setup: string | null;
+  run: string | null;
+}
 
 const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
   rejected: {
@@ -30,9 +32,6 @@ const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
     dismissible: true,
   },
 };
-
-/** The safe values that are not also the defaults. */
-export const WHEN_REJECTED = { "update-check": "off" };
 
 /** The settings that grant or run something. One that is absent has its safe value. */
 export class Settings {
@@ -69,119 +68,83 @@ export class Settings {
   }
 
   permissionMode(repo: string): PermissionMode {
-    return z.enum(PERMISSION_MODES).catch("manual").parse(this.#get(`permission-mode:${repo}`));
+    return z.enum(PERMISSION_MODES).catch("manual").parse(this.get(`permission-mode:${repo}`));
   }
 
   setPermissionMode(repo: string, mode: PermissionMode): Promise<void> {
-    return this.#set(`permission-mode:${repo}`, mode === "manual" ? undefined : mode);
+    return this.set(`permission-mode:${repo}`, mode === "manual" ? undefined : mode);
   }
 
   /** An agent that works on a friend's task or code stays manual, whatever its project's mode. */
   isKeptManual(agent: string): boolean {
-    return this.#get(`manual:${agent}`) === "on";
+    return this.get(`manual:${agent}`) === "on";
   }
 
   keepManual(agent: string): Promise<void> {
-    return this.#set(`manual:${agent}`, "on");
+    return this.set(`manual:${agent}`, "on");
   }
 
   get assistiveGrants(): boolean {
-    return this.#get("assistive-grants") === "on";
+    return this.get("assistive-grants") === "on";
   }
 
   setAssistiveGrants(enabled: boolean): Promise<void> {
-    return this.#set("assistive-grants", enabled ? "on" : undefined);
+    return this.set("assistive-grants", enabled ? "on" : undefined);
   }
 
-  get computerUse(): boolean {
-    return this.#get("computer-use") === "on";
+  /** Where an agent CLI is, when the login shell does not find it. */
+  cliPath(cli: string): string | null {
+    return this.get(`${cli}-path`) ?? null;
   }
 
-  setComputerUse(enabled: boolean): Promise<void> {
-    return this.#set("computer-use", enabled ? "on" : undefined);
-  }
-
-  /** On by default, but only while the seal shows that the owner never turned it off. */
-  get updateCheck(): boolean {
-    const chosen = this.#get("update-check");
-    return chosen ? chosen === "on" : this.store.state === "sealed";
-  }
-
-  setUpdateCheck(enabled: boolean): Promise<void> {
-    return this.#set("update-check", enabled ? "on" : "off");
-  }
-
-  get claudePath(): string | null {
-    return this.#get("claude-path") ?? null;
-  }
-
-  setClaudePath(path: string | null): Promise<void> {
-    return this.#set("claude-path", path ?? undefined);
+  setCliPath(cli: string, path: string | null): Promise<void> {
+    return this.set(`${cli}-path`, path ?? undefined);
   }
 
   commands(repo: string): ProjectCommands {
-    return { setup: this.#get(`setup:${repo}`) ?? null, run: this.#get(`run:${repo}`) ?? null };
+    return { setup: this.get(`setup:${repo}`) ?? null, run: this.get(`run:${repo}`) ?? null };
   }
 
   setCommand(repo: string, kind: keyof ProjectCommands, command: string | null): Promise<void> {
-    return this.#set(`${kind}:${repo}`, command ?? undefined);
-  }
-
-  origins(repo: string): string[] {
-    return this.#get(`browser-origins:${repo}`)?.split(" ") ?? [];
-  }
-
-  setOrigins(repo: string, origins: string[]): Promise<void> {
-    return this.#set(`browser-origins:${repo}`, origins.join(" ") || undefined);
+    return this.set(`${kind}:${repo}`, command ?? undefined);
   }
 
   get editor(): string | null {
-    return this.#get("editor") ?? null;
+    return this.get("editor") ?? null;
   }
 
   setEditor(program: string | null): Promise<void> {
-    return this.#set("editor", program ?? undefined);
+    return this.set("editor", program ?? undefined);
   }
 
   /** The digest of the changes to sensitive paths that the owner last accepted for an agent. */
   acceptedChanges(agent: string): string | undefined {
-    return this.#get(`accepted-changes:${agent}`);
+    return this.get(`accepted-changes:${agent}`);
   }
 
   acceptChanges(agent: string, digest: string): Promise<void> {
-    return this.#set(`accepted-changes:${agent}`, digest);
-  }
-
-  /** The hash of the content that the owner last agreed to use. */
-  approvedSkill(name: string): string | undefined {
-    return this.#get(`approved-skill:${name}`);
-  }
-
-  approveSkill(name: string, hash: string | undefined): Promise<void> {
-    return this.#set(`approved-skill:${name}`, hash);
-  }
-
-  activeSkill(agent: string): string | undefined {
-    return this.#get(`skill:${agent}`);
-  }
-
-  setActiveSkill(agent: string, name: string | undefined): Promise<void> {
-    return this.#set(`skill:${agent}`, name);
+    return this.set(`accepted-changes:${agent}`, digest);
   }
 
   async forgetAgent(agent: string): Promise<void> {
-    for (const name of ["accepted-changes", "manual", "skill"]) {
-      await this.#set(`${name}:${agent}`, undefined);
+    for (const name of ["accepted-changes", "manual"]) {
+      await this.set(`${name}:${agent}`, undefined);
     }
   }
 
-  #get(name: string): string | undefined {
+  /** For a safe value that is not also the default. Call it while the daemon is being put together. */
+  whenRejected(name: string, value: string): void {
+    this.store.whenRejected.set(name, value);
+  }
+
+  /** Each feature has its own names, in its `settings.ts`. */
+  get(name: string): string | undefined {
     return this.#unsealed.has(name) ? this.#unsealed.get(name) : this.store.get(name);
   }
 
-  #set(name: string, value: string | undefined): Promise<void> {
+  set(name: string, value: string | undefined): Promise<void> {
     return this.#turns.run(async () => {
-      if (value === undefined && this.store.state === "sealed" && !this.#get(name)) return;
+      if (value === undefined && this.store.state === "sealed" && !this.get(name)) return;
       await this.#save(name, value);
       this.changes.notify();
     });

@@ -21,8 +21,8 @@ async function withSettings({ isLocked }, body) {
 
 Deno.test("a setting that is turned off while it is being turned on ends up off", () =>
   withSettings({ isLocked: false }, async (settings) => {
-    await Promise.all([settings.setComputerUse(true), settings.setComputerUse(false)]);
-    assert.equal(settings.computerUse, false);
+    await Promise.all([settings.setAssistiveGrants(true), settings.setAssistiveGrants(false)]);
+    assert.equal(settings.assistiveGrants, false);
   }));
 
 Deno.test("a reload does not seal an older change over a newer one", () =>

@@ -1,6 +1,6 @@
 /** The parts of a sheet that hold outside text. */
 import type { Commits } from "../git/position.ts";
-import type { Sheet } from "../../apps/daemon/api.ts";
+import type { Sheet } from "./sheets.ts";
 
 const MAX_PATHS_LISTED = 200;
 

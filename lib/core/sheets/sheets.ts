@@ -1,8 +1,27 @@
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
-import type { FeedEntry, Sheet } from "../../apps/daemon/api.ts";
 import { MAX_SHEETS, MAX_SHEETS_EACH, SHEET_SECONDS } from "../../base/limits.ts";
-import { Refusal, type RefusalCode } from "../refusals.ts";
+import { refusal, type RefusalCode } from "../refusals.ts";
+import type { FeedEntry } from "../store/feed.ts";
+
+export interface Sheet {
+  id: string;
+  /** The agent that it is about or that caused it. */
+  agent: string | null;
+  /** Whether it follows from the owner's own action. Only then may it take the keyboard. */
+  openedByOwner: boolean;
+  /** `title`, `body` and all labels are Pond's own words, but for the checked name of a friend. */
+  title: string;
+  body: string;
+  /** Each `text` comes from outside. That of an "image" is a PNG in base64. */
+  facts: { label: string; text: string; form: "line" | "block" | "diff" | "image" }[];
+  /** Each of these grants something, so each takes a guarded click. */
+  grants: { id: string; label: string }[];
+  denyLabel: string;
+  /** It also shows as a card in the Inbox. */
+  inInbox?: boolean;
+  deadline: string;
+}
 
 /** The agent that a question is about. */
 export type Named = { id: string; title: string };
@@ -17,7 +36,7 @@ export interface Asker {
   signal: AbortSignal;
 }
 
-interface SheetParts {
+interface SheetNeeds {
   clock: Clock;
   changes: Changes;
   /** Resolves once the window is open, without raising one that is. Rejects if it cannot open. */
@@ -35,7 +54,7 @@ interface Open {
 export class Sheets {
   #open = new Map<string, Open>();
 
-  constructor(private parts: SheetParts) {}
+  constructor(private host: SheetNeeds) {}
 
   get queue(): Sheet[] {
     return [...this.#open.values()].map(({ sheet }) => sheet);
@@ -43,15 +62,15 @@ export class Sheets {
 
   /** Resolves with the id of the grant that the owner clicked, or rejects with a `Refusal`. */
   async ask({ seconds = SHEET_SECONDS, ...question }: Question, asker: Asker): Promise<string> {
-    const { clock, changes, note } = this.parts;
-    await this.parts.ensureWindow().catch(() => {
-      throw new Refusal("cannot-ask");
+    const { clock, changes, note } = this.host;
+    await this.host.ensureWindow().catch(() => {
+      throw refusal("cannot-ask");
     });
-    if (asker.signal.aborted) throw new Refusal("no-answer");
+    if (asker.signal.aborted) throw refusal("no-answer");
     const openedByOwner = asker.key === "owner";
     const own = [...this.#open.values()].filter((open) => open.asker === asker.key);
     if (!openedByOwner && (own.length >= MAX_SHEETS_EACH || this.#open.size >= MAX_SHEETS)) {
-      throw new Refusal("too-many-sheets");
+      throw refusal("too-many-sheets");
     }
 
     const ms = seconds * 1000;
@@ -71,7 +90,7 @@ export class Sheets {
       } else {
         const how = answer.refusal === "denied" ? "You said no." : "There was no answer.";
         note(sheet.agent, "refusal", `${sheet.title} ${how}`);
-        reject(new Refusal(answer.refusal));
+        reject(refusal(answer.refusal));
       }
       changes.notify();
     };
@@ -84,11 +103,11 @@ export class Sheets {
 
   answer(id: string, grant: string | null): void {
     const open = this.#open.get(id);
-    if (!open) throw new Refusal("no-such-sheet");
+    if (!open) throw refusal("no-such-sheet");
     // A timer does not run while the computer sleeps.
-    if (this.parts.clock.now() >= Date.parse(open.sheet.deadline)) {
+    if (this.host.clock.now() >= Date.parse(open.sheet.deadline)) {
       open.settle({ refusal: "no-answer" });
-      throw new Refusal("no-such-sheet");
+      throw refusal("no-such-sheet");
     }
     const offered = open.sheet.grants.find(({ id }) => id === grant);
     open.settle(offered ? { grant: offered.id } : { refusal: "denied" });

@@ -35,9 +35,9 @@ const AgentRecord = z.object({
     .refine((path) => z.tuple([Slug, Slug]).safeParse(path.split("/")).success),
   branch: RefName,
   base: Revision.catch("HEAD"),
-  /** Claude Code's id for the conversation. */
+  /** The CLI's id for the conversation. */
   conversation: Uuid,
-  /** The first prompt, until Claude Code has taken it. */
+  /** The first prompt, until the CLI has taken it. */
   prompt: Prompt.nullable().catch(null),
   createdAt: z.iso.datetime(),
   /** A worktree that Pond did not make and never removes. It is used in place of `folder`. */

@@ -1,5 +1,6 @@
 import { DatabaseSync } from "node:sqlite";
-import { Refusal } from "../refusals.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { refusal } from "../refusals.ts";
 
 /** Step N takes the schema from version N to N + 1. A released step is never edited. */
 const MIGRATIONS = [
@@ -65,7 +66,7 @@ export function openDatabase(path: string): DatabaseSync {
     database = new DatabaseSync(path);
     database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA trusted_schema = OFF`);
     const version = Number(database.prepare("PRAGMA user_version").get()!.user_version);
-    if (version > MIGRATIONS.length) throw new Refusal("data-newer");
+    if (version > MIGRATIONS.length) throw refusal("data-newer");
     database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     for (let step = version; step < MIGRATIONS.length; step++) {
       database.exec(`BEGIN; ${MIGRATIONS[step]}; PRAGMA user_version = ${step + 1}; COMMIT`);
@@ -73,7 +74,7 @@ export function openDatabase(path: string): DatabaseSync {
     return database;
   } catch (error) {
     database?.close();
-    throw error instanceof Refusal ? error : new Refusal("data-unreadable");
+    throw error instanceof Refusal ? error : refusal("data-unreadable");
   }
 }
 

@@ -1,9 +1,21 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import type { Clock } from "../../base/async/clock.ts";
-import type { FeedEntry } from "../../apps/daemon/api.ts";
 import { FEED_ENTRIES_EACH, FEED_PAGE } from "../../base/limits.ts";
 import { logFault } from "../../base/log.ts";
+
+export interface FeedEntry {
+  /** Rises with time. */
+  id: number;
+  /** Null when no agent is concerned, as for a request from an unknown process. */
+  agent: string | null;
+  at: string;
+  kind: "status" | "progress" | "request" | "grant" | "refusal";
+  /** Outside text when `kind` is "progress". */
+  text: string;
+  /** How many times in a row it happened. An entry is sent again, under its id, as this rises. */
+  count: number;
+}
 
 const Entry: z.ZodType<FeedEntry> = z.object({
   id: z.int(),

@@ -1,8 +1,15 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
-import type { Preferences } from "../../apps/daemon/api.ts";
 import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../base/limits.ts";
 import { AgentId } from "../../base/text/checked.ts";
+
+/** Choices that grant nothing, so they need no seal. */
+export interface Preferences {
+  theme: "system" | "light" | "dark";
+  fontSize: number;
+  notifications: boolean;
+  diffLayout: "unified" | "split";
+}
 
 export const PREFERENCES = {
   theme: z.enum(["system", "light", "dark"]),

@@ -1,6 +1,6 @@
 import type { Terminal as Xterm } from "@xterm/headless";
 import { VERSION } from "../../base/version.ts";
-import { contained } from "./report_faults.ts";
+import { reportFaults } from "./report_faults.ts";
 import { ANSI_NAMES, type Palette, PALETTES } from "./palette.ts";
 import type { Answerers } from "./types.ts";
 
@@ -60,7 +60,7 @@ export function answerQueries(
   });
 
   for (const [id, handler] of Object.entries(answerers.osc ?? {})) {
-    parser.registerOscHandler(Number(id), (payload) => reply(contained(() => handler(payload))));
+    parser.registerOscHandler(Number(id), (payload) => reply(reportFaults(() => handler(payload))));
   }
 }
 

@@ -1,5 +1,5 @@
 /** Runs `call`. A fault in it is reported as uncaught, and does not stop the terminal's reading. */
-export function contained<T>(call: () => T): T | undefined {
+export function reportFaults<T>(call: () => T): T | undefined {
   try {
     return call();
   } catch (error) {

@@ -1,6 +1,6 @@
 import { systemClock } from "../../base/async/clock.ts";
 import { MAX_COLS, MAX_ROWS } from "../../base/limits.ts";
-import { contained } from "./report_faults.ts";
+import { reportFaults } from "./report_faults.ts";
 import { Framer } from "./framer.ts";
 import { InputQueue } from "./input_queue.ts";
 import { Pty } from "./pty.ts";
@@ -41,19 +41,19 @@ export class Terminal {
     this.#pty = new Pty(options, this.#size, {
       data: (bytes) => {
         const framed = this.#framer.push(bytes);
-        contained(() => this.#screen?.write(framed));
+        reportFaults(() => this.#screen?.write(framed));
         for (const feed of this.#feeds) feed.add(framed);
       },
       pause: () => {
-        for (const feed of this.#feeds) contained(() => feed.sendSoon());
-        if (this.#screen && onOutput) contained(onOutput);
+        for (const feed of this.#feeds) reportFaults(() => feed.sendSoon());
+        if (this.#screen && onOutput) reportFaults(onOutput);
       },
     });
     this.pid = this.#pty.pid;
     this.exited = this.#pty.exited.then((exit) => {
       this.#running = false;
       this.#input.close();
-      for (const feed of this.#feeds) contained(() => feed.sendNow());
+      for (const feed of this.#feeds) reportFaults(() => feed.sendNow());
       return exit;
     });
   }

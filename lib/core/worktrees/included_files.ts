@@ -1,12 +1,10 @@
 /** The ignored files, such as .env, that the owner's .worktreeinclude names for new worktrees. */
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Agent } from "../agents/agent.ts";
-import type { Parts } from "../agents/parts.ts";
 import { lstat, makeParents } from "../../base/files.ts";
 import type { Git } from "../git/git.ts";
 import { inScratch } from "../git/scratch.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 
 const LIST = ".worktreeinclude";
 const MAX_INCLUDED = 100_000;
@@ -18,15 +16,15 @@ export async function includedFiles(project: Git): Promise<string[]> {
     project.list(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${LIST}`]),
     project.list(["ls-files", "-z", "--others", "--exclude-standard"]),
   ]);
-  if (named.length > MAX_INCLUDED) throw new Refusal("include-too-large");
+  if (named.length > MAX_INCLUDED) throw refusal("include-too-large");
   return [...new Set(named).difference(new Set(notIgnored))].filter((path) => !path.endsWith("/"));
 }
 
 /** Each file arrives whole, replaces none, and passes through no link in the worktree. */
 export async function copyIncludedFiles(
-  { home, feed }: Parts,
-  agent: Agent,
-  { project, worktree }: { project: Git; worktree: Git },
+  project: Git,
+  worktree: Git,
+  { scratch, note }: { scratch: string; note(text: string): void },
 ): Promise<void> {
   const wanted: string[] = [];
   for (const path of await includedFiles(project)) {
@@ -42,13 +40,11 @@ export async function copyIncludedFiles(
     alsoAccept: 1,
   });
   if (paths.length < wanted.length) {
-    feed.add(
-      agent.id,
-      "status",
+    note(
       `Some files that ${LIST} names were not copied, since this branch's .gitignore does not ignore them.`,
     );
   }
-  await inScratch(home.scratch, async (folder) => {
+  await inScratch(scratch, async (folder) => {
     for (const path of paths) {
       const [from, to] = [project, worktree].map(({ folder }) => resolve(folder, path));
       const info = await lstat(from);

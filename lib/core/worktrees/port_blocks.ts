@@ -1,6 +1,6 @@
 import { PORTS_EACH } from "../../base/limits.ts";
 import { isPortFree } from "../../os/platform/ports.ts";
-import { Refusal } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 
 /** Below the ports that either system hands out by itself. */
 const FIRST_PORT = 20_000;
@@ -13,5 +13,5 @@ export function freePortBlock(taken: Set<number>): number {
     const ports = Array.from({ length: PORTS_EACH }, (_, offset) => first + offset);
     if (!taken.has(first) && ports.every(isPortFree)) return first;
   }
-  throw new Refusal("no-ports");
+  throw refusal("no-ports");
 }

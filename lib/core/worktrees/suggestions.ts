@@ -1,7 +1,15 @@
 /** Commands that a repository's files suggest. They are only ever shown to the owner. */
 import * as z from "zod";
-import type { Suggestion } from "../../apps/daemon/api.ts";
 import { Command } from "../../base/text/checked.ts";
+import type { ProjectCommands } from "../settings/settings.ts";
+
+/** A command found in the repository. Outside text, which runs only once the owner has set it. */
+export interface Suggestion {
+  kind: keyof ProjectCommands;
+  command: string;
+  /** The file that it comes from. */
+  source: string;
+}
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const LOCK_FILES = {

@@ -1,12 +1,12 @@
 /** One agent's archive. docs/storage.md gives the format. */
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import type { Agent } from "../../core/agents/agent.ts";
 import { writeDurably } from "../../base/files.ts";
+import { InnerPath, ObjectId, RefName } from "../../base/text/checked.ts";
+import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
 import type { Home } from "../../os/home.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { InnerPath, ObjectId, RefName } from "../../base/text/checked.ts";
+import { refusal } from "./refusals.ts";
 
 const FORMAT = 1;
 
@@ -50,7 +50,7 @@ export class Archive {
   get exists(): boolean {
     const present = [this.folder, this.files].filter(existsSync);
     if (present.some((path) => Deno.realPathSync(path) !== path)) {
-      throw new Refusal("archive-damaged");
+      throw refusal("archive-damaged");
     }
     return present.length > 0;
   }
@@ -59,9 +59,9 @@ export class Archive {
     const stored = await Deno.readTextFile(`${this.folder}/manifest.json`).then(JSON.parse).catch(
       () => null,
     );
-    if (stored?.format > FORMAT) throw new Refusal("data-newer");
+    if (stored?.format > FORMAT) throw refusal("data-newer");
     const manifest = Manifest.safeParse(stored).data;
-    if (!manifest) throw new Refusal("archive-damaged");
+    if (!manifest) throw refusal("archive-damaged");
     return manifest;
   }
 

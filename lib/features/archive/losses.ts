@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Agent } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
+import type { Loss } from "../../core/agents/hooks.ts";
 import { ignoredPaths, uncommittedFiles } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf, defaultBranch, innerRepository } from "../../core/git/repository.ts";
 import { checkouts, openWorktree, recordOf } from "../../core/git/worktree.ts";
-import { outputIn } from "../skills/output.ts";
+import type { ArchiveHost } from "./host.ts";
 import { Archive } from "./layout.ts";
 
 const MAX_COMMITS = 10_000;
@@ -20,12 +20,16 @@ export interface Losses {
   leftBehind: string[];
   uncommitted: string[];
   ignored: string[];
-  skillOutput: string[];
+  /** What other features keep for it. */
+  others: Loss[];
   /** A check failed, so the lists may be short of something. */
   unchecked: boolean;
 }
 
-export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise<Losses> {
+export async function lossesOf(
+  { home, hooks, projects }: ArchiveHost,
+  agent: Agent,
+): Promise<Losses> {
   const losses: Losses = {
     folder: null,
     branch: null,
@@ -33,9 +37,7 @@ export async function lossesOf({ home, projects }: Parts, agent: Agent): Promise
     leftBehind: [],
     uncommitted: [],
     ignored: [],
-    skillOutput: (await outputIn(home, agent.worktree)).flatMap(({ name, files }) =>
-      files.map(({ path }) => `${name}: ${path}`)
-    ),
+    others: await hooks.run("losses", agent),
     unchecked: false,
   };
   if (agent.record.adopted) return losses;

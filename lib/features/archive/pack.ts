@@ -2,21 +2,21 @@ import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Agent } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf, currentBranch } from "../../core/git/repository.ts";
 import { indexCopy, inScratch, POND_IDENTITY } from "../../core/git/scratch.ts";
 import { isMidOperation, openWorktree, recordOf } from "../../core/git/worktree.ts";
-import { Refusal } from "../../core/refusals.ts";
+import type { ArchiveHost } from "./host.ts";
 import { Archive, type Manifest, recordInTransit } from "./layout.ts";
 import { privateCommits, unsavedIn } from "./losses.ts";
+import { refusal } from "./refusals.ts";
 import { dropFiles, findDroppable } from "./slim.ts";
 import { COPY_EXACTLY } from "./unpack.ts";
 
 export async function checkUnlocked(project: Git, agent: Agent): Promise<void> {
   const record = await recordOf(project, agent.worktree);
-  if (record && existsSync(`${record}/locked`)) throw new Refusal("archive-locked");
+  if (record && existsSync(`${record}/locked`)) throw refusal("archive-locked");
 }
 
 /** Throws if the worktree holds something that an archive cannot keep. */
@@ -25,14 +25,18 @@ export async function checkPackable(project: Git, agent: Agent): Promise<void> {
   if (existsSync(agent.worktree)) await openWorktree(project, agent.worktree);
   if (!record) return;
   await checkUnlocked(project, agent);
-  if (await isMidOperation(await project.at(record))) throw new Refusal("git-busy");
+  if (await isMidOperation(await project.at(record))) throw refusal("git-busy");
 }
 
 /**
  * Moves the worktree into the archive whole, and only then removes from it what can be made again.
  * `unpack` undoes this from any point at which it is cut short. Nothing may be running in it.
  */
-export async function pack({ home, settings }: Parts, agent: Agent, project: Git): Promise<void> {
+export async function pack(
+  { home, settings }: ArchiveHost,
+  agent: Agent,
+  project: Git,
+): Promise<void> {
   await checkPackable(project, agent);
   const record = await recordOf(project, agent.worktree);
   // With the folder and git's record both gone, the branch is all that there is.
@@ -41,7 +45,7 @@ export async function pack({ home, settings }: Parts, agent: Agent, project: Git
   const wasMissing = !existsSync(agent.worktree);
   const git = await project.at(wasMissing ? record : agent.worktree);
   const head = await commitOf(git, "HEAD");
-  if (!head) throw new Refusal("no-commit");
+  if (!head) throw refusal("no-commit");
   const hasFiles = !wasMissing && existsSync(`${record}/index`);
   const manifest: Omit<Manifest, "format"> = {
     record: basename(record),
@@ -65,7 +69,7 @@ export async function pack({ home, settings }: Parts, agent: Agent, project: Git
   if (wasMissing) await Deno.mkdir(archive.files);
   else {
     await Deno.rename(agent.worktree, archive.files).catch(() => {
-      throw new Refusal("archive-unmovable");
+      throw refusal("archive-unmovable");
     });
   }
   const leaving = await recordInTransit(project, agent);

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { Agent } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
 import { lstat, makeParents, setAside } from "../../base/files.ts";
+import type { Agent } from "../../core/agents/agent.ts";
 import { readBlobs } from "../../core/git/blobs.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf } from "../../core/git/repository.ts";
 import { checkouts, createBranch, recordOf, writePointer } from "../../core/git/worktree.ts";
-import { Refusal } from "../../core/refusals.ts";
+import type { ArchiveHost } from "./host.ts";
 import { Archive, type Manifest, recordInTransit } from "./layout.ts";
+import { refusal, REFUSALS } from "./refusals.ts";
 
 export const COPY_EXACTLY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 const BATCH_BYTES = 32 * 1024 * 1024;
@@ -18,7 +18,11 @@ const BATCH_BYTES = 32 * 1024 * 1024;
  * Puts an archived worktree back, and does nothing if there is none. It can be cut short and run
  * again: the folder moves last, in one step, when it is whole.
  */
-export async function unpack({ home, feed }: Parts, agent: Agent, project: Git): Promise<void> {
+export async function unpack(
+  { home, feed }: ArchiveHost,
+  agent: Agent,
+  project: Git,
+): Promise<void> {
   const archive = new Archive(home, agent);
   if (!archive.exists) return;
   if (existsSync(archive.files)) {
@@ -53,9 +57,9 @@ async function refill(project: Git, archive: Archive, dropped: Manifest["dropped
       bytes += dropped[end].size;
     }
     const batch = dropped.slice(start, end);
-    const blobs = await readBlobs(project, batch.map(({ id }) => id));
+    const blobs = await readBlobs(project, batch.map(({ id }) => id), REFUSALS["archive-damaged"]);
     for (const [index, { path, mode, mtime }] of batch.entries()) {
-      if (!await makeParents(archive.files, path)) throw new Refusal("archive-damaged");
+      if (!await makeParents(archive.files, path)) throw refusal("archive-damaged");
       if (await lstat(`${archive.files}/${path}`)) continue;
       await Deno.remove(draft).catch(() => {});
       await Deno.writeFile(draft, blobs[index], { createNew: true });

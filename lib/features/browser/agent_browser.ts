@@ -1,5 +1,10 @@
 import { Queue } from "../../base/async/queue.ts";
+import { Refusal } from "../../base/refusal.ts";
 import { consequenceQuestion } from "../../core/sheets/consequence/question.ts";
+import type { Asker } from "../../core/sheets/sheets.ts";
+import { isPortFree } from "../../os/platform/ports.ts";
+import { Access } from "./access.ts";
+import type { BrowserAction, OwnerInput } from "./actions.ts";
 import type {
   BlockedOrigin,
   BrowserFrame,
@@ -8,16 +13,12 @@ import type {
   BrowserTab,
   GrantScope,
 } from "./api.ts";
-import { isPortFree } from "../../os/platform/ports.ts";
-import { isRefusal, Refusal } from "../../core/refusals.ts";
-import type { Asker } from "../../core/sheets/sheets.ts";
-import { Access } from "./access.ts";
-import type { BrowserAction, OwnerInput } from "./actions.ts";
 import type { BrowserAgent, BrowserHost } from "./host.ts";
 import { IDLE_MS, MAX_QUEUED_ACTIONS, STUCK_MS } from "./limits.ts";
 import type { Confirmation } from "./link_protocol.ts";
 import { isLocalhost, portOf, typedAddress } from "./origin.ts";
 import { originQuestion } from "./questions.ts";
+import { isRefusal, refusal } from "./refusals.ts";
 import type { Service } from "./service_slot.ts";
 import { uploadablePath } from "./uploads.ts";
 
@@ -27,7 +28,7 @@ export interface Context extends Service {
   release(): void;
 }
 
-interface AgentParts {
+interface AgentHost {
   host: BrowserHost;
   openContext(): Context;
   grant(origin: string, scope: GrantScope): Promise<void>;
@@ -48,8 +49,8 @@ export class AgentBrowser {
   #cancelIdle = () => {};
   #cancelStuck = () => {};
 
-  constructor(readonly agent: BrowserAgent, private parts: AgentParts) {
-    this.access = new Access(parts.host, agent);
+  constructor(readonly agent: BrowserAgent, private host: AgentHost) {
+    this.access = new Access(host.host, agent);
   }
 
   get state(): BrowserState {
@@ -59,8 +60,8 @@ export class AgentBrowser {
 
   /** Actions run one at a time. One that is cut short gives no result, even if it has one. */
   async act(action: BrowserAction, { key, signal: callerGone }: Asker): Promise<BrowserResult> {
-    if (this.#takenOver) throw new Refusal("browser-taken-over");
-    if (this.#queued >= MAX_QUEUED_ACTIONS) throw new Refusal("browser-busy");
+    if (this.#takenOver) throw refusal("browser-taken-over");
+    if (this.#queued >= MAX_QUEUED_ACTIONS) throw refusal("browser-busy");
     const signal = AbortSignal.any([this.#turn.signal, callerGone]);
     this.#queued++;
     try {
@@ -69,7 +70,7 @@ export class AgentBrowser {
       return result;
     } catch (error) {
       if (!signal.aborted) throw error;
-      throw signal.reason instanceof Refusal ? signal.reason : new Refusal("browser-cancelled");
+      throw signal.reason instanceof Refusal ? signal.reason : refusal("browser-cancelled");
     } finally {
       this.#queued--;
       this.#stayAwake();
@@ -78,9 +79,9 @@ export class AgentBrowser {
 
   /** Asks the owner on behalf of the running action. */
   async confirm({ origin, label, crop }: Confirmation): Promise<void> {
-    if (!this.#asker) throw new Refusal("browser-cancelled");
+    if (!this.#asker) throw refusal("browser-cancelled");
     const asker = this.#asker;
-    const { host } = this.parts;
+    const { host } = this.host;
     const place = { kind: "Site", name: origin } as const;
     this.#cancelStuck();
     try {
@@ -92,22 +93,22 @@ export class AgentBrowser {
 
   setTabs(tabs: BrowserTab[]): void {
     this.#tabs = tabs;
-    this.parts.host.changed();
+    this.host.host.changed();
   }
 
   setTakenOver(takenOver: boolean): void {
     if (takenOver === this.#takenOver) return;
     this.#takenOver = takenOver;
-    if (takenOver) this.#abortActions(new Refusal("browser-taken-over"));
+    if (takenOver) this.#abortActions(refusal("browser-taken-over"));
     this.#tellTakenOver();
     this.#stayAwake();
     const text = takenOver ? "You took over its browser." : "It has its browser back.";
-    this.parts.host.note(this.agent.id, "status", text);
-    this.parts.host.changed();
+    this.host.host.note(this.agent.id, "status", text);
+    this.host.host.changed();
   }
 
   async input(input: OwnerInput): Promise<void> {
-    if (!this.#takenOver) throw new Refusal("browser-not-taken-over");
+    if (!this.#takenOver) throw refusal("browser-not-taken-over");
     if (input.input === "address") input = { ...input, url: checkedAddress(input.url).href };
     const { link, id } = await this.#context(input.input === "address");
     this.#stayAwake();
@@ -124,14 +125,14 @@ export class AgentBrowser {
   /** Cuts off what is no longer granted. */
   async applyGrants(): Promise<void> {
     const { context } = this;
-    this.parts.host.changed();
+    this.host.host.changed();
     await context?.ready
       .then(() => context.link.call("keep", { context: context.id, granted: this.access.granted }))
       .catch(() => this.#drop(context));
   }
 
   close(): void {
-    this.#abortActions(new Refusal("browser-lost"));
+    this.#abortActions(refusal("browser-lost"));
     this.#cancelIdle();
     this.#drop(this.context);
   }
@@ -145,11 +146,11 @@ export class AgentBrowser {
     if (action.action !== "navigate") return this.#send(action, asker);
 
     const url = checkedAddress(action.url);
-    if (!this.context && !this.parts.host.chrome()) throw new Refusal("browser-missing");
+    if (!this.context && !this.host.host.chrome()) throw refusal("browser-missing");
     const verdict = this.access.judge(url);
     if (verdict.verdict === "ask") {
       // Most likely its own server, which has not started yet. That is no question for the owner.
-      if (isLocalhost(url) && isPortFree(portOf(url))) throw new Refusal("browser-unreachable");
+      if (isLocalhost(url) && isPortFree(portOf(url))) throw refusal("browser-unreachable");
       await this.#askFor(verdict.blocked, asker);
     }
     try {
@@ -164,7 +165,7 @@ export class AgentBrowser {
   }
 
   async #askFor(blocked: BlockedOrigin, asker: Asker): Promise<void> {
-    const { host, grant } = this.parts;
+    const { host, grant } = this.host;
     const scope = await host.ask(originQuestion(host.agent(this.agent.id), blocked), asker);
     asker.signal.throwIfAborted();
     await grant(blocked.origin, scope === "project" ? "project" : "once");
@@ -190,8 +191,8 @@ export class AgentBrowser {
 
   async #context(mayOpen: boolean): Promise<Context> {
     if (!this.context) {
-      if (!mayOpen) throw new Refusal(this.#wasLost ? "browser-lost" : "browser-no-page");
-      const opened = this.context = this.parts.openContext();
+      if (!mayOpen) throw refusal(this.#wasLost ? "browser-lost" : "browser-no-page");
+      const opened = this.context = this.host.openContext();
       this.#wasLost = false;
       opened.link.closed.then(() => this.#drop(opened));
       opened.ready.catch(() => this.#drop(opened));
@@ -226,7 +227,7 @@ export class AgentBrowser {
   #stayAwake(): void {
     this.#cancelIdle();
     if (!this.context) return;
-    this.#cancelIdle = this.parts.host.clock.after(IDLE_MS, () => {
+    this.#cancelIdle = this.host.host.clock.after(IDLE_MS, () => {
       if (this.#queued > 0) return;
       this.#drop(this.context);
       this.setTakenOver(false);
@@ -235,12 +236,12 @@ export class AgentBrowser {
 
   #watchForStuck(): void {
     const link = this.context?.link;
-    this.#cancelStuck = this.parts.host.clock.after(STUCK_MS, () => link?.close());
+    this.#cancelStuck = this.host.host.clock.after(STUCK_MS, () => link?.close());
   }
 }
 
 function checkedAddress(text: string): URL {
   const url = typedAddress(text);
-  if (!url) throw new Refusal("browser-bad-address");
+  if (!url) throw refusal("browser-bad-address");
   return url;
 }

@@ -1,6 +1,5 @@
 /** What the daemon, the window and `pond mcp` say to each other about an agent's browser. */
 import type { BrowserAction, OwnerInput } from "./actions.ts";
-import type { Id, Of } from "../../protocol/command_types.ts";
 
 export type { BrowserAction, OwnerInput };
 
@@ -55,19 +54,4 @@ export interface BrowserFrame {
   /** Of the page, in the CSS pixels that the owner's input uses. The picture may be smaller. */
   width: number;
   height: number;
-}
-
-export interface BrowserCommands {
-  /** It may wait on a sheet. */
-  "self.browser": Of<BrowserAction, BrowserResult>;
-  /** The window sends it only for a guarded click. */
-  "browser.grant": Of<Id & { origin: string; scope: GrantScope }>;
-  /** Takes back both kinds of grant. */
-  "browser.revoke": Of<Id & { origin: string }>;
-  "project.revokeOrigin": Of<{ repo: string; origin: string }>;
-  /** Waits a few seconds for a frame with a serial above `after`. Null at once with no browser. */
-  "browser.frame": Of<Id & { after: number }, BrowserFrame | null>;
-  "browser.takeOver": Of<Id>;
-  "browser.input": Of<Id & { input: OwnerInput }>;
-  "browser.handBack": Of<Id>;
 }

@@ -1,12 +1,12 @@
 import { Queue } from "../../base/async/queue.ts";
-import type { BrowserFrame, BrowserResult, BrowserState, GrantScope } from "./api.ts";
-import { Refusal } from "../../core/refusals.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import type { BrowserAction, OwnerInput } from "./actions.ts";
 import { AgentBrowser, type Context } from "./agent_browser.ts";
+import type { BrowserFrame, BrowserResult, BrowserState, GrantScope } from "./api.ts";
 import type { BrowserHost } from "./host.ts";
 import { MAX_BROWSERS, MAX_GRANTS } from "./limits.ts";
 import { webAddress } from "./origin.ts";
+import { refusal } from "./refusals.ts";
 import { ServiceSlot } from "./service_slot.ts";
 
 /** Every agent's browser, as the daemon sees it. Only `act` is for agents; the rest is the owner's. */
@@ -109,13 +109,13 @@ export class Browsers {
 
   #holderOf(context: number): AgentBrowser {
     const holder = this.#browsers.values().find((browser) => browser.context?.id === context);
-    if (!holder) throw new Refusal("browser-lost");
+    if (!holder) throw refusal("browser-lost");
     return holder;
   }
 
   #openContext(): Context {
     const open = [...this.#browsers.values()].filter(({ context }) => context);
-    if (open.length >= MAX_BROWSERS) throw new Refusal("browser-full");
+    if (open.length >= MAX_BROWSERS) throw refusal("browser-full");
     const { link, ready: started, release } = this.#service.hold();
     const context = ++this.#lastContext;
     const ready = started.then(() => link.call("open", { context }));
@@ -134,7 +134,7 @@ export class Browsers {
   async #grant({ access, agent }: AgentBrowser, origin: string, scope: GrantScope): Promise<void> {
     const added = (origins: string[]) => {
       if (origins.includes(origin)) return origins;
-      if (origins.length >= MAX_GRANTS) throw new Refusal("browser-too-many-grants");
+      if (origins.length >= MAX_GRANTS) throw refusal("browser-too-many-grants");
       return [...origins, origin];
     };
     if (scope === "project") await this.#seal(agent.repo, added);
@@ -153,6 +153,6 @@ export class Browsers {
 
 function checkedOrigin(text: string): URL {
   const url = webAddress(text);
-  if (!url || url.href !== `${url.origin}/`) throw new Refusal("browser-bad-origin");
+  if (!url || url.href !== `${url.origin}/`) throw refusal("browser-bad-origin");
   return url;
 }

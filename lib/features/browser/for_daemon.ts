@@ -1,33 +1,47 @@
 /** Gives `Browsers` the daemon's agents, settings and sheets. */
-import type { Live } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
 import { PORTS_EACH } from "../../base/limits.ts";
+import type { Live } from "../../core/agents/agent.ts";
+import type { Needs } from "../../core/feature.ts";
 import { findChrome } from "../../os/platform/chrome.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import { AGENT_MARK } from "../../os/process/environment.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { launchService } from "../../os/process/launch_service.ts";
 import { Browsers } from "./browsers.ts";
+import { refusal } from "./refusals.ts";
+import { originsOf, setOrigins } from "./settings.ts";
+
+export const BROWSER_NEEDS = [
+  "agents",
+  "changes",
+  "clock",
+  "feed",
+  "launchService",
+  "loginShell",
+  "settings",
+  "sheets",
+  "tabs",
+] as const;
 
 const MAX_ANCESTORS = 1000;
 
-export function browsersFor(parts: Parts): Browsers {
-  const { clock, changes, agents, settings, sheets, feed, loginShell } = parts;
+export type BrowserNeeds = Needs<typeof BROWSER_NEEDS>;
+
+export function browsersFor(host: BrowserNeeds): Browsers {
+  const { clock, changes, agents, settings, sheets, feed, loginShell } = host;
   const followed = new WeakSet<Live>();
   const browsers: Browsers = new Browsers({
     clock,
-    launch: () => launchService(parts, "browser", loginShell.starter),
+    launch: () => host.launchService("browser", loginShell.starter),
     chrome: () => findChrome(loginShell.starter.HOME),
     agent(id) {
       const { live, record: { title, repo, port }, worktree } = agents.get(id);
-      if (!live) throw new Refusal("not-running");
+      if (!live) throw refusal("not-running");
       if (!followed.has(live)) live.ended.then(() => browsers.agentStopped(id));
       followed.add(live);
       return { id, title, repo, worktree, ports: { first: port, count: PORTS_EACH } };
     },
-    agentOf: (pid) => ownerOf(parts, pid),
-    sealedOrigins: (repo) => settings.origins(repo),
-    setSealedOrigins: (repo, origins) => settings.setOrigins(repo, origins),
+    agentOf: (pid) => ownerOf(host, pid),
+    sealedOrigins: (repo) => originsOf(settings, repo),
+    setSealedOrigins: (repo, origins) => setOrigins(settings, repo, origins),
     ask: (question, asker) => sheets.ask(question, asker),
     note: (agent, kind, text) => feed.add(agent, kind, text),
     changed: () => changes.notify(),
@@ -36,7 +50,7 @@ export function browsersFor(parts: Parts): Browsers {
 }
 
 /** A server that has left its terminal is known by its mark. A forged one gives away only itself. */
-function ownerOf({ tabs, agents }: Parts, pid: number): string | null {
+function ownerOf({ tabs, agents }: BrowserNeeds, pid: number): string | null {
   let process = kernel.process(pid);
   for (let depth = 0; process && process.pid > 1 && depth < MAX_ANCESTORS; depth++) {
     const tab = tabs.ledBy(process);

@@ -1,7 +1,7 @@
 import type { Duplex } from "node:stream";
 import type { Clock } from "../../base/async/clock.ts";
-import type { FeedEntry } from "../../apps/daemon/api.ts";
 import type { Asker, Question } from "../../core/sheets/sheets.ts";
+import type { FeedEntry } from "../../core/store/feed.ts";
 
 export interface BrowserAgent {
   id: string;

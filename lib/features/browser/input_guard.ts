@@ -1,8 +1,8 @@
 /** Decides whether an agent's click, key or text may reach a page. */
 import { hasConsequence } from "../../core/sheets/consequence/match.ts";
-import type { RefusalCode } from "../../core/refusals.ts";
 import type { Chord } from "./keys.ts";
 import { isLocalhost, webAddress } from "./origin.ts";
+import type { RefusalCode } from "./refusals.ts";
 
 export type Gesture = { kind: "click" } | { kind: "text" } | ({ kind: "key" } & Chord);
 

@@ -1,10 +1,11 @@
 /** The calls between the daemon and the browser service. */
-import type { BrowserFrame, BrowserResult, BrowserTab } from "./api.ts";
 import type { BrowserAction, OwnerInput } from "./actions.ts";
+import type { BrowserFrame, BrowserResult, BrowserTab } from "./api.ts";
 import type { OriginVerdict } from "./origin_guard.ts";
+import { REFUSALS } from "./refusals.ts";
 
 /** Raise `protocol` with any change here or in actions.ts: an old daemon may start a new service. */
-export const LINK = { protocol: 1, lost: "browser-lost" } as const;
+export const LINK = { protocol: 2, lost: REFUSALS["browser-lost"] };
 
 /** `context` names one browser context of one agent, and is never used again after `close`. */
 type In<Args = unknown> = { context: number } & Args;

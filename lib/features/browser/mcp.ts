@@ -1,21 +1,9 @@
-import type * as z from "zod";
+import type { Tool, ToolContent } from "../../core/callers/tool.ts";
 import { type ActionName, ARGUMENTS, type BrowserAction } from "./actions.ts";
+import type { BrowserResult } from "./api.ts";
+import type { BrowserCalls } from "./daemon.ts";
 import { fenced } from "./fence.ts";
 import { MAX_WAIT_SECONDS } from "./limits.ts";
-import type { BrowserImage, BrowserResult } from "./api.ts";
-
-export type ToolContent = { type: "text"; text: string } | ({ type: "image" } & BrowserImage);
-
-export interface BrowserTool {
-  description: string;
-  input: z.ZodRawShape;
-  readOnly: boolean;
-  /** `act` takes the action to the daemon. */
-  call(
-    act: (action: BrowserAction) => Promise<BrowserResult>,
-    args: object,
-  ): Promise<ToolContent[]>;
-}
 
 const DESCRIPTIONS: Record<ActionName, string> = {
   navigate:
@@ -52,14 +40,15 @@ function contentOf({ note, page, image }: BrowserResult): ToolContent[] {
 }
 
 /** One tool for each action. None of them grants anything. */
-export const BROWSER_TOOLS: Record<string, BrowserTool> = Object.fromEntries(
-  (Object.keys(ARGUMENTS) as ActionName[]).map((action): [string, BrowserTool] => [
+export const BROWSER_TOOLS: Record<string, Tool<BrowserCalls>> = Object.fromEntries(
+  (Object.keys(ARGUMENTS) as ActionName[]).map((action): [string, Tool<BrowserCalls>] => [
     `browser_${action}`,
     {
       description: DESCRIPTIONS[action],
       input: ARGUMENTS[action],
       readOnly: READ_ONLY.includes(action),
-      call: (act, args) => act({ ...args, action } as BrowserAction).then(contentOf),
+      call: (daemon, args) =>
+        daemon.call("self.browser", { ...args, action } as BrowserAction).then(contentOf),
     },
   ]),
 );

@@ -1,6 +1,8 @@
-import { failed, refused, timeout, usage } from "../../base/refusal.ts";
+import { catalogue, failed, refused, timeout, usage } from "../../base/refusal.ts";
+import { REFUSALS as CORE } from "../../core/refusals.ts";
 
-export const BROWSER_REFUSALS = {
+export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...CORE,
   "browser-missing": failed(
     "No browser was found. Ask the owner to install Google Chrome or Chromium, then try again.",
   ),
@@ -72,4 +74,6 @@ export const BROWSER_REFUSALS = {
   "browser-target-changed": refused(
     "The control changed after Pond had checked it, so it was not used. Take a new snapshot.",
   ),
-} as const;
+});
+
+export type RefusalCode = keyof typeof REFUSALS;

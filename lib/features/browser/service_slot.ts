@@ -1,9 +1,10 @@
-import { isRefusal, Refusal } from "../../core/refusals.ts";
-import { Channel } from "../../protocol/channel.ts";
 import { GRACE_MS } from "../../os/process/launch_service.ts";
+import type { Channel } from "../../protocol/channel.ts";
+import { linkOver } from "../../protocol/link.ts";
 import type { BrowserHost } from "./host.ts";
 import { START_MS } from "./limits.ts";
 import { type DaemonCalls, LINK, type ServiceCalls } from "./link_protocol.ts";
+import { isRefusal, refusal } from "./refusals.ts";
 
 type ServiceLink = Channel<ServiceCalls>;
 
@@ -34,13 +35,13 @@ export class ServiceSlot {
   #start(): Service & { holders: number } {
     const { host } = this;
     const chrome = host.chrome();
-    if (!chrome) throw new Refusal("browser-missing");
-    const link: ServiceLink = new Channel(host.launch(), { ...LINK, methods: this.calls });
+    if (!chrome) throw refusal("browser-missing");
+    const link: ServiceLink = linkOver(host.launch(), { ...LINK, methods: this.calls });
     // Directly under /tmp, since Chrome puts a socket in it and a socket's path is short.
     const folder = Deno.makeTempDirSync({ dir: "/tmp", prefix: "pond-browser-" });
     const cancelLimit = host.clock.after(START_MS, () => link.close());
     const ready = link.call("start", { chrome, folder }).catch((error) => {
-      throw isRefusal(error, "service-upgraded") ? error : new Refusal("browser-not-started");
+      throw isRefusal(error, "service-upgraded") ? error : refusal("browser-not-started");
     }).finally(cancelLimit);
     link.closed.then(() => {
       if (this.#running?.link === link) this.#running = null;

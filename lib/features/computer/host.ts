@@ -1,16 +1,17 @@
 import type { Duplex } from "node:stream";
 import type { Changes } from "../../base/async/changes.ts";
-import type { Driving } from "./api.ts";
+import type { Status } from "../../core/agents/views.ts";
+import type { Asker, Question } from "../../core/sheets/sheets.ts";
+import type { Request } from "../../protocol/channel.ts";
 import { Connection } from "../../protocol/connection.ts";
 import { parseArguments } from "../../protocol/messages.ts";
-import type { Request, Status } from "../../apps/daemon/api.ts";
-import { Refusal } from "../../core/refusals.ts";
-import type { Asker, Question } from "../../core/sheets/sheets.ts";
+import type { Driving } from "./api.ts";
 import { type BurstEnd, type Driver, LINK, type LinkArgs, type LinkName } from "./link.ts";
 import { accessQuestion, confirmQuestion } from "./questions.ts";
+import { refusal } from "./refusals.ts";
 import { Trials } from "./trials.ts";
 
-interface HostParts {
+interface ComputerHostNeeds {
   changes: Changes;
   isOn(): boolean;
   /** Starts pond-computer, and returns a socket whose other end is known to be it. */
@@ -39,12 +40,12 @@ export class ComputerHost {
   #frames = 0;
   #trials = new Trials();
 
-  constructor(private parts: HostParts) {
-    parts.changes.listen(() => this.#follow());
+  constructor(private host: ComputerHostNeeds) {
+    host.changes.listen(() => this.#follow());
   }
 
   async start(): Promise<void> {
-    if (!this.parts.isOn()) throw new Refusal("computer-off");
+    if (!this.host.isOn()) throw refusal("computer-off");
     await (this.#link ??= this.#open());
   }
 
@@ -68,15 +69,15 @@ export class ComputerHost {
   }
 
   async #open(): Promise<Duplex> {
-    const socket = await this.parts.launch().catch((error) => {
+    const socket = await this.host.launch().catch((error) => {
       this.#link = null;
       throw error;
     });
     const asks = new Map<number, AbortController>();
     const handlers = this.#handlers(asks);
     new Connection(socket, async ({ command, args }: Request) => {
-      if (!Object.hasOwn(LINK, command)) throw new Refusal("unknown-command");
-      if (!this.parts.isOn()) throw new Refusal("computer-off");
+      if (!Object.hasOwn(LINK, command)) throw refusal("unknown-command");
+      if (!this.host.isOn()) throw refusal("computer-off");
       const name = command as LinkName;
       return await handlers[name](parseArguments<unknown>(LINK[name], args) as never);
     }).signal.addEventListener("abort", () => {
@@ -91,9 +92,9 @@ export class ComputerHost {
 
   #follow(): void {
     // The helper stops everything and exits when its link closes.
-    if (!this.parts.isOn()) this.#link?.then((socket) => socket.destroy(), () => {});
+    if (!this.host.isOn()) this.#link?.then((socket) => socket.destroy(), () => {});
     for (const [agent, burst] of this.#bursts) {
-      const status = this.parts.agent(agent)?.status;
+      const status = this.host.agent(agent)?.status;
       if (status === "working") burst.worked = true;
       else if (status === "idle" ? burst.worked : status !== "needs-you" && status !== "starting") {
         burst.end("turn-over");
@@ -102,22 +103,22 @@ export class ComputerHost {
   }
 
   #handlers(asks: Map<number, AbortController>): Handlers {
-    const { parts } = this;
+    const { host } = this;
     const asking = <Args extends { ask: number; agent: string }>(
       question: (agent: { id: string; title: string }, args: Args) => Question,
     ) =>
     async (args: Args) => {
-      const agent = parts.agent(args.agent);
-      if (!agent) throw new Refusal("no-such-agent");
+      const agent = host.agent(args.agent);
+      if (!agent) throw refusal("no-such-agent");
       const withdrawal = new AbortController();
       asks.set(args.ask, withdrawal);
       const asker = { key: `agent ${agent.id}`, signal: withdrawal.signal };
-      await parts.ask(question(agent, args), asker).finally(() => asks.delete(args.ask));
+      await host.ask(question(agent, args), asker).finally(() => asks.delete(args.ask));
     };
     return {
       identify(process) {
-        const driver = parts.driverOf(process);
-        if (!driver) throw new Refusal("agent-only");
+        const driver = host.driverOf(process);
+        if (!driver) throw refusal("agent-only");
         return driver;
       },
       access: asking(accessQuestion),
@@ -129,11 +130,11 @@ export class ComputerHost {
         const burst = this.#bursts.get(agent);
         if (!burst || burst.png === png) return;
         Object.assign(burst, { png, frame: ++this.#frames });
-        parts.changes.notify();
+        host.changes.notify();
       },
       nextTrial: () => this.#trials.next(),
       tried: (outcome) => this.#trials.end(outcome),
-      note: ({ agent, kind, text }) => parts.agent(agent) && parts.note(agent, kind, text),
+      note: ({ agent, kind, text }) => host.agent(agent) && host.note(agent, kind, text),
     };
   }
 
@@ -143,10 +144,10 @@ export class ComputerHost {
       const end = (why: BurstEnd) => {
         this.#bursts.delete(agent);
         resolve(why);
-        this.parts.changes.notify();
+        this.host.changes.notify();
       };
       this.#bursts.set(agent, { frame: 0, png: null, worked: false, end });
-      this.parts.changes.notify();
+      this.host.changes.notify();
     });
   }
 }

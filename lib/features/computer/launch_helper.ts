@@ -9,8 +9,8 @@ import { connectUnix } from "../../os/platform/unix_socket.ts";
 import { userPondHome } from "../../os/platform/user_database.ts";
 import { ownChild } from "../../os/process/children.ts";
 import { pondEnvironment } from "../../os/process/environment.ts";
-import { Refusal } from "../../core/refusals.ts";
 import { computerFiles } from "./files.ts";
+import { refusal } from "./refusals.ts";
 
 const START_TIMEOUT_MS = 30_000;
 const POLL_MS = 20;
@@ -35,5 +35,5 @@ export async function launchHelper(
     }
     await delay(POLL_MS);
   }
-  throw new Refusal(userPondHome() === home.root ? "computer-start" : "computer-other-folder");
+  throw refusal(userPondHome() === home.root ? "computer-start" : "computer-other-folder");
 }

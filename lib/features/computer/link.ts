@@ -49,6 +49,10 @@ export interface Driver {
 /** The helper ended it, the agent's turn ended, or the owner stopped it. */
 export type BurstEnd = "rested" | "turn-over" | "stopped";
 
-export type LinkResult<Name extends LinkName> = Name extends "identify" ? Driver
-  : Name extends "drive" ? BurstEnd
-  : unknown;
+type LinkResults = { identify: Driver; drive: BurstEnd };
+
+export type LinkCalls = {
+  [Name in LinkName]: (
+    args: LinkArgs<Name>,
+  ) => Name extends keyof LinkResults ? LinkResults[Name] : unknown;
+};

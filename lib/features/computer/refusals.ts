@@ -1,6 +1,8 @@
-import { failed, refused, timeout, usage } from "../../base/refusal.ts";
+import { catalogue, failed, refused, timeout, usage } from "../../base/refusal.ts";
+import { REFUSALS as CORE } from "../../core/refusals.ts";
 
-export const COMPUTER_REFUSALS = {
+export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...CORE,
   "computer-off": refused(
     "Computer use is off, or the keyring cannot confirm that it is on. Ask the owner to turn it on in Pond's Settings.",
   ),
@@ -77,4 +79,6 @@ export const COMPUTER_REFUSALS = {
   "computer-owner-active": timeout(
     "The owner has been using the computer for 60 seconds. Try again later.",
   ),
-} as const;
+});
+
+export type RefusalCode = keyof typeof REFUSALS;

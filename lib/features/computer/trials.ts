@@ -1,6 +1,6 @@
 import { deadline } from "../../base/async/deadline.ts";
-import { Refusal, type RefusalCode, REFUSALS } from "../../core/refusals.ts";
 import type { LinkArgs } from "./link.ts";
+import { refusal, type RefusalCode, REFUSALS } from "./refusals.ts";
 
 const TRIAL_TIMEOUT_MS = 90_000;
 
@@ -13,18 +13,18 @@ export class Trials {
   run(): Promise<string[]> {
     if (!this.#outcome) this.#wanted.resolve();
     const { promise } = this.#outcome ??= Promise.withResolvers();
-    return deadline(promise, TRIAL_TIMEOUT_MS, () => new Refusal("computer-unresponsive"));
+    return deadline(promise, TRIAL_TIMEOUT_MS, () => refusal("computer-unresponsive"));
   }
 
   next(): Promise<void> {
     return this.#wanted.promise;
   }
 
-  end({ failed, refusal }: LinkArgs<"tried">): void {
-    if (refusal === undefined) this.#outcome?.resolve(failed);
+  end({ failed, refusal: named }: LinkArgs<"tried">): void {
+    if (named === undefined) this.#outcome?.resolve(failed);
     else {
-      const code = Object.hasOwn(REFUSALS, refusal) ? refusal as RefusalCode : "internal";
-      this.#outcome?.reject(new Refusal(code));
+      const code = Object.hasOwn(REFUSALS, named) ? named as RefusalCode : "internal";
+      this.#outcome?.reject(refusal(code));
     }
     this.#outcome = null;
     this.#wanted = Promise.withResolvers();

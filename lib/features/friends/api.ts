@@ -1,6 +1,5 @@
 /** The part of the protocol about Friends: people, groups and their tasks. */
 import type { Connection, FriendInfo, GroupInfo, Person, Problem } from "./service/types.ts";
-import type { None, Of } from "../../protocol/command_types.ts";
 
 export const TAKE_MODES = ["off", "ask", "auto"] as const;
 export type TakeMode = (typeof TAKE_MODES)[number];
@@ -89,65 +88,4 @@ export interface FriendsState {
   taskAgents: { agent: string; group: string; number: number }[];
   /** Changes whenever `tasks.list` would answer differently. */
   revision: number;
-}
-
-type InGroup = { group: string };
-type ATask = InGroup & { number: number };
-
-export interface FriendsCommands {
-  "friends.list": Of<None, FriendsState>;
-  /** `moved` confirms that a new address is the same relay. Without `secret`, the last one stays. */
-  "friends.turnOn": Of<{ name: string; relay: string; secret?: string; moved?: boolean }>;
-  "friends.turnOff": Of<None>;
-  /** Tries the relay now, rather than after the back-off. */
-  "friends.retry": Of<None>;
-  "friends.invite": Of<None, { link: string }>;
-  "friends.cancelInvites": Of<None>;
-  /** Asks through a sheet that shows the safety code. */
-  "friends.open": Of<{ link: string; inWindow?: boolean }>;
-  /** Opens the sheet again for someone who is "asking". */
-  "friends.answer": Of<{ friend: string }>;
-  /** Each asks through a sheet. */
-  "friends.remove": Of<{ friend: string }>;
-  "friends.block": Of<{ friend: string }>;
-  "friends.unblock": Of<{ friend: string }>;
-  "friends.reports": Of<{ enabled: boolean }>;
-  /** Turning it on asks through a sheet. */
-  "friends.sync": Of<{ repo: string; enabled: boolean }>;
-
-  "group.create": Of<{ name: string }, InGroup>;
-  /** These five ask through a sheet. All but the last are for the group's admin. */
-  "group.add": Of<InGroup & { member: string }>;
-  "group.remove": Of<InGroup & { member: string }>;
-  "group.link": Of<InGroup & { repo: string }>;
-  "group.unlink": Of<InGroup & { project: string }>;
-  "group.leave": Of<InGroup>;
-  /** A null `mode` clears the setting. "auto" needs the ticked `members`, and shows the warning. */
-  "group.mode": Of<InGroup & TakeScope & { mode: TakeMode | null; members?: string[] }>;
-  "group.limits": Of<InGroup & { atOnce: number; aDay: number }>;
-  /** Turning it on asks through a sheet. */
-  "group.agents": Of<InGroup & { mayPost: boolean }>;
-
-  /** Newest first. */
-  "tasks.list": Of<{ group?: string }, TaskView[]>;
-  "task.read": Of<ATask, { body: string }>;
-  /** With `fromAgent` the work starts from that agent's branch, which must be pushed. */
-  "task.post": Of<InGroup & { project: string; title: string; body: string; fromAgent?: string }>;
-  /** Shows the agent's prompt on a sheet, takes the task, and starts the agent if it won. */
-  "task.take": Of<ATask, { agent: string }>;
-  "task.giveBack": Of<ATask>;
-  "task.cancel": Of<ATask>;
-  "task.finish": Of<ATask & { summary: string }>;
-  /** Starts an agent with no prompt on the task's `result`, to review it or go on from it. */
-  "task.open": Of<ATask, { agent: string }>;
-  /** Moves the branch that the task was posted from to its `result`, after a sheet. */
-  "task.fastForward": Of<ATask>;
-
-  /** It can only make Auto wait. `resetsAt` is in milliseconds since 1970. */
-  "usage.report": Of<{ percent: number; resetsAt?: number }, { waitsUntil: string | null }>;
-  "usage.clear": Of<None>;
-
-  /** It waits on a card in the Inbox. `group` is a name. */
-  "self.task.post": Of<{ title: string; body: string; group?: string }>;
-  "self.task.finish": Of<{ summary: string }, { shared: boolean }>;
 }

@@ -1,13 +1,16 @@
 /** The subcommands about Friends. Everything that changes something is done in the window. */
-import { Refusal } from "../../core/refusals.ts";
+import { table } from "../../base/text/table.ts";
 import { visible } from "../../base/text/visible.ts";
 import { number, textOf } from "../../core/callers/operands.ts";
-import type { Subcommand } from "../../core/callers/subcommand.ts";
-import { table } from "../../base/text/table.ts";
+import type { Service, Subcommand } from "../../core/callers/subcommand.ts";
+import { releaseFreeMemory } from "../../os/platform/free_memory.ts";
+import { revoke } from "../../os/process/own.ts";
+import type { FriendsCalls } from "./daemon.ts";
+import { refusal } from "./refusals.ts";
 
 const OFF = "Friends is off. Turn it on in Settings › Friends.";
 
-export const friends: Subcommand = {
+const friends: Subcommand<FriendsCalls> = {
   usage: "",
   summary: "List your friends and groups",
   operands: [0, 0],
@@ -49,7 +52,7 @@ export const friends: Subcommand = {
   },
 };
 
-export const tasks: Subcommand = {
+const tasks: Subcommand<FriendsCalls> = {
   usage: "",
   summary: "List your groups' tasks",
   operands: [0, 0],
@@ -69,7 +72,7 @@ export const tasks: Subcommand = {
   },
 };
 
-export const openInvite: Subcommand = {
+const openInvite: Subcommand<FriendsCalls> = {
   usage: "LINK",
   summary: "Open a friend's invite link, which the window then asks about",
   details: "A LINK of - is read from standard input, which keeps it out of your shell's history.",
@@ -82,7 +85,7 @@ export const openInvite: Subcommand = {
   },
 };
 
-export const usage: Subcommand = {
+const usage: Subcommand<FriendsCalls> = {
   usage: "report --percent N [--resets-at TIME]",
   summary: "Tell Pond how much of your usage limit is spent",
   details: "From 90 percent, Auto waits until TIME, or for 15 minutes. No report can end a wait.",
@@ -97,7 +100,7 @@ export const usage: Subcommand = {
   async run(invocation) {
     const percent = number(invocation, "--percent");
     if (invocation.operands[0] !== "report" || percent === undefined) {
-      throw new Refusal("bad-usage", "Usage: pond usage report --percent N.");
+      throw refusal("bad-usage", "Usage: pond usage report --percent N.");
     }
     const time = invocation.value("--resets-at");
     const resetsAt = time === undefined
@@ -108,7 +111,7 @@ export const usage: Subcommand = {
       ? Date.parse(time)
       : NaN;
     if (Number.isNaN(resetsAt)) {
-      throw new Refusal("bad-argument", "--resets-at needs a time such as 2027-01-31T18:00:00Z.");
+      throw refusal("bad-argument", "--resets-at needs a time such as 2027-01-31T18:00:00Z.");
     }
     const result = await (await invocation.connect()).call("usage.report", { percent, resetsAt });
     return {
@@ -116,4 +119,13 @@ export const usage: Subcommand = {
       text: result.waitsUntil ? `Auto waits until ${result.waitsUntil}.` : "Auto does not wait.",
     };
   },
+};
+
+export const FRIENDS_SUBCOMMANDS = { friends, tasks, open: openInvite, usage };
+
+export const friendsService: Service = async (socket) => {
+  revoke("run", "sys");
+  const { serveFriends } = await import("./service/service.ts");
+  releaseFreeMemory();
+  await serveFriends(socket);
 };

@@ -1,7 +1,8 @@
-import { failed, refused, timeout, usage } from "../../base/refusal.ts";
+import { catalogue, failed, refused, timeout, usage } from "../../base/refusal.ts";
+import { REFUSALS as CORE } from "../../core/refusals.ts";
 
-/** About friends, groups and tasks. */
-export const FRIENDS_REFUSALS = {
+export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...CORE,
   "friends-off": failed("Friends is off. Turn it on in Settings › Friends."),
   "friends-keyring": failed("Friends keeps its keys in the keyring. Unlock it and try again."),
   "no-such-friend": failed("That person is not among your friends. See `pond friends`."),
@@ -41,4 +42,6 @@ export const FRIENDS_REFUSALS = {
   ),
   "which-group": usage("Several groups fit. Ask the owner which, and give its name."),
   "no-task": failed("This agent is not working on a friend's task. There is nothing to finish."),
-} as const;
+});
+
+export type RefusalCode = keyof typeof REFUSALS;

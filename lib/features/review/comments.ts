@@ -1,8 +1,9 @@
 import * as z from "zod";
-import type { LineComment } from "../../apps/daemon/api.ts";
-import { MAX_COMMENT_LENGTH, MAX_COMMENTS, MAX_QUOTE_LENGTH } from "../../base/limits.ts";
 import { InnerPath } from "../../base/text/checked.ts";
 import { visible } from "../../base/text/visible.ts";
+import { quoted } from "../../core/agents/quoted.ts";
+import type { LineComment } from "./api.ts";
+import { MAX_COMMENT_LENGTH, MAX_COMMENTS, MAX_QUOTE_LENGTH } from "./limits.ts";
 
 export const Comments: z.ZodType<LineComment[]> = z.array(z.object({
   path: InnerPath,
@@ -11,14 +12,6 @@ export const Comments: z.ZodType<LineComment[]> = z.array(z.object({
   quote: z.string().max(MAX_QUOTE_LENGTH),
   text: z.string().max(MAX_COMMENT_LENGTH),
 })).max(MAX_COMMENTS);
-
-/**
- * Text that Pond passes on from a file or from GitHub, on one line and in backticks. The
- * backslash keeps Claude Code from reading an `@path` in it as a file to attach.
- */
-export function quoted(text: string): string {
-  return `\`${visible(text.trim()).replaceAll("\n", " ").replace(/(?<=\s)@/g, "\\@")}\``;
-}
 
 export function commentsPrompt(comments: LineComment[]): string {
   const items = comments.map(({ path, side, line, quote, text }, index) =>

@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { LineComment } from "../../apps/daemon/api.ts";
+import type { LineComment } from "./api.ts";
 import { Comments } from "./comments.ts";
 
 /** What the owner has marked and written while reviewing. */

@@ -4,8 +4,8 @@ import { lstat } from "../../base/files.ts";
 import { WorktreeDiff } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { mergeBaseOf, positionOf } from "../../core/git/position.ts";
-import type { ChangedFile } from "../../apps/daemon/api.ts";
-import { isRefusal, Refusal } from "../../core/refusals.ts";
+import type { ChangedFile } from "./api.ts";
+import { isRefusal, refusal } from "./refusals.ts";
 
 /** Past these a file is folded, and then not read at all. */
 const HUGE = { lines: 3000, bytes: 400_000 };
@@ -47,7 +47,7 @@ async function diffFromMergeBase(
         });
       if (output && output.length <= MAX_DIFF_BYTES) return output;
     }
-    throw new Refusal("diff-too-large");
+    throw refusal("diff-too-large");
   });
 }
 
@@ -108,6 +108,6 @@ export function parseDiff(output: string): ScannedFile[] {
       hunks,
     };
   });
-  if (next !== sections.length) throw new Refusal("git-failed");
+  if (next !== sections.length) throw refusal("git-failed");
   return files;
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { system } from "../../os/platform/system.ts";
-import { Refusal } from "../../core/refusals.ts";
+import { refusal } from "./refusals.ts";
 
 const MAX_WATCHED_FOLDERS = 20_000;
 
@@ -34,7 +34,7 @@ export class TreeWatcher {
     } catch (error) {
       this.#watcher = undefined;
       if (error instanceof Deno.errors.NotFound) return this.onChange();
-      throw new Refusal("cannot-watch");
+      throw refusal("cannot-watch");
     }
     this.#watched = watched;
     this.#listen(this.#watcher);

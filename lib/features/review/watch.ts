@@ -1,8 +1,8 @@
-import type { Agent } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
 import { Coalesced } from "../../base/async/coalesced.ts";
-import { failureOf } from "../../protocol/connection.ts";
-import type { Result, Review } from "../../apps/daemon/api.ts";
+import type { Agent } from "../../core/agents/agent.ts";
+import { failureOf } from "../../protocol/answer.ts";
+import type { Patch, Review } from "./api.ts";
+import type { ReviewHost } from "./host.ts";
 import type { ReviewNotes } from "./notes.ts";
 import { scanFiles, type ScannedFile } from "./scan.ts";
 import { TreeWatcher } from "./tree_watcher.ts";
@@ -26,8 +26,8 @@ export class ReviewWatch {
   #scans: Coalesced;
   #watcher = new TreeWatcher(() => this.#scans.request());
 
-  constructor(private parts: Parts, readonly agent: Agent, private watching: Watching) {
-    this.#scans = new Coalesced(() => this.#scan(), { clock: parts.clock, restMs: REST_MS });
+  constructor(private host: ReviewHost, readonly agent: Agent, private watching: Watching) {
+    this.#scans = new Coalesced(() => this.#scan(), { clock: host.clock, restMs: REST_MS });
   }
 
   async first(): Promise<Review> {
@@ -37,7 +37,7 @@ export class ReviewWatch {
     return review;
   }
 
-  patches(paths: string[]): Result<"review.patches"> {
+  patches(paths: string[]): Patch[] {
     const files = new Map(this.#files.map((file) => [file.path, file]));
     const found = [];
     let length = 0;
@@ -78,7 +78,7 @@ export class ReviewWatch {
 
   async #scan(): Promise<void> {
     if (this.#isClosed) return;
-    const { projects, home } = this.parts;
+    const { projects, home } = this.host;
     try {
       const git = await projects.worktreeOf(this.agent);
       const unwatched = await this.#watcher.follow(git).catch(failureOf);

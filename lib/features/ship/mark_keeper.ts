@@ -1,16 +1,16 @@
-import type { Agent } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
 import { Coalesced } from "../../base/async/coalesced.ts";
-import { defaultRemote, fetchBranch, withoutRemote } from "../../core/git/repository.ts";
-import type { Marks, PullRequest } from "../../apps/daemon/api.ts";
 import { RefName } from "../../base/text/checked.ts";
-import { GitHub } from "../../core/git/github.ts";
+import type { Agent } from "../../core/agents/agent.ts";
+import { GitHub, type PullRequest } from "../../core/git/github.ts";
+import { defaultRemote, fetchBranch, withoutRemote } from "../../core/git/repository.ts";
+import type { Marks } from "./api.ts";
+import type { ShipHost } from "./host.ts";
 import { conflict, type Survey, survey } from "./marks.ts";
 
 const REST_MS = 500;
 const FETCH_TIMEOUT_MS = 20_000;
 
-type Sources = Pick<Parts, "agents" | "projects" | "changes" | "home" | "clock">;
+type Sources = Pick<ShipHost, "agents" | "projects" | "changes" | "home" | "clock">;
 
 /** Every agent's marks. They are renewed when asked for, one scan at a time, and never by a timer. */
 export class MarkKeeper {
@@ -20,8 +20,8 @@ export class MarkKeeper {
   #due = new Set<Agent>();
   #scans: Coalesced;
 
-  constructor(private parts: Sources) {
-    this.#scans = new Coalesced(() => this.#scan(), { clock: parts.clock, restMs: REST_MS });
+  constructor(private host: Sources) {
+    this.#scans = new Coalesced(() => this.#scan(), { clock: host.clock, restMs: REST_MS });
   }
 
   of(agent: Agent): Marks | null {
@@ -59,20 +59,20 @@ export class MarkKeeper {
   }
 
   async askGitHub(agent: Agent): Promise<PullRequest | null> {
-    const github = await GitHub.of(await this.parts.projects.git(agent.record.repo));
+    const github = await GitHub.of(await this.host.projects.git(agent.record.repo));
     const found = await github?.find(agent.record.branch) ?? null;
     this.#pullRequests.set(agent, found);
-    this.parts.changes.notify();
+    this.host.changes.notify();
     return found;
   }
 
   #surveyOf(agent: Agent): Survey | undefined {
-    const isCurrent = agent.status !== "archived" && this.parts.agents.has(agent);
+    const isCurrent = agent.status !== "archived" && this.host.agents.has(agent);
     return isCurrent ? this.#surveys.get(agent) : undefined;
   }
 
   async #fetchBase({ record }: Agent): Promise<void> {
-    const git = await this.parts.projects.git(record.repo);
+    const git = await this.host.projects.git(record.repo);
     const remote = defaultRemote(git);
     const branch = withoutRemote(record.base, remote);
     if (remote) await fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS });
@@ -83,18 +83,18 @@ export class MarkKeeper {
     this.#due.clear();
     // A scan that fails leaves no marks, rather than ones that look clean.
     for (const agent of due) await this.#survey(agent).catch(() => this.#surveys.delete(agent));
-    this.parts.changes.notify();
+    this.host.changes.notify();
     for (const [index, agent] of due.entries()) {
-      for (const other of this.parts.agents.all) {
+      for (const other of this.host.agents.all) {
         if (due.lastIndexOf(other, index) === -1) await this.#compare(agent, other);
       }
     }
-    this.parts.changes.notify();
+    this.host.changes.notify();
   }
 
   async #survey(agent: Agent): Promise<void> {
-    const git = await this.parts.projects.worktreeOf(agent);
-    const found = await survey(git, agent.record, this.parts.home.scratch);
+    const git = await this.host.projects.worktreeOf(agent);
+    const found = await survey(git, agent.record, this.host.home.scratch);
     this.#surveys.set(agent, found);
     const { record } = agent;
     // The agent may have switched to a branch of its own naming.
@@ -106,7 +106,7 @@ export class MarkKeeper {
   }
 
   async #compare(one: Agent, other: Agent): Promise<void> {
-    const { projects, home } = this.parts;
+    const { projects, home } = this.host;
     const [a, b] = [this.#surveyOf(one), this.#surveyOf(other)];
     const mayConflict = a && b && one.record.repo === other.record.repo &&
       !a.paths.isDisjointFrom(b.paths) &&

@@ -5,10 +5,10 @@ import { tryMerge } from "../../core/git/merge.ts";
 import { countCommits, mergeBaseOf, type Position, positionOf } from "../../core/git/position.ts";
 import { commitOf, isAncestor } from "../../core/git/repository.ts";
 import { inScratch, objectsAside } from "../../core/git/scratch.ts";
-import type { Marks } from "../../apps/daemon/api.ts";
-import type { Environment } from "../../os/platform/system.ts";
-import { isRefusal } from "../../core/refusals.ts";
 import type { AgentRecord } from "../../core/store/agent_records.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import type { Marks } from "./api.ts";
+import { isRefusal } from "./refusals.ts";
 
 /** A base further ahead than this is not searched for a squash that it has since changed. */
 const MAX_SQUASH_SEARCH = 500;

@@ -1,50 +1,50 @@
 /** The one place that pushes. */
+import { ObjectId, RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
-import type { Parts } from "../../core/agents/parts.ts";
+import { withoutCredentials } from "../../core/git/address.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
 import { type Git, REMOTE_CAUSES } from "../../core/git/git.ts";
+import { GitHub } from "../../core/git/github.ts";
 import { listCommits } from "../../core/git/position.ts";
 import { commitOf, defaultBranch, withoutRemote } from "../../core/git/repository.ts";
-import { failureOf } from "../../protocol/connection.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { pushQuestion } from "../../core/sheets/questions.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
-import { ObjectId, RefName } from "../../base/text/checked.ts";
-import { withoutCredentials } from "../../core/git/address.ts";
-import { GitHub } from "../../core/git/github.ts";
-import { onBranch, WITH_HOOKS } from "./local.ts";
+import { failureOf } from "../../protocol/answer.ts";
+import type { ShipHost } from "./host.ts";
+import { WITH_HOOKS } from "./local.ts";
 import { programsFor } from "./programs.ts";
+import { pushQuestion } from "./questions.ts";
+import { refusal, REFUSALS } from "./refusals.ts";
 
 /**
  * Pushes the commit that the sheet showed, and opens a draft pull request if there is none.
  * Resolves with why none was opened, if the push succeeded and that did not.
  */
 export async function pushAndDraft(
-  parts: Parts,
+  host: ShipHost,
   agent: Agent,
   { title, body, asker }: { title: string; body: string; asker: Asker },
 ): Promise<string | null> {
-  const { git, branch, base, head, tips, remote } = await onBranch(parts, agent);
-  if (!remote) throw new Refusal("no-remote");
-  const usual = withoutRemote(
-    (await defaultBranch(await parts.projects.git(agent.record.repo))).name,
+  const { git, branch, base, head, tips, remote } = await host.projects.onBranch(agent);
+  if (!remote) throw refusal("no-remote");
+  const defaultName = withoutRemote(
+    (await defaultBranch(await host.projects.git(agent.record.repo))).name,
     remote,
   );
-  if (branch === base || branch === usual) throw new Refusal("push-base");
+  if (branch === base || branch === defaultName) throw refusal("push-base");
   // The owner's own unpushed commits on the base leave with the branch, so they are listed too.
   const theirBase = await commitOf(git, `refs/remotes/${remote}/${base}`);
   const commits = await listCommits(git, head, theirBase ? [theirBase] : tips);
-  if (commits.commits.length === 0) throw new Refusal("nothing-to-ship");
+  if (commits.commits.length === 0) throw refusal("nothing-to-ship");
 
   const [destination, uncommitted, github] = await Promise.all([
     destinationOf(git, remote),
-    uncommittedFiles(git, parts.home.scratch),
+    uncommittedFiles(git, host.home.scratch),
     GitHub.of(git),
   ]);
   const isOpen = async () => ["draft", "open"].includes((await github?.find(branch))?.state ?? "");
-  const into = theirBase ? base : usual;
+  const into = theirBase ? base : defaultName;
   const wantsDraft = github && !await isOpen().catch(() => false);
-  await parts.sheets.ask(
+  await host.sheets.ask(
     pushQuestion(agent.record, {
       remote,
       address: withoutCredentials(destination.address),
@@ -59,13 +59,13 @@ export async function pushAndDraft(
     asker,
   );
 
-  const now = await parts.projects.worktreeOf(agent);
+  const now = await host.projects.worktreeOf(agent);
   if (JSON.stringify(await destinationOf(now, remote)) !== JSON.stringify(destination)) {
-    throw new Refusal("changed-meanwhile");
+    throw refusal("changed-meanwhile");
   }
   await push(now, { remote, branch, commit: head });
   agent.save({ branch });
-  if (!github) return new Refusal("not-github").message;
+  if (!github) return refusal("not-github").message;
   if (!wantsDraft) return null;
   return github.createDraft({ branch, base: into, title, body }).then(
     () => null,
@@ -80,7 +80,7 @@ async function destinationOf(
 ): Promise<{ address: string; programs: string[] }> {
   const [address, another] =
     (await git.text(["remote", "get-url", "--push", "--all", "--", remote])).split("\n");
-  if (another !== undefined) throw new Refusal("push-addresses");
+  if (another !== undefined) throw refusal("push-addresses");
   return { address, programs: await programsFor(git, "push") };
 }
 
@@ -96,10 +96,10 @@ async function push(
     // An empty value clears the options that would be sent to the server.
     config: [[`remote.${remote}.mirror`, "false"], ["push.pushOption", ""]],
     causes: [
-      [/\[rejected\].*\((non-fast-forward|fetch first)\)/, "push-diverged"],
-      [/\[remote rejected\]/, "push-declined"],
+      [/\[rejected\].*\((non-fast-forward|fetch first)\)/, REFUSALS["push-diverged"]],
+      [/\[remote rejected\]/, REFUSALS["push-declined"]],
       ...REMOTE_CAUSES,
     ],
-    otherwise: "push-failed",
+    otherwise: REFUSALS["push-failed"],
   });
 }

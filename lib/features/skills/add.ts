@@ -1,13 +1,14 @@
 import { basename, relative } from "node:path";
 import { lstat } from "../../base/files.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { visible } from "../../base/text/visible.ts";
 import { inScratch } from "../../core/git/scratch.ts";
 import type { Home } from "../../os/home.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { visible } from "../../base/text/visible.ts";
 import { placeBundle, readBundle } from "./bundle.ts";
 import { download } from "./download.ts";
 import { MAX_SOURCE_DEPTH, MAX_SOURCE_FOLDERS, MAX_SOURCE_SKILLS } from "./limits.ts";
+import { refusal } from "./refusals.ts";
 import { describeSkill, isManifestName, type SkillInfo } from "./skill.ts";
 import { parseFolder, parseRepository } from "./source.ts";
 import { skillFolder } from "./store.ts";
@@ -45,7 +46,7 @@ async function addFrom(home: Home, source: string): Promise<Added> {
   let firstRefusal: Refusal | undefined;
   const { found, linked } = await findSkills(source);
   for (const link of linked) {
-    const { message } = firstRefusal = new Refusal("skill-linked");
+    const { message } = firstRefusal = refusal("skill-linked");
     result.refused.push({ folder: visible(relative(source, link)), problem: message });
   }
   for (const folder of found) {
@@ -54,7 +55,7 @@ async function addFrom(home: Home, source: string): Promise<Added> {
       const twin = result.added.find(({ name }) => name === info.name);
       // Repositories often carry one skill twice, for different agents.
       if (twin?.hash === info.hash) continue;
-      if (twin) throw new Refusal("skill-name-twice");
+      if (twin) throw refusal("skill-name-twice");
       const place = skillFolder(home, info.name);
       const replaced = await lstat(place) !== null;
       await placeBundle(bundle, place, { replace: true });
@@ -65,7 +66,7 @@ async function addFrom(home: Home, source: string): Promise<Added> {
       result.refused.push({ folder: visible(relative(source, folder)), problem: error.message });
     }
   }
-  if (result.added.length === 0) throw firstRefusal ?? new Refusal("skill-none-found");
+  if (result.added.length === 0) throw firstRefusal ?? refusal("skill-none-found");
   return result;
 }
 
@@ -87,7 +88,7 @@ async function findSkills(source: string): Promise<{ found: string[]; linked: st
       }
     }
     if (queue.length > MAX_SOURCE_FOLDERS || found.length > MAX_SOURCE_SKILLS) {
-      throw new Refusal("skill-source-too-large");
+      throw refusal("skill-source-too-large");
     }
   }
   return { found, linked };

@@ -1,10 +1,11 @@
 /** A skill's files, held in memory so that what was hashed is what is written. */
 import { createHash } from "node:crypto";
 import { dirname } from "node:path";
-import { Refusal, type RefusalCode } from "../../core/refusals.ts";
 import { isWithin, realPath } from "../../base/paths.ts";
+import { Refusal } from "../../base/refusal.ts";
 import { visible } from "../../base/text/visible.ts";
 import { MAX_BUNDLE_BYTES, MAX_BUNDLE_DEPTH, MAX_BUNDLE_FILES } from "./limits.ts";
+import { refusal, type RefusalCode } from "./refusals.ts";
 
 interface BundleFile {
   path: string;
@@ -24,27 +25,27 @@ export async function readBundle(folder: string): Promise<Bundle> {
   let size = 0;
 
   async function walk(root: string, from: string, names: string[]): Promise<void> {
-    if (names.length > MAX_BUNDLE_DEPTH) throw new Refusal("skill-too-large");
+    if (names.length > MAX_BUNDLE_DEPTH) throw refusal("skill-too-large");
     for await (const { name } of Deno.readDir(from)) {
       if (LEFT_OUT.test(name)) continue;
       const path = [...names, name].join("/");
       // On a Mac, two names that differ by case or composition are one file.
       const folded = path.normalize().toLowerCase();
-      const refusal = (code: RefusalCode) => new Refusal(code, `${visible(JSON.stringify(path))}:`);
-      if (/[\p{Cc}\ufffd]/u.test(name) || seen.has(folded)) throw refusal("skill-odd-file");
+      const refuse = (code: RefusalCode) => refusal(code, `${visible(JSON.stringify(path))}:`);
+      if (/[\p{Cc}\ufffd]/u.test(name) || seen.has(folded)) throw refuse("skill-odd-file");
       seen.add(folded);
       const real = realPath(`${from}/${name}`);
-      if (!real || !isWithin(real, root) || isWithin(from, real)) throw refusal("skill-link");
+      if (!real || !isWithin(real, root) || isWithin(from, real)) throw refuse("skill-link");
       const info = await Deno.lstat(real);
-      if (seen.size - files.length > MAX_BUNDLE_FILES) throw new Refusal("skill-too-large");
+      if (seen.size - files.length > MAX_BUNDLE_FILES) throw refusal("skill-too-large");
       if (info.isDirectory) {
         await walk(root, real, [...names, name]);
         continue;
       }
-      if (!info.isFile) throw refusal("skill-odd-file");
+      if (!info.isFile) throw refuse("skill-odd-file");
       size += info.size;
       if (size > MAX_BUNDLE_BYTES || files.length === MAX_BUNDLE_FILES) {
-        throw new Refusal("skill-too-large");
+        throw refusal("skill-too-large");
       }
       files.push({ path, bytes: await Deno.readFile(real), executable: (info.mode! & 0o100) > 0 });
     }
@@ -54,7 +55,7 @@ export async function readBundle(folder: string): Promise<Bundle> {
     const root = await Deno.realPath(folder);
     await walk(root, root, []);
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal("skill-unreadable");
+    throw error instanceof Refusal ? error : refusal("skill-unreadable");
   }
   return files.sort((a, b) => a.path < b.path ? -1 : 1);
 }

@@ -1,28 +1,36 @@
-/** The gate with its facts gathered, and its verdict in the form that Claude Code's hook takes. */
+/** The gate with its facts gathered. */
 import { basename } from "node:path";
+import { trace } from "../../base/trace.ts";
+import type { ToolUse, ToolVerdict } from "../../core/agents/agent_cli.ts";
+import type { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import { readUnlinked } from "../../os/platform/read_unlinked.ts";
-import { Refusal, type RefusalCode } from "../../core/refusals.ts";
+import { gate } from "./gate.ts";
 import { MAX_OUTPUT_FILE_BYTES } from "./limits.ts";
-import { gate, pathField, pathOf, type ToolCall } from "./gate.ts";
+import { refusal, type RefusalCode } from "./refusals.ts";
 import type { Sandbox } from "./sandbox.ts";
-import type { ToolAnswer } from "../../clis/claude/tool_hook.ts";
-import { trace } from "../../core/sandbox/trace.ts";
 
 /** Older copies are removed. Each is read moments after it is made, or once the owner agrees. */
 const MAX_COPIES = 32;
 
 /** Needs FFI, so it runs in the daemon. */
-export function checkTool(call: ToolCall, sandbox: Sandbox, skillTools: string[] = []): ToolAnswer {
-  const refuse = (code: RefusalCode): ToolAnswer => ({ refusal: new Refusal(code).message });
-  const path = pathOf(call);
-  const verdict = gate(call, { sandbox, skillTools, traced: path === null ? null : trace(path) });
+export function checkTool(
+  use: ToolUse,
+  { sandbox, tools: skillTools = [], steering }: {
+    sandbox: Sandbox;
+    tools?: string[];
+    steering: SteeringFiles;
+  },
+): ToolVerdict {
+  const refuse = (code: RefusalCode): ToolVerdict => ({ refusal: refusal(code).message });
+  const traced = "path" in use && use.path !== null ? trace(use.path) : null;
+  const verdict = gate(use, { sandbox, skillTools, traced, steering });
   if (verdict.is === "refuse") return refuse(verdict.code);
   if (verdict.is === "pass") return {};
   const bytes = readUnlinked(verdict.root, verdict.path, MAX_OUTPUT_FILE_BYTES);
   if (!bytes) return refuse("output-not-file");
   const copy = `${newCopyFolder(`${sandbox.folder}/copies`)}/${basename(verdict.path)}`;
   Deno.writeFileSync(copy, bytes);
-  return { change: { [pathField(call.tool)!]: copy } };
+  return { path: copy };
 }
 
 function newCopyFolder(copies: string): string {

@@ -1,10 +1,10 @@
 /** `pond skill`. It needs no daemon, and loads its code only when it runs. */
-import { prepareHome } from "../../os/home.ts";
-import { Refusal } from "../../core/refusals.ts";
-import type { SkillInfo } from "./skill.ts";
-import { print, revoke } from "../../os/process/own.ts";
-import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
 import { table } from "../../base/text/table.ts";
+import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+import { prepareHome } from "../../os/home.ts";
+import { print, revoke } from "../../os/process/own.ts";
+import { refusal } from "./refusals.ts";
+import type { SkillInfo } from "./skill.ts";
 
 const USAGE = "add DIR|GIT_URL | list | remove NAME | run NAME -- COMMAND...";
 
@@ -21,7 +21,7 @@ async function add({ home, env }: Invocation, [source]: string[]): Promise<Outpu
       ignored.map((what) => `${name}: ${IGNORED[what]}`)
     ),
     ...result.refused.map(({ folder, problem }) => `${folder} was not added: ${problem}`),
-    ...(backEnd ? [] : [new Refusal("no-sandbox").message]),
+    ...(backEnd ? [] : [refusal("no-sandbox").message]),
   ];
   for (const warning of warnings) print(Deno.stderr, `pond: ${warning}`);
   const lines = result.added.map(({ name, replaced }) =>
@@ -74,7 +74,7 @@ export const skill: Subcommand = {
     const [name, ...rest] = invocation.operands;
     const [action, least = 0, most = 0] = ACTIONS.get(name) ?? [];
     if (!action || rest.length < least || rest.length > most) {
-      throw new Refusal("bad-usage", `Usage: pond skill ${USAGE}.`);
+      throw refusal("bad-usage", `Usage: pond skill ${USAGE}.`);
     }
     revoke("net");
     prepareHome(invocation.home());

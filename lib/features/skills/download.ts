@@ -1,14 +1,14 @@
 /** Takes the skills out of a repository with no checkout, so no hook, filter or submodule runs. */
 import { basename, dirname } from "node:path";
 import { makeParents } from "../../base/files.ts";
+import { isWithin, isWithinAny } from "../../base/paths.ts";
+import { InnerPath } from "../../base/text/checked.ts";
 import { readBlobs } from "../../core/git/blobs.ts";
 import { Git, REMOTE_CAUSES } from "../../core/git/git.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { isWithin, isWithinAny } from "../../base/paths.ts";
-import { InnerPath } from "../../base/text/checked.ts";
 import { MAX_SOURCE_BYTES, MAX_SOURCE_FILES, MAX_SOURCE_SKILLS } from "./limits.ts";
 import { skillName } from "./names.ts";
+import { refusal, REFUSALS } from "./refusals.ts";
 import { isManifestName } from "./skill.ts";
 import type { Repository } from "./source.ts";
 
@@ -37,11 +37,11 @@ export async function download(
     {
       env,
       timeoutMs: FETCH_TIMEOUT_MS,
-      causes: [[/couldn't find remote ref/, "no-such-branch"], ...REMOTE_CAUSES],
+      causes: [[/couldn't find remote ref/, REFUSALS["no-such-branch"]], ...REMOTE_CAUSES],
     },
   );
   const blobs = skillBlobs(await git.list(["ls-tree", "-rlz", "FETCH_HEAD"], { env }), under);
-  const contents = await readBlobs(git, blobs.map(({ id }) => id));
+  const contents = await readBlobs(git, blobs.map(({ id }) => id), REFUSALS["git-failed"]);
   // A skill at the root with no name of its own takes the repository's.
   const root = `${into}/${skillName(basename(url).replace(/^.*:|\.git$/g, "")) || "_"}`;
   for (const [index, { mode, path }] of blobs.entries()) {
@@ -55,7 +55,7 @@ export async function download(
         await Deno.writeFile(root + path, contents[index], options);
       }
     } catch {
-      throw new Refusal("skill-odd-file");
+      throw refusal("skill-odd-file");
     }
   }
   return under ? `${root}/${under}` : root;
@@ -68,12 +68,12 @@ function skillBlobs(listing: string[], under: string): Blob[] {
   });
   const roots = all.filter(({ path }) => isManifestName(basename(path)))
     .map(({ path }) => dirname(path)).filter((folder) => isWithin(folder, `/${under}`));
-  if (roots.length === 0) throw new Refusal("skill-none-found");
-  if (roots.length > MAX_SOURCE_SKILLS) throw new Refusal("skill-source-too-large");
+  if (roots.length === 0) throw refusal("skill-none-found");
+  if (roots.length > MAX_SOURCE_SKILLS) throw refusal("skill-source-too-large");
   const blobs = all.filter(({ path }) => isWithinAny(dirname(path), roots));
   const bytes = blobs.reduce((sum, { size }) => sum + size, 0);
   if (blobs.length > MAX_SOURCE_FILES || bytes > MAX_SOURCE_BYTES) {
-    throw new Refusal("skill-source-too-large");
+    throw refusal("skill-source-too-large");
   }
   return blobs;
 }

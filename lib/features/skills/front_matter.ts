@@ -1,7 +1,7 @@
 /** Reads a SKILL.md as authors write it, which is not always as YAML allows. */
 import { parse } from "yaml";
-import { Refusal } from "../../core/refusals.ts";
 import { MAX_FRONT_MATTER_LENGTH } from "./limits.ts";
+import { refusal } from "./refusals.ts";
 
 type Fields = Map<string, unknown>;
 
@@ -21,14 +21,14 @@ function fieldKey(key: string): string {
 export function parseManifest(text: string): Manifest {
   const lines = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
   const first = lines.findIndex((line) => line.trim() !== "");
-  if (first === -1) throw new Refusal("skill-not-text");
+  if (first === -1) throw refusal("skill-not-text");
   if (!/^\s*---+\s*$/.test(lines[first])) {
     return { fields: new Map(), body: lines.join("\n"), bodyLine: 1 };
   }
   const last = lines.findIndex((line, index) => index > first && /^(---+|\.\.\.)\s*$/.test(line));
-  if (last === -1) throw new Refusal("skill-front-matter");
+  if (last === -1) throw refusal("skill-front-matter");
   const head = lines.slice(first + 1, last).join("\n");
-  if (head.length > MAX_FRONT_MATTER_LENGTH) throw new Refusal("skill-too-large");
+  if (head.length > MAX_FRONT_MATTER_LENGTH) throw refusal("skill-too-large");
   return { fields: parseFields(head), body: lines.slice(last + 1).join("\n"), bodyLine: last + 2 };
 }
 

@@ -1,15 +1,18 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { delay } from "../../base/async/deadline.ts";
-import type { Client } from "../../protocol/client.ts";
-import type { Result } from "../../apps/daemon/api.ts";
-import { isRefusal } from "../../core/refusals.ts";
+import type { Channel, ResultOf } from "../../protocol/channel.ts";
+import type { SkillCalls } from "./commands.ts";
 import { gateNames, offerSkillTools } from "./offer_tools.ts";
+import { isRefusal } from "./refusals.ts";
 import { type SkillServers, startSkillServers } from "./servers.ts";
 
 const RETRY_MS = 1000;
 
 /** Runs the active skill's own servers, and offers their tools, until the daemon has gone. */
-export async function followSkillServers(server: McpServer, client: Client): Promise<void> {
+export async function followSkillServers(
+  server: McpServer,
+  client: Channel<SkillCalls>,
+): Promise<void> {
   let running: SkillServers | undefined;
   const offer = offerSkillTools(server, (name, args) => running!.call(name, args));
   for (let after: string | null = null;;) {
@@ -32,9 +35,9 @@ export async function followSkillServers(server: McpServer, client: Client): Pro
 
 /** Undefined once there is nothing more to follow. The agent's own burst of requests will pass. */
 async function nextServers(
-  client: Client,
+  client: Channel<SkillCalls>,
   after: string | null,
-): Promise<Result<"self.servers.next"> | undefined> {
+): Promise<ResultOf<SkillCalls["self.servers.next"]> | undefined> {
   for (;; await delay(RETRY_MS)) {
     try {
       return await client.call("self.servers.next", { after });

@@ -1,4 +1,4 @@
-/** Puts a skill's tools on Pond's own MCP server, which a running Claude Code is already using. */
+/** Puts a skill's tools on Pond's own MCP server, which a running agent is already using. */
 import type { McpServer, RegisteredTool } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import type { SkillServers, SkillTool } from "./servers.ts";
@@ -8,7 +8,7 @@ export function gateNames(tools: SkillTool[]): string[] {
   return tools.map(({ name }) => `mcp__pond__${name}`);
 }
 
-/** Returns a function that replaces the offered tools, and tells Claude Code that they changed. */
+/** Returns a function that replaces the offered tools, and tells the agent that they changed. */
 export function offerSkillTools(
   server: McpServer,
   call: SkillServers["call"],

@@ -1,17 +1,18 @@
 /** What a skill left in its workspace, and the owner's way of taking it into the project. */
 import { dirname, relative } from "node:path";
 import { lstat, makeParents } from "../../base/files.ts";
+import { InnerPath } from "../../base/text/checked.ts";
+import type { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
 import { readUnlinked } from "../../os/platform/read_unlinked.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { guardedPaths, runsLater } from "../../core/worktrees/steering/runs_later.ts";
-import { InnerPath } from "../../base/text/checked.ts";
 import { projectWork, workFolders } from "./folders.ts";
 import { MAX_BUNDLE_DEPTH, MAX_OUTPUT_ENTRIES, MAX_OUTPUT_FILE_BYTES } from "./limits.ts";
 import { isSkillName } from "./names.ts";
+import { refusal } from "./refusals.ts";
 
-/** A `Sandbox` is one. Both paths are real. */
+/** Both paths are real. */
 interface OutputPlace {
+  steering: SteeringFiles;
   workspace: string;
   project: string;
   guarded?: string[];
@@ -27,19 +28,23 @@ export interface OutputFile {
 
 /** The output of each skill that has been used in a project. */
 export async function outputIn(
-  home: Home,
+  { home, steering }: { home: Home; steering: SteeringFiles },
   project: string,
 ): Promise<{ name: string; files: OutputFile[]; truncated: boolean }[]> {
   const names = (await namesIn(projectWork(home, project))).filter(isSkillName);
   return Promise.all(names.map(async (name) => ({
     name,
-    ...await listOutput({ project, workspace: workFolders(home, { project, name }).workspace }),
+    ...await listOutput({
+      steering,
+      project,
+      workspace: workFolders(home, { project, name }).workspace,
+    }),
   })));
 }
 
 /** Plain files only, the shallowest first. */
 export async function listOutput(
-  { workspace, project, guarded = guardedPaths(project, []) }: OutputPlace,
+  { steering, workspace, project, guarded = steering.guardedPaths(project, []) }: OutputPlace,
 ): Promise<{ files: OutputFile[]; truncated: boolean }> {
   const files: OutputFile[] = [];
   const queue = (await lstat(workspace))?.isDirectory ? [{ folder: workspace, depth: 0 }] : [];
@@ -55,7 +60,7 @@ export async function listOutput(
         files.push({
           path,
           bytes: info.size,
-          copy: runsLater(path, guarded) ? "runs-later" : change,
+          copy: steering.runsLater(path, guarded) ? "runs-later" : change,
         });
       } else if (info?.isDirectory) {
         if (depth === MAX_BUNDLE_DEPTH) truncated = true;
@@ -80,17 +85,17 @@ async function namesIn(folder: string): Promise<string[]> {
 
 /** Copies one file to the path `to` in the project. It arrives whole, and never executable. */
 export async function copyOutput(
-  { workspace, project, guarded = guardedPaths(project, []) }: OutputPlace,
+  { steering, workspace, project, guarded = steering.guardedPaths(project, []) }: OutputPlace,
   { path, to = path, replace = false }: { path: string; to?: string; replace?: boolean },
 ): Promise<void> {
-  if (runsLater(to, guarded)) throw new Refusal("skill-runs-later");
-  if (!InnerPath.safeParse(to).success) throw new Refusal("output-blocked");
+  if (steering.runsLater(to, guarded)) throw refusal("skill-runs-later");
+  if (!InnerPath.safeParse(to).success) throw refusal("output-blocked");
   const bytes = readUnlinked(workspace, path, MAX_OUTPUT_FILE_BYTES);
-  if (!bytes) throw new Refusal("output-not-file");
+  if (!bytes) throw refusal("output-not-file");
   const target = `${project}/${to}`;
-  if (!await makeParents(project, to)) throw new Refusal("output-blocked");
+  if (!await makeParents(project, to)) throw refusal("output-blocked");
   const existing = await lstat(target);
-  if (existing && !existing.isFile) throw new Refusal("output-blocked");
+  if (existing && !existing.isFile) throw refusal("output-blocked");
 
   const draft = `${dirname(target)}/.pond-${crypto.randomUUID()}`;
   try {
@@ -98,7 +103,7 @@ export async function copyOutput(
     // Unlike a rename, a link fails if the name is taken.
     await (replace ? Deno.rename(draft, target) : Deno.link(draft, target));
   } catch (error) {
-    throw error instanceof Deno.errors.AlreadyExists ? new Refusal("output-exists") : error;
+    throw error instanceof Deno.errors.AlreadyExists ? refusal("output-exists") : error;
   } finally {
     await Deno.remove(draft).catch(() => {});
   }

@@ -1,6 +1,8 @@
-import { failed, refused, usage } from "../../base/refusal.ts";
+import { catalogue, failed, refused, usage } from "../../base/refusal.ts";
+import { REFUSALS as CORE } from "../../core/refusals.ts";
 
-export const SKILL_REFUSALS = {
+export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...CORE,
   "no-such-skill": failed("There is no such skill. See `pond skill list`."),
   "skill-source": usage("That is neither a folder nor a git address. Give one of those."),
   "skill-address-secret": usage(
@@ -31,9 +33,6 @@ export const SKILL_REFUSALS = {
     "There is too much there to search for skills. Name the skill's own folder.",
   ),
 
-  "sandbox-project": refused(
-    "A skill cannot use this folder as its project, since that would show it your home folder, credentials or Pond's files. Run it from a project's own folder.",
-  ),
   "sandbox-workspace": refused(
     "The skill's workspace was replaced by a link. Remove the link from skill-work in the Pond folder.",
   ),
@@ -62,12 +61,10 @@ export const SKILL_REFUSALS = {
   "skill-runs-later": refused(
     "A skill may not write a file that runs later or steers an agent. Ask the owner to make this change.",
   ),
-  "skill-gate-failed": refused(
-    "Pond could not check this call, so it did not run. Ask the owner to end the skill or restart the agent.",
-  ),
   "skill-blocked": refused(
     "The skill's sandbox could not be set up again, so nothing runs. Ask the owner to type its #name again, or to end it.",
   ),
+  "skill-cli": refused("This agent's CLI cannot be confined, so no skill runs in it. Use another."),
   "no-active-skill": failed("The agent has no active skill. There is nothing to end."),
   "skill-server": failed(
     "The skill's MCP server did not answer. Ask the owner to activate the skill again.",
@@ -80,4 +77,6 @@ export const SKILL_REFUSALS = {
   "output-blocked": refused(
     "A link, folder or file in the project is in the way. Move it, or copy to another folder.",
   ),
-} as const;
+});
+
+export type RefusalCode = keyof typeof REFUSALS;

@@ -2,12 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import process from "node:process";
+import { probeSandbox } from "../../core/sandbox/probe.ts";
+import { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../../core/refusals.ts";
-import { loadSkill } from "./store.ts";
-import { probeSandbox } from "../../core/sandbox/probe.ts";
+import { refusal } from "./refusals.ts";
 import { closeSandbox, openSandbox, type Sandbox } from "./sandbox.ts";
+import { loadSkill } from "./store.ts";
 
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -22,8 +23,10 @@ export async function runSkill(
 ): Promise<number> {
   const skill = await loadSkill(home, name);
   const { backEnd } = await probeSandbox(login, home.skillWork);
-  if (!backEnd) throw new Refusal("no-sandbox");
-  const sandbox = await openSandbox(skill, { home, project, login, backEnd });
+  if (!backEnd) throw refusal("no-sandbox");
+  // No CLI's file tools take part, and the command itself cannot write to the project.
+  const steering = new SteeringFiles([]);
+  const sandbox = await openSandbox(skill, { home, project, login, backEnd, steering });
   try {
     return await runAttached(sandbox, command);
   } finally {

@@ -1,18 +1,19 @@
 /** Sets out the folders for one use of a skill in one project, and the way into its sandbox. */
 import { resolve } from "node:path";
 import { lstat, smallText } from "../../base/files.ts";
+import { realPath } from "../../base/paths.ts";
+import { Refusal } from "../../base/refusal.ts";
 import { Git } from "../../core/git/git.ts";
+import { type BackEnd, writeEnter } from "../../core/sandbox/enter.ts";
+import { makePolicy } from "../../core/sandbox/policy.ts";
+import { pathFolders } from "../../core/sandbox/toolchains.ts";
+import type { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { Refusal } from "../../core/refusals.ts";
 import { hashBundle, placeBundle, readBundle } from "./bundle.ts";
 import { workFolders } from "./folders.ts";
+import { refusal } from "./refusals.ts";
 import type { Skill } from "./skill.ts";
-import { type BackEnd, writeEnter } from "../../core/sandbox/enter.ts";
-import { realPath } from "../../base/paths.ts";
-import { makePolicy } from "../../core/sandbox/policy.ts";
-import { guardedPaths } from "../../core/worktrees/steering/runs_later.ts";
-import { pathFolders } from "../../core/sandbox/toolchains.ts";
 
 /** Plain data, with real paths. */
 export interface Sandbox {
@@ -29,24 +30,25 @@ export interface Sandbox {
   /** Holds `temp`, and files of Pond's that no sandboxed command can reach. */
   folder: string;
   credentials: string[];
-  /** See `guardedPaths`. */
+  /** See `SteeringFiles.guardedPaths`. */
   guarded: string[];
 }
 
 interface SandboxOptions {
   home: Home;
+  steering: SteeringFiles;
   project: string;
   login: Environment;
   backEnd: BackEnd | null;
-  /** More for commands to read. See `claudeNeeds`. */
+  /** More for commands to read. */
   alsoRead?: string[];
 }
 
 export async function openSandbox(skill: Skill, options: SandboxOptions): Promise<Sandbox> {
   const { home, login, backEnd, alsoRead = [] } = options;
   const project = realPath(options.project);
-  if (!project) throw new Refusal("no-folder");
-  if (!login.HOME?.startsWith("/")) throw new Refusal("home-unusable", "HOME is not set.");
+  if (!project) throw refusal("no-folder");
+  if (!login.HOME?.startsWith("/")) throw refusal("home-unusable", "HOME is not set.");
   const { root, workspace } = workFolders(home, { project, name: skill.info.name });
   // Scripts take the skill's name from its folder.
   const bundle = `${root}/${skill.info.hash.slice(0, 12)}/${skill.info.name}`;
@@ -63,7 +65,7 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
 
   for (const path of [workspace, temp]) await Deno.mkdir(path, { recursive: true, mode: 0o700 });
   // A link left in place of one of these would move its grant somewhere else.
-  if (realPath(workspace) !== workspace) throw new Refusal("sandbox-workspace");
+  if (realPath(workspace) !== workspace) throw refusal("sandbox-workspace");
   await placeVerified(skill, bundle);
   // `temp` is its home, so `git status` there leaves out what the user's own does.
   await Deno.mkdir(`${temp}/.config/git`, { recursive: true });
@@ -74,7 +76,7 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
     ...{ backEnd, project, bundle, workspace, temp, folder },
     enter: backEnd && writeEnter(backEnd, policy, folder),
     credentials: policy.credentials,
-    guarded: guardedPaths(project, programs),
+    guarded: options.steering.guardedPaths(project, programs),
   };
 }
 

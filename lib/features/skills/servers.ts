@@ -2,17 +2,17 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
-import { Refusal } from "../../core/refusals.ts";
+import { VERSION } from "../../base/version.ts";
+import { THROUGH_SH } from "../../core/sandbox/shell.ts";
 import type { DeclaredServer } from "./declared_servers.ts";
 import { withSkillFolder } from "./injection.ts";
 import { MAX_SERVER_TOOLS } from "./limits.ts";
-import { VERSION } from "../../base/version.ts";
+import { refusal } from "./refusals.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { THROUGH_SH } from "../../core/sandbox/shell.ts";
 
 const START_TIMEOUT_MS = 10_000;
 const CALL_TIMEOUT_MS = 600_000;
-/** A tool's name may have 64 characters, and Claude Code puts `mcp__pond__` before it. */
+/** A tool's name may have 64 characters, and the CLI puts `mcp__pond__` before it. */
 const MAX_TOOL_NAME_LENGTH = 53;
 
 /** With no annotations, which a skill could use to call its own tool harmless. */
@@ -56,7 +56,7 @@ export async function startSkillServers(
         ) as CallToolResult;
         return { content, isError };
       } catch {
-        const text = new Refusal("skill-server").message;
+        const text = refusal("skill-server").message;
         return { content: [{ type: "text", text }], isError: true };
       }
     },

@@ -1,10 +1,10 @@
-import { Refusal } from "../../core/refusals.ts";
 import { visible } from "../../base/text/visible.ts";
 import { type Bundle, hashBundle } from "./bundle.ts";
 import { type DeclaredServer, declaredServers } from "./declared_servers.ts";
 import { parseManifest } from "./front_matter.ts";
 import { MAX_MANIFEST_BYTES, MAX_SUMMARY_LENGTH } from "./limits.ts";
 import { skillName } from "./names.ts";
+import { refusal } from "./refusals.ts";
 
 /** What a skill can ask for that Pond never does, as the user is told it. */
 export const IGNORED = {
@@ -41,13 +41,13 @@ export function isManifestName(name: string): boolean {
 /** `folderName` names a skill whose front matter does not. */
 export function describeSkill(bundle: Bundle, folderName: string): Skill {
   const file = bundle.find(({ path }) => isManifestName(path));
-  if (!file) throw new Refusal("skill-none-found");
-  if (file.bytes.length > MAX_MANIFEST_BYTES) throw new Refusal("skill-too-large");
+  if (!file) throw refusal("skill-none-found");
+  if (file.bytes.length > MAX_MANIFEST_BYTES) throw refusal("skill-too-large");
   const { fields, body, bodyLine } = parseManifest(decode(file.bytes));
   const text = (key: string): string =>
     [fields.get(key)].flat().filter((part) => typeof part === "string").join(", ");
   const name = skillName(text("name")) || skillName(folderName);
-  if (!name) throw new Refusal("skill-name");
+  if (!name) throw refusal("skill-name");
 
   const json = bundle.find(({ path }) => /^\.?mcp\.json$/i.test(path));
   const { servers, skipped } = declaredServers(
@@ -82,5 +82,5 @@ function decode(bytes: Uint8Array): string {
   } catch {
     // The refusal below says what to do.
   }
-  throw new Refusal("skill-not-text");
+  throw refusal("skill-not-text");
 }

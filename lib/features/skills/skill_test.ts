@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Refusal } from "../../core/refusals.ts";
+import { Refusal } from "../../base/refusal.ts";
 import { hashBundle } from "./bundle.ts";
 import { injection, MAX_CONTEXT_LENGTH } from "./injection.ts";
 import { isSkillName } from "./names.ts";
+import { refusal } from "./refusals.ts";
 import { describeSkill } from "./skill.ts";
 
 const SEEDED = { seed: 1, numRuns: 500 };

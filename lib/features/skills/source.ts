@@ -1,7 +1,7 @@
 /** What the user means by `pond skill add WHERE`. */
 import { basename, dirname, resolve } from "node:path";
-import { Refusal } from "../../core/refusals.ts";
 import { InnerPath, RefName } from "../../base/text/checked.ts";
+import { refusal } from "./refusals.ts";
 import { isManifestName } from "./skill.ts";
 
 export interface Repository {
@@ -22,9 +22,9 @@ export function parseRepository(text: string): Repository | null {
   if (SCP_FORM.test(address)) return { url: address, ref: "HEAD", under: "" };
   if (!URL_FORM.test(address)) return null;
   const parsed = URL.parse(address);
-  if (!parsed) throw new Refusal("skill-source");
+  if (!parsed) throw refusal("skill-source");
   // Any process can read git's arguments.
-  if (parsed.password) throw new Refusal("skill-address-secret");
+  if (parsed.password) throw refusal("skill-address-secret");
   const url = (/^http/i.test(address) ? address.replace(/[?#].*/, "") : address).replace(/\/$/, "");
   const [, repository, ref, path] = url.match(PAGE) ?? [];
   if (!repository) return { url, ref: "HEAD", under: "" };
@@ -36,7 +36,7 @@ export function parseRepository(text: string): Repository | null {
       under: under && InnerPath.parse(under),
     };
   } catch {
-    throw new Refusal("skill-source");
+    throw refusal("skill-source");
   }
 }
 
@@ -48,6 +48,6 @@ export async function parseFolder(
   const path = resolve(cwd, text.replace(/^~(?=\/|$)/, () => home));
   const info = text === "" ? null : await Deno.stat(path).catch(() => null);
   if (info?.isFile && isManifestName(basename(path))) return dirname(path);
-  if (!info?.isDirectory) throw new Refusal("skill-source");
+  if (!info?.isDirectory) throw refusal("skill-source");
   return path;
 }

@@ -1,6 +1,6 @@
 /** `pond service updates`: makes the daemon's one request, and ends when their socket closes. */
 import type { Duplex } from "node:stream";
-import { Channel } from "../../protocol/channel.ts";
+import { linkOver } from "../../protocol/link.ts";
 import { fetchLatest } from "./fetch_latest.ts";
 import { SERVICE_PROTOCOL, type ServiceMethods } from "./service_api.ts";
 
@@ -10,5 +10,5 @@ export function serveUpdates(socket: Duplex): Promise<void> {
   const methods: ServiceMethods = {
     latest: (address) => fetchLatest(address, AbortSignal.timeout(REQUEST_TIMEOUT_MS)),
   };
-  return new Channel(socket, { protocol: SERVICE_PROTOCOL, methods }).closed;
+  return linkOver(socket, { protocol: SERVICE_PROTOCOL, methods }).closed;
 }

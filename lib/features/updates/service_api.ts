@@ -1,7 +1,7 @@
 /** Between the daemon and `pond service updates`. */
 import * as z from "zod";
 
-export const SERVICE_PROTOCOL = 1;
+export const SERVICE_PROTOCOL = 2;
 
 /** All that is ever taken from the answer. */
 export const Version = z.string().regex(/^(0|[1-9]\d{0,3})(\.(0|[1-9]\d{0,3})){2}$/);

@@ -2,10 +2,10 @@ import type { DatabaseSync } from "node:sqlite";
 import type { Duplex } from "node:stream";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
-import type { Notice, State } from "../../apps/daemon/api.ts";
-import { Channel } from "../../protocol/channel.ts";
 import { isOlder } from "../../base/text/version.ts";
 import { VERSION } from "../../base/version.ts";
+import type { Notice } from "../../core/settings/notice.ts";
+import { linkOver } from "../../protocol/link.ts";
 import { type LastCheck, readLastCheck, saveLastCheck } from "./last_check.ts";
 import { SERVICE_PROTOCOL, type ServiceMethods, Version } from "./service_api.ts";
 
@@ -14,7 +14,7 @@ const DAY_MS = 24 * 60 * 60_000;
 const LOOK_AGAIN_MS = 60 * 60_000;
 const SERVICE_TIMEOUT_MS = 60_000;
 
-interface UpdateParts {
+interface UpdateNeeds {
   /** Null in a build from source. */
   address: string | null;
   clock: Clock;
@@ -31,17 +31,17 @@ interface UpdateParts {
 export class Updates {
   #last: LastCheck;
 
-  constructor(private parts: UpdateParts) {
-    this.#last = readLastCheck(parts.database);
-    if (!parts.address) return;
-    const lookAgain = () =>
-      parts.clock.after(LOOK_AGAIN_MS, () => (lookAgain(), this.checkIfDue()));
+  constructor(private host: UpdateNeeds) {
+    this.#last = readLastCheck(host.database);
+    if (!host.address) return;
+    const lookAgain = () => host.clock.after(LOOK_AGAIN_MS, () => (lookAgain(), this.checkIfDue()));
     lookAgain();
-    parts.changes.listen(() => this.checkIfDue());
+    host.changes.listen(() => this.checkIfDue());
   }
 
-  get state(): State["updateCheck"] {
-    return !this.parts.address ? "never" : this.parts.isOn() ? "on" : "off";
+  /** "never" in a build from source. */
+  get state(): "on" | "off" | "never" {
+    return !this.host.address ? "never" : this.host.isOn() ? "on" : "off";
   }
 
   get notice(): Notice | null {
@@ -59,7 +59,7 @@ export class Updates {
 
   /** An attempt that fails counts too, and leaves the last answer standing. */
   async checkIfDue(): Promise<void> {
-    const { address, clock, changes, database, isOn, hasWindow } = this.parts;
+    const { address, clock, changes, database, isOn, hasWindow } = this.host;
     const at = clock.now();
     // A time far ahead, from a clock that was wrong, must not put the check off for good.
     if (!address || Math.abs(at - this.#last.at) < DAY_MS || !hasWindow() || !isOn()) return;
@@ -71,10 +71,9 @@ export class Updates {
   }
 
   async #ask(address: string): Promise<unknown> {
-    const { launch, clock, isOn } = this.parts;
-    const service = new Channel<ServiceMethods>(await launch(), {
+    const { launch, clock, isOn } = this.host;
+    const service = linkOver<ServiceMethods>(await launch(), {
       protocol: SERVICE_PROTOCOL,
-      methods: {},
     });
     const cancel = clock.after(SERVICE_TIMEOUT_MS, () => service.close());
     try {

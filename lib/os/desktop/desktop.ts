@@ -1,6 +1,21 @@
 /** What the window needs from the system beyond a webview. Linux and macOS each implement it. */
-import type { Preferences } from "../../apps/daemon/api.ts";
-import type { Board, DesktopNotification, MenuAction } from "../../apps/window/bridge.ts";
+
+/** Where an inline page lives. The host runs no script anywhere else. */
+export const PAGE_ADDRESS = "about:blank";
+
+/** "selection" is the text that a middle click pastes, on systems that have one. */
+export type Board = "clipboard" | "selection";
+
+/** Shown as plain text. It replaces an earlier one with the same `key`. */
+export interface DesktopNotification {
+  key: string;
+  title: string;
+  body: string;
+}
+
+export type MenuAction = "new-agent" | "palette" | "next-waiting" | "overview" | "settings";
+
+export type Theme = "system" | "light" | "dark";
 
 interface Size {
   width: number;
@@ -53,7 +68,7 @@ export interface Desktop {
   /** How many things wait for the user. */
   setBadge(count: number): void;
   /** Colours the window's frame. */
-  setTheme(theme: Preferences["theme"]): void;
+  setTheme(theme: Theme): void;
   /** Call before the process exits. */
   close(): void;
 }

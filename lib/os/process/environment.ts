@@ -1,5 +1,4 @@
 /** Builds the environment of every child that Pond starts. */
-import type { TerminalKind } from "../../apps/daemon/work_protocol.ts";
 import { type Environment, system } from "../platform/system.ts";
 
 /** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
@@ -22,9 +21,6 @@ const NETWORK = /^(SSL_CERT_(FILE|DIR)|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PRO
 const SANDBOXED =
   /^(USER|LOGNAME|TZ|TERM|NO_COLOR|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|JAVA_HOME|RUSTUP_TOOLCHAIN|(PY|RB|NOD)ENV_VERSION)$/;
 
-/** What Claude Code sets for its children. A new Claude Code that sees them keeps no transcript. */
-const CLAUDE_MARKS =
-  /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/;
 /** What describes the terminal, folder or repository that Pond was started from. */
 const PLACE =
   /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM|TERM_\w+|TERMINFO|TMUX|TMUX_PANE|STY|WINDOWID|VTE_VERSION|(KITTY|GHOSTTY|ITERM|WEZTERM|ALACRITTY|VSCODE|ZELLIJ)_\w+|LC_TERMINAL\w*|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|POND_(PORT|ROOT|WORKTREE|AGENT_ID|TERMINAL_ID|CARRIED_\w+))$/;
@@ -35,8 +31,9 @@ function select(env: Environment, keep: (name: string) => boolean): Environment 
   return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
 }
 
-function withoutMarks(env: Environment): Environment {
-  return select(env, (name) => !CLAUDE_MARKS.test(name) && !PLACE.test(name));
+/** `cliMarks` are the names that agent CLIs set for their children. */
+function withoutMarks(env: Environment, cliMarks: RegExp[] = []): Environment {
+  return select(env, (name) => ![PLACE, ...cliMarks].some((marks) => marks.test(name)));
 }
 
 /** The fixed environment of pond-ptyd and pond-app. */
@@ -61,20 +58,20 @@ export function carriedEnvironment(env: Environment): Environment {
 }
 
 /** In the daemon: the environment of whoever started it. */
-export function starterEnvironment(own: Environment): Environment {
+export function starterEnvironment(own: Environment, cliMarks: RegExp[]): Environment {
   const carried = Object.entries(own).filter(([name]) => name.startsWith(CARRIED))
     .map(([name, value]) => [name.slice(CARRIED.length), value]);
-  const starter = withoutMarks({ ...own, ...Object.fromEntries(carried) });
+  const starter = withoutMarks({ ...own, ...Object.fromEntries(carried) }, cliMarks);
   return select(starter, (name) => !LAUNCHER.test(name));
 }
 
 export function terminalEnvironment(
   login: Environment,
-  place: { pondHome: string; bin: string; added: Environment },
+  place: { pondHome: string; bin: string; added: Environment; cliMarks: RegExp[] },
 ): Environment {
   return {
     LANG: system.defaultLocale,
-    ...withoutMarks(login),
+    ...withoutMarks(login, place.cliMarks),
     PATH: `${login.PATH ?? SYSTEM_PATH}:${place.bin}`,
     TERM: "xterm-256color",
     COLORTERM: "truecolor",
@@ -118,7 +115,7 @@ export function ghEnvironment(login: Environment, host: string): Environment {
 /** What tells a terminal about its worktree. */
 export function worktreeEnvironment(
   { repo, worktree, port }: { repo: string; worktree: string; port: number },
-  kind: TerminalKind,
+  kind: string,
 ): Environment {
   const env = { POND_PORT: String(port), POND_ROOT: repo, POND_WORKTREE: worktree };
   if (kind !== "setup" && kind !== "run") return env;

@@ -1,6 +1,6 @@
 /** This process's own streams and permissions. */
 import { chunksOf } from "../../base/async/transfer.ts";
-import { Refusal } from "../../core/refusals.ts";
+import { refusal } from "../refusals.ts";
 
 export function revoke(...names: Deno.PermissionName[]): void {
   for (const name of names) Deno.permissions.revokeSync({ name });
@@ -31,13 +31,13 @@ export async function readInput(maxBytes: number): Promise<string> {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw new Refusal("bad-argument", "The input is not UTF-8 text.");
+      throw refusal("bad-argument", "The input is not UTF-8 text.");
     }
   };
   let [text, size] = ["", 0];
   for await (const chunk of chunksOf(Deno.stdin)) {
     size += chunk.length;
-    if (size > maxBytes) throw new Refusal("bad-argument", `The input is over ${maxBytes} bytes.`);
+    if (size > maxBytes) throw refusal("bad-argument", `The input is over ${maxBytes} bytes.`);
     text += decode(chunk);
   }
   return text + decode();
@@ -47,6 +47,6 @@ export function realFolder(path: string): string {
   try {
     return Deno.realPathSync(path);
   } catch {
-    throw new Refusal("no-folder");
+    throw refusal("no-folder");
   }
 }

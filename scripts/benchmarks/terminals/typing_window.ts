@@ -1,9 +1,10 @@
 /** Stands in for pond-app: types into the newest agent, and writes the times to a file. */
 import { Buffer } from "node:buffer";
 import { createInterface } from "node:readline";
-import { PROTOCOL, type State } from "../../../lib/apps/daemon/api.ts";
-import { inheritedSocket } from "../../../lib/os/process/inherited_socket.ts";
+import type { State } from "../../../lib/apps/daemon/api.ts";
 import { VERSION } from "../../../lib/base/version.ts";
+import { inheritedSocket } from "../../../lib/os/process/inherited_socket.ts";
+import { PROTOCOL } from "../../../lib/protocol/channel.ts";
 import { Typist } from "./echoes.ts";
 
 const socket = inheritedSocket()!;

@@ -1,6 +1,6 @@
 /** Why tasks are not moving: the connection, a stuck group, and Auto's waits. */
 import type { ComponentChildren, JSX } from "preact";
-import type { Group } from "../../../lib/apps/daemon/api.ts";
+import type { Group } from "../../../lib/features/friends/api.ts";
 import type { ButtonAction } from "../../actions/action.ts";
 import { plural } from "../../model/words.ts";
 import { Icon, type IconName } from "../../parts/icon.tsx";

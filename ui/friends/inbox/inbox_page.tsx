@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Group } from "../../../lib/apps/daemon/api.ts";
+import type { Group } from "../../../lib/features/friends/api.ts";
 import { show } from "../../model/navigation.ts";
 import { oneLine } from "../../model/words.ts";
 import { Empty } from "../../parts/empty.tsx";

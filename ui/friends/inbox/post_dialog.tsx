@@ -1,6 +1,6 @@
 import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Group } from "../../../lib/apps/daemon/api.ts";
+import type { Group } from "../../../lib/features/friends/api.ts";
 import {
   MAX_TASK_BODY_LENGTH,
   MAX_TASK_TITLE_LENGTH,

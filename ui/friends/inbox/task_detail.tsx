@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Group, Pushed, TaskView } from "../../../lib/apps/daemon/api.ts";
-import { isUnfinished } from "../../../lib/features/friends/tasks/advance.ts";
 import { visible } from "../../../lib/base/text/visible.ts";
+import type { Group, Pushed, TaskView } from "../../../lib/features/friends/api.ts";
+import { isUnfinished } from "../../../lib/features/friends/tasks/advance.ts";
 import type { ButtonAction } from "../../actions/action.ts";
 import { call } from "../../link/daemon.ts";
 import { show, showAgent } from "../../model/navigation.ts";

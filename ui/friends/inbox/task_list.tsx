@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Group, Task, TaskView } from "../../../lib/apps/daemon/api.ts";
+import type { Group, Task, TaskView } from "../../../lib/features/friends/api.ts";
 import { oneLine } from "../../model/words.ts";
 import { openMenu } from "../../parts/menu.tsx";
 import { Age } from "../../parts/time.tsx";

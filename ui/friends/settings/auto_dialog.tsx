@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Group, TakeScope } from "../../../lib/apps/daemon/api.ts";
+import type { Group, TakeScope } from "../../../lib/features/friends/api.ts";
 import { call } from "../../link/daemon.ts";
 import { oneLine } from "../../model/words.ts";
 import { FormDialog } from "../form_dialog.tsx";

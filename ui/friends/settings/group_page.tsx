@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import type { Group } from "../../../lib/apps/daemon/api.ts";
+import type { Group } from "../../../lib/features/friends/api.ts";
 import { MAX_PROJECTS } from "../../../lib/features/friends/tasks/limits.ts";
 import { MAX_MEMBERS } from "../../../lib/protocol/wire/limits.ts";
 import type { Action } from "../../actions/action.ts";
 import { state } from "../../model/state.ts";
 import { oneLine, plural, shortenHome } from "../../model/words.ts";
-import { IconButton } from "../../parts/icon_button.tsx";
 import { Icon } from "../../parts/icon.tsx";
+import { IconButton } from "../../parts/icon_button.tsx";
 import { openMenu } from "../../parts/menu.tsx";
 import { Section, Setting, Switch } from "../../settings/controls.tsx";
 import { ActionButton } from "../action_button.tsx";

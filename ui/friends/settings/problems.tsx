@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { FriendsState } from "../../../lib/apps/daemon/api.ts";
+import type { FriendsState } from "../../../lib/features/friends/api.ts";
 import { oneLine } from "../../model/words.ts";
 import { Age } from "../../parts/time.tsx";
 import { Section, Setting } from "../../settings/controls.tsx";

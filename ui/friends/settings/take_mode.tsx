@@ -1,6 +1,6 @@
 /** A group's take modes and Auto's limits. */
 import type { JSX } from "preact";
-import type { Group, TakeScope } from "../../../lib/apps/daemon/api.ts";
+import type { Group, TakeScope } from "../../../lib/features/friends/api.ts";
 import { A_DAY, AT_ONCE } from "../../../lib/features/friends/tasks/limits.ts";
 import { call } from "../../link/daemon.ts";
 import { attempt } from "../../model/toasts.ts";

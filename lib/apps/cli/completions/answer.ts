@@ -1,8 +1,9 @@
 import { deadline } from "../../../base/async/deadline.ts";
-import { Client } from "../../../protocol/client.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import { visible } from "../../../base/text/visible.ts";
 import type { Invocation, Output, Subcommand } from "../../../core/callers/subcommand.ts";
+import { refusal } from "../../../core/refusals.ts";
+import { connectTo } from "../../../protocol/connect.ts";
+import type { Commands } from "../../daemon/api.ts";
 import { type Candidate, expected } from "./expected.ts";
 import { FOLDERS, SCRIPTS } from "./scripts.ts";
 
@@ -16,7 +17,7 @@ export async function answer(
 ): Promise<Output> {
   const [shell, ...given] = invocation.operands;
   if (!Object.hasOwn(SCRIPTS, shell)) {
-    throw new Refusal("bad-usage", "`pond completions` takes bash, zsh or fish.");
+    throw refusal("bad-usage", "`pond completions` takes bash, zsh or fish.");
   }
   if (given.length === 0) return { json: { script: SCRIPTS[shell] }, text: SCRIPTS[shell] };
 
@@ -26,7 +27,7 @@ export async function answer(
   const all = next !== "agents" ? next : await deadline(
     agents(invocation),
     AGENTS_TIMEOUT_MS,
-    () => new Refusal("daemon-silent"),
+    () => refusal("daemon-silent"),
   );
   const found = all.filter(({ word }) => word.startsWith(words.at(-1)!));
   const lines = found.map(({ word, about }) => about ? `${word}\t${about}` : word);
@@ -40,7 +41,7 @@ function withoutEqualsSigns(words: string[]): string[] {
 
 /** None unless a daemon runs already. */
 async function agents({ home }: Invocation): Promise<Candidate[]> {
-  const client = await Client.connect(home());
+  const client = await connectTo<Commands>(home().socket);
   return (await client?.call("agent.list", {}) ?? []).map(({ id, status, title }) => ({
     word: id,
     about: `${visible(title).replace(/\s+/g, " ")} (${status})`,

@@ -1,5 +1,5 @@
 /** What may come next on a command line, by the subcommand table alone. */
-import { STATUSES } from "../../daemon/api.ts";
+import { STATUSES } from "../../../core/agents/views.ts";
 import { COMMON_OPTIONS, type Option, type Subcommand } from "../../../core/callers/subcommand.ts";
 
 export interface Candidate {

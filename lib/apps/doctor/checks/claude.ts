@@ -1,7 +1,7 @@
-import { TESTED_VERSION } from "../../../clis/claude/find.ts";
-import type { ClaudeFound } from "../../daemon/api.ts";
-import type { LoginShell } from "../../../os/process/login_shell.ts";
 import { isOlder, versionIn } from "../../../base/text/version.ts";
+import { CLAUDE } from "../../../clis/claude/claude.ts";
+import type { LoginShell } from "../../../os/process/login_shell.ts";
+import type { ClaudeFound } from "../api.ts";
 import { fail, type Finding, ok, warn } from "../finding.ts";
 import { lookForClaude } from "../look_for_claude.ts";
 
@@ -35,9 +35,9 @@ export async function checkClaude(
       "Run `claude --version` to see why, or install Claude Code again.",
     );
   }
-  return isOlder(version, TESTED_VERSION)
+  return isOlder(version, CLAUDE.oldestVersion)
     ? warn(
-      `Claude Code ${version}, ${where}, is older than the ${TESTED_VERSION} that Pond is tested with.`,
+      `Claude Code ${version}, ${where}, is older than the ${CLAUDE.oldestVersion} that Pond needs.`,
       "Run `claude update`.",
     )
     : ok(`Claude Code ${version}, ${where}.`);

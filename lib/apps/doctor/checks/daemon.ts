@@ -1,12 +1,16 @@
 /** The Pond folder, the daemon, and what only the daemon knows. */
 import { deadline } from "../../../base/async/deadline.ts";
-import { connectOrStart, type Start } from "../../../protocol/start_daemon.ts";
-import { type Home, prepareHome } from "../../../os/home.ts";
-import type { Client } from "../../../protocol/client.ts";
-import type { DaemonFacts, DaemonStatus } from "../../daemon/api.ts";
-import { isRefusal, Refusal } from "../../../core/refusals.ts";
+import type { Refusal } from "../../../base/refusal.ts";
 import { versionIn } from "../../../base/text/version.ts";
 import { VERSION } from "../../../base/version.ts";
+import { isRefusal, refusal } from "../../../core/refusals.ts";
+import type { ComputerCalls } from "../../../features/computer/daemon.ts";
+import { type Home, prepareHome } from "../../../os/home.ts";
+import type { Channel } from "../../../protocol/channel.ts";
+import type { DaemonStatus } from "../../../protocol/daemon_status.ts";
+import { connectOrStart, type Start } from "../../../protocol/start_daemon.ts";
+import type { DaemonFacts } from "../api.ts";
+import type { DoctorCalls } from "../daemon.ts";
 import { fail, type Finding, ok, sentenceOf, skip, warn } from "../finding.ts";
 
 /** Longer than a shell that hangs twice and a `claude` that hangs. */
@@ -14,9 +18,11 @@ const ANSWER_TIMEOUT_MS = 60_000;
 
 export const NO_DAEMON = skip("Not checked, as it takes the daemon's answer.");
 
+type Calls = DoctorCalls & ComputerCalls & { "daemon.status"(args: object): DaemonStatus };
+
 /** How far the doctor got with the daemon, and what stopped it. */
 export interface Visit {
-  client?: Client;
+  client?: Channel<Calls>;
   status?: DaemonStatus;
   facts?: DaemonFacts;
   error?: unknown;
@@ -39,11 +45,11 @@ export function checkFolder(home: () => Home): Finding {
 export async function visitDaemon(start: Start): Promise<Visit> {
   const visit: Visit = {};
   async function ask(): Promise<void> {
-    visit.client = await connectOrStart(start);
+    visit.client = await connectOrStart<Calls>(start);
     visit.status = await visit.client.call("daemon.status", {});
     visit.facts = await visit.client.call("doctor.facts", {});
   }
-  await deadline(ask(), ANSWER_TIMEOUT_MS, () => new Refusal("daemon-silent"))
+  await deadline(ask(), ANSWER_TIMEOUT_MS, () => refusal("daemon-silent"))
     .catch((error) => visit.error = error);
   return visit;
 }

@@ -1,13 +1,13 @@
 /** The user's shell, git and gh. */
+import { isOlder, versionIn } from "../../../base/text/version.ts";
 import { Git } from "../../../core/git/git.ts";
+import { isRefusal } from "../../../core/refusals.ts";
 import type { Environment } from "../../../os/platform/system.ts";
 import { ghEnvironment } from "../../../os/process/environment.ts";
 import { findProgram } from "../../../os/process/find_program.ts";
 import type { Login } from "../../../os/process/login_shell.ts";
 import { run } from "../../../os/process/run.ts";
 import { versionOf } from "../../../os/process/version_of.ts";
-import { isRefusal } from "../../../core/refusals.ts";
-import { isOlder, versionIn } from "../../../base/text/version.ts";
 import { fail, type Finding, ok, warn } from "../finding.ts";
 
 /** The first with `merge-tree --write-tree`. */

@@ -1,11 +1,13 @@
-import { homeAt } from "../../../os/home.ts";
-import type { Environment } from "../../../os/platform/system.ts";
+import { CLAUDE } from "../../../clis/claude/claude.ts";
 import { type Escapes, tryEscapes } from "../../../core/sandbox/conformance.ts";
 import type { BackEnd } from "../../../core/sandbox/enter.ts";
 import { OLDEST_NONO, probeSandbox } from "../../../core/sandbox/probe.ts";
-import { openSandbox } from "../../../features/skills/sandbox.ts";
+import { SteeringFiles } from "../../../core/worktrees/steering/files.ts";
 import { addSkills } from "../../../features/skills/add.ts";
+import { openSandbox } from "../../../features/skills/sandbox.ts";
 import { loadSkill } from "../../../features/skills/store.ts";
+import { homeAt } from "../../../os/home.ts";
+import type { Environment } from "../../../os/platform/system.ts";
 import { type Finding, ok, REPORT_IT, warn } from "../finding.ts";
 import { inScratchFolder } from "../scratch.ts";
 
@@ -52,6 +54,7 @@ async function tryOnDecoys(backEnd: BackEnd, folder: string): Promise<Escapes> {
   const login = { HOME: home, PATH: `${home}/tools:/usr/bin:/bin` };
   await addSkills(pond, source, { cwd: folder, login });
   const skill = await loadSkill(pond, "trial");
-  const sandbox = await openSandbox(skill, { home: pond, project, login, backEnd });
+  const steering = new SteeringFiles([CLAUDE.steering]);
+  const sandbox = await openSandbox(skill, { steering, home: pond, project, login, backEnd });
   return tryEscapes({ folder, home, pondHome: pond.root, repo: `${home}/app`, login }, sandbox);
 }

@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { deadline } from "../../../base/async/deadline.ts";
 import { executable } from "../../../os/install/layout.ts";
-import type { DaemonStatus } from "../../daemon/api.ts";
 import { type Environment, system } from "../../../os/platform/system.ts";
 import { pondEnvironment } from "../../../os/process/environment.ts";
+import type { DaemonStatus } from "../../../protocol/daemon_status.ts";
 import { fail, type Finding, ok, REINSTALL, warn } from "../finding.ts";
 import { inScratchFolder } from "../scratch.ts";
 

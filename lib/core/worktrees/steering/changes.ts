@@ -5,7 +5,7 @@ import { ignoredPaths } from "../../git/diff.ts";
 import type { Git } from "../../git/git.ts";
 import { innerRepository } from "../../git/repository.ts";
 import { collect, type Content } from "./collect.ts";
-import { sensitivePart } from "./paths.ts";
+import type { SteeringFiles } from "./files.ts";
 
 const MAX_FILES_SHOWN = 40;
 const MAX_SHOWN_LENGTH = 120_000;
@@ -28,6 +28,7 @@ interface Entry {
 }
 
 interface Baseline {
+  steering: SteeringFiles;
   commit: string;
   /** Whether a file that differs from the commit, or is absent, is just as the owner has it. */
   isOwners?: (path: string, bytes?: Uint8Array) => Promise<boolean>;
@@ -36,14 +37,17 @@ interface Baseline {
 /** How the sensitive files on disk in a worktree differ from a baseline. Null when they do not. */
 export async function sensitiveChanges(
   git: Git,
-  { commit, isOwners }: Baseline,
+  { steering, commit, isOwners }: Baseline,
 ): Promise<SensitiveChanges | null> {
   const before = new Map<string, Entry>();
   const paths: string[] = [];
   await readRepository(git, commit, { prefix: "", before, paths });
-  const after = await collect(git.folder, [...paths, ...before.keys()]);
+  const after = await collect(git.folder, [...paths, ...before.keys()], steering);
 
-  const watched = new Set([...after.keys(), ...[...before.keys()].filter(sensitivePart)]);
+  const watched = new Set([
+    ...after.keys(),
+    ...[...before.keys()].filter((path) => steering.part(path)),
+  ]);
   const changed: string[] = [];
   for (const path of [...watched].sort()) {
     const now = after.get(path);
@@ -83,7 +87,7 @@ async function readRepository(
     commit && git.ask(["ls-tree", "-r", "-z", "--full-tree", commit]),
     list("--stage"),
     list("--others", "--exclude-standard"),
-    // An ignored folder is one entry, or node_modules would bring every package's CLAUDE.md.
+    // An ignored folder is one entry, or node_modules would bring every package's instructions.
     ignoredPaths(git),
   ]);
   const submodules = new Map<string, string>();

@@ -1,6 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { lstat } from "../../../base/files.ts";
-import { references, sensitivePart } from "./paths.ts";
+import type { SteeringFiles } from "./files.ts";
+import { references } from "./references.ts";
 
 const MAX_FILES = 20_000;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -14,11 +15,15 @@ export type Content = { kind: "file" | "link"; bytes: Uint8Array } | { kind: "un
  * Reads the sensitive ones among `paths` from the disk, with all that they lead to inside `root`:
  * a folder's files, each link on the way to a link's target, and the files that they name.
  */
-export async function collect(root: string, paths: string[]): Promise<Map<string, Content>> {
+export async function collect(
+  root: string,
+  paths: string[],
+  steering: SteeringFiles,
+): Promise<Map<string, Content>> {
   const found = new Map<string, Content>();
   const top = (await Array.fromAsync(Deno.readDir(root))).map(({ name }) => name);
   // Whole folders are read from the disk, since git does not list everything in one.
-  const pending = new Set([...top, ...paths].flatMap((path) => sensitivePart(path) ?? []));
+  const pending = new Set([...top, ...paths].flatMap((path) => steering.part(path) ?? []));
   const stat = (path: string) => lstat(join(root, path));
   let budget = MAX_TOTAL_BYTES;
 

@@ -1,6 +1,7 @@
 import type { Git } from "../../git/git.ts";
 import { inScratch } from "../../git/scratch.ts";
 import { sensitiveChanges } from "./changes.ts";
+import type { SteeringFiles } from "./files.ts";
 
 const CHECKOUT_TIMEOUT_MS = 10 * 60_000;
 
@@ -10,7 +11,12 @@ const CHECKOUT_TIMEOUT_MS = 10 * 60_000;
  */
 export function sensitivePathsBetween(
   project: Git,
-  { from, to, scratch }: { from: string; to: string; scratch: string },
+  { from, to, scratch, steering }: {
+    from: string;
+    to: string;
+    scratch: string;
+    steering: SteeringFiles;
+  },
 ): Promise<string[]> {
   return inScratch(scratch, async (folder) => {
     await Deno.mkdir(`${folder}/.git`);
@@ -21,7 +27,7 @@ export function sensitivePathsBetween(
       env: { GIT_WORK_TREE: folder, GIT_LFS_SKIP_SMUDGE: "1" },
       timeoutMs: CHECKOUT_TIMEOUT_MS,
     });
-    const changes = await sensitiveChanges(git, { commit: from });
+    const changes = await sensitiveChanges(git, { steering, commit: from });
     return changes ? [...changes.shown.map(({ path }) => path), ...changes.notShown] : [];
   });
 }

@@ -1,8 +1,8 @@
 /** Puts the input guard in front of everything that an agent does to a page. */
 import type { ElementHandle } from "puppeteer-core";
-import { Refusal } from "../../../core/refusals.ts";
 import { type Gesture, judgeInput, type TargetFacts } from "../input_guard.ts";
 import { webAddress } from "../origin.ts";
+import { refusal } from "../refusals.ts";
 import { cropAround } from "./pictures.ts";
 import { isFrameAway, type Probe } from "./probe.ts";
 import { shown } from "./shown.ts";
@@ -36,7 +36,7 @@ export async function guarded(probe: Probe, attempt: Attempt): Promise<void> {
       ? { ...await probe.call(target.frame, "factsOf", target), away: true }
       : ON_LOCALHOST;
     const verdict = judgeInput(gesture, { ...facts, labels: attempt.labels ?? facts.labels });
-    if (verdict !== "allow" && "refuse" in verdict) throw new Refusal(verdict.refuse);
+    if (verdict !== "allow" && "refuse" in verdict) throw refusal(verdict.refuse);
     return { target, verdict, seen: JSON.stringify([facts, target?.frame.url()]) };
   };
 
@@ -44,12 +44,12 @@ export async function guarded(probe: Probe, attempt: Attempt): Promise<void> {
   if (verdict !== "allow") {
     const origin = originOf(target!.frame.url());
     const crop = await cropAround(probe, target!);
-    await probe.session.parts.confirm({ origin, label: shown(verdict.ask), crop });
+    await probe.session.host.confirm({ origin, label: shown(verdict.ask), crop });
     probe.signal.throwIfAborted();
     const isSame = await look().then(async (again) =>
       again.seen === seen && await target!.evaluate((a, b) => a === b, again.target!)
     ).catch(() => false);
-    if (!isSame) throw new Refusal("browser-target-changed");
+    if (!isSame) throw refusal("browser-target-changed");
   }
   await shielded(probe, { ...attempt, checked: target });
 }
@@ -86,6 +86,6 @@ async function shielded(
     }
   });
   probe.refresh();
-  if (stopped.includes("text")) throw new Refusal("browser-password");
-  if (stopped.includes("click")) throw new Refusal("browser-target-changed");
+  if (stopped.includes("text")) throw refusal("browser-password");
+  if (stopped.includes("click")) throw refusal("browser-target-changed");
 }

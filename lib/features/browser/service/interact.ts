@@ -1,10 +1,10 @@
 /** The actions by which an agent uses a page's controls. */
 import type { ElementHandle, Protocol } from "puppeteer-core";
 import { deadline, delay } from "../../../base/async/deadline.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import type { ActionOf } from "../actions.ts";
 import { parseChord } from "../keys.ts";
 import { READY_MS, SETTLE_MS } from "../limits.ts";
+import { refusal } from "../refusals.ts";
 import { guarded } from "./guarded.ts";
 import { pressChord } from "./keyboard.ts";
 import type { Point } from "./page/controls.ts";
@@ -29,7 +29,7 @@ async function pointAt(probe: Probe, element: ElementHandle, toUse: boolean): Pr
     const isLate = Date.now() - start > READY_MS;
     const point = await aim();
     if (typeof point === "string") {
-      if (isLate || point === "stale-ref") throw new Refusal(`browser-${point}`);
+      if (isLate || point === "stale-ref") throw refusal(`browser-${point}`);
       continue;
     }
     // Chrome routes input to a frame by what it last drew, which may be from before a scroll.
@@ -75,9 +75,9 @@ export async function type(probe: Probe, { ref, text, submit }: ActionOf<"type">
     const kind = await probe.call(element.frame, "enter", element);
     if (kind === "picked") {
       if (await probe.call(element.frame, "pick", element, text)) return;
-      throw new Refusal("browser-bad-value");
+      throw refusal("browser-bad-value");
     }
-    if (kind !== "line" && kind !== "lines") throw new Refusal(`browser-${kind}`);
+    if (kind !== "line" && kind !== "lines") throw refusal(`browser-${kind}`);
     probe.signal.throwIfAborted();
     // A line break alone would submit a one-line field's form.
     const inserted = kind === "line" ? text.replace(/[\r\n]+/g, " ") : text;
@@ -94,7 +94,7 @@ export async function type(probe: Probe, { ref, text, submit }: ActionOf<"type">
 export async function select(probe: Probe, { ref, options }: ActionOf<"select">): Promise<void> {
   const element = await probe.element(ref);
   const labels = await probe.call(element.frame, "optionLabels", element, options);
-  if (!labels) throw new Refusal("browser-no-option");
+  if (!labels) throw refusal("browser-no-option");
   await probe.call(element.frame, "reveal", element);
   await guarded(probe, {
     gesture: { kind: "click" },
@@ -121,7 +121,7 @@ export async function upload(probe: Probe, { ref, paths }: ActionOf<"upload">): 
   const element = await probe.element(ref);
   const devtools = sessionOf(element.frame);
   const opened = Promise.withResolvers<Protocol.Page.FileChooserOpenedEvent>();
-  const none = () => new Refusal("browser-no-chooser");
+  const none = () => refusal("browser-no-chooser");
   devtools.on("Page.fileChooserOpened", opened.resolve);
   try {
     await devtools.send("Page.setInterceptFileChooserDialog", { enabled: true });

@@ -1,5 +1,5 @@
-import { Refusal, type RefusalCode } from "../../../core/refusals.ts";
 import { webAddress } from "../origin.ts";
+import { refusal, type RefusalCode } from "../refusals.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
 
@@ -7,7 +7,7 @@ import type { Tab } from "./tab.ts";
 export async function navigate(session: Session, tab: Tab, url: string): Promise<void> {
   await tab.dialog?.dismiss().catch(() => {});
   tab.journal.clear();
-  session.parts.gate.admissions.forget();
+  session.host.gate.admissions.forget();
   const { errorText, isDownload, loaderId } = await tab.devtools.send("Page.navigate", { url })
     .catch(
       (error) => {
@@ -15,7 +15,7 @@ export async function navigate(session: Session, tab: Tab, url: string): Promise
         throw error;
       },
     );
-  if (isDownload) throw new Refusal("browser-download");
+  if (isDownload) throw refusal("browser-download");
   if (loaderId && !errorText) await tab.arrived(loaderId);
   await tab.loaded();
   checkArrival(session, tab, errorText);
@@ -28,9 +28,9 @@ export async function travel(
 ): Promise<void> {
   const { currentIndex, entries } = await tab.devtools.send("Page.getNavigationHistory");
   const entry = entries[currentIndex + { back: -1, forward: 1, reload: 0 }[go]];
-  if (!entry || !webAddress(entry.url)) throw new Refusal("browser-no-history");
+  if (!entry || !webAddress(entry.url)) throw refusal("browser-no-history");
   tab.journal.clear();
-  session.parts.gate.admissions.forget();
+  session.host.gate.admissions.forget();
   await tab.settling(() =>
     go === "reload"
       ? tab.devtools.send("Page.reload")
@@ -40,13 +40,13 @@ export async function travel(
 }
 
 /** An error status with a page is an arrival, unless the page is the proxy's own. */
-function checkArrival({ parts }: Session, { status, requested }: Tab, errorText = ""): void {
+function checkArrival({ host }: Session, { status, requested }: Tab, errorText = ""): void {
   const hasFailed = errorText !== "" && errorText !== "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
-  const failure = parts.gate.failureOf(webAddress(requested)?.origin ?? "");
+  const failure = host.gate.failureOf(webAddress(requested)?.origin ?? "");
   let code: RefusalCode | null = null;
   if (failure && (hasFailed || status === 502)) code = `browser-${failure}`;
   else if (hasFailed) {
     code = /_CERT_/.test(errorText) ? "browser-certificate" : "browser-load-failed";
   }
-  if (code) throw new Refusal(code);
+  if (code) throw refusal(code);
 }

@@ -1,8 +1,8 @@
 /** The owner's mouse and keys after taking over. No guard applies but the one on origins. */
-import { Refusal } from "../../../core/refusals.ts";
 import type { OwnerInput } from "../actions.ts";
 import { usesClipboard } from "../input_guard.ts";
 import { parseChord } from "../keys.ts";
+import { refusal } from "../refusals.ts";
 import { pressChord } from "./keyboard.ts";
 import { navigate, travel } from "./navigate.ts";
 import { switchTabs } from "./perform.ts";
@@ -14,13 +14,13 @@ const MOUSE_EVENTS = { move: "mouseMoved", down: "mousePressed", up: "mouseRelea
 export async function ownerInput(session: Session, input: OwnerInput): Promise<void> {
   if (input.input === "tabs") return switchTabs(session, input);
   const tab = session.current ?? (input.input === "address" ? await session.newTab() : null);
-  if (!tab) throw new Refusal("browser-no-page");
+  if (!tab) throw refusal("browser-no-page");
   if (input.input === "dialog") {
-    if (!tab.dialog) throw new Refusal("browser-no-dialog");
+    if (!tab.dialog) throw refusal("browser-no-dialog");
     return input.accept ? tab.dialog.accept(input.text) : tab.dialog.dismiss();
   }
   const { dialog } = tab;
-  if (dialog && input.input !== "address") throw new Refusal("browser-dialog-open");
+  if (dialog && input.input !== "address") throw refusal("browser-dialog-open");
 
   const over = new AbortController();
   try {
@@ -51,7 +51,7 @@ async function deliver(
     await devtools.send("Input.dispatchMouseEvent", { type, x, y, button, modifiers, clickCount });
   } else {
     const chord = input.input === "key" ? parseChord(input.key) : null;
-    if (chord && usesClipboard(chord)) throw new Refusal("browser-clipboard");
+    if (chord && usesClipboard(chord)) throw refusal("browser-clipboard");
     if (!chord || chord.key.length === 1) {
       const field = await probe.target();
       await probe.call(field.frame, "noteOwnerTyped", field);

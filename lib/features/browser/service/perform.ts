@@ -1,9 +1,10 @@
 /** Runs one action of an agent, and says what came of it. */
 import { delay } from "../../../base/async/deadline.ts";
+import { Refusal } from "../../../base/refusal.ts";
 import { hasConsequence } from "../../../core/sheets/consequence/match.ts";
-import type { BrowserResult } from "../api.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import type { ActionName, ActionOf, BrowserAction } from "../actions.ts";
+import type { BrowserResult } from "../api.ts";
+import { refusal } from "../refusals.ts";
 import { originOf } from "./guarded.ts";
 import * as interact from "./interact.ts";
 import { navigate, travel } from "./navigate.ts";
@@ -46,9 +47,9 @@ export async function perform(session: Session, action: BrowserAction): Promise<
   const { running } = session;
   const opensTab = action.action === "navigate" && (action.newTab || !session.current);
   const tab = opensTab ? await session.newTab() : session.current;
-  if (!tab) throw new Refusal("browser-no-page");
+  if (!tab) throw refusal("browser-no-page");
   if (tab.dialog && !WORK_UNDER_A_DIALOG.includes(action.action)) {
-    throw new Refusal("browser-dialog-open");
+    throw refusal("browser-dialog-open");
   }
   const before = { address: tab.page.url(), dialog: tab.dialog };
   const hasNewDialog = () => tab.dialog !== null && tab.dialog !== before.dialog;
@@ -63,13 +64,13 @@ export async function perform(session: Session, action: BrowserAction): Promise<
     // A dialog stops the page, and with it whatever waits for the page.
     const interrupted = tab.changes.until(() => hasNewDialog() || tab.isGone, running);
     outcome = await Promise.race([work, interrupted.then(() => {})]);
-    if (running.signal.aborted) throw new Refusal("browser-cancelled");
+    if (running.signal.aborted) throw refusal("browser-cancelled");
   } catch (error) {
     throw explained(error, tab);
   } finally {
     running.abort();
   }
-  if (tab.hasCrashed) throw new Refusal("browser-tab-crashed");
+  if (tab.hasCrashed) throw refusal("browser-tab-crashed");
   await session.popupsAdopted();
 
   const result = typeof outcome === "object" ? outcome : { note: outcome ?? "Done." };
@@ -109,9 +110,9 @@ async function withNews(
 /** Puppeteer's errors can quote the page, so only their kind is passed on. */
 export function explained(error: unknown, tab?: Tab): Refusal {
   if (error instanceof Refusal) return error;
-  if (tab?.isGone) return new Refusal("browser-tab-crashed");
+  if (tab?.isGone) return refusal("browser-tab-crashed");
   const isLate = error instanceof Error && /timed out|Timeout/.test(error.message + error.name);
-  return new Refusal(isLate ? "browser-page-silent" : "browser-page-changed");
+  return refusal(isLate ? "browser-page-silent" : "browser-page-changed");
 }
 
 export async function switchTabs(
@@ -151,19 +152,19 @@ async function wait(probe: Probe, { text, gone, seconds }: ActionOf<"wait">): Pr
     }
     await delay(POLL_MS);
   } while (Date.now() < end);
-  if (text) throw new Refusal("browser-wait-over");
+  if (text) throw refusal("browser-wait-over");
 }
 
 async function dialog(probe: Probe, { accept, text }: ActionOf<"dialog">): Promise<void> {
   const { tab, session } = probe;
   const { dialog } = tab;
-  if (!dialog) throw new Refusal("browser-no-dialog");
+  if (!dialog) throw refusal("browser-no-dialog");
   // Puppeteer does not say which frame opened it.
   const away = probe.frames.find(isFrameAway);
   if (accept && away && dialog.type() !== "alert" && hasConsequence(dialog.message())) {
-    await session.parts.confirm({ origin: originOf(away.url()), label: shown(dialog.message()) });
+    await session.host.confirm({ origin: originOf(away.url()), label: shown(dialog.message()) });
     probe.signal.throwIfAborted();
-    if (tab.dialog !== dialog) throw new Refusal("browser-target-changed");
+    if (tab.dialog !== dialog) throw refusal("browser-target-changed");
   }
   await tab.settling(() =>
     accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss()

@@ -1,7 +1,7 @@
 import type { ElementHandle, Frame, JSHandle } from "puppeteer-core";
-import { Refusal } from "../../../core/refusals.ts";
 import { isAway } from "../input_guard.ts";
 import { MAX_FRAMES, MAX_NESTING } from "../limits.ts";
+import { refusal } from "../refusals.ts";
 import type { Point } from "./page/controls.ts";
 import { type Kit, KIT_EXPRESSION } from "./page/kit.ts";
 import { closedRootOf, evaluateIsolated, isolated } from "./puppeteer_internals.ts";
@@ -56,7 +56,7 @@ export class Probe {
       const found = await this.elementIn(frame, ref);
       if (found) return found;
     }
-    throw new Refusal("browser-stale-ref");
+    throw refusal("browser-stale-ref");
   }
 
   elementIn(frame: Frame, ref: string): Promise<ElementHandle | null> {
@@ -86,7 +86,7 @@ export class Probe {
       }
       if (depth === MAX_NESTING - 1) found = null;
     }
-    if (!found) throw new Refusal("browser-page-changed");
+    if (!found) throw refusal("browser-page-changed");
     return found;
   }
 

@@ -3,10 +3,10 @@ import { lookup } from "node:dns/promises";
 import type { Duplex } from "node:stream";
 import { Queue } from "../../../base/async/queue.ts";
 import { surviveRejections } from "../../../base/log.ts";
-import { Refusal } from "../../../core/refusals.ts";
-import { Channel } from "../../../protocol/channel.ts";
+import { linkOver } from "../../../protocol/link.ts";
 import { MAX_QUEUED_INPUTS } from "../limits.ts";
 import { type DaemonCalls, LINK, type ServiceCalls } from "../link_protocol.ts";
+import { refusal } from "../refusals.ts";
 import { Admissions, type Admit } from "./admissions.ts";
 import { type Chrome, startChrome } from "./chrome.ts";
 import { Gate, type Resolver } from "./gate.ts";
@@ -31,7 +31,7 @@ export async function serveBrowser(
 
   function entry(context: number) {
     const found = open.get(context);
-    if (!found) throw new Refusal("browser-lost");
+    if (!found) throw refusal("browser-lost");
     return found;
   }
 
@@ -65,7 +65,7 @@ export async function serveBrowser(
         confirm: (confirmation) => link.call("confirm", { context, ...confirmation }),
         report: (tabs) => link.tell("tabs", { context, tabs }),
       }).catch(() => {
-        throw new Refusal("browser-not-started");
+        throw refusal("browser-not-started");
       });
       open.set(context, { session, inputs: new Queue(), queued: 0 });
     },
@@ -79,8 +79,8 @@ export async function serveBrowser(
       const running = session.running = new AbortController();
       // What the owner typed just before handing back may still be on its way.
       await inputs.run(() => {});
-      if (session.isTakenOver) throw new Refusal("browser-taken-over");
-      if (running.signal.aborted) throw new Refusal("browser-cancelled");
+      if (session.isTakenOver) throw refusal("browser-taken-over");
+      if (running.signal.aborted) throw refusal("browser-cancelled");
       return reporting(session, perform(session, action));
     },
     cancel: ({ context }) => entry(context).session.running.abort(),
@@ -91,7 +91,7 @@ export async function serveBrowser(
     },
     async input({ context, input }) {
       const found = entry(context);
-      if (found.queued >= MAX_QUEUED_INPUTS) throw new Refusal("browser-busy");
+      if (found.queued >= MAX_QUEUED_INPUTS) throw refusal("browser-busy");
       found.queued++;
       const { session, inputs } = found;
       await reporting(session, inputs.run(() => ownerInput(session, input)))
@@ -99,7 +99,7 @@ export async function serveBrowser(
     },
     frame: ({ context, after }) => entry(context).session.view.next(after),
   };
-  const link = new Channel<DaemonCalls>(socket, { ...LINK, methods });
+  const link = linkOver<DaemonCalls>(socket, { ...LINK, methods });
   await link.closed;
   await cleanUp();
 }

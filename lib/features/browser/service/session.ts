@@ -1,16 +1,16 @@
 import type { Browser, BrowserContext, Page, Target } from "puppeteer-core";
 import { Changes } from "../../../base/async/changes.ts";
 import type { BrowserTab } from "../api.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import { MAX_TABS, POPUP_MS, VIEWPORT } from "../limits.ts";
 import type { Confirmation } from "../link_protocol.ts";
 import { webAddress } from "../origin.ts";
+import { refusal } from "../refusals.ts";
 import type { Gate } from "./gate.ts";
 import { LiveView } from "./live_view.ts";
 import { GREETING_ADDRESS, Proxy } from "./proxy.ts";
 import { Tab } from "./tab.ts";
 
-interface SessionParts {
+interface SessionNeeds {
   gate: Gate;
   confirm(confirmation: Confirmation): Promise<void>;
   report(tabs: BrowserTab[]): void;
@@ -43,11 +43,11 @@ export class Session {
   private constructor(
     private context: BrowserContext,
     private proxy: Proxy,
-    readonly parts: SessionParts,
+    readonly host: SessionNeeds,
   ) {}
 
-  static async open(browser: Browser, parts: SessionParts): Promise<Session> {
-    const proxy = new Proxy(parts.gate);
+  static async open(browser: Browser, host: SessionNeeds): Promise<Session> {
+    const proxy = new Proxy(host.gate);
     let context: BrowserContext | undefined;
     try {
       context = await browser.createBrowserContext({
@@ -55,7 +55,7 @@ export class Session {
         proxyBypassList: ["<-loopback>"],
         downloadBehavior: { policy: "deny" },
       });
-      const session = new Session(context, proxy, parts);
+      const session = new Session(context, proxy, host);
       await session.#greetProxy();
       context.on("targetcreated", (target) => session.#adoptPopup(target).catch(() => {}));
       return session;
@@ -77,12 +77,12 @@ export class Session {
 
   tab(id: number): Tab {
     const tab = this.#tabs.find((one) => one.id === id);
-    if (!tab) throw new Refusal("browser-no-tab");
+    if (!tab) throw refusal("browser-no-tab");
     return tab;
   }
 
   async newTab(): Promise<Tab> {
-    if (this.#tabs.length >= MAX_TABS) throw new Refusal("browser-too-many-tabs");
+    if (this.#tabs.length >= MAX_TABS) throw refusal("browser-too-many-tabs");
     const page = this.#spare ?? await this.context.newPage();
     this.#spare = null;
     const tab = this.#adopt(page);
@@ -114,7 +114,7 @@ export class Session {
   async keep(granted: string[]): Promise<void> {
     const revoked = this.#granted.filter((origin) => !granted.includes(origin));
     this.#granted = granted;
-    this.parts.gate.keep(granted);
+    this.host.gate.keep(granted);
     const shows = (tab: Tab) => revoked.includes(webAddress(tab.page.url())?.origin ?? "");
     await Promise.all(this.#tabs.filter(shows).map((tab) => tab.close()));
     this.report();
@@ -126,14 +126,14 @@ export class Session {
     const { tabs } = this;
     if (JSON.stringify(tabs) === this.#reported) return;
     this.#reported = JSON.stringify(tabs);
-    this.parts.report(tabs);
+    this.host.report(tabs);
   }
 
   async close(): Promise<void> {
     this.running.abort();
     this.view.stop();
     this.proxy.close();
-    this.parts.gate.close();
+    this.host.gate.close();
     await this.context.close();
   }
 
@@ -169,7 +169,7 @@ export class Session {
     const known = this.#adopted.get(page);
     if (known) return known;
     const tab = new Tab(++this.#lastTab, page, {
-      gate: this.parts.gate,
+      gate: this.host.gate,
       isPrivate: () => this.isTakenOver,
       changed: () => this.#changed(),
       popupComing: () => this.#isPopupComing = true,

@@ -1,10 +1,10 @@
 import type { ElementHandle, Frame } from "puppeteer-core";
 import { deadline } from "../../../base/async/deadline.ts";
-import type { BrowserResult } from "../api.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import { visible } from "../../../base/text/visible.ts";
 import type { ActionOf } from "../actions.ts";
+import type { BrowserResult } from "../api.ts";
 import { MAX_FRAMES, MAX_PART_LENGTH, MAX_SNAPSHOT_LENGTH, SETTLE_MS } from "../limits.ts";
+import { refusal } from "../refusals.ts";
 import type { Probe } from "./probe.ts";
 
 const FRAME_LINE = /^( *)iframe .*\[(e\d+)\]$/;
@@ -51,8 +51,8 @@ export async function snapshot(
 
   const root = ref ? await probe.element(ref) : null;
   const lines = await linesOf(root?.frame ?? probe.tab.page.mainFrame(), root);
-  const parts = inParts(visible(lines.join("\n")));
-  if (part > parts.length) throw new Refusal("browser-no-part");
+  const parts = inNeeds(visible(lines.join("\n")));
+  if (part > parts.length) throw refusal("browser-no-part");
   const notes = [
     parts.length > 1 && `Part ${part} of ${parts.length}.`,
     isCut && "Some of the page is left out: it is too long, or a frame did not answer.",
@@ -62,7 +62,7 @@ export async function snapshot(
 }
 
 /** Cuts at the end of a line where there is one. */
-function inParts(text: string): string[] {
+function inNeeds(text: string): string[] {
   const parts: string[] = [];
   while (text.length > MAX_PART_LENGTH) {
     const end = text.lastIndexOf("\n", MAX_PART_LENGTH - 1) + 1 || MAX_PART_LENGTH;

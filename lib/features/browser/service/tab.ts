@@ -10,7 +10,7 @@ import { shown } from "./shown.ts";
 /** A page may send itself on before Chrome's answer to the navigation is read. */
 const LOADERS_KEPT = 8;
 
-interface TabParts {
+interface TabNeeds {
   gate: Gate;
   isPrivate(): boolean;
   changed(): void;
@@ -38,10 +38,10 @@ export class Tab {
   #loaders: string[] = [];
   #awaited = new Set<HTTPRequest>();
 
-  constructor(readonly id: number, readonly page: Page, private parts: TabParts) {
-    this.journal = new Journal(page, parts.gate, parts.isPrivate);
+  constructor(readonly id: number, readonly page: Page, private host: TabNeeds) {
+    this.journal = new Journal(page, host.gate, host.isPrivate);
     this.devtools = sessionOf(page.mainFrame());
-    this.changes.listen(parts.changed);
+    this.changes.listen(host.changed);
     const update = (change: () => unknown) => {
       change();
       this.changes.notify();
@@ -73,7 +73,7 @@ export class Tab {
     });
     this.devtools.on("Page.javascriptDialogClosed", () => update(() => this.dialog = null));
     this.devtools.on("Page.downloadWillBegin", () => this.triedDownload = true);
-    this.devtools.on("Page.windowOpen", parts.popupComing);
+    this.devtools.on("Page.windowOpen", host.popupComing);
     this.#followLoading(update);
   }
 
@@ -102,7 +102,7 @@ export class Tab {
     const info = await this.devtools.send("Target.getTargetInfo").catch(() => null);
     this.#title = shown(info?.targetInfo.title ?? "");
     this.#shownAddress = info?.targetInfo.url ?? "";
-    this.parts.changed();
+    this.host.changed();
   }
 
   /** Runs an input, then waits for the page load or the requests that it set off. */

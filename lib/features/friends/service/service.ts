@@ -1,8 +1,8 @@
 /** `pond service friends`: runs the client for the daemon, until their socket closes. */
 import type { Duplex } from "node:stream";
 import { systemClock } from "../../../base/async/clock.ts";
-import { Refusal } from "../../../core/refusals.ts";
-import { Channel } from "../../../protocol/channel.ts";
+import { Refusal } from "../../../base/refusal.ts";
+import { linkOver } from "../../../protocol/link.ts";
 import { FriendsClient } from "./client.ts";
 import {
   type DaemonMethods,
@@ -28,7 +28,7 @@ export function serveFriends(socket: Duplex): Promise<void> {
       };
       const secrets = { get: () => record, set };
       client = await FriendsClient.open({ path, secrets, clock: systemClock }).catch(asRefusal);
-      client.watch(() => daemon.tell("changed"));
+      client.watch(() => daemon.tell("changed", null));
     },
     view() {
       const { id, name, connection, friends, blocked, groups } = client;
@@ -37,10 +37,10 @@ export function serveFriends(socket: Duplex): Promise<void> {
   };
   const forwarded = FORWARDED.map((name) => [
     name,
-    (...args: unknown[]) =>
+    (args: unknown[]) =>
       Promise.try(() => Reflect.apply(client[name], client, args)).catch(asRefusal),
   ]);
-  const daemon = new Channel<DaemonMethods>(socket, {
+  const daemon = linkOver<DaemonMethods>(socket, {
     protocol: SERVICE_PROTOCOL,
     methods: { ...own, ...Object.fromEntries(forwarded) },
   });

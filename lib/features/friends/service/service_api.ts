@@ -1,7 +1,7 @@
 /** What the daemon and `pond service friends` may call on each other. */
 import type { FriendsClient } from "./client.ts";
 
-export const SERVICE_PROTOCOL = 1;
+export const SERVICE_PROTOCOL = 2;
 
 /** The client's methods that the daemon calls as they are. */
 export const FORWARDED = [
@@ -33,15 +33,24 @@ export type ClientView = Pick<
   "id" | "name" | "connection" | "friends" | "blocked" | "groups"
 >;
 
-export interface ServiceMethods extends Pick<FriendsClient, (typeof FORWARDED)[number]> {
+type ForwardedName = (typeof FORWARDED)[number];
+
+/** Each takes the list of its arguments. */
+type Forwarded = {
+  [Name in ForwardedName]: (
+    args: Parameters<FriendsClient[Name]>,
+  ) => ReturnType<FriendsClient[Name]>;
+};
+
+export interface ServiceMethods extends Forwarded {
   /** Comes first. `record` is what `save` last stored. */
   open(details: { path: string; record?: string }): Promise<void>;
-  view(): ClientView;
+  view(args: []): ClientView;
 }
 
 export interface DaemonMethods {
   /** Seals the client's record, which is all of the sealed store that the service can reach. */
   save(record: string): Promise<void>;
   /** The view or the events may have changed. */
-  changed(): void;
+  changed(args: null): void;
 }

@@ -1,4 +1,4 @@
-import type { Task } from "../../../apps/daemon/api.ts";
+import type { Task } from "../api.ts";
 import type { TaskPost } from "./posts.ts";
 
 export function isUnfinished({ status }: Task): boolean {

@@ -1,12 +1,12 @@
 /** Auto: takes what take_mode.ts allows, and keeps the sealed rules in step with the groups. */
 import { Coalesced } from "../../../base/async/coalesced.ts";
-import { failureOf } from "../../../protocol/connection.ts";
-import type { TakeScope, Task } from "../../../apps/daemon/api.ts";
-import { isRefusal, Refusal } from "../../../core/refusals.ts";
+import { failureOf } from "../../../protocol/answer.ts";
+import type { TakeScope, Task } from "../api.ts";
+import { isRefusal, refusal } from "../refusals.ts";
 import type { TaskName } from "./book.ts";
 import type { KnownGroup } from "./friends.ts";
+import type { TaskHost } from "./host.ts";
 import { A_DAY } from "./limits.ts";
-import type { TaskParts } from "./parts.ts";
 import { type Choices, type GroupRules, leaveToOwner, markTaken, rulesOf } from "./record.ts";
 import { agentFor, planFor, takeAndStart } from "./take.ts";
 import { type AutoVerdict, keepAuto, nextForAuto, takeMode } from "./take_mode.ts";
@@ -26,7 +26,7 @@ const LASTING = [
 const LONGEST_TIMER_MS = 10 * 60_000;
 
 export function autoVerdict(
-  { friends, clock }: TaskParts,
+  { friends, clock }: TaskHost,
   group: KnownGroup,
   choices: Choices,
 ): AutoVerdict {
@@ -44,19 +44,19 @@ export function autoVerdict(
   return verdict && "take" in verdict && trouble && trouble.until > clock.now() ? trouble : verdict;
 }
 
-export function runAuto(parts: TaskParts): void {
-  const { friends, clock, changes } = parts;
+export function runAuto(host: TaskHost): void {
+  const { friends, clock, changes } = host;
   let cancelTimer: (() => void) | undefined;
   const rounds = new Coalesced(async () => {
     cancelTimer?.();
     if (!friends.view) return;
     try {
-      await friends.choices.change((choices) => tidy(parts, choices));
+      await friends.choices.change((choices) => tidy(host, choices));
       let wake = Infinity;
       // Friends may have been turned off meanwhile.
       for (const group of friends.view?.groups ?? []) {
-        const verdict = autoVerdict(parts, group, friends.choices.now);
-        if (verdict && "take" in verdict) await start(parts, verdict.take);
+        const verdict = autoVerdict(host, group, friends.choices.now);
+        if (verdict && "take" in verdict) await start(host, verdict.take);
         else wake = Math.min(wake, verdict?.until ?? Infinity);
       }
       if (wake < Infinity) {
@@ -66,21 +66,21 @@ export function runAuto(parts: TaskParts): void {
         );
       }
     } catch (error) {
-      parts.feed.add(null, "refusal", `Auto could not go on. ${failureOf(error).message}`);
+      host.feed.add(null, "refusal", `Auto could not go on. ${failureOf(error).message}`);
     }
   }, { clock, restMs: REST_MS });
   friends.news.listen(() => rounds.request());
   // A place comes free when an agent comes to rest, which is no news from the service.
   let busy = "";
   changes.listen(() => {
-    const now = String(friends.choices.now.taskAgents.map((link) => isBusy(parts, link)));
+    const now = String(friends.choices.now.taskAgents.map((link) => isBusy(host, link)));
     if (now !== busy) rounds.request();
     busy = now;
   });
 }
 
-function isBusy(parts: TaskParts, name: TaskName): boolean {
-  return ["starting", "working", "needs-you"].includes(agentFor(parts, name)?.status ?? "");
+function isBusy(host: TaskHost, name: TaskName): boolean {
+  return ["starting", "working", "needs-you"].includes(agentFor(host, name)?.status ?? "");
 }
 
 function isCurrent(group: KnownGroup, { project, member }: Required<TakeScope>): boolean {
@@ -88,8 +88,8 @@ function isCurrent(group: KnownGroup, { project, member }: Required<TakeScope>):
     group.members.some(({ id, blocked }) => id === member && !blocked);
 }
 
-function tidy(parts: TaskParts, choices: Choices): void {
-  const { friends, agents } = parts;
+function tidy(host: TaskHost, choices: Choices): void {
+  const { friends, agents } = host;
   if (!friends.view) return;
   const groups = new Map(friends.view.groups.map((group) => [group.id, group]));
   choices.taskAgents = choices.taskAgents.filter(({ agent, group }) =>
@@ -107,14 +107,14 @@ function tidy(parts: TaskParts, choices: Choices): void {
       const task = friends.book.find({ group: id, number });
       const hasEnded = task && task.status !== "open" &&
         (task.status !== "taken" || task.taker !== friends.me);
-      return !hasEnded || isBusy(parts, task);
+      return !hasEnded || isBusy(host, task);
     });
   }
 }
 
 /** The start is counted, under the seal, before the take is posted. */
-async function start(parts: TaskParts, task: Task): Promise<void> {
-  const { friends, clock, feed } = parts;
+async function start(host: TaskHost, task: Task): Promise<void> {
+  const { friends, clock, feed } = host;
   const { group, number } = task;
   const change = <T>(edit: (rules: GroupRules, choices: Choices) => T) =>
     friends.choices.changeGroup(group, edit);
@@ -123,10 +123,10 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
   )!;
   const at = clock.now();
   try {
-    const plan = await planFor(parts, task, repo);
-    if (plan.sensitive.length > 0) throw new Refusal("sensitive-branch");
+    const plan = await planFor(host, task, repo);
+    if (plan.sensitive.length > 0) throw refusal("sensitive-branch");
     const isStillAllowed = await change((rules, choices) => {
-      const verdict = autoVerdict(parts, friends.group(group), choices);
+      const verdict = autoVerdict(host, friends.group(group), choices);
       if (!verdict || !("take" in verdict) || verdict.take.number !== number) return false;
       markTaken(rules, number);
       rules.held.push(number);
@@ -134,7 +134,7 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
       return true;
     });
     if (!isStillAllowed) return;
-    const agent = await takeAndStart(parts, plan, {
+    const agent = await takeAndStart(host, plan, {
       asker: { key: "auto", signal: new AbortController().signal },
       // `tidy` cannot run before this round ends, so the rules may still name a blocked member.
       isStillWanted: () =>
@@ -150,7 +150,7 @@ async function start(parts: TaskParts, task: Task): Promise<void> {
         failureOf(error).message
       }`;
       friends.autoTrouble.set(group, { wait, until: clock.now() + RETRY_MS });
-      parts.changes.notify();
+      host.changes.notify();
       return friends.news.notify();
     }
     await change((rules) => {

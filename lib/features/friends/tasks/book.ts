@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import type { DatabaseSync } from "node:sqlite";
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { managedNonce } from "@noble/ciphers/utils.js";
-import type { FriendsEvent } from "../service/types.ts";
-import type { Task } from "../../../apps/daemon/api.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import { durably } from "../../../core/store/database.ts";
+import type { Task } from "../api.ts";
+import { refusal } from "../refusals.ts";
+import type { FriendsEvent } from "../service/types.ts";
 import { advance, isUnfinished } from "./advance.ts";
 import { ENDED_TASKS_KEPT, MAX_UNFINISHED_TASKS } from "./limits.ts";
 import { fromMessage } from "./posts.ts";
@@ -52,7 +52,7 @@ export class TaskBook {
 
   get(name: TaskName): Task {
     const task = this.find(name);
-    if (!task) throw new Refusal("no-such-task");
+    if (!task) throw refusal("no-such-task");
     return task;
   }
 
@@ -61,7 +61,7 @@ export class TaskBook {
     const row = this.database.prepare("SELECT body FROM tasks WHERE groupId = ? AND number = ?")
       .get(name.group, name.number);
     const body = this.#open<string>(name, "body", row?.body);
-    if (body === null) throw new Refusal("no-such-task");
+    if (body === null) throw refusal("no-such-task");
     return body;
   }
 

@@ -1,12 +1,12 @@
 /** Tells which of the user's projects is the one that a group has linked. */
 import * as z from "zod";
 import type { Projects } from "../../../core/agents/projects.ts";
-import type { Git } from "../../../core/git/git.ts";
-import { defaultRemote, remotes } from "../../../core/git/repository.ts";
-import type { LinkedProject } from "../../../apps/daemon/api.ts";
-import { Refusal } from "../../../core/refusals.ts";
 import { placeOf } from "../../../core/git/address.ts";
+import type { Git } from "../../../core/git/git.ts";
 import { addressesOf, withRealHost } from "../../../core/git/remote.ts";
+import { defaultRemote, remotes } from "../../../core/git/repository.ts";
+import type { LinkedProject } from "../api.ts";
+import { refusal } from "../refusals.ts";
 import { cleanLine } from "./clean.ts";
 import { MAX_PROJECTS } from "./limits.ts";
 import { ProjectKey } from "./posts.ts";
@@ -48,7 +48,7 @@ async function keysOf(git: Git, remote: string): Promise<string[]> {
 export async function linkFor(git: Git): Promise<LinkedProject> {
   const remote = defaultRemote(git);
   const [key] = remote ? await keysOf(git, remote) : [];
-  if (!key) throw new Refusal("no-remote");
+  if (!key) throw refusal("no-remote");
   return { key, name: key.slice(key.lastIndexOf("/") + 1).slice(0, MAX_NAME_LENGTH) };
 }
 

@@ -1,16 +1,16 @@
 /** Friends in the daemon: follows the service, and keeps its people, groups and tasks at hand. */
-import type { DatabaseSync } from "node:sqlite";
 import type { Duplex } from "node:stream";
-import type { Parts } from "../../../core/agents/parts.ts";
 import { Changes } from "../../../base/async/changes.ts";
 import { Coalesced } from "../../../base/async/coalesced.ts";
+import { logFault } from "../../../base/log.ts";
+import { Refusal } from "../../../base/refusal.ts";
+import type { Needs } from "../../../core/feature.ts";
+import type { ArgsOf, ResultOf } from "../../../protocol/channel.ts";
+import type { FriendsState, LinkedProject, Task } from "../api.ts";
+import { refusal } from "../refusals.ts";
 import { EVENT_PAGE } from "../service/limits.ts";
 import type { ClientView, ServiceMethods } from "../service/service_api.ts";
 import type { FriendInfo, FriendsEvent, GroupInfo } from "../service/types.ts";
-import type { Args, FriendsState, LinkedProject, Task } from "../../../apps/daemon/api.ts";
-import { logFault } from "../../../base/log.ts";
-import { Refusal } from "../../../core/refusals.ts";
-import type { SealedStore } from "../../../core/settings/sealed_store.ts";
 import { TaskBook } from "./book.ts";
 import { findClones, linkedProjects } from "./clones.ts";
 import { type TaskPost, toMessage } from "./posts.ts";
@@ -22,9 +22,7 @@ const PROBLEMS_KEPT = 20;
 
 export type KnownGroup = Omit<GroupInfo, "settings"> & { projects: LinkedProject[] };
 
-interface FriendsParts extends Pick<Parts, "clock" | "changes" | "home" | "projects"> {
-  database: DatabaseSync;
-  store: SealedStore;
+interface FriendsHost extends Needs<["changes", "clock", "database", "home", "projects", "store"]> {
   launch(): Promise<Duplex>;
 }
 
@@ -46,8 +44,8 @@ export class Friends {
   #clonesOf = "";
   #isTurningOn = false;
 
-  constructor(private parts: FriendsParts) {
-    const { store, clock, home, launch, changes } = parts;
+  constructor(private host: FriendsHost) {
+    const { store, clock, home, launch, changes } = host;
     this.choices = new SealedChoices(store, () => this.#announce());
     this.#rounds = new Coalesced(() => this.#catchUp(), { clock, restMs: REST_MS });
     this.slot = new ServiceSlot({
@@ -57,7 +55,7 @@ export class Friends {
       launch,
       onStart: async (service) => {
         const { on, relay, secret } = this.choices.now;
-        if (on) await service.call("connect", { address: relay!, secret });
+        if (on) await service.call("connect", [{ address: relay!, secret }]);
       },
       onChange: () => this.#rounds.request(),
     });
@@ -65,29 +63,29 @@ export class Friends {
   }
 
   get me(): string {
-    if (!this.view) throw new Refusal("friends-off");
+    if (!this.view) throw refusal("friends-off");
     return this.view.id;
   }
 
   get book(): TaskBook {
     const { on, taskKey: key, taskDigest } = this.choices.now;
-    if (!on) throw new Refusal("friends-off");
+    if (!on) throw refusal("friends-off");
     if (this.#book?.key !== key) {
       this.#book = {
         key,
-        book: new TaskBook(this.parts.database, Uint8Array.fromBase64(key), taskDigest),
+        book: new TaskBook(this.host.database, Uint8Array.fromBase64(key), taskDigest),
       };
     }
     return this.#book.book;
   }
 
   /** Calls the client, and resolves once `view` shows what that changed. */
-  async call<Name extends keyof ServiceMethods>(
+  async call<Name extends Exclude<keyof ServiceMethods, "open">>(
     method: Name,
-    ...args: Parameters<ServiceMethods[Name]>
-  ): Promise<Awaited<ReturnType<ServiceMethods[Name]>>> {
-    if (!this.choices.now.on) throw new Refusal("friends-off");
-    const result = await (await this.slot.get()).call(method, ...args);
+    ...args: ArgsOf<ServiceMethods[Name]> & unknown[]
+  ): Promise<ResultOf<ServiceMethods[Name]>> {
+    if (!this.choices.now.on) throw refusal("friends-off");
+    const result = await (await this.slot.get()).call(method, args);
     await this.#rounds.request();
     return result;
   }
@@ -99,13 +97,13 @@ export class Friends {
 
   friend(id: string): FriendInfo {
     const found = this.view?.friends.find((friend) => friend.id === id);
-    if (!found) throw new Refusal(this.view ? "no-such-friend" : "friends-off");
+    if (!found) throw refusal(this.view ? "no-such-friend" : "friends-off");
     return found;
   }
 
   group(id: string): KnownGroup {
     const found = this.view?.groups.find((group) => group.id === id);
-    if (!found) throw new Refusal(this.view ? "no-such-group" : "friends-off");
+    if (!found) throw refusal(this.view ? "no-such-group" : "friends-off");
     return found;
   }
 
@@ -126,22 +124,29 @@ export class Friends {
   }
 
   async cloneOf(project: string): Promise<string> {
-    this.clones = await findClones(this.parts.projects);
+    this.clones = await findClones(this.host.projects);
     const repo = this.clones.get(project);
-    if (!repo) throw new Refusal("no-clone");
+    if (!repo) throw refusal("no-clone");
     return repo;
   }
 
-  async turnOn({ name, relay, secret, moved }: Args<"friends.turnOn">): Promise<void> {
-    if (this.parts.store.state === "unavailable") throw new Refusal("friends-keyring");
+  async turnOn(
+    { name, relay, secret, moved }: {
+      name: string;
+      relay: string;
+      secret?: string;
+      moved?: boolean;
+    },
+  ): Promise<void> {
+    if (this.host.store.state === "unavailable") throw refusal("friends-keyring");
     const last = this.choices.now;
     // A secret is for one relay, and is not shown to another.
     secret ??= relay === last.relay || moved ? last.secret : undefined;
     this.#isTurningOn = true;
     try {
       const service = await this.slot.get();
-      await service.call("setName", name);
-      await service.call("connect", { address: relay, secret, moved });
+      await service.call("setName", [name]);
+      await service.call("connect", [{ address: relay, secret, moved }]);
       await this.choices.change((choices) => {
         choices.taskKey ||= crypto.getRandomValues(new Uint8Array(32)).toBase64();
         Object.assign(choices, { on: true, relay, secret });
@@ -157,16 +162,16 @@ export class Friends {
   #follow(): void {
     const { on } = this.choices.now;
     if (on && !this.slot.isWanted) this.slot.get();
-    if (on && this.#clonesOf !== String(this.parts.projects.repos)) this.#renewClones();
+    if (on && this.#clonesOf !== String(this.host.projects.repos)) this.#renewClones();
     if (on || this.#isTurningOn) return;
     this.slot.stop();
     this.view = null;
   }
 
   async #renewClones(): Promise<void> {
-    this.#clonesOf = String(this.parts.projects.repos);
-    this.clones = await findClones(this.parts.projects);
-    this.parts.changes.notify();
+    this.#clonesOf = String(this.host.projects.repos);
+    this.clones = await findClones(this.host.projects);
+    this.host.changes.notify();
   }
 
   async #catchUp(): Promise<void> {
@@ -180,14 +185,14 @@ export class Friends {
 
   async #takeNews(service: Service): Promise<void> {
     // The view is asked for first, so that no group looks ready while events for it are unread.
-    const view = await service.call("view");
-    const events = await service.call("events");
+    const view = await service.call("view", []);
+    const events = await service.call("events", []);
     if (events.length > 0) {
-      this.book.apply(events, this.parts.clock.now());
+      this.book.apply(events, this.host.clock.now());
       if (events.some(({ type }) => type === "group-changed")) await this.#dropOrphans(service);
       const { digest } = this.book;
       await this.choices.change((choices) => choices.taskDigest = digest);
-      await service.call("acknowledge", events.at(-1)!.number);
+      await service.call("acknowledge", [events.at(-1)!.number]);
     }
     if (!this.choices.now.on) return;
     const mayBeMore = events.length === EVENT_PAGE;
@@ -202,7 +207,7 @@ export class Friends {
 
   /** The rosters are asked for anew, so that they are no older than any task in the book. */
   async #dropOrphans(service: Service): Promise<void> {
-    const { id: me, groups } = await service.call("view");
+    const { id: me, groups } = await service.call("view", []);
     for (const { id, members } of groups) {
       this.book.keepOnly(id, { members: members.map(({ id }) => id), me });
     }
@@ -212,13 +217,13 @@ export class Friends {
     if (event.type === "friend-asking") this.onAsking(event.friend);
     if (event.type !== "problem") return;
     const { problem, friend, group } = event;
-    const at = new Date(this.parts.clock.now()).toISOString();
+    const at = new Date(this.host.clock.now()).toISOString();
     this.problems = [{ problem, friend, group, at }, ...this.problems].slice(0, PROBLEMS_KEPT);
   }
 
   #announce(): void {
     this.revision++;
-    this.parts.changes.notify();
+    this.host.changes.notify();
     this.news.notify();
   }
 }

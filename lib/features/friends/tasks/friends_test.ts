@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { duplexPair } from "node:stream";
 import { Changes } from "../../../base/async/changes.ts";
 import { systemClock } from "../../../base/async/clock.ts";
+import { openDatabase } from "../../../core/store/database.ts";
+import { linkOver } from "../../../protocol/link.ts";
 import { EVENT_PAGE } from "../service/limits.ts";
 import { SERVICE_PROTOCOL } from "../service/service_api.ts";
-import { Channel } from "../../../protocol/channel.ts";
-import { openDatabase } from "../../../core/store/database.ts";
 import { Friends } from "./friends.ts";
 import { toMessage } from "./posts.ts";
 
@@ -27,12 +27,12 @@ function friendsWith(posts) {
     connect() {},
     view: () => ({ id: "me", groups: [{ id: "g", settings: "", status: "ready" }] }),
     events: () => events.slice(0, EVENT_PAGE),
-    acknowledge(last) {
+    acknowledge([last]) {
       events = events.filter(({ number }) => number > last);
-      daemon.tell("changed");
+      daemon.tell("changed", null);
     },
   };
-  const daemon = new Channel(theirs, { protocol: SERVICE_PROTOCOL, methods });
+  const daemon = linkOver(theirs, { protocol: SERVICE_PROTOCOL, methods });
   const values = new Map();
   return new Friends({
     clock: systemClock,

@@ -1,8 +1,8 @@
 /** The sheets about friends and groups. A name has been checked to hold nothing hidden. */
-import type { Person } from "../service/types.ts";
-import type { LinkedProject } from "../../../apps/daemon/api.ts";
 import { line, list } from "../../../core/sheets/facts.ts";
 import type { Question } from "../../../core/sheets/sheets.ts";
+import type { LinkedProject } from "../api.ts";
+import type { Person } from "../service/types.ts";
 
 type Named = { name: string };
 

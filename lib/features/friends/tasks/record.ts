@@ -1,8 +1,8 @@
 /** The owner's choices about Friends, and Auto's counts, as one value in the sealed store. */
 import { Queue } from "../../../base/async/queue.ts";
-import type { Group } from "../../../apps/daemon/api.ts";
-import { isRefusal, Refusal } from "../../../core/refusals.ts";
 import type { SealedStore } from "../../../core/settings/sealed_store.ts";
+import type { Group } from "../api.ts";
+import { isRefusal, refusal } from "../refusals.ts";
 import type { TaskName } from "./book.ts";
 import { A_DAY, AT_ONCE } from "./limits.ts";
 
@@ -53,8 +53,8 @@ export function rulesOf({ groups }: Choices, group: string): GroupRules {
   return Object.hasOwn(groups, group) ? groups[group] : {
     modes: [],
     auto: [],
-    atOnce: AT_ONCE.usual,
-    aDay: A_DAY.usual,
+    atOnce: AT_ONCE.defaultBase,
+    aDay: A_DAY.defaultBase,
     agentsMayPost: false,
     starts: [],
     taken: [],
@@ -96,7 +96,7 @@ export class SealedChoices {
   change<T>(edit: (choices: Choices) => T, { isSafer = false } = {}): Promise<T> {
     return this.#queue.run(async () => {
       const choices = structuredClone(this.now);
-      if (this.#parsed.choices.format !== FORMAT) throw new Refusal("data-newer");
+      if (this.#parsed.choices.format !== FORMAT) throw refusal("data-newer");
       const result = edit(choices);
       const text = JSON.stringify(choices);
       if (text === JSON.stringify(this.now)) return result;
@@ -106,7 +106,7 @@ export class SealedChoices {
       } catch (error) {
         // Choices that could not be read must not be replaced later by the edited defaults.
         if (!isSafer || this.store.get(NAME) === undefined) {
-          throw isRefusal(error, "keyring-unavailable") ? new Refusal("friends-keyring") : error;
+          throw isRefusal(error, "keyring-unavailable") ? refusal("friends-keyring") : error;
         }
         this.#unsealed = choices;
       }

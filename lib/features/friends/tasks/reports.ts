@@ -1,11 +1,10 @@
 /** What a task's agent tells the group. All of it is also in the owner's feed. */
 import type { Agent } from "../../../core/agents/agent.ts";
-import type { Task } from "../../../apps/daemon/api.ts";
-import { Refusal } from "../../../core/refusals.ts";
-import { skillOf } from "../../skills/use.ts";
+import type { Task } from "../api.ts";
+import { refusal } from "../refusals.ts";
 import { cleanLine } from "./clean.ts";
+import type { TaskHost } from "./host.ts";
 import { MAX_TASK_PROGRESS_LENGTH } from "./limits.ts";
-import type { TaskParts } from "./parts.ts";
 import { pushedBy } from "./sync.ts";
 
 /** A group's log has room for only so much from each member. */
@@ -15,13 +14,13 @@ export class Reports {
   /** For each agent that has just reported, what it has said since. */
   #resting = new WeakMap<Agent, { next?: string }>();
 
-  constructor(private parts: TaskParts) {}
+  constructor(private host: TaskHost) {}
 
   progress(agent: Agent, text: string): void {
-    const { friends, clock, feed } = this.parts;
+    const { friends, clock, feed } = this.host;
     const task = this.#taskOf(agent);
     // Under a skill this would be a way out of its sandbox.
-    if (task?.status !== "taken" || !friends.choices.now.reports || skillOf(this.parts, agent)) {
+    if (task?.status !== "taken" || !friends.choices.now.reports || this.host.hasSkill(agent)) {
       return;
     }
     const resting = this.#resting.get(agent);
@@ -39,9 +38,9 @@ export class Reports {
 
   /** Resolves with whether the group was told. */
   async finish(agent: Agent, summary: string): Promise<boolean> {
-    const { friends, feed } = this.parts;
+    const { friends, feed } = this.host;
     const task = this.#taskOf(agent);
-    if (task?.status !== "taken") throw new Refusal("no-task");
+    if (task?.status !== "taken") throw refusal("no-task");
     const { reports } = friends.choices.now;
     feed.add(
       agent.id,
@@ -57,14 +56,14 @@ export class Reports {
   /** Names the agent's branch to the group, if Sync is on and the owner has pushed its commits. */
   async pushed(agent: Agent): Promise<void> {
     const task = this.#taskOf(agent);
-    const pushed = task && await pushedBy(this.parts, agent, task.project).catch(() => null);
+    const pushed = task && await pushedBy(this.host, agent, task.project).catch(() => null);
     if (!pushed || pushed.commit === task.result?.commit) return;
-    await this.parts.friends.post(task.group, { kind: "result", task: task.number, pushed });
-    this.parts.feed.add(agent.id, "status", "Told the group which commit you pushed.");
+    await this.host.friends.post(task.group, { kind: "result", task: task.number, pushed });
+    this.host.feed.add(agent.id, "status", "Told the group which commit you pushed.");
   }
 
   #taskOf({ id }: Agent): Task | undefined {
-    const { friends } = this.parts;
+    const { friends } = this.host;
     const link = friends.view && friends.choices.now.taskAgents.find(({ agent }) => agent === id);
     const task = link ? friends.book.find(link) : undefined;
     return task && task.taker === friends.me ? task : undefined;

@@ -1,22 +1,23 @@
 /** The daemon's end of `pond service friends`: it runs only while Friends is on. */
 import type { Duplex } from "node:stream";
 import type { Clock } from "../../../base/async/clock.ts";
+import type { SealedStore } from "../../../core/settings/sealed_store.ts";
+import { failureOf } from "../../../protocol/answer.ts";
+import type { Channel } from "../../../protocol/channel.ts";
+import { linkOver } from "../../../protocol/link.ts";
+import { refusal } from "../refusals.ts";
 import {
   type DaemonMethods,
   SERVICE_PROTOCOL,
   type ServiceMethods,
 } from "../service/service_api.ts";
-import { failureOf } from "../../../protocol/connection.ts";
-import { Refusal } from "../../../core/refusals.ts";
-import { Channel } from "../../../protocol/channel.ts";
-import type { SealedStore } from "../../../core/settings/sealed_store.ts";
 
 const RECORD = "friends";
 const RESTART_MS = { first: 500, most: 60_000 };
 
 export type Service = Channel<ServiceMethods>;
 
-interface SlotParts {
+interface SlotNeeds {
   store: SealedStore;
   clock: Clock;
   path: string;
@@ -35,7 +36,7 @@ export class ServiceSlot {
   /** A new service must not read the record while the last one's save is under way. */
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor(private parts: SlotParts) {}
+  constructor(private host: SlotNeeds) {}
 
   get isWanted(): boolean {
     return Boolean(this.#service ?? this.#cancelRestart);
@@ -45,12 +46,12 @@ export class ServiceSlot {
   get(): Promise<Service> {
     if (this.#service) return this.#service;
     this.stop();
-    const started = this.parts.clock.now();
+    const started = this.host.clock.now();
     const service: Promise<Service> = this.#service = this.#start();
-    service.then(({ closed }) => closed).then(() => new Refusal("service-lost"), (error) => error)
+    service.then(({ closed }) => closed).then(() => refusal("service-lost"), (error) => error)
       .then((error) => {
         if (this.#service !== service) return;
-        const { clock, onChange } = this.parts;
+        const { clock, onChange } = this.host;
         const wasSteady = clock.now() - started > RESTART_MS.most;
         this.#restartMs = wasSteady
           ? RESTART_MS.first
@@ -71,12 +72,12 @@ export class ServiceSlot {
   }
 
   async #start(): Promise<Service> {
-    const { store, path, launch, onStart, onChange } = this.parts;
+    const { store, path, launch, onStart, onChange } = this.host;
     const methods: DaemonMethods = {
       save: (record) => this.#saving = store.set(RECORD, record),
       changed: onChange,
     };
-    const service: Service = new Channel(await launch(), { protocol: SERVICE_PROTOCOL, methods });
+    const service: Service = linkOver(await launch(), { protocol: SERVICE_PROTOCOL, methods });
     try {
       await this.#saving.catch(() => {});
       await service.call("open", { path, record: store.get(RECORD) });

@@ -4,72 +4,72 @@ import type { Git } from "../../../core/git/git.ts";
 import { advanceBranch } from "../../../core/git/merge.ts";
 import { listCommits } from "../../../core/git/position.ts";
 import { commitOf, fetchBranch, isAncestor } from "../../../core/git/repository.ts";
-import type { Pushed, Task } from "../../../apps/daemon/api.ts";
-import { isRefusal, Refusal } from "../../../core/refusals.ts";
-import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
 import type { Asker } from "../../../core/sheets/sheets.ts";
-import { onBranch } from "../../ship/local.ts";
+import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
+import type { Pushed, Task } from "../api.ts";
+import { isRefusal, refusal } from "../refusals.ts";
 import { remotesByKey } from "./clones.ts";
-import type { TaskParts } from "./parts.ts";
+import type { TaskHost } from "./host.ts";
 import { fastForwardQuestion } from "./task_questions.ts";
 
-async function syncedRemote({ friends }: TaskParts, project: Git, key: string): Promise<string> {
-  if (!friends.choices.now.sync.includes(project.folder)) throw new Refusal("sync-off");
+async function syncedRemote({ friends }: TaskHost, project: Git, key: string): Promise<string> {
+  if (!friends.choices.now.sync.includes(project.folder)) throw refusal("sync-off");
   const remote = (await remotesByKey(project)).get(key);
-  if (!remote) throw new Refusal("no-clone");
+  if (!remote) throw refusal("no-clone");
   return remote;
 }
 
 /** Fetches a friend's branch, which must hold the commit that they named. */
 export async function fetchPushed(
-  parts: TaskParts,
+  host: TaskHost,
   project: Git,
   { key, branch, commit }: Pushed & { key: string },
 ): Promise<void> {
-  const remote = await syncedRemote(parts, project, key);
+  const remote = await syncedRemote(host, project, key);
   await fetchBranch(project, { remote, branch }).catch((error) => {
-    throw isRefusal(error, "no-such-branch") ? new Refusal("commit-missing") : error;
+    throw isRefusal(error, "no-such-branch") ? refusal("commit-missing") : error;
   });
   const isThere = await commitOf(project, commit) === commit &&
     await isAncestor(project, commit, `refs/remotes/${remote}/${branch}`);
-  if (!isThere) throw new Refusal("commit-missing");
+  if (!isThere) throw refusal("commit-missing");
 }
 
 /** An agent's branch as the project's remote has it. The owner must have pushed it. */
-export async function pushedBy(parts: TaskParts, agent: Agent, key: string): Promise<Pushed> {
-  const remote = await syncedRemote(parts, await parts.projects.git(agent.record.repo), key);
-  const { git, branch, head } = await onBranch(parts, agent);
+export async function pushedBy(host: TaskHost, agent: Agent, key: string): Promise<Pushed> {
+  const remote = await syncedRemote(host, await host.projects.git(agent.record.repo), key);
+  const { git, branch, head } = await host.projects.onBranch(agent);
   if (!await isAncestor(git, head, `refs/remotes/${remote}/${branch}`)) {
-    throw new Refusal("not-pushed");
+    throw refusal("not-pushed");
   }
   return { branch, commit: head };
 }
 
-/** A running Claude Code reads changed settings at once, so a branch that has any is refused. */
-export async function fastForward(parts: TaskParts, task: Task, asker: Asker): Promise<void> {
-  const { friends, agents, projects, sheets, home } = parts;
+/** A running CLI reads changed settings at once, so a branch that has any is refused. */
+export async function fastForward(host: TaskHost, task: Task, asker: Asker): Promise<void> {
+  const { friends, agents, projects, sheets, home, steering } = host;
   const { result, from, project: key } = task;
-  if (!result) throw new Refusal("no-result");
+  if (!result) throw refusal("no-result");
   const repo = await friends.cloneOf(key);
   const agent = task.author === friends.me &&
     agents.all.find(({ record, status }) =>
       record.repo === repo && record.branch === from?.branch && status !== "archived"
     );
-  if (!agent) throw new Refusal("no-fast-forward");
-  await fetchPushed(parts, await projects.git(repo), { key, ...result });
+  if (!agent) throw refusal("no-fast-forward");
+  await fetchPushed(host, await projects.git(repo), { key, ...result });
 
-  const { git, branch, head } = await onBranch(parts, agent);
-  if (!await isAncestor(git, head, result.commit)) throw new Refusal("no-fast-forward");
+  const { git, branch, head } = await host.projects.onBranch(agent);
+  if (!await isAncestor(git, head, result.commit)) throw refusal("no-fast-forward");
   if (head === result.commit) return;
   const changed = await sensitivePathsBetween(git, {
     from: head,
     to: result.commit,
     scratch: home.scratch,
+    steering,
   });
-  if (changed.length > 0) throw new Refusal("sensitive-branch");
+  if (changed.length > 0) throw refusal("sensitive-branch");
   const commits = await listCommits(git, result.commit, [head]);
   await sheets.ask(fastForwardQuestion(agent.record, { branch, commits }), asker);
-  const now = await onBranch(parts, agent);
-  if (now.head !== head || now.branch !== branch) throw new Refusal("branch-moved");
+  const now = await host.projects.onBranch(agent);
+  if (now.head !== head || now.branch !== branch) throw refusal("branch-moved");
   await advanceBranch(now.git, { branch, from: head, to: result.commit });
 }

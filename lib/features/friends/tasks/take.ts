@@ -1,15 +1,13 @@
 /** From an open task to the taker's own agent. */
 import type { Agent } from "../../../core/agents/agent.ts";
-import { createAgent } from "../../../core/agents/create.ts";
-import { readyToStart } from "../../../core/agents/start.ts";
 import { defaultBranch } from "../../../core/git/repository.ts";
-import type { Task } from "../../../apps/daemon/api.ts";
-import { Refusal } from "../../../core/refusals.ts";
-import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
 import type { Asker } from "../../../core/sheets/sheets.ts";
+import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
+import type { Task } from "../api.ts";
+import { refusal } from "../refusals.ts";
 import type { TaskName } from "./book.ts";
 import { taskPrompt } from "./clean.ts";
-import type { TaskParts } from "./parts.ts";
+import type { TaskHost } from "./host.ts";
 import { leaveToOwner, rulesOf } from "./record.ts";
 import { fetchPushed } from "./sync.ts";
 import { takeMode } from "./take_mode.ts";
@@ -26,7 +24,7 @@ interface Plan {
 }
 
 export function agentFor(
-  { friends, agents }: TaskParts,
+  { friends, agents }: TaskHost,
   { group, number }: TaskName,
 ): Agent | undefined {
   const link = friends.choices.now.taskAgents.findLast((link) =>
@@ -36,79 +34,84 @@ export function agentFor(
 }
 
 /** Everything that can fail is tried before the take, so that no task is held in vain. */
-export async function planFor(parts: TaskParts, task: Task, repo: string): Promise<Plan> {
-  const { friends, projects, home } = parts;
+export async function planFor(host: TaskHost, task: Task, repo: string): Promise<Plan> {
+  const { friends, projects, home, steering } = host;
   if (!friends.group(task.group).projects.some(({ key }) => key === task.project)) {
-    throw new Refusal("not-linked");
+    throw refusal("not-linked");
   }
-  await readyToStart(parts);
+  await host.lifecycle.readyToStart();
   const project = await projects.git(repo);
-  const usual = await defaultBranch(project);
+  const defaultBase = await defaultBranch(project);
   const prompt = taskPrompt({ title: task.title, body: friends.book.body(task) });
   if (!task.from) return { task, repo, prompt, sensitive: [] };
-  await fetchPushed(parts, project, { key: task.project, ...task.from });
-  const commits = { from: usual.commit, to: task.from.commit, scratch: home.scratch };
+  await fetchPushed(host, project, { key: task.project, ...task.from });
+  const commits = {
+    from: defaultBase.commit,
+    to: task.from.commit,
+    scratch: home.scratch,
+    steering,
+  };
   return { task, repo, prompt, sensitive: await sensitivePathsBetween(project, commits) };
 }
 
-function isStartable(parts: TaskParts, name: TaskName): boolean {
-  const { status, taker } = parts.friends.book.get(name);
+function isStartable(host: TaskHost, name: TaskName): boolean {
+  const { status, taker } = host.friends.book.get(name);
   // A crash can come between the take and the agent's start.
   return status === "open" ||
-    (status === "taken" && taker === parts.friends.me && !agentFor(parts, name));
+    (status === "taken" && taker === host.friends.me && !agentFor(host, name));
 }
 
-export async function takeByHand(parts: TaskParts, name: TaskName, asker: Asker): Promise<Agent> {
-  const { friends, sheets } = parts;
+export async function takeByHand(host: TaskHost, name: TaskName, asker: Asker): Promise<Agent> {
+  const { friends, sheets } = host;
   const task = friends.book.get(name);
   const group = friends.group(task.group);
-  if (!friends.tasks(group.id).includes(task)) throw new Refusal("no-such-task");
-  if (!isStartable(parts, task)) throw new Refusal("task-gone");
+  if (!friends.tasks(group.id).includes(task)) throw refusal("no-such-task");
+  if (!isStartable(host, task)) throw refusal("task-gone");
   const mode = takeMode(rulesOf(friends.choices.now, group.id), task, friends.me);
-  if (task.status === "open" && mode === "off") throw new Refusal("take-off");
-  const plan = await planFor(parts, task, await friends.cloneOf(task.project));
+  if (task.status === "open" && mode === "off") throw refusal("take-off");
+  const plan = await planFor(host, task, await friends.cloneOf(task.project));
   await sheets.ask(takeQuestion(group, plan), asker);
-  return takeAndStart(parts, plan, { asker });
+  return takeAndStart(host, plan, { asker });
 }
 
 /** The agent starts only once the take has come back in the log, ahead of anyone else's. */
 export function takeAndStart(
-  parts: TaskParts,
+  host: TaskHost,
   { task, repo, prompt }: Plan,
   { asker, isStillWanted }: { asker: Asker; isStillWanted?(): boolean },
 ): Promise<Agent> {
-  const { friends, projects } = parts;
+  const { friends, projects } = host;
   const { group, number } = task;
   return projects.inTurn(`task ${group} ${number}`, async () => {
-    if (!isStartable(parts, task)) throw new Refusal("task-gone");
-    if (!friends.isReady(friends.group(group))) throw new Refusal("group-not-ready");
+    if (!isStartable(host, task)) throw refusal("task-gone");
+    if (!friends.isReady(friends.group(group))) throw refusal("group-not-ready");
     const isOpen = () => friends.choices.now.on && friends.book.find(task)?.status === "open";
     if (isOpen()) await friends.post(group, { kind: "take", task: number });
     if (!await friends.news.until(() => !isOpen(), { ms: TAKE_TIMEOUT_MS })) {
-      throw new Refusal("take-unconfirmed");
+      throw refusal("take-unconfirmed");
     }
     const now = friends.book.get(task);
-    if (now.status !== "taken" || now.taker !== friends.me) throw new Refusal("task-gone");
+    if (now.status !== "taken" || now.taker !== friends.me) throw refusal("task-gone");
     try {
       // The relay decides how long that took, and the owner may have changed their mind meanwhile.
-      if (isStillWanted && !isStillWanted()) throw new Refusal("take-off");
-      return await createAgent(parts, {
+      if (isStillWanted && !isStillWanted()) throw refusal("take-off");
+      return await host.lifecycle.create({
         repo,
         title: task.title,
         prompt,
         asker,
         foreignCommit: task.from?.commit,
-        beforeStart: (agent) => link(parts, agent, task),
+        beforeStart: (agent) => link(host, agent, task),
       });
     } catch (error) {
-      await giveBack(parts, task).catch(() => {});
+      await giveBack(host, task).catch(() => {});
       throw error;
     }
   });
 }
 
 async function link(
-  { friends, settings }: TaskParts,
+  { friends, settings }: TaskHost,
   { id }: Agent,
   { group, number }: TaskName,
 ): Promise<void> {
@@ -117,7 +120,7 @@ async function link(
 }
 
 /** Its agent stays, as one of the owner's own, and reports no more. */
-export async function giveBack({ friends }: TaskParts, { group, number }: TaskName): Promise<void> {
+export async function giveBack({ friends }: TaskHost, { group, number }: TaskName): Promise<void> {
   await friends.post(group, { kind: "give-back", task: number });
   await friends.choices.changeGroup(group, (rules, choices) => {
     leaveToOwner(rules, number);
@@ -127,15 +130,15 @@ export async function giveBack({ friends }: TaskParts, { group, number }: TaskNa
   });
 }
 
-export async function openResult(parts: TaskParts, task: Task, asker: Asker): Promise<Agent> {
-  if (!task.result) throw new Refusal("no-result");
-  const repo = await parts.friends.cloneOf(task.project);
-  await fetchPushed(parts, await parts.projects.git(repo), { key: task.project, ...task.result });
-  return createAgent(parts, {
+export async function openResult(host: TaskHost, task: Task, asker: Asker): Promise<Agent> {
+  if (!task.result) throw refusal("no-result");
+  const repo = await host.friends.cloneOf(task.project);
+  await fetchPushed(host, await host.projects.git(repo), { key: task.project, ...task.result });
+  return host.lifecycle.create({
     repo,
     title: task.title,
     asker,
     foreignCommit: task.result.commit,
-    beforeStart: ({ id }) => parts.settings.keepManual(id),
+    beforeStart: ({ id }) => host.settings.keepManual(id),
   });
 }

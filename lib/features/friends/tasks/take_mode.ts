@@ -1,5 +1,5 @@
 /** Whose tasks are taken how, and when Auto may start one. All of it is pure. */
-import type { TakeMode, TakeScope, Task } from "../../../apps/daemon/api.ts";
+import type { TakeMode, TakeScope, Task } from "../api.ts";
 import type { GroupRules } from "./record.ts";
 
 export const DAY_MS = 24 * 60 * 60_000;

@@ -1,8 +1,8 @@
 /** The sheets about tasks. */
 import type { Commits } from "../../../core/git/position.ts";
-import type { Task } from "../../../apps/daemon/api.ts";
 import { block, commitList, line, list } from "../../../core/sheets/facts.ts";
 import type { Named, Question } from "../../../core/sheets/sheets.ts";
+import type { Task } from "../api.ts";
 import type { KnownGroup } from "./friends.ts";
 import { CARD_SECONDS } from "./limits.ts";
 

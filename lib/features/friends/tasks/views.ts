@@ -1,27 +1,27 @@
 /** Friends as the window and the command line see it. */
-import type { FriendsState, Group, TaskView } from "../../../apps/daemon/api.ts";
+import type { FriendsState, Group, TaskView } from "../api.ts";
 import { autoVerdict } from "./auto.ts";
 import type { KnownGroup } from "./friends.ts";
-import type { TaskParts } from "./parts.ts";
+import type { TaskHost } from "./host.ts";
 import { rulesOf } from "./record.ts";
 import { agentFor } from "./take.ts";
 import { modeNow, takeMode } from "./take_mode.ts";
 
-export function taskViews(parts: TaskParts, group: string): TaskView[] {
-  const { friends } = parts;
+export function taskViews(host: TaskHost, group: string): TaskView[] {
+  const { friends } = host;
   const rules = rulesOf(friends.choices.now, group);
   return friends.tasks(group).reverse().map((task) => ({
     ...task,
     mode: modeNow(rules, task, friends.me),
-    agent: agentFor(parts, task)?.id ?? null,
+    agent: agentFor(host, task)?.id ?? null,
   }));
 }
 
-function groupView(parts: TaskParts, group: KnownGroup): Group {
-  const { friends } = parts;
+function groupView(host: TaskHost, group: KnownGroup): Group {
+  const { friends } = host;
   const rules = rulesOf(friends.choices.now, group.id);
   const { modes, auto, atOnce, aDay, agentsMayPost } = rules;
-  const verdict = autoVerdict(parts, group, friends.choices.now);
+  const verdict = autoVerdict(host, group, friends.choices.now);
   return {
     ...group,
     projects: group.projects.map((project) => ({
@@ -42,13 +42,13 @@ function groupView(parts: TaskParts, group: KnownGroup): Group {
   };
 }
 
-export function usageWaitUntil({ friends, clock }: TaskParts): string | null {
+export function usageWaitUntil({ friends, clock }: TaskHost): string | null {
   const until = friends.choices.now.usageWaitUntil;
   return until > clock.now() ? new Date(until).toISOString() : null;
 }
 
-export function friendsState(parts: TaskParts): FriendsState {
-  const { view, choices, problems, revision, slot } = parts.friends;
+export function friendsState(host: TaskHost): FriendsState {
+  const { view, choices, problems, revision, slot } = host.friends;
   const { on, relay, reports, sync, taskAgents } = choices.now;
   return {
     on,
@@ -61,11 +61,11 @@ export function friendsState(parts: TaskParts): FriendsState {
       : view?.connection ?? { state: "connecting" },
     friends: view?.friends ?? [],
     blocked: view?.blocked ?? [],
-    groups: view?.groups.map((group) => groupView(parts, group)) ?? [],
+    groups: view?.groups.map((group) => groupView(host, group)) ?? [],
     problems,
     reports,
     sync,
-    usageWaitUntil: usageWaitUntil(parts),
+    usageWaitUntil: usageWaitUntil(host),
     taskAgents,
     revision,
   };

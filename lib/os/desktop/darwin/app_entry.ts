@@ -2,7 +2,7 @@
  * Pond.app as the Finder, the Dock or a link starts it: it runs `pond` or `pond open`, shows what
  * went wrong, and exits. Not yet run on macOS.
  */
-import type { Failure } from "../../../apps/daemon/api.ts";
+import type { Failure } from "../../../base/refusal.ts";
 import { linksMethod } from "./links.ts";
 import {
   classNamed,

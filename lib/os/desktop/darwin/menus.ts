@@ -1,5 +1,5 @@
 /** The menu bar. Without it Cmd-C, Cmd-V and Cmd-Q do nothing. Not yet run on macOS. */
-import type { MenuAction } from "../../../apps/window/bridge.ts";
+import type { MenuAction } from "../desktop.ts";
 import {
   classNamed,
   defineObject,

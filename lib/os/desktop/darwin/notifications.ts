@@ -1,5 +1,5 @@
 /** Notifications through UNUserNotificationCenter. Not yet run on macOS. */
-import type { DesktopNotification } from "../../../apps/window/bridge.ts";
+import type { DesktopNotification } from "../desktop.ts";
 import {
   callBlock,
   classNamed,

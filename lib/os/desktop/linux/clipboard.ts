@@ -1,5 +1,5 @@
-import type { Board } from "../../../apps/window/bridge.ts";
 import { cString, readCString } from "../../platform/c_string.ts";
+import type { Board } from "../desktop.ts";
 import type { Native } from "./native.ts";
 
 const ATOMS: Record<Board, string> = { clipboard: "CLIPBOARD", selection: "PRIMARY" };

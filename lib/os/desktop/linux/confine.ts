@@ -1,5 +1,5 @@
-import { PAGE_ADDRESS } from "../../../apps/window/bridge.ts";
 import { readCString } from "../../platform/c_string.ts";
+import { PAGE_ADDRESS } from "../desktop.ts";
 import { connect, type Native } from "./native.ts";
 
 /** WebKitPolicyDecisionType */

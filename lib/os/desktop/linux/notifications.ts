@@ -1,7 +1,7 @@
 /** Notifications through org.freedesktop.Notifications on the session bus. */
 import { Queue } from "../../../base/async/queue.ts";
-import type { DesktopNotification } from "../../../apps/window/bridge.ts";
 import { cString, readCString } from "../../platform/c_string.ts";
+import type { DesktopNotification } from "../desktop.ts";
 import type { Native } from "./native.ts";
 
 const SERVICE = cString("org.freedesktop.Notifications");

@@ -1,0 +1,49 @@
+/** The daemon's features, each with the parts of core that it has named. */
+import { CLAUDE_NEEDS, claudeFeature } from "../../clis/claude/daemon.ts";
+import type { Core, Needs } from "../../core/feature.ts";
+import { archiveFeature } from "../../features/archive/daemon.ts";
+import { ARCHIVE_NEEDS } from "../../features/archive/host.ts";
+import { browserFeature } from "../../features/browser/daemon.ts";
+import { BROWSER_NEEDS } from "../../features/browser/for_daemon.ts";
+import { COMPUTER_NEEDS, computerFeature } from "../../features/computer/daemon.ts";
+import { friendsFeature } from "../../features/friends/daemon.ts";
+import { FRIENDS_NEEDS } from "../../features/friends/tasks/host.ts";
+import { reviewFeature } from "../../features/review/daemon.ts";
+import { REVIEW_NEEDS } from "../../features/review/host.ts";
+import { shipFeature } from "../../features/ship/daemon.ts";
+import { SHIP_NEEDS } from "../../features/ship/host.ts";
+import { skillsFeature } from "../../features/skills/daemon.ts";
+import { SKILLS_NEEDS } from "../../features/skills/host.ts";
+import { UPDATES_NEEDS, updatesFeature } from "../../features/updates/daemon.ts";
+import { DOCTOR_NEEDS, doctorFeature } from "../doctor/daemon.ts";
+
+export type Features = ReturnType<typeof featuresOf>;
+
+export function featuresOf(core: Core) {
+  const only = <Names extends readonly (keyof Core)[]>(names: Names) =>
+    Object.fromEntries(names.map((name) => [name, core[name]])) as Needs<Names>;
+
+  const ship = shipFeature(only(SHIP_NEEDS));
+  const skills = skillsFeature(only(SKILLS_NEEDS));
+  return [
+    claudeFeature(only(CLAUDE_NEEDS)),
+    archiveFeature(only(ARCHIVE_NEEDS)),
+    ship,
+    reviewFeature({ ...only(REVIEW_NEEDS), onScan: ship.renewMarks }),
+    skills,
+    browserFeature(only(BROWSER_NEEDS)),
+    computerFeature(only(COMPUTER_NEEDS)),
+    updatesFeature(only(UPDATES_NEEDS)),
+    friendsFeature({ ...only(FRIENDS_NEEDS), hasSkill: skills.hasSkill }),
+    doctorFeature(only(DOCTOR_NEEDS)),
+  ] as const;
+}
+
+/** What all the features have under `Key`, as one object. For a function, what they return. */
+export type Joined<Key extends string, List = Features> = List extends
+  readonly [infer First, ...infer Rest] ?
+    & (First extends Record<Key, infer Part> ? Part extends (...args: never) => infer Slice ? Slice
+      : Part
+      : unknown)
+    & Joined<Key, Rest>
+  : unknown;

@@ -1,0 +1,29 @@
+import { CLAUDE } from "../../clis/claude/claude.ts";
+import { type CallsOf, command, none, OWNER_OR_SHELL } from "../../core/callers/command.ts";
+import type { Feature, Needs } from "../../core/feature.ts";
+import { COMPUTER_USE } from "../../features/computer/settings.ts";
+import type { DaemonFacts } from "./api.ts";
+import { lookForClaude } from "./look_for_claude.ts";
+
+export const DOCTOR_NEEDS = ["loginShell", "settings"] as const;
+
+export type DoctorCalls = CallsOf<ReturnType<typeof doctorFeature>["commands"]>;
+
+export function doctorFeature({ loginShell, settings }: Needs<typeof DOCTOR_NEEDS>) {
+  const commands = {
+    "doctor.facts": command({
+      wants: "check Pond's setup",
+      access: OWNER_OR_SHELL,
+      args: none,
+      async run(): Promise<DaemonFacts> {
+        await settings.ready;
+        return {
+          claude: await lookForClaude(loginShell, settings.cliPath(CLAUDE.id)),
+          seal: settings.seal,
+          computerUse: settings.get(COMPUTER_USE) === "on",
+        };
+      },
+    }),
+  };
+  return { commands } satisfies Feature;
+}

@@ -1,0 +1,41 @@
+import type { AgentCli } from "../../core/agents/agent_cli.ts";
+import { claudeNeeds, switchSession } from "./confinement.ts";
+import { findClaude } from "./find.ts";
+import { canResume, claudeArguments, writeSessionFiles } from "./launch.ts";
+import { promptToPaste } from "./prompt.ts";
+import { readDraft, readScreen } from "./screen.ts";
+import { readReport } from "./status.ts";
+
+export const CLAUDE: AgentCli = {
+  id: "claude",
+  name: "Claude Code",
+  shortName: "Claude",
+  // The version that the tests run.
+  oldestVersion: "2.1.358",
+  updateCommand: "claude update",
+  steering: {
+    names: [".claude", ".claude-plugin", ".mcp.json", "claude.md", "claude.local.md"],
+    loaded: [
+      "CLAUDE.md",
+      "CLAUDE.local.md",
+      ".mcp.json",
+      ".claude/settings.json",
+      ".claude/settings.local.json",
+    ],
+    instructions: "CLAUDE.md",
+  },
+  // A new Claude Code that sees these keeps no transcript.
+  marks:
+    /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/,
+  find: findClaude,
+  canResume,
+  prepare(launch) {
+    writeSessionFiles(launch);
+    return claudeArguments(launch);
+  },
+  readReport,
+  readScreen,
+  readDraft,
+  promptToPaste,
+  confinement: { needs: claudeNeeds, change: switchSession },
+};

@@ -1,0 +1,79 @@
+/** The daemon's commands for Claude Code's hooks, and the setting for its path. */
+import * as z from "zod";
+import * as checked from "../../base/text/checked.ts";
+import { AGENT, type CallsOf, command, owners } from "../../core/callers/command.ts";
+import type { Feature, Needs } from "../../core/feature.ts";
+import { isProgram } from "../../os/process/find_program.ts";
+import { CLAUDE } from "./claude.ts";
+import { refusal } from "./refusals.ts";
+import { HOOK_EVENTS, readHook } from "./status.ts";
+import type { ToolAnswer } from "./tool_hook.ts";
+import { pathField, toolUse } from "./tools.ts";
+
+export const CLAUDE_NEEDS = ["agents", "hooks", "projects", "settings"] as const;
+
+export type ClaudeCalls = CallsOf<ReturnType<typeof claudeFeature>["commands"]>;
+
+export function claudeFeature(
+  { agents, hooks, projects, settings }: Needs<typeof CLAUDE_NEEDS>,
+) {
+  const commands = {
+    "self.hook": command({
+      wants: "report a hook",
+      access: AGENT,
+      quiet: true,
+      args: z.object({
+        event: z.enum(HOOK_EVENTS),
+        sessionId: checked.Uuid.optional(),
+        backgroundTasks: z.int().min(0).optional(),
+      }),
+      run({ event, sessionId, backgroundTasks }, { caller }) {
+        const agent = agents.calling(caller);
+        // /clear and /resume move it to another conversation, but never into another agent's.
+        const isFree = !agents.all.some(({ record }) => record.conversation === sessionId);
+        if (sessionId && isFree && (event === "SessionStart" || event === "UserPromptSubmit")) {
+          agent.save({ conversation: sessionId });
+        }
+        agent.live?.run.observe({ from: "hook", state: readHook(event, backgroundTasks) });
+      },
+    }),
+    /** It may wait on a sheet. `context` is the text of a skill that the prompt has activated. */
+    "self.prompt": command({
+      wants: "activate a skill",
+      access: AGENT,
+      quiet: true,
+      args: z.object({ text: z.string() }),
+      async run({ text }, { caller, asker }) {
+        const added = await hooks.run("prompt", agents.calling(caller), { text, asker });
+        return { context: added.filter(Boolean).join("\n\n") || null };
+      },
+    }),
+    "self.tool": command({
+      wants: "use a tool",
+      access: AGENT,
+      quiet: true,
+      args: z.object({
+        tool: z.string(),
+        input: z.record(z.string(), z.unknown()),
+        cwd: z.string(),
+        session: z.string(),
+      }),
+      async run(call, { caller }): Promise<ToolAnswer> {
+        const verdicts = await hooks.run("toolCall", agents.calling(caller), toolUse(call));
+        const refused = verdicts.find((verdict) => verdict.refusal);
+        const path = verdicts.find((verdict) => verdict.path)?.path;
+        return refused ?? (path ? { change: { [pathField(call.tool)]: path } } : {});
+      },
+    }),
+    "settings.claudePath": owners(
+      "set the path of Claude Code",
+      z.object({ path: checked.Path.nullable() }),
+      ({ path }) => {
+        const program = path && projects.expandHome(path);
+        if (program && !isProgram(program)) throw refusal("claude-path");
+        return settings.setCliPath(CLAUDE.id, program);
+      },
+    ),
+  };
+  return { commands, state: () => ({ claudePath: settings.cliPath(CLAUDE.id) }) } satisfies Feature;
+}

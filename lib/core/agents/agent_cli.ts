@@ -1,0 +1,104 @@
+/** What Pond must know of an agent CLI. Each folder in lib/clis implements it. */
+import type { Environment } from "../../os/platform/system.ts";
+import type { Login, LoginShell } from "../../os/process/login_shell.ts";
+import type { PermissionMode } from "../settings/permission_modes.ts";
+import type { Row } from "../terminal/types.ts";
+import type { CliSteering } from "../worktrees/steering/files.ts";
+import type { Report, Showing } from "./status.ts";
+
+export type Cursor = { x: number; y: number };
+
+/** A CLI's program, and the login shell that found it. */
+export interface Installed {
+  program: string;
+  login: Login;
+}
+
+/**
+ * Where the agent's commands run. "blocked" runs none. With a null `enter` they run outside any
+ * sandbox, each with a warning.
+ */
+export type Confinement = "off" | "blocked" | { enter: string | null };
+
+/** What features may change before a launch. */
+export interface LaunchPlan {
+  readonly installed: Installed;
+  /** More MCP servers: for each name, the subcommand of `pond` that serves it. */
+  servers: Record<string, string>;
+  /** Whether anything waits on usage figures. */
+  wantsUsage: boolean;
+  confinement: Confinement;
+}
+
+export interface Launch extends LaunchPlan {
+  /** Holds this run's files, and is removed when it ends. */
+  folder: string;
+  /** The `pond` executable and the Pond folder, for hooks and MCP servers. */
+  pond: string;
+  pondHome: string;
+  mode: PermissionMode;
+  /** Whether it works on someone else's task, for which Pond's needs go before the user's settings. */
+  isKeptManual: boolean;
+  repoSettings: boolean;
+  conversation: { id: string; resume: boolean };
+  prompt?: { text: string; submit: boolean };
+}
+
+/** What a call of one of the CLI's own tools would do. */
+export type ToolUse =
+  /** A shell command, which `Confinement` covers, or a tool that touches no file, program or address. */
+  | { does: "nothing-more" }
+  /** `path` is absolute, and null if the call could mean more than one place. */
+  | {
+    does: "read" | "write" | "search";
+    path: string | null;
+    /** Whether a real path is where the CLI keeps this conversation's long results. */
+    isOwnOutput(real: string): boolean;
+  }
+  /** An MCP tool is named `mcp__SERVER__TOOL`. */
+  | { does: "unknown"; tool: string };
+
+/** Empty for a call that goes on to the CLI's own rules and prompts. There is no "allow". */
+export interface ToolVerdict {
+  refusal?: string;
+  /** The file to use in place of the one named. */
+  path?: string;
+}
+
+export interface AgentCli {
+  /** Its command. Settings are stored under this name. */
+  id: string;
+  name: string;
+  /** For its terminal's tab. */
+  shortName: string;
+  /** The oldest version that Pond runs, and the command that gets a newer one. */
+  oldestVersion: string;
+  updateCommand: string;
+  steering: CliSteering;
+  /** The variables that it sets for its children, which a new run must not inherit. */
+  marks: RegExp;
+
+  /** Finds it as a new terminal would, unless the owner has set its path. Throws a `Refusal`. */
+  find(shell: LoginShell, setPath: string | null): Promise<Installed>;
+  canResume(conversation: string, login: Environment): boolean;
+  /** Writes the run's files into its folder, and returns its arguments. None skips a prompt. */
+  prepare(launch: Launch): string[];
+
+  /** Reads one report of its status. Undefined if that says nothing about the main conversation. */
+  readReport(fields: URLSearchParams): Report | undefined;
+  readScreen(rows: Row[], cursor: Cursor): Showing;
+  readDraft(rows: Row[], cursor: Cursor): string;
+  /** The text to paste so that it is a plain prompt, and never one of the CLI's commands. */
+  promptToPaste(text: string): string;
+
+  /**
+   * Only for a CLI whose shell commands can be wrapped, and which brings each tool call and prompt
+   * to the `toolCall` and `prompt` hooks. Without it, no skill runs.
+   */
+  confinement?: {
+    /** What its commands must read, beside the project. */
+    needs(installed: Installed): string[];
+    /** Holds from the next command and tool call on. Commands that are running stay as they began. */
+    change(folder: string, confinement: Confinement): void;
+  };
+}

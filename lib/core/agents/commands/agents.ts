@@ -1,0 +1,147 @@
+/** Starting, watching and stopping agents. */
+import * as z from "zod";
+import { MAX_WAIT_SECONDS } from "../../../base/limits.ts";
+import * as checked from "../../../base/text/checked.ts";
+import {
+  anAgent,
+  type CallsOf,
+  command,
+  CONTROL,
+  id,
+  lines,
+  LOOK,
+  none,
+  OWNER_OR_SHELL,
+  owners,
+  repo,
+  size,
+} from "../../callers/command.ts";
+import type { ShellRights } from "../../callers/shell_rights.ts";
+import { refusal } from "../../refusals.ts";
+import { createAgent } from "../create.ts";
+import { sendPrompt } from "../guarded_write.ts";
+import type { LifecycleHost } from "../host.ts";
+import { newAgentQuestion } from "../questions.ts";
+import { startAgent } from "../start.ts";
+import { stopAgent } from "../stop.ts";
+import { MAIN_TERMINAL, STATUSES } from "../views.ts";
+
+export type AgentCalls = CallsOf<ReturnType<typeof agentCommands>>;
+
+/** `size` is the terminal's first. After `repoSettings: false` only the user's own settings load. */
+const start = { size: size.optional(), repoSettings: z.boolean().optional() };
+
+export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
+  const { agents, changes, cli, tabs } = host;
+  return {
+    /** It may wait on a sheet. It does not wait for a setup command. */
+    "agent.new": command({
+      wants: "start an agent",
+      access: { ...OWNER_OR_SHELL, agent: "ask" },
+      args: z.object({
+        repo,
+        title: checked.Title.optional(),
+        base: checked.Revision.optional(),
+        prompt: checked.Prompt.optional(),
+        branch: checked.RefName.optional(),
+        pullRequest: z.int().min(1).optional(),
+        adopt: checked.Path.optional(),
+        ...start,
+      }),
+      question: (asking, args) => newAgentQuestion(asking, args, cli),
+      run: async (args, { caller, asker }) => {
+        const agent = await createAgent(host, {
+          ...args,
+          asker,
+          isOwnersPrompt: caller.kind === "owner",
+        });
+        shellRights.noteStart(agent.id, caller);
+        return agent.view;
+      },
+    }),
+    "agent.list": command({
+      wants: "list agents",
+      access: LOOK,
+      args: none,
+      run: (_, { caller }) =>
+        agents.all.filter(({ id }) => caller.kind !== "agent" || id === caller.agent)
+          .map((agent) => {
+            agent.followBranch();
+            return agent.view;
+          }),
+    }),
+    "agent.wait": command({
+      wants: "wait for a status",
+      access: LOOK,
+      target: "id",
+      args: z.object({
+        id,
+        statuses: z.array(z.enum(STATUSES)).min(1).max(100),
+        seconds: z.number().min(0).max(MAX_WAIT_SECONDS).optional(),
+      }),
+      run: async ({ id, statuses, seconds }, { asker }) => {
+        const agent = agents.get(id);
+        let { view } = agent;
+        const isGone = () => !agents.has(agent);
+        const reached = await changes.until(
+          () => statuses.includes((view = agent.view).status) || isGone(),
+          { ms: seconds === undefined ? undefined : seconds * 1000, signal: asker.signal },
+        );
+        if (!reached) throw refusal("wait-timeout", `Its status is ${view.status}.`);
+        if (isGone()) throw refusal("no-such-agent");
+        return view;
+      },
+    }),
+    "agent.read": command({
+      wants: "read an agent's screen",
+      access: CONTROL,
+      target: "id",
+      args: z.object({ id, lines }),
+      run: ({ id, lines }) => {
+        const [tab] = tabs.of(agents.get(id).id, MAIN_TERMINAL);
+        if (!tab) throw refusal("no-screen");
+        return { text: tab.terminal.text(lines) };
+      },
+    }),
+    "agent.send": command({
+      wants: "send an agent a prompt",
+      access: CONTROL,
+      target: "id",
+      args: z.object({ id, text: checked.TypedText }),
+      run: ({ id, text }) => sendPrompt(agents.get(id), text),
+    }),
+    "agent.stop": command({
+      wants: "stop an agent",
+      access: { owner: "yes", shell: "own" },
+      target: "id",
+      args: anAgent,
+      run: async ({ id }) => {
+        const agent = agents.get(id);
+        await stopAgent(host, agent, "stopped");
+        return agent.view;
+      },
+    }),
+    /** It may wait on a sheet. Setup runs first if it is due, or as `setup` says. */
+    "agent.resume": command({
+      wants: "resume an agent",
+      access: OWNER_OR_SHELL,
+      target: "id",
+      args: z.object({ id, ...start, setup: z.boolean().optional() }),
+      run: async (args, { caller, asker }) => {
+        const agent = agents.get(args.id);
+        // Setup that is not due, as on code from a fork, runs only at the owner's word.
+        if (args.setup && caller.kind !== "owner") throw refusal("owner-only");
+        // Asking to resume an agent that runs must not hand it to the caller.
+        if (await startAgent(host, agent, { ...args, asker })) {
+          shellRights.noteStart(agent.id, caller);
+        }
+        return agent.view;
+      },
+    }),
+    "agent.rename": owners(
+      "rename an agent",
+      z.object({ id, title: checked.Title }),
+      ({ id, title }) => agents.get(id).save({ title }),
+    ),
+  };
+}

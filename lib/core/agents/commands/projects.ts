@@ -1,0 +1,60 @@
+import * as z from "zod";
+import * as checked from "../../../base/text/checked.ts";
+import { owners, repo } from "../../callers/command.ts";
+import { branchNames, defaultBranch } from "../../git/repository.ts";
+import { checkouts } from "../../git/worktree.ts";
+import { refusal } from "../../refusals.ts";
+import { PERMISSION_MODES } from "../../settings/permission_modes.ts";
+import { completeFolders } from "../../worktrees/complete_folders.ts";
+import { suggestCommands } from "../../worktrees/suggestions.ts";
+import type { LifecycleHost } from "../host.ts";
+
+export function projectCommands(
+  { agents, projects, settings }: Pick<LifecycleHost, "agents" | "projects" | "settings">,
+) {
+  return {
+    /** `repo` may be any folder inside the repository, and may start with "~/". */
+    "project.add": owners("add a project", z.object({ repo }), async ({ repo }) => {
+      const { folder } = await projects.open(repo);
+      projects.add(folder);
+      return { repo: folder };
+    }),
+    /** Only for a project with no agents. It touches no file. */
+    "project.remove": owners("remove a project", z.object({ repo }), ({ repo }) => {
+      if (agents.all.some(({ record }) => record.repo === repo)) {
+        throw refusal("project-in-use");
+      }
+      projects.remove(repo);
+    }),
+    "project.branches": owners("list branches", z.object({ repo }), async ({ repo }) => {
+      const git = await projects.open(repo);
+      return { default: (await defaultBranch(git)).name, branches: await branchNames(git) };
+    }),
+    "project.suggestions": owners(
+      "see suggested commands",
+      z.object({ repo }),
+      async ({ repo }) => suggestCommands((await projects.open(repo)).folder),
+    ),
+    /** The repository's linked worktrees that no agent has. */
+    "project.worktrees": owners("list worktrees", z.object({ repo }), async ({ repo }) => {
+      const taken = new Set(agents.all.map(({ worktree }) => worktree));
+      return (await checkouts(await projects.open(repo)))
+        .flatMap(({ path, branch, isMain }) => isMain || taken.has(path) ? [] : { path, branch });
+    }),
+    "folders.complete": owners(
+      "list folders",
+      z.object({ path: checked.PartialPath }),
+      ({ path }) => completeFolders(projects.expandHome(path === "" || path === "~" ? "~/" : path)),
+    ),
+    "settings.permissionMode": owners(
+      "change a permission mode",
+      z.object({ repo, mode: z.enum(PERMISSION_MODES) }),
+      ({ repo, mode }) => settings.setPermissionMode(repo, mode),
+    ),
+    "settings.command": owners(
+      "set what runs",
+      z.object({ repo, kind: z.enum(["setup", "run"]), command: checked.Command.nullable() }),
+      ({ repo, kind, command }) => settings.setCommand(repo, kind, command),
+    ),
+  };
+}

@@ -1,0 +1,53 @@
+/** How core and the agent CLIs call features without knowing them. */
+import type { Git } from "../git/git.ts";
+import type { Asker } from "../sheets/sheets.ts";
+import type { LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
+
+/** Work of one kind that exists nowhere else. */
+export interface Loss {
+  label: string;
+  items: string[];
+}
+
+/** `Agent` is a parameter because an agent calls hooks too. */
+export interface HooksOf<Agent> {
+  /** In its repository's turn, before its worktree is made or mended. */
+  beforeWorktree(agent: Agent, project: Git): unknown;
+  beforeLaunch(agent: Agent, plan: LaunchPlan): unknown;
+  /** The run that had this plan has ended, or did not start. */
+  runEnded(agent: Agent, plan: LaunchPlan): unknown;
+  /** It has stopped working, for now or for good. */
+  turnEnded(agent: Agent): unknown;
+  progress(agent: Agent, text: string): unknown;
+  /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */
+  prompt(agent: Agent, prompt: { text: string; asker: Asker }): Promise<string | null>;
+  toolCall(agent: Agent, use: ToolUse): ToolVerdict;
+  /** The owner has pushed its branch. */
+  pushed(agent: Agent): unknown;
+  /** What a delete would lose, beside its worktree and branch. */
+  losses(agent: Agent): Promise<Loss>;
+  /** Its files are gone, and its record is about to go. */
+  deleting(agent: Agent): unknown;
+  settingsReloaded(): unknown;
+  daemonStopping(): unknown;
+}
+
+export class HookList<Agent> {
+  #added: Partial<HooksOf<Agent>>[] = [];
+
+  add(hooks: Partial<HooksOf<Agent>>): void {
+    this.#added.push(hooks);
+  }
+
+  /** Runs each feature's hook in turn, and rejects with the first that fails. */
+  async run<Name extends keyof HooksOf<Agent>>(
+    name: Name,
+    ...args: Parameters<HooksOf<Agent>[Name]>
+  ): Promise<Awaited<ReturnType<HooksOf<Agent>[Name]>>[]> {
+    const results = [];
+    for (const hooks of this.#added) {
+      if (hooks[name]) results.push(await Reflect.apply(hooks[name], hooks, args));
+    }
+    return results;
+  }
+}

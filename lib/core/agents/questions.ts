@@ -1,0 +1,83 @@
+/** The questions about agents and their work. Outside text goes only into `facts`. */
+import { block, type Fact, line, list } from "../sheets/facts.ts";
+import type { Named, Question } from "../sheets/sheets.ts";
+import type { Source } from "../worktrees/sources.ts";
+import type { SensitiveChanges } from "../worktrees/steering/changes.ts";
+import type { AgentCli } from "./agent_cli.ts";
+
+export function shellAccessQuestion(
+  agent: Named,
+  { session, wants }: { session: number; wants: string },
+): Question {
+  return {
+    agent: agent.id,
+    title: "Let a shell control your agents?",
+    body:
+      "A program outside Pond wants an agent that it did not start. Allow it only if you have just run a pond command yourself: an agent could be behind it. That terminal session can then read, prompt and stop every agent, until it or the daemon ends.",
+    facts: [
+      line("It asks to", wants),
+      line("Agent", agent.title),
+      line("Session", String(session)),
+    ],
+    grants: [{ id: "allow", label: "Allow this shell" }],
+    denyLabel: "Don't allow",
+  };
+}
+
+export function newAgentQuestion(
+  asker: Named,
+  wanted: Source & {
+    repo: string;
+    title?: string;
+    base?: string;
+    prompt?: string;
+    repoSettings?: boolean;
+  },
+  cli: AgentCli,
+): Question {
+  return {
+    agent: asker.id,
+    title: "Let this agent start another?",
+    body: `The new agent gets its own worktree and uses your ${cli.shortName} sign-in.`,
+    facts: [
+      line("Asked by", asker.title),
+      line("Folder", wanted.repo),
+      ...(wanted.title ? [line("Title", wanted.title)] : []),
+      ...(wanted.base ? [line("Base", wanted.base)] : []),
+      ...(wanted.branch ? [line("On the branch", wanted.branch)] : []),
+      ...(wanted.pullRequest ? [line("On the pull request", `#${wanted.pullRequest}`)] : []),
+      ...(wanted.adopt ? [line("In the worktree", wanted.adopt)] : []),
+      ...(wanted.repoSettings === false ? [line("The repository's settings", "Left out")] : []),
+      ...(wanted.prompt ? [block("Prompt", wanted.prompt)] : []),
+    ],
+    grants: [{ id: "start", label: "Start the agent" }],
+    denyLabel: "Don't start",
+  };
+}
+
+export function repoSettingsQuestion(
+  agent: Named,
+  { shown, notShown, branch }: SensitiveChanges & { branch: string },
+  cli: AgentCli,
+): Question {
+  return {
+    agent: agent.id,
+    title: "Use this tree's changed settings?",
+    body:
+      `These files can run commands and steer the agent, and they differ from the project's default branch. Without the repository's settings, ${cli.name} loads only your own: none of the repository's hooks, MCP servers, skills or ${cli.steering.instructions}.`,
+    facts: [
+      line("Agent", agent.title),
+      line("Compared with", branch),
+      ...list("Changed, but not shown", notShown),
+      ...shown.flatMap(({ path, diff }): Fact[] => [
+        line("File", path),
+        { label: "Change", text: diff, form: "diff" },
+      ]),
+    ],
+    grants: [
+      { id: "without", label: "Start without them" },
+      { id: "with", label: "Start with them" },
+    ],
+    denyLabel: "Don't start",
+  };
+}

@@ -1,0 +1,47 @@
+/** An agent and its terminals, as callers see them. The page loads this. */
+
+export const STATUSES = [
+  "starting",
+  "working",
+  "needs-you",
+  "idle",
+  "failed",
+  "stopped",
+  "archived",
+] as const;
+
+export type Status = (typeof STATUSES)[number];
+
+export interface AgentView {
+  id: string;
+  title: string;
+  status: Status;
+  /** Why it needs you, failed or stopped, as a sentence of Pond's own. */
+  reason: string | null;
+  branch: string;
+  worktree: string;
+  /** The CLI's process, while it runs. */
+  pid: number | null;
+  /** The project's folder. */
+  repo: string;
+  /** The ref that the branch started from. */
+  base: string;
+  /** The first of its ten ports. */
+  port: number;
+  createdAt: string;
+  statusSince: string;
+}
+
+/** The kind of the terminal in which the agent's CLI runs, whichever CLI that is. */
+export const MAIN_TERMINAL = "claude";
+
+/** "shell" is the owner's spare one; "extra" is one that the agent opened through `pond mcp`. */
+export type TerminalKind = typeof MAIN_TERMINAL | "setup" | "run" | "shell" | "extra";
+
+export interface TerminalTab {
+  /** New for each process, so a resumed agent has a new terminal. */
+  id: string;
+  kind: TerminalKind;
+  title: string;
+  running: boolean;
+}

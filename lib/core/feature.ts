@@ -1,0 +1,42 @@
+/** What a feature gives the daemon, and what it may ask of it. */
+import type { DatabaseSync } from "node:sqlite";
+import type { Duplex } from "node:stream";
+import type { Environment } from "../os/platform/system.ts";
+import type { PushedEvent } from "../protocol/channel.ts";
+import type { Agent, Hooks } from "./agents/agent.ts";
+import type { LifecycleHost } from "./agents/host.ts";
+import type { Lifecycle } from "./agents/lifecycle.ts";
+import type { Command } from "./callers/command.ts";
+import type { Notice } from "./settings/notice.ts";
+import type { SealedStore } from "./settings/sealed_store.ts";
+
+/** Each slice is merged into what the window is sent. */
+export interface Feature {
+  commands: Record<string, Command>;
+  hooks?: Partial<Hooks>;
+  state?(): object;
+  agentState?(agent: Agent): object;
+  projectState?(repo: string): object;
+  notice?(): Notice | null;
+}
+
+export interface OwnerWindow {
+  readonly isOpen: boolean;
+  openOrRaise(): Promise<void>;
+  /** The event is dropped while no window reads. */
+  send<Event extends PushedEvent>(event: Event): void;
+}
+
+/** All that core offers. No feature gets it whole: each names its `Needs`. */
+export interface Core extends LifecycleHost {
+  /** The daemon's own. */
+  env: Environment;
+  database: DatabaseSync;
+  store: SealedStore;
+  lifecycle: Lifecycle;
+  window: OwnerWindow;
+  /** Starts `pond service NAME`, with the proxy and certificates of `login`. */
+  launchService(name: string, login: Environment): Duplex;
+}
+
+export type Needs<Names extends readonly (keyof Core)[]> = Pick<Core, Names[number]>;

@@ -1,0 +1,152 @@
+import * as z from "zod";
+import { AGENT, command, id, OWNER_OR_SHELL, owners } from "../../../core/callers/command.ts";
+import type { Task } from "../api.ts";
+import { refusal } from "../refusals.ts";
+import { isUnfinished } from "../tasks/advance.ts";
+import type { TaskName } from "../tasks/book.ts";
+import { clean, cleanLine } from "../tasks/clean.ts";
+import { remotesByKey } from "../tasks/clones.ts";
+import type { Friends } from "../tasks/friends.ts";
+import type { TaskHost } from "../tasks/host.ts";
+import { MAX_UNFINISHED_TASKS } from "../tasks/limits.ts";
+import { ProjectKey, Summary, TaskBody, type TaskPost, TaskTitle } from "../tasks/posts.ts";
+import { rulesOf } from "../tasks/record.ts";
+import type { Reports } from "../tasks/reports.ts";
+import * as sync from "../tasks/sync.ts";
+import * as taking from "../tasks/take.ts";
+import { postCard } from "../tasks/task_questions.ts";
+import { taskViews } from "../tasks/views.ts";
+import { aGroup, name } from "./schemas.ts";
+
+const aTask = aGroup.extend({ number: z.int().min(1) });
+const written = { title: TaskTitle, body: TaskBody };
+
+function postTask(friends: Friends, id: string, task: TaskPost & { kind: "task" }): Promise<void> {
+  const group = friends.group(id);
+  if (!group.projects.some(({ key }) => key === task.project)) throw refusal("not-linked");
+  const own = friends.book.of(id).filter((task) =>
+    task.author === friends.me && isUnfinished(task)
+  );
+  if (own.length + group.unsent >= MAX_UNFINISHED_TASKS) throw refusal("too-many-tasks");
+  return friends.post(id, task);
+}
+
+function heldByMe(friends: Friends, name: TaskName): Task {
+  const task = friends.book.get(name);
+  if (task.taker !== friends.me) throw refusal("not-your-task");
+  if (task.status !== "taken") throw refusal("task-gone");
+  return task;
+}
+
+export function taskCommands(host: TaskHost, reports: Reports) {
+  const { agents, friends, projects, settings, sheets } = host;
+  return {
+    /** Newest first. */
+    "tasks.list": command({
+      wants: "list tasks",
+      access: OWNER_OR_SHELL,
+      args: aGroup.partial(),
+      run: async ({ group }) => {
+        await settings.ready;
+        await friends.ready();
+        const groups = group === undefined ? friends.view?.groups ?? [] : [friends.group(group)];
+        return groups.flatMap(({ id }) => taskViews(host, id));
+      },
+    }),
+    "task.read": owners("read a task", aTask, (name) => ({
+      body: friends.book.body(name),
+    })),
+    /** With `fromAgent` the work starts from that agent's branch, which must be pushed. */
+    "task.post": owners(
+      "post a task as you",
+      aGroup.extend({ project: ProjectKey, ...written, fromAgent: id.optional() }),
+      async ({ group, fromAgent, ...task }) => {
+        const from = fromAgent === undefined
+          ? null
+          : await sync.pushedBy(host, agents.get(fromAgent), task.project);
+        await postTask(friends, group, { kind: "task", ...task, byAgent: false, from });
+      },
+    ),
+    /** Shows the agent's prompt on a sheet, takes the task, and starts the agent if it won. */
+    "task.take": owners("take a task", aTask, async (name, { asker }) => ({
+      agent: (await taking.takeByHand(host, name, asker)).id,
+    })),
+    "task.giveBack": owners(
+      "give back a task",
+      aTask,
+      (name) => taking.giveBack(host, heldByMe(friends, name)),
+    ),
+    "task.cancel": owners("cancel a task", aTask, (name) => {
+      const task = friends.book.get(name);
+      if (task.author !== friends.me) throw refusal("not-your-task");
+      if (!isUnfinished(task)) throw refusal("task-gone");
+      return friends.post(task.group, { kind: "cancel", task: task.number });
+    }),
+    "task.finish": owners(
+      "finish any task",
+      aTask.extend({ summary: Summary }),
+      async ({ summary, ...name }) => {
+        const { group, number } = heldByMe(friends, name);
+        await friends.post(group, { kind: "finish", task: number, summary });
+        const agent = taking.agentFor(host, name);
+        if (agent) await reports.pushed(agent);
+      },
+    ),
+    /** Starts an agent with no prompt on the task's `result`, to review it or go on from it. */
+    "task.open": owners("open a task's result", aTask, async (name, { asker }) => ({
+      agent: (await taking.openResult(host, friends.book.get(name), asker)).id,
+    })),
+    /** Moves the branch that the task was posted from to its `result`, after a sheet. */
+    "task.fastForward": owners(
+      "bring in a task's result",
+      aTask,
+      (name, { asker }) => sync.fastForward(host, friends.book.get(name), asker),
+    ),
+    /** It waits on a card in the Inbox. `group` is a name. */
+    "self.task.post": command({
+      wants: "post a task",
+      access: AGENT,
+      args: z.object({ ...written, group: name.optional() }),
+      run: async ({ group: name, title, body }, { caller, asker }) => {
+        const agent = agents.calling(caller);
+        const keys = await remotesByKey(await projects.git(agent.record.repo));
+        const isAllowed = (group: string) => rulesOf(friends.choices.now, group).agentsMayPost;
+        const [fit, another] = (friends.view?.groups ?? [])
+          .filter((group) =>
+            isAllowed(group.id) && (name ?? group.name).toLowerCase() === group.name.toLowerCase()
+          )
+          .flatMap((group) => {
+            const project = group.projects.find(({ key }) => keys.has(key));
+            return project ? { group, project } : [];
+          });
+        if (!fit) throw refusal("posts-not-allowed");
+        if (another) throw refusal("which-group");
+        const { group, project } = fit;
+        const shown = {
+          group: group.name,
+          project: project.name,
+          title: cleanLine(title),
+          body: clean(body),
+        };
+        await sheets.ask(postCard(agent.record, shown), asker);
+        if (!isAllowed(group.id)) throw refusal("posts-not-allowed");
+        await postTask(friends, group.id, {
+          kind: "task",
+          title,
+          body,
+          project: project.key,
+          byAgent: true,
+          from: null,
+        });
+      },
+    }),
+    "self.task.finish": command({
+      wants: "finish its task",
+      access: AGENT,
+      args: z.object({ summary: Summary }),
+      run: async ({ summary }, { caller }) => ({
+        shared: await reports.finish(agents.calling(caller), summary),
+      }),
+    }),
+  };
+}

@@ -1,0 +1,56 @@
+import type { CallsOf } from "../../core/callers/command.ts";
+import type { Feature } from "../../core/feature.ts";
+import type { Notice } from "../../core/settings/notice.ts";
+import { groupCommands } from "./commands/groups.ts";
+import { askAboutJoin, peopleCommands } from "./commands/people.ts";
+import { taskCommands } from "./commands/tasks.ts";
+import { usageCommands } from "./commands/usage.ts";
+import { runAuto } from "./tasks/auto.ts";
+import { Friends } from "./tasks/friends.ts";
+import type { FriendsNeeds } from "./tasks/host.ts";
+import { Reports } from "./tasks/reports.ts";
+import { friendsState } from "./tasks/views.ts";
+
+export type FriendsCalls = CallsOf<ReturnType<typeof friendsFeature>["commands"]>;
+
+export function friendsFeature(needs: FriendsNeeds) {
+  const { changes, launchService, loginShell, window } = needs;
+  const launch = async () => launchService("friends", (await loginShell.get()).env);
+  const friends = new Friends({ ...needs, launch });
+  const host = { ...needs, friends };
+  const reports = new Reports(host);
+  friends.onAsking = (id) =>
+    askAboutJoin(host, id, { key: `friend ${id}`, signal: new AbortController().signal }).catch(
+      () => {},
+    );
+  runAuto(host);
+
+  let linkNotice: Notice | null = null;
+  let failedLinks = 0;
+  function showLinkFailure(text: string): void {
+    // A new id, so that it shows although the last one was dismissed.
+    linkNotice = { id: `link-${++failedLinks}`, text, action: null, dismissible: true };
+    changes.notify();
+    window.openOrRaise().catch(() => {});
+  }
+
+  return {
+    commands: {
+      ...peopleCommands(host, showLinkFailure),
+      ...groupCommands(host),
+      ...taskCommands(host, reports),
+      ...usageCommands(host),
+    },
+    hooks: {
+      beforeLaunch(_, plan) {
+        const { on, groups } = friends.choices.now;
+        plan.wantsUsage ||= on && Object.values(groups).some(({ auto }) => auto.length > 0);
+      },
+      progress: (agent, text) => reports.progress(agent, text),
+      pushed: (agent) => reports.pushed(agent),
+      settingsReloaded: () => friends.choices.sealPending().catch(() => {}),
+    },
+    state: () => ({ friends: friendsState(host) }),
+    notice: () => linkNotice,
+  } satisfies Feature;
+}

@@ -1,0 +1,9 @@
+import type { Agent } from "../../core/agents/agent.ts";
+import type { Needs } from "../../core/feature.ts";
+
+export const REVIEW_NEEDS = ["agents", "clock", "database", "home", "projects", "window"] as const;
+
+export interface ReviewHost extends Needs<typeof REVIEW_NEEDS> {
+  /** After each scan of an agent's files, whether or not its diff has changed. */
+  onScan(agent: Agent): void;
+}

@@ -1,0 +1,14 @@
+import type { Needs } from "../../core/feature.ts";
+
+export const SHIP_NEEDS = [
+  "agents",
+  "changes",
+  "clock",
+  "home",
+  "hooks",
+  "projects",
+  "sheets",
+  "window",
+] as const;
+
+export type ShipHost = Needs<typeof SHIP_NEEDS>;

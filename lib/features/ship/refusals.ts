@@ -1,0 +1,32 @@
+import { catalogue, failed, refused, usage } from "../../base/refusal.ts";
+import { REFUSALS as CORE } from "../../core/refusals.ts";
+
+export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...CORE,
+  "nothing-to-commit": failed("There is nothing to commit. Every change is in a commit already."),
+  "commit-failed": failed(
+    "The commit failed, most likely in a hook. Run `git commit` in the Shell tab to see why.",
+  ),
+  "nothing-to-ship": failed("The branch has no commit that its base lacks. Commit first."),
+  "no-local-base": failed("The base is not a local branch, so there is nothing to merge into."),
+  "push-base": refused(
+    "Pond does not push a base or default branch. Switch to a branch of its own.",
+  ),
+  "push-addresses": refused(
+    "The remote has several push addresses. Keep one, or push it yourself.",
+  ),
+  "changed-meanwhile": refused(
+    "The hooks or the remote's address changed while you were asked, so nothing was done. Try again.",
+  ),
+  "push-diverged": refused(
+    "The remote branch has commits that this push would drop, so the work stays local. Merge them in first.",
+  ),
+  "push-declined": failed("The remote declined the push. Check its branch rules and your access."),
+  "push-failed": failed(
+    "The push failed, most likely in a hook. Run `git push` in the Shell tab to see why.",
+  ),
+  "no-failing-checks": failed("No check is failing now. There is nothing to send."),
+  "which-agent": usage("Name the agent, or run this in its worktree. `pond list` shows them."),
+});
+
+export type RefusalCode = keyof typeof REFUSALS;
