@@ -1,6 +1,10 @@
 import { table } from "../../base/text/table.ts";
 import { visible } from "../../base/text/visible.ts";
-import { changeOfStatus, statusOf } from "../../core/agents/status_subcommand.ts";
+import {
+  changeOfStatus,
+  statusAndWarnings,
+  statusOf,
+} from "../../core/agents/status_subcommand.ts";
 import { number, textOf } from "../../core/callers/operands.ts";
 import type { Invocation, Subcommand } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
@@ -45,7 +49,7 @@ export const newAgent: Subcommand<Commands> = {
       repoSettings: repoSettings(invocation),
     };
     const agent = await (await connect()).call("agent.new", request);
-    return { json: agent, text: agent.id };
+    return { json: agent, text: agent.id, warnings: agent.warnings };
   },
 };
 
@@ -129,6 +133,6 @@ export const resume: Subcommand<Commands> = {
       repoSettings: repoSettings(invocation),
       setup: invocation.has("--no-setup") ? false : undefined,
     };
-    return statusOf(await (await invocation.connect()).call("agent.resume", request));
+    return statusAndWarnings(await (await invocation.connect()).call("agent.resume", request));
   },
 };

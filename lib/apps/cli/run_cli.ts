@@ -19,6 +19,7 @@ export async function runCli(argv: string[], root: string): Promise<number> {
     .includes("--json");
   try {
     const output = await run(argv, root);
+    for (const warning of output?.warnings ?? []) print(Deno.stderr, `pond: ${warning}`);
     const text = output && (wantsJson ? JSON.stringify(output.json) : output.text);
     if (text) print(Deno.stdout, text);
     return output?.failed ? EXIT_CODES.failed : 0;

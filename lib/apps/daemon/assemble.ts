@@ -85,7 +85,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     install,
     loginShell,
     agents: new Agents(forAgents),
-    projects: new Projects({ records, loginShell, changes }),
+    projects: new Projects({ home, records, loginShell, changes }),
     settings: new Settings(store, changes),
     sheets: new Sheets({
       clock,

@@ -4,6 +4,7 @@ import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
 import { logFault } from "../../base/log.ts";
 import { RefName } from "../../base/text/checked.ts";
+import { visible } from "../../base/text/visible.ts";
 import type { Home } from "../../os/home.ts";
 import { branchOnDisk } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
@@ -14,6 +15,9 @@ import type { HookList, HooksOf } from "./hooks.ts";
 import type { Run } from "./run.ts";
 import type { StatusAndReason } from "./status.ts";
 import type { AgentView, Status } from "./views.ts";
+
+const MAX_WARNINGS = 20;
+const MAX_WARNING_LENGTH = 2000;
 
 function endedAs(
   ending: Ending,
@@ -86,6 +90,7 @@ export class Agent {
   /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
   isLeaving = false;
   #state: StatusAndReason;
+  #warnings: string[] = [];
 
   constructor(public record: AgentRecord, private host: AgentHost) {
     this.id = record.id;
@@ -126,7 +131,27 @@ export class Agent {
       port,
       createdAt,
       statusSince,
+      warnings: this.#warnings,
     };
+  }
+
+  /**
+   * Tells the user what Pond skipped or changed: in the feed, on the agent's page, and on standard
+   * error of the command that starts or restores it. `text` is whole sentences of Pond's own, which
+   * may name files and branches. The same text is said once for each start.
+   */
+  warn(text: string): void {
+    const shown = visible(text.slice(0, MAX_WARNING_LENGTH).toWellFormed());
+    if (this.#warnings.includes(shown)) return;
+    this.#warnings = [...this.#warnings, shown].slice(-MAX_WARNINGS);
+    this.host.feed.add(this.id, "status", shown);
+    this.host.changes.notify();
+  }
+
+  /** The feed keeps them. */
+  clearWarnings(): void {
+    this.#warnings = [];
+    this.host.changes.notify();
   }
 
   /** A full disk must not stop agents from being run and stopped, so this never throws. */

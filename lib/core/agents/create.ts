@@ -35,8 +35,7 @@ export async function createAgent(
   request: Creation,
 ): Promise<Agent> {
   const { projects, agents } = host;
-  const project = await projects.open(request.repo);
-  const repo = project.folder;
+  const { git: project, folder: repo } = await projects.describe(request.repo);
   const adopt = request.adopt && projects.expandHome(request.adopt);
   const defaultBase = await defaultBranch(project);
   const [from] = await Promise.all([
@@ -46,13 +45,11 @@ export async function createAgent(
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
   const title = request.title ?? titleFrom(from.title ?? prompt);
   const agent = await agents.registering.run(() =>
-    register(host, { project, from, title, prompt })
+    register(host, { project, repo, from, title, prompt })
   );
   if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
   if (from.isForeign) {
-    host.feed.add(
-      agent.id,
-      "status",
+    agent.warn(
       "This code is someone else's, so setup was left out. Run it once you have read the changes.",
     );
   }
@@ -73,14 +70,15 @@ export async function createAgent(
 /** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
 async function register(
   { home, agents }: LifecycleHost,
-  { project, from, title, prompt }: {
+  { project, repo, from, title, prompt }: {
     project: Git;
+    repo: string;
     from: StartingPoint;
     title: string;
     prompt?: string;
   },
 ): Promise<Agent> {
-  const group = slugOf(basename(project.folder), "project");
+  const group = slugOf(basename(repo), "project");
   const branches = await localBranches(project);
   if (agents.all.some(({ worktree }) => worktree === from.adopted)) {
     throw refusal("not-adoptable");
@@ -103,7 +101,7 @@ async function register(
   }
   const agent = agents.add({
     title,
-    repo: project.folder,
+    repo,
     folder: `${group}/${free.name}`,
     adopted: from.adopted ?? null,
     branch,
@@ -130,7 +128,7 @@ async function undo(
         (await uncommittedFiles(git, home.scratch)).length === 0;
       if (!isUntouched) return;
     }
-    await projects.inTurn(project.folder, () => removeWorktree(project, agent.worktree));
+    await projects.inTurn(agent.record.repo, () => removeWorktree(project, agent.worktree));
   }
   if (!from.branch || from.branch.tracks) {
     await project.ask(["update-ref", "-d", `refs/heads/${agent.record.branch}`, from.commit]);

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import type { Changes } from "../../base/async/changes.ts";
 import { Queue } from "../../base/async/queue.ts";
 import { RefName } from "../../base/text/checked.ts";
+import type { Home } from "../../os/home.ts";
 import type { LoginShell } from "../../os/process/login_shell.ts";
 import { Git } from "../git/git.ts";
 import { type Position, positionOf } from "../git/position.ts";
-import { projectFolder } from "../git/repository.ts";
+import { describeProject, inCheckout, type Project } from "../git/project.ts";
 import { isMidOperation, openWorktree } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { AgentRecords } from "../store/agent_records.ts";
@@ -16,7 +17,9 @@ export class Projects {
   #repos: Set<string>;
   #turns = new Map<string, Queue>();
 
-  constructor(private host: { records: AgentRecords; loginShell: LoginShell; changes: Changes }) {
+  constructor(
+    private host: { records: AgentRecords; loginShell: LoginShell; changes: Changes; home: Home },
+  ) {
     this.#repos = new Set(host.records.projects());
   }
 
@@ -32,9 +35,10 @@ export class Projects {
     return Git.at(folder, (await this.host.loginShell.get()).env);
   }
 
+  /** Git in the checkout of the agent's project, as `Project.git` is. */
   async of({ record }: Agent): Promise<Git> {
     if (!existsSync(record.repo)) throw refusal("project-gone");
-    return await this.git(record.repo);
+    return inCheckout(await this.git(record.repo), this.host.home.worktrees);
   }
 
   /** Git in the agent's worktree, which must be there and be one of its project's. */
@@ -53,10 +57,14 @@ export class Projects {
     return { ...position, git, branch };
   }
 
-  /** Git in the project that `path` is in, which need not be listed yet. */
+  /** The project that `path` is in, which need not be listed yet. */
+  async describe(path: string): Promise<Project> {
+    return describeProject(await this.git(this.expandHome(path)), this.host.home.worktrees);
+  }
+
+  /** Git in that project's `folder`. */
   async open(path: string): Promise<Git> {
-    const git = await this.git(this.expandHome(path));
-    const folder = await projectFolder(git);
+    const { git, folder } = await this.describe(path);
     return folder === git.folder ? git : git.at(folder);
   }
 

@@ -22,9 +22,7 @@ export async function readyWorktree(
   if (!await fillWorktree(project, worktree, { [AGENT_MARK]: agent.id })) return worktree;
   agent.needSetup();
   if (hasOwnFilter(worktree.config)) {
-    host.feed.add(
-      agent.id,
-      "status",
+    agent.warn(
       "The repository configures a git filter of its own, which Pond does not run. Files that use it are as git stores them; remove and check them out again in the setup command.",
     );
   }

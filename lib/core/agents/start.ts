@@ -56,6 +56,7 @@ export function startAgent(
     if (agent.live) return false;
     if (!host.agents.has(agent)) throw refusal("no-such-agent");
     if (agent.status === "archived") throw refusal("archived");
+    if (!options.made) agent.clearWarnings();
     const ending = agent.record.ending ?? "stopped";
     agent.setStatus({ status: "starting", reason: null });
     try {
@@ -110,7 +111,7 @@ async function prepare(
   if (agent.record.setupDue && !agent.record.adopted) {
     await copyIncludedFiles(project, worktree, {
       scratch: host.home.scratch,
-      note: (text) => host.feed.add(agent.id, "status", text),
+      note: (text) => agent.warn(text),
     });
   }
   if (setup === false) agent.save({ setupDue: 0 });

@@ -6,16 +6,21 @@ export function statusOf(agent: AgentView): Output {
   return { json: agent, text: agent.reason ? `${agent.status}: ${agent.reason}` : agent.status };
 }
 
+export function statusAndWarnings(agent: AgentView): Output {
+  return { ...statusOf(agent), warnings: agent.warnings };
+}
+
 /** A subcommand that takes an ID, makes one request, and prints the agent's new status. */
 export function changeOfStatus<Remote extends Calls<Remote>>(
   command: keyof Remote & string,
   summary: string,
+  outputOf = statusOf,
 ): Subcommand<Remote> {
   return {
     usage: "ID",
     summary,
     operands: [1, 1],
     run: async ({ operands: [id], connect }) =>
-      statusOf(await (await connect()).call(command, { id } as never) as AgentView),
+      outputOf(await (await connect()).call(command, { id } as never) as AgentView),
   };
 }

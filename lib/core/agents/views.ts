@@ -30,6 +30,8 @@ export interface AgentView {
   port: number;
   createdAt: string;
   statusSince: string;
+  /** What Pond skipped or changed, since its latest start or restore began. */
+  warnings: string[];
 }
 
 /** The kind of the terminal in which the agent's CLI runs, whichever CLI that is. */

@@ -38,6 +38,8 @@ export interface Output {
   json: unknown;
   /** A string is printed as a line, and bytes as they are. */
   text: string | Uint8Array;
+  /** Sentences for standard error. */
+  warnings?: string[];
   /** The result is printed, and the exit code is 1. */
   failed?: boolean;
 }

@@ -8,8 +8,7 @@ import { run } from "../../os/process/run.ts";
 import { isRefusal, refusal, type RefusalCode } from "../refusals.ts";
 import { type Repository, repositoryAt } from "./address.ts";
 import type { Git } from "./git.ts";
-import { addressesOf, withRealHost } from "./remote.ts";
-import { defaultRemote, remotes } from "./repository.ts";
+import { addressesOf, remotesOf, withRealHost } from "./remote.ts";
 
 export interface Check {
   name: string;
@@ -64,21 +63,18 @@ const SourceJson = z.object({
 export class GitHub {
   private constructor(
     private login: Environment,
-    /** Where branches are pushed, and where pull requests go: `upstream`, for a fork. */
+    /** Where branches are pushed, and where pull requests go. */
     private ours: Repository,
     private target: Repository,
-    readonly baseRemote: string,
   ) {}
 
   /** Null if the remote is not one that could be on GitHub. */
   static async of(git: Git): Promise<GitHub | null> {
-    const remote = defaultRemote(git);
-    const ours = remote && await repositoryOf(git, remote);
+    const remotes = await remotesOf(git);
+    const ours = remotes && await repositoryOf(git, remotes.push);
     if (!ours || OTHER_FORGES.test(ours.host)) return null;
-    const upstream = remotes(git).includes("upstream") && await repositoryOf(git, "upstream");
-    return upstream && upstream.host === ours.host
-      ? new GitHub(git.login, ours, upstream, "upstream")
-      : new GitHub(git.login, ours, ours, remote);
+    const target = remotes.base !== remotes.push && await repositoryOf(git, remotes.base);
+    return new GitHub(git.login, ours, target && target.host === ours.host ? target : ours);
   }
 
   get slug(): string {

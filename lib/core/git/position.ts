@@ -1,13 +1,8 @@
 /** Where a branch stands against its base. */
 import { refusal } from "../refusals.ts";
 import type { Git } from "./git.ts";
-import {
-  commitOf,
-  currentBranch,
-  defaultBranch,
-  defaultRemote,
-  withoutRemote,
-} from "./repository.ts";
+import { remotesOf } from "./remote.ts";
+import { commitOf, currentBranch, defaultBranch, withoutRemote } from "./repository.ts";
 
 const MAX_COMMITS_LISTED = 100;
 const MAX_SUBJECT_LENGTH = 200;
@@ -16,7 +11,10 @@ export interface Position {
   head: string;
   /** Null when HEAD is detached. */
   branch: string | null;
+  /** Where the branch is pushed. */
   remote: string | null;
+  /** Where the base comes from. */
+  baseRemote: string | null;
   /** The base's name, without a remote's. */
   base: string;
   /** The local base branch's commit, if the base is one. */
@@ -33,18 +31,18 @@ export interface Commits {
 
 /** A base that has been deleted gives way to the default branch. */
 export async function positionOf(git: Git, baseName: string): Promise<Position> {
-  const remote = defaultRemote(git);
-  const base = withoutRemote(baseName, remote);
-  const [head, branch, localBase, upstream] = await Promise.all([
+  const branch = await currentBranch(git);
+  const { push: remote = null, base: baseRemote = null } = await remotesOf(git, branch) ?? {};
+  const base = withoutRemote(withoutRemote(baseName, baseRemote), remote);
+  const [head, localBase, upstream] = await Promise.all([
     commitOf(git, "HEAD"),
-    currentBranch(git),
     commitOf(git, `refs/heads/${base}`),
-    remote && commitOf(git, `refs/remotes/${remote}/${base}`),
+    baseRemote && commitOf(git, `refs/remotes/${baseRemote}/${base}`),
   ]);
   if (!head) throw refusal("no-commit");
   const found = localBase || upstream ? [localBase, upstream] : [await commitOf(git, baseName)];
   const tips = [...new Set(found.flatMap((commit) => commit || []))];
-  if (tips.length > 0) return { head, branch, remote, base, localBase, tips };
+  if (tips.length > 0) return { head, branch, remote, baseRemote, base, localBase, tips };
   const fallback = await defaultBranch(git);
   if (fallback.name === baseName) throw refusal("no-base");
   return positionOf(git, fallback.name);

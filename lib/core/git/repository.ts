@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { refusal, REFUSALS } from "../refusals.ts";
 import { type Git, REMOTE_CAUSES } from "./git.ts";
+import { remotesOf } from "./remote.ts";
 
 /** How long a new agent waits for the remote before it starts from what was last fetched. */
 const FETCH_TIMEOUT_MS = 5000;
@@ -9,15 +10,6 @@ const MAX_BRANCHES_LISTED = 2000;
 export interface Base {
   name: string;
   commit: string;
-}
-
-/** The main checkout, or the bare repository, that a folder or linked worktree belongs to. */
-export async function projectFolder(git: Git): Promise<string> {
-  const [{ own, common }, top] = await Promise.all([
-    git.folders(),
-    git.ask(["rev-parse", "--show-toplevel"]),
-  ]);
-  return top && own === common ? Deno.realPath(top) : common.replace(/\/\.git$/, "");
 }
 
 /** Git in a repository inside this one. Null if there is none at `path`, or a link leads to it. */
@@ -47,38 +39,39 @@ export async function branchNames(git: Git): Promise<string[]> {
     .slice(0, MAX_BRANCHES_LISTED).map((ref) => ref.replace(/^refs\/\w+\//, ""));
 }
 
-export function remotes(git: Git): string[] {
-  return git.config.flatMap(({ key }) => key.match(/^remote\.(\w[\w.-]*)\.url$/)?.[1] ?? []);
-}
-
-export function defaultRemote(git: Git): string | null {
-  const names = remotes(git);
-  return names.includes("origin") ? "origin" : names[0] ?? null;
-}
-
 export async function currentBranch(git: Git): Promise<string | null> {
   return (await git.ask(["symbolic-ref", "--quiet", "HEAD"]))?.match(/^refs\/heads\/(.+)/)?.[1] ??
     null;
 }
 
-/** The project's default branch as the owner has it: their own copy, before any remote's. */
-export async function defaultBranch(git: Git): Promise<Base> {
-  const remote = defaultRemote(git);
-  const prefix = `refs/remotes/${remote}/`;
-  const remoteHead = remote && await git.ask(["symbolic-ref", "--quiet", `${prefix}HEAD`]);
-  const defaultBase = [git.setting("init.defaultbranch"), "main", "master"];
-  for (
-    const ref of [
-      ...(remoteHead ? [`refs/heads/${remoteHead.slice(prefix.length)}`, remoteHead] : []),
-      ...defaultBase.flatMap((name) => name ? [`refs/heads/${name}`] : []),
-    ]
-  ) {
-    const commit = await commitOf(git, ref);
-    if (commit) return { name: ref.replace(/^refs\/\w+\//, ""), commit };
+/**
+ * The default branch of the remote that pull requests go to, as it was last seen. The owner's own
+ * copy comes before the remote's. `branch` is its name without a remote's.
+ */
+export async function defaultBranch(git: Git): Promise<Base & { branch: string }> {
+  const remotes = await remotesOf(git);
+  for (const remote of new Set(remotes ? [remotes.base, remotes.push] : [])) {
+    const branch = await remoteHead(git, remote);
+    for (const ref of branch ? [`heads/${branch}`, `remotes/${remote}/${branch}`] : []) {
+      const commit = await commitOf(git, `refs/${ref}`);
+      if (commit) return { name: ref.replace(/^\w+\//, ""), branch: branch!, commit };
+    }
+  }
+  for (const name of [git.setting("init.defaultbranch"), "main", "master"]) {
+    const commit = name && await commitOf(git, `refs/heads/${name}`);
+    if (commit) return { name, branch: name, commit };
   }
   const commit = await commitOf(git, "HEAD");
   if (!commit) throw refusal("no-commit");
-  return { name: await currentBranch(git) ?? commit, commit };
+  const name = await currentBranch(git) ?? commit;
+  return { name, branch: name, commit };
+}
+
+/** The branch that the remote had as its default when it was last asked. */
+export async function remoteHead(git: Git, remote: string): Promise<string | null> {
+  const prefix = `refs/remotes/${remote}/`;
+  const ref = await git.ask(["symbolic-ref", "--quiet", `${prefix}HEAD`]);
+  return ref?.startsWith(prefix) ? ref.slice(prefix.length) : null;
 }
 
 /** Renews the remote-tracking copy of one branch. No local branch or tag is touched. */
@@ -117,7 +110,7 @@ export async function isAncestor(git: Git, older: string, newer: string): Promis
 
 /** The default branch, or its upstream if that has only moved ahead. */
 export async function freshBase(git: Git, local: Base): Promise<Base> {
-  const remote = defaultRemote(git);
+  const remote = (await remotesOf(git))?.base;
   if (!remote) return local;
   const branch = withoutRemote(local.name, remote);
   // Offline, what was last fetched will do.

@@ -1,15 +1,14 @@
 /** What a new agent works on: a fresh branch, an existing one, a pull request or a worktree. */
 import type { Git } from "../git/git.ts";
 import { GitHub } from "../git/github.ts";
+import { remotes, remotesOf } from "../git/remote.ts";
 import {
   type Base,
   commitOf,
-  defaultRemote,
   fetchBranch,
   fetchRef,
   freshBase,
   isAncestor,
-  remotes,
   withoutRemote,
 } from "../git/repository.ts";
 import { checkouts } from "../git/worktree.ts";
@@ -48,7 +47,7 @@ export async function startingPointOf(
   let { name: base, commit } = defaultBase;
   if (request.base !== undefined) {
     const named = await commitOf(project, request.base) ??
-      await commitOf(project, `refs/remotes/${defaultRemote(project)}/${request.base}`);
+      await commitOf(project, `refs/remotes/${(await remotesOf(project))?.base}/${request.base}`);
     if (!named) throw refusal("no-base");
     commit = named;
     base = /^HEAD\b/.test(request.base) ? commit : request.base;
@@ -75,7 +74,7 @@ async function worktreeAt(project: Git, path: string): Promise<Omit<StartingPoin
 /** A local branch is taken as it is. Only one that the owner lacks is fetched. */
 async function existingBranch(project: Git, given: string): Promise<Omit<StartingPoint, "base">> {
   const remote = remotes(project).find((name) => given.startsWith(`${name}/`)) ??
-    defaultRemote(project);
+    (await remotesOf(project))?.push ?? null;
   for (const name of [given, withoutRemote(given, remote)]) {
     const commit = await commitOf(project, `refs/heads/${name}`);
     if (commit) return { commit, branch: { name }, title: name };
@@ -90,12 +89,14 @@ async function existingBranch(project: Git, given: string): Promise<Omit<Startin
 
 async function fromPullRequest(project: Git, number: number): Promise<StartingPoint> {
   const github = await GitHub.of(project);
-  if (!github) throw refusal(defaultRemote(project) ? "not-github" : "no-remote");
+  const remotes = await remotesOf(project);
+  if (!remotes) throw refusal("no-remote");
+  if (!github) throw refusal("not-github");
   const { title, head, base, isOurs } = await github.describe(number);
-  const remote = github.baseRemote;
+  const remote = remotes.base;
   await fetchBranch(project, { remote, branch: base }).catch(() => {});
   if (isOurs) {
-    const pushRemote = defaultRemote(project)!;
+    const pushRemote = remotes.push;
     await fetchBranch(project, { remote: pushRemote, branch: head });
     const start = await existingBranch(project, head);
     const theirs = `refs/remotes/${pushRemote}/${head}`;

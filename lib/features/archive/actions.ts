@@ -42,6 +42,7 @@ export function restoreAgent(host: ArchiveHost, agent: Agent): Promise<void> {
     const { agents, projects, home } = host;
     if (!agents.has(agent)) throw refusal("no-such-agent");
     if (agent.status !== "archived" && !new Archive(home, agent).exists) return;
+    agent.clearWarnings();
     if (!agent.record.adopted) await host.lifecycle.readyWorktree(agent, await projects.of(agent));
     agent.end("stopped");
   });

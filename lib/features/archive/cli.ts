@@ -1,4 +1,4 @@
-import { changeOfStatus } from "../../core/agents/status_subcommand.ts";
+import { changeOfStatus, statusAndWarnings } from "../../core/agents/status_subcommand.ts";
 import type { ArchiveCalls } from "./daemon.ts";
 
 export const ARCHIVE_SUBCOMMANDS = {
@@ -9,5 +9,6 @@ export const ARCHIVE_SUBCOMMANDS = {
   restore: changeOfStatus<ArchiveCalls>(
     "agent.restore",
     "Bring an archived agent's worktree back as it was",
+    statusAndWarnings,
   ),
 };

@@ -2,7 +2,6 @@ import type { Needs } from "../../core/feature.ts";
 
 export const ARCHIVE_NEEDS = [
   "agents",
-  "feed",
   "home",
   "hooks",
   "lifecycle",

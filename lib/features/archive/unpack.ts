@@ -19,7 +19,7 @@ const BATCH_BYTES = 32 * 1024 * 1024;
  * again: the folder moves last, in one step, when it is whole.
  */
 export async function unpack(
-  { home, feed }: ArchiveHost,
+  { home }: ArchiveHost,
   agent: Agent,
   project: Git,
 ): Promise<void> {
@@ -38,9 +38,7 @@ export async function unpack(
     if (manifest.needsSetup || manifest.wasMissing) agent.needSetup();
     if (await lstat(path)) {
       await setAside(path);
-      feed.add(
-        agent.id,
-        "status",
+      agent.warn(
         "Something had made the worktree's folder again. It was moved to a .leftover folder beside it.",
       );
     }

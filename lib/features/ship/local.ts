@@ -49,10 +49,12 @@ export async function commitAll(
 /** A merge rather than a rebase, so that a branch which was pushed never needs forcing. */
 export async function updateFromBase(host: ShipHost, agent: Agent): Promise<boolean> {
   const before = await host.projects.onBranch(agent);
-  if (before.remote) {
-    await fetchBranch(before.git, { remote: before.remote, branch: before.base }).catch((error) => {
-      if (!isRefusal(error, "no-such-branch")) throw error;
-    });
+  if (before.baseRemote) {
+    await fetchBranch(before.git, { remote: before.baseRemote, branch: before.base }).catch(
+      (error) => {
+        if (!isRefusal(error, "no-such-branch")) throw error;
+      },
+    );
   }
   const { git, branch, base, head, tips } = await host.projects.onBranch(agent);
   const newest = await git.text(["merge-base", "--independent", ...tips]);

@@ -2,7 +2,8 @@ import { Coalesced } from "../../base/async/coalesced.ts";
 import { RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { GitHub, type PullRequest } from "../../core/git/github.ts";
-import { defaultRemote, fetchBranch, withoutRemote } from "../../core/git/repository.ts";
+import { remotesOf } from "../../core/git/remote.ts";
+import { fetchBranch, withoutRemote } from "../../core/git/repository.ts";
 import type { Marks } from "./api.ts";
 import type { ShipHost } from "./host.ts";
 import { conflict, type Survey, survey } from "./marks.ts";
@@ -73,7 +74,7 @@ export class MarkKeeper {
 
   async #fetchBase({ record }: Agent): Promise<void> {
     const git = await this.host.projects.git(record.repo);
-    const remote = defaultRemote(git);
+    const remote = (await remotesOf(git))?.base ?? null;
     const branch = withoutRemote(record.base, remote);
     if (remote) await fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS });
   }

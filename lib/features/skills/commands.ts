@@ -17,7 +17,7 @@ const name = checked.Slug;
 export type SkillCalls = CallsOf<ReturnType<typeof skillCommands>>;
 
 export function skillCommands(host: SkillsHost, uses: SkillUses) {
-  const { agents, changes, feed, home, lifecycle, loginShell, sheets, steering } = host;
+  const { agents, changes, home, lifecycle, loginShell, sheets, steering } = host;
   return {
     /** `sandbox` names the back end that works here. */
     "skill.list": owners("list skills", none, async () => {
@@ -112,7 +112,7 @@ export function skillCommands(host: SkillsHost, uses: SkillUses) {
         if (skill?.sandbox.folder !== use) return;
         skill.tools = tools;
         if (failed > 0) {
-          feed.add(agent.id, "status", "Some of the skill's MCP servers did not start.");
+          agent.warn("Some of the skill's MCP servers did not start.");
         }
         changes.notify();
       },

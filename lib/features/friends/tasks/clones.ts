@@ -3,8 +3,7 @@ import * as z from "zod";
 import type { Projects } from "../../../core/agents/projects.ts";
 import { placeOf } from "../../../core/git/address.ts";
 import type { Git } from "../../../core/git/git.ts";
-import { addressesOf, withRealHost } from "../../../core/git/remote.ts";
-import { defaultRemote, remotes } from "../../../core/git/repository.ts";
+import { addressesOf, remotes, remotesOf, withRealHost } from "../../../core/git/remote.ts";
 import type { LinkedProject } from "../api.ts";
 import { refusal } from "../refusals.ts";
 import { cleanLine } from "./clean.ts";
@@ -46,7 +45,7 @@ async function keysOf(git: Git, remote: string): Promise<string[]> {
 }
 
 export async function linkFor(git: Git): Promise<LinkedProject> {
-  const remote = defaultRemote(git);
+  const remote = (await remotesOf(git))?.push;
   const [key] = remote ? await keysOf(git, remote) : [];
   if (!key) throw refusal("no-remote");
   return { key, name: key.slice(key.lastIndexOf("/") + 1).slice(0, MAX_NAME_LENGTH) };
