@@ -1,10 +1,10 @@
 /** The rules on who may import whom, held against the graph that Deno resolves. */
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { run } from "../scripts/packaging/run.ts";
-import { breaches, cycles, folderGraph, MAY_IMPORT } from "./support/layers.ts";
+import { breaches, cycles, FEATURE_FOLDERS, folderGraph, MAY_IMPORT } from "./support/layers.ts";
 import { ROOT } from "./support/install.ts";
 
 const PAGE = "ui/main.tsx";
@@ -66,6 +66,20 @@ Deno.test("imports keep to the layers, types included", async (t) => {
   await t.step("the page runs only pure code", () => assert.deepEqual(impureInPage(graph), []));
 });
 
+Deno.test("a feature that needs the page has its folder in ui, and no other folder there is one", () => {
+  // Only the page can send an owner's command, or show a slice of the state.
+  const needsPage = (folder) =>
+    globSync(`${folder}/**/*.ts`, { cwd: ROOT }).some((file) =>
+      /\bowners\(|\b(agent|project)State\b/.test(Deno.readTextFileSync(join(ROOT, file)))
+    );
+  const namesOf = (folders) => folders.map((folder) => basename(folder));
+  const inPage = globSync("ui/*/feature.tsx", { cwd: ROOT }).map((path) => path.split("/")[1]);
+  const needed = namesOf(FEATURE_FOLDERS.filter(needsPage));
+  assert.notEqual(needed.length, 0);
+  assert.deepEqual(needed.filter((name) => !inPage.includes(name)), []);
+  assert.deepEqual(inPage.filter((name) => !namesOf(FEATURE_FOLDERS).includes(name)), []);
+});
+
 Deno.test("each kind of wrong import is caught", () => {
   for (
     const edge of [
@@ -81,6 +95,10 @@ Deno.test("each kind of wrong import is caught", () => {
       "lib/base/a.ts ui/b.ts",
       "helper/a.ts relay/b.ts",
       "ui/a.ts lib/clis/claude/b.ts",
+      "ui/sidebar/a.ts ui/ship/b.ts",
+      "ui/app.tsx ui/ship/feature.tsx",
+      "ui/features.ts ui/ship/b.ts",
+      "ui/model/a.ts lib/features/ship/api.ts",
     ]
   ) assert.equal(breaches([edge.split(" ")]).length, 1, edge);
 

@@ -1,4 +1,7 @@
 /** The layers of docs/architecture.md, as rules over imports. An edge is `[from, to]`. */
+import { globSync } from "node:fs";
+import { basename } from "node:path";
+import { ROOT } from "./install.ts";
 
 /** The top folders that each may import, beside itself. */
 export const MAY_IMPORT = {
@@ -25,6 +28,20 @@ const ORDERS = {
   ],
 };
 
+/** The folders in lib of the features and the agent CLIs. Each may have one of its name in ui. */
+export const FEATURE_FOLDERS = globSync("lib/{features,clis}/*/", { cwd: ROOT });
+
+function isPageFeature(path) {
+  return FEATURE_FOLDERS.some((folder) => path.startsWith(`ui/${basename(folder)}/`));
+}
+
+/** The rest of the page knows features only through the registry. */
+function keepsPageApart(from, to) {
+  if (!from.startsWith("ui/") || isPageFeature(from)) return true;
+  if (isPageFeature(to)) return from === "ui/features.ts" && to.endsWith("/feature.tsx");
+  return !to.startsWith("lib/features/");
+}
+
 /** Undefined outside `parent`'s folders, and -1 in one that has no place in its order. */
 function rank(path, parent) {
   const [, folder] = path.match(`^${parent}/([^/]+)/`) ?? [];
@@ -35,6 +52,7 @@ function isAllowed(from, to) {
   const [top, other] = [from, to].map((path) => path.split("/")[0]);
   if (top !== other && !MAY_IMPORT[top].includes(other)) return false;
   if (to.startsWith("lib/clis/") && !/^lib\/(clis|apps)\//.test(from)) return false;
+  if (!keepsPageApart(from, to)) return false;
   return Object.keys(ORDERS).every((parent) =>
     rank(from, parent) !== -1 && !(rank(from, parent) < rank(to, parent))
   );

@@ -2,28 +2,17 @@
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { DEFAULT_FONT_SIZE } from "../../lib/base/limits.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import { toolActions } from "../agent/tool_actions.ts";
-import { friendsActions } from "../friends/palette_actions.ts";
+import type { Action } from "../model/action.ts";
 import { jump } from "../model/attention.ts";
-import {
-  currentTab,
-  overlay,
-  type Place,
-  selected,
-  show,
-  showAgent,
-  tabsOf,
-} from "../model/navigation.ts";
+import { currentTab, overlay, selected, show, showAgent, tabsOf } from "../model/navigation.ts";
 import { setFontSize, setPreferences } from "../model/preferences.ts";
+import { actionsIn } from "../model/registry.ts";
+import { openSheet } from "../model/sheets.ts";
 import { agents, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
 import { edit, openNewAgent } from "../new_agent/launches.ts";
 import { noticeAction } from "../parts/notices.tsx";
-import { reviewActions } from "../review/review_actions.ts";
-import { openSheet } from "../sheets/queue.ts";
-import { shipActions } from "../ship/ship_actions.ts";
 import { terminalActions } from "../terminal/terminal_actions.ts";
-import type { Action } from "./action.ts";
 import { agentActions, isRunning, resume } from "./agent_actions.ts";
 
 const SOURCE_ACTIONS = ([
@@ -46,6 +35,7 @@ export function jumpOrSay(): void {
 
 export function currentActions(): Action[] {
   const agent = selected.value;
+  const live = agent?.status === "archived" ? undefined : agent;
   return [
     { id: "new-agent", label: "New agent…", icon: "plus", chord: "n", run: () => openNewAgent() },
     { id: "next-waiting", label: "Next that needs you", icon: "bell", chord: "j", run: jumpOrSay },
@@ -56,14 +46,14 @@ export function currentActions(): Action[] {
       run: () => openSheet(sheet.id),
     })),
     ...agent ? [...agentActions(agent), ...tabActions(agent), ...terminalActions()] : [],
-    ...agent && agent.status !== "archived" ? [...shipActions(agent), ...reviewActions()] : [],
+    ...live ? actionsIn("agent", live) : [],
     ...placeActions(),
-    ...toolActions(agent),
+    ...actionsIn("tools", live),
     ...fleetActions(),
     ...SOURCE_ACTIONS,
     ...state.value.notices.flatMap((notice) => noticeAction(notice) ?? []),
     ...preferenceActions(),
-    ...friendsActions(),
+    ...actionsIn("last"),
   ];
 }
 
@@ -75,7 +65,7 @@ function tabActions(agent: AgentState): Action[] {
     showAgent(agent.id, tabs.at((index + by) % tabs.length)!.key);
   };
   return [
-    ...tabs.filter(({ key }) => !["shell", "changes", current.key].includes(key)).map((
+    ...tabs.filter(({ key, isInMenu }) => !isInMenu && key !== current.key).map((
       tab,
     ): Action => ({
       id: `tab-${tab.key}`,
@@ -89,16 +79,11 @@ function tabActions(agent: AgentState): Action[] {
 }
 
 function placeActions(): Action[] {
-  const go = (kind: Place) => () => show({ kind });
+  const go = (kind: string) => () => show({ kind });
   return [
     { id: "overview", label: "Go to Pond", icon: "pond", chord: "o", run: go("overview") },
     { id: "activity", label: "Go to Activity", icon: "activity", chord: "l", run: go("activity") },
-    {
-      id: "worktrees",
-      label: "Go to Worktrees: archived agents and disk use",
-      icon: "archive",
-      run: go("worktrees"),
-    },
+    ...actionsIn("places"),
     { id: "settings", label: "Go to Settings", icon: "sliders", chord: ",", run: go("settings") },
     {
       id: "sidebar",

@@ -3,20 +3,13 @@ import { signal } from "@preact/signals";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
+import type { Action } from "../model/action.ts";
 import { overlay, selected, showAgent } from "../model/navigation.ts";
+import { actionsIn } from "../model/registry.ts";
 import { commandsOf } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { terminalSize } from "../terminal/pool.ts";
-import {
-  archiveAction,
-  deleteAction,
-  editorAction,
-  isServing,
-  portAction,
-  restoreAction,
-  runAction,
-} from "../workspace/workspace_actions.ts";
-import type { Action } from "./action.ts";
+import { editorAction, isServing, portAction, runAction } from "./worktree_actions.ts";
 
 /** The agents with a stop or a resume on its way. */
 export const changing = signal<readonly string[]>([]);
@@ -67,19 +60,13 @@ export function agentActions(agent: AgentState): Action[] {
     copyText(text);
     note("Copied.");
   };
-  if (agent.status === "archived") return [restoreAction(agent), deleteAction(agent)];
+  if (agent.status === "archived") return actionsIn("menuEnd", agent);
   return [
     isRunning(agent)
       ? { id: "stop", label: "Stop agent", icon: "stop", run: () => stop(agent) }
       : { id: "resume", label: "Resume agent", icon: "play", chord: "r", run: () => resume(agent) },
     ...setupActions(agent),
-    {
-      id: "changes",
-      label: "Review changes",
-      icon: "diff",
-      chord: "d",
-      run: () => showAgent(id, "changes"),
-    },
+    ...actionsIn("menuStart", agent),
     runAction(agent),
     ...isServing(agent) ? [portAction(agent)] : [],
     editorAction(agent),
@@ -98,7 +85,6 @@ export function agentActions(agent: AgentState): Action[] {
     },
     { id: "copy-branch", label: "Copy branch name", icon: "copy", run: copy(agent.branch) },
     { id: "copy-path", label: "Copy worktree path", icon: "copy", run: copy(agent.worktree) },
-    archiveAction(agent),
-    deleteAction(agent),
+    ...actionsIn("menuEnd", agent),
   ];
 }

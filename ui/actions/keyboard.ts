@@ -1,10 +1,10 @@
 import { onHost } from "../link/host.ts";
+import type { Action } from "../model/action.ts";
 import { closeOverlay, overlay, showAgent } from "../model/navigation.ts";
+import { shownSheet } from "../model/sheets.ts";
 import { agents, isMac } from "../model/state.ts";
-import { shownSheet } from "../sheets/queue.ts";
-import type { Action } from "./action.ts";
+import { chordOf } from "../parts/shortcuts.ts";
 import { currentActions } from "./actions.ts";
-import { chordOf } from "./shortcuts.ts";
 
 /** In a text field these chords edit or move the caret. */
 const EDITING_CHORDS = ["ArrowUp", "ArrowDown", "a", "c", "v"];

@@ -3,18 +3,15 @@ import { useLayoutEffect } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions, changing, isRunning, stop } from "../actions/agent_actions.ts";
-import { DrivingControls } from "../computer/driving_controls.tsx";
+import { editorAction } from "../actions/worktree_actions.ts";
 import { currentTab, overlay } from "../model/navigation.ts";
 import { projectName } from "../model/state.ts";
 import { Blob } from "../parts/blob.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
+import { partsIn } from "../parts/slot.tsx";
 import { statusDetail, StatusWord } from "../parts/status_word.tsx";
-import { ShipButton } from "../ship/ship_button.tsx";
-import { useOutput } from "../skills/outputs.ts";
-import { SkillBar, SkillChip } from "../skills/skill_sign.tsx";
-import { editorAction } from "../workspace/workspace_actions.ts";
 import { Panel } from "./panel.tsx";
 import { TabStrip } from "./tab_strip.tsx";
 
@@ -23,7 +20,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
   const tab = currentTab(agent);
   const rename = () => overlay.value = { kind: "rename", id: agent.id };
   const busy = changing.value.includes(agent.id);
-  useOutput(agent);
+  const ownStop = partsIn("headerStop", agent);
   // A button that was pressed for the last agent must not take the next Return for this one.
   useLayoutEffect(() => document.querySelector<HTMLElement>("main button:focus")?.blur(), [
     agent.id,
@@ -38,10 +35,10 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
         <span class="pill" role="status">
           <StatusWord agent={agent} />
         </span>
-        {agent.status !== "archived" && <SkillChip agent={agent} />}
+        {agent.status !== "archived" && partsIn("headerChips", agent)}
         <span class="agent-reason clip muted">{isRunning(agent) && statusDetail(agent)}</span>
-        {agent.driving && <DrivingControls key={agent.id} agent={agent} />}
-        {isRunning(agent) && !agent.driving && (
+        {ownStop}
+        {isRunning(agent) && ownStop.length === 0 && (
           <button
             type="button"
             class="button quiet"
@@ -54,7 +51,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
         {agent.status !== "archived" && (
           <>
             <IconButton icon="code" label="Open in editor" onClick={editorAction(agent).run} />
-            <ShipButton agent={agent} />
+            {partsIn("headerButtons", agent)}
           </>
         )}
         <IconButton
@@ -67,7 +64,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
       <div class="panel" role="tabpanel" aria-label={tab.label}>
         <Panel agent={agent} tab={tab} />
       </div>
-      {tab.key !== "skill" && <SkillBar agent={agent} />}
+      {partsIn("underPanel", agent)}
     </>
   );
 }

@@ -3,25 +3,22 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { awaitsSetup, changing, isRunning, resume } from "../actions/agent_actions.ts";
-import { BrowserTab } from "../browser/browser_tab.tsx";
 import { Feed } from "../feed/feed.tsx";
 import { call } from "../link/daemon.ts";
-import type { Tab } from "../model/navigation.ts";
+import type { Tab } from "../model/registry.ts";
+import { openSheet } from "../model/sheets.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
 import { Empty } from "../parts/empty.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { partsIn } from "../parts/slot.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { useRequest } from "../parts/use_request.ts";
-import { ChangesTab } from "../review/changes_tab.tsx";
-import { openSheet } from "../sheets/queue.ts";
-import { SkillTab } from "../skills/skill_tab.tsx";
 import { terminalSize } from "../terminal/pool.ts";
 import { TerminalPane } from "../terminal/terminal_pane.tsx";
-import { ArchivedPane } from "../workspace/archived_pane.tsx";
-import { RunTab } from "../workspace/run_tab.tsx";
+import { RunTab } from "./run_tab.tsx";
 
 interface Props {
   agent: AgentState;
@@ -40,13 +37,12 @@ export function Panel({ agent, tab }: Props & { tab: Tab }): JSX.Element {
   );
 }
 
-function View({ agent, tab: { key, terminal } }: Props & { tab: Tab }): JSX.Element {
+function View({ agent, tab }: Props & { tab: Tab }): JSX.Element {
+  const { key, terminal } = tab;
+  if (tab.View) return <tab.View agent={agent} />;
   if (key === "activity") return <Feed agent={agent.id} />;
-  if (agent.status === "archived") return <ArchivedPane agent={agent} />;
-  if (key === "changes") return <ChangesTab agent={agent} />;
+  if (agent.status === "archived") return <>{partsIn("archivedPanel", agent)}</>;
   if (key === "run") return <RunTab agent={agent} terminal={terminal} />;
-  if (key === "browser") return <BrowserTab agent={agent} />;
-  if (key === "skill") return <SkillTab agent={agent} />;
   return key === "shell" ? <OpeningShell agent={agent} /> : <Resting agent={agent} />;
 }
 

@@ -6,8 +6,7 @@ import { currentTab, showAgent, tabsOf } from "../model/navigation.ts";
 import { note } from "../model/toasts.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { MarkButtons } from "../ship/mark_list.tsx";
-import { outputCount } from "../skills/outputs.ts";
+import { partsIn } from "../parts/slot.tsx";
 import { closeTerminal, isClosable } from "../terminal/terminal_actions.ts";
 
 export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
@@ -20,7 +19,7 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
   return (
     <div class="tab-strip">
       <div role="tablist" aria-label="Views of this agent" onKeyDown={moveWithArrows}>
-        {tabsOf(agent).map(({ key, label, icon, terminal }) => (
+        {tabsOf(agent).map(({ key, label, icon, sign, isUrgent }) => (
           <button
             key={key}
             type="button"
@@ -32,7 +31,7 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
           >
             <Icon name={icon} size={14} />
             <span class="clip">{label}</span>
-            <TabSign agent={agent} tab={key} isRunning={terminal?.running} />
+            {!!sign && <span class={isUrgent ? "tab-count attention" : "tab-count"}>{sign}</span>}
           </button>
         ))}
       </div>
@@ -44,29 +43,13 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
           onClick={() => closeTerminal(agent.id, terminal)}
         />
       )}
-      <MarkButtons agent={agent} />
+      {partsIn("tabStrip", agent)}
       <button type="button" class="chip branch" title="Copy the branch name" onClick={copyBranch}>
         <Icon name="branch" size={14} />
         <code class="clip">{visible(agent.branch)}</code>
       </button>
     </div>
   );
-}
-
-function TabSign(
-  { agent, tab, isRunning }: { agent: AgentState; tab: string; isRunning?: boolean },
-): JSX.Element | null {
-  const { blocked = [], tabs = [], takenOver } = agent.browser ?? {};
-  if (tab === "browser" && blocked.length > 0) {
-    return <span class="tab-count attention">{blocked.length} blocked</span>;
-  }
-  const sign = {
-    changes: agent.marks?.files,
-    run: isRunning && "on",
-    browser: takenOver ? "yours" : tabs.length > 0 && "on",
-    skill: outputCount(agent.id),
-  }[tab];
-  return sign ? <span class="tab-count">{sign}</span> : null;
 }
 
 function moveWithArrows({ key, target }: KeyboardEvent): void {

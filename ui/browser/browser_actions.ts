@@ -1,5 +1,5 @@
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
-import type { Action } from "../actions/action.ts";
+import type { Action } from "../model/action.ts";
 import { currentTab } from "../model/navigation.ts";
 import { oneLine } from "../model/words.ts";
 import { grantsOf, originsAreShown, revoke } from "./origins.ts";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { isMac, state } from "../model/state.ts";
 import { Section, Setting, Switch } from "../settings/controls.tsx";
-import { setComputerUse } from "../settings/sealed_changes.ts";
+import { setComputerUse } from "./driving_actions.ts";
 
 export function ComputerSettings(): JSX.Element {
   const { computerUse } = state.value;

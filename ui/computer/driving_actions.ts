@@ -1,13 +1,20 @@
 import { signal } from "@preact/signals";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
+import type { Action } from "../model/action.ts";
 import { agents, state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
-import { setComputerUse } from "../settings/sealed_changes.ts";
+import { sealedSwitch } from "../settings/sealed_changes.ts";
 
 export const previewIsLarge = signal(false);
+
+export const setComputerUse = sealedSwitch((args) => call("settings.computerUse", args), {
+  title: "Let agents use your screen, mouse and keyboard?",
+  body: "An agent must still ask you for each app, and Esc stops it. Its screenshots go to " +
+    "Claude. This reaches the agents that you start or resume from now on.",
+  grantLabel: "Turn on computer use",
+});
 
 export function stopDriving({ id }: AgentState): void {
   attempt(call("computer.stop", { id }));

@@ -6,8 +6,9 @@ import { showAgent } from "../model/navigation.ts";
 import { findAgent } from "../model/state.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Empty } from "../parts/empty.tsx";
-import { Icon, type IconName } from "../parts/icon.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
+import type { IconName } from "../style/icons.ts";
 import { useFeed } from "./use_feed.ts";
 
 const KINDS: Record<FeedEntry["kind"], { word: string; icon: IconName }> = {

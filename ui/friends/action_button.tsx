@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { ButtonAction } from "../actions/action.ts";
+import type { ButtonAction } from "../model/action.ts";
 
 interface Props {
   action: ButtonAction;

@@ -6,20 +6,20 @@ import type { Task } from "../../lib/features/friends/api.ts";
 import { MAX_SUMMARY_LENGTH } from "../../lib/features/friends/tasks/limits.ts";
 import { MAX_LINK_LENGTH, MAX_NAME_LENGTH } from "../../lib/protocol/wire/limits.ts";
 import { call } from "../link/daemon.ts";
-import { closeOverlay, type FriendsDialog } from "../model/navigation.ts";
+import { closeOverlay } from "../model/navigation.ts";
 import { note } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";
 import { FormDialog } from "./form_dialog.tsx";
 import { PostDialog } from "./inbox/post_dialog.tsx";
-import { findGroup, friends } from "./model.ts";
+import { findGroup, friends, type FriendsDialog, shownDialog } from "./model.ts";
 import { PersonDialog } from "./person.tsx";
 import { AutoDialog } from "./settings/auto_dialog.tsx";
 import { findTask, showInbox } from "./tasks.ts";
 import { TextField } from "./text_field.tsx";
 
 /** It closes when what it is about has gone. */
-export function FriendsOverlay({ dialog }: { dialog: FriendsDialog }): JSX.Element | null {
-  const shown = dialogFor(dialog);
+export function FriendsOverlay(): JSX.Element | null {
+  const shown = dialogFor(shownDialog.value);
   useLayoutEffect(() => {
     if (!shown) closeOverlay();
   }, [!shown]);

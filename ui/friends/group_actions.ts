@@ -1,8 +1,8 @@
 /** What can be done to a group. The daemon asks before each change of members or projects. */
 import type { Group, LinkedProject, TakeMode, TakeScope } from "../../lib/features/friends/api.ts";
 import type { Person } from "../../lib/features/friends/service/types.ts";
-import type { Action, ButtonAction } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
+import type { Action, ButtonAction } from "../model/action.ts";
 import { show } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";

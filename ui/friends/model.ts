@@ -1,10 +1,17 @@
 /** Friends as the window sees it: people, groups, and the dialogs about them. */
-import { computed } from "@preact/signals";
-import type { Group, Task } from "../../lib/features/friends/api.ts";
+import { batch, computed, signal } from "@preact/signals";
+import type { Group, TakeScope, Task } from "../../lib/features/friends/api.ts";
 import type { FriendInfo } from "../../lib/features/friends/service/types.ts";
-import { type FriendsDialog, overlay } from "../model/navigation.ts";
+import { overlay } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";
+
+export type FriendsDialog =
+  | { name: "new-group" | "open-invite" }
+  | { name: "person"; id: string }
+  | { name: "post"; group: string; fromAgent?: string }
+  | { name: "auto"; group: string; scope: TakeScope }
+  | { name: "finish"; group: string; number: number };
 
 export const friends = computed(() => state.value.friends);
 
@@ -15,11 +22,17 @@ export const inboxCount = computed(() =>
   friends.value.groups.reduce((sum, { toTake }) => sum + toTake, cards.value.length)
 );
 
+/** What the "friends" overlay shows. */
+export const shownDialog = signal<FriendsDialog>({ name: "new-group" });
+
 export function openDialog(dialog: FriendsDialog): void {
-  overlay.value = { kind: "friends", dialog };
+  batch(() => {
+    shownDialog.value = dialog;
+    overlay.value = { kind: "friends" };
+  });
 }
 
-export function findGroup(id: string | null): Group | undefined {
+export function findGroup(id?: string | null): Group | undefined {
   return friends.value.groups.find((group) => group.id === id);
 }
 

@@ -1,7 +1,7 @@
 /** Friends in the palette. What concerns one group or task is offered while that is in view. */
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { type Group, TAKE_MODES } from "../../lib/features/friends/api.ts";
-import type { Action } from "../actions/action.ts";
+import type { Action } from "../model/action.ts";
 import { page, selected, show } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";

@@ -1,13 +1,13 @@
 /** What can be done about Friends as a whole, and about one person. */
-import type { FriendInfo, Person } from "../../lib/features/friends/service/types.ts";
 import type { Project } from "../../lib/apps/daemon/api.ts";
-import type { Action, ButtonAction } from "../actions/action.ts";
+import type { FriendInfo, Person } from "../../lib/features/friends/service/types.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
+import type { Action, ButtonAction } from "../model/action.ts";
+import { openSheet } from "../model/sheets.ts";
 import { state } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";
-import { openSheet } from "../sheets/queue.ts";
 import { friends, openDialog } from "./model.ts";
 
 export const COPY_INVITE: ButtonAction = {

@@ -1,9 +1,23 @@
 import type { JSX } from "preact";
 import { oneLine } from "../model/words.ts";
-import { Place } from "../sidebar/place.tsx";
-import { friends, openDialog } from "./model.ts";
+import { leadsTo, Place } from "../sidebar/place.tsx";
+import { friends, inboxCount, openDialog } from "./model.ts";
 import { COPY_INVITE } from "./people_actions.ts";
 import { PersonBlob } from "./person.tsx";
+
+export function InboxPlace(): JSX.Element | null {
+  if (!friends.value.on) return null;
+  return (
+    <Place icon="inbox" chord="i" {...leadsTo("inbox")}>
+      Inbox {inboxCount.value > 0 && <span class="badge calm">{inboxCount.value}</span>}
+      {friends.value.connection.state === "offline" && (
+        <span class="place-note faint">
+          Offline
+        </span>
+      )}
+    </Place>
+  );
+}
 
 export function SidebarFriends(): JSX.Element | null {
   if (!friends.value.on) return null;

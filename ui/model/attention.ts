@@ -2,10 +2,11 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Sheet, State } from "../../lib/apps/daemon/api.ts";
 import { onHost, post } from "../link/host.ts";
-import { openSheet, shownSheet } from "../sheets/queue.ts";
 import { windowFocused } from "./appearance.ts";
 import { page, selected, show, showAgent } from "./navigation.ts";
 import { newsBetween } from "./news.ts";
+import { firstOf } from "./registry.ts";
+import { openSheet, shownSheet } from "./sheets.ts";
 import { agents, findAgent, state, waiting } from "./state.ts";
 
 /** The agents and sheets with news that the user has not looked at, oldest first. */
@@ -43,12 +44,17 @@ export function followAttention(): void {
 }
 
 function inView(key: string): boolean {
-  return windowFocused.value && (selected.value?.id === key || shownSheet.value?.id === key ||
-    (page.value.kind === "inbox" && findSheet(key)?.inInbox === true));
+  return windowFocused.value &&
+    (selected.value?.id === key || shownSheet.value?.id === key || pageOf(key) === page.value.kind);
 }
 
 function findSheet(key: string): Sheet | undefined {
   return state.value.sheets.find((sheet) => sheet.id === key);
+}
+
+function pageOf(key: string): string | undefined {
+  const sheet = findSheet(key);
+  return sheet && firstOf((feature) => feature.pageOfSheet?.(sheet));
 }
 
 function stillNews(key: string): boolean {
@@ -58,8 +64,9 @@ function stillNews(key: string): boolean {
 }
 
 function goTo(key: string): void {
+  const kind = pageOf(key);
   if (findAgent(key)) showAgent(key, "claude");
-  else if (findSheet(key)?.inInbox) show({ kind: "inbox" });
+  else if (kind) show({ kind });
   else if (findSheet(key)) openSheet(key);
 }
 

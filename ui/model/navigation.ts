@@ -2,80 +2,54 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { AgentState, TerminalTab } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import type { TakeScope } from "../../lib/features/friends/api.ts";
 import { tell } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
-import type { IconName } from "../parts/icon.tsx";
-import { hasSkillTab } from "../skills/outputs.ts";
+import type { IconName } from "../style/icons.ts";
+import { features, type Tab } from "./registry.ts";
 import { findAgent, state } from "./state.ts";
 
-export type Place =
-  | "overview"
-  | "activity"
-  | "worktrees"
-  | "settings"
-  | "skills"
-  | "inbox"
-  | "friends";
-type Page = { kind: Place } | { kind: "agent" | "group"; id: string };
+/** A page or an overlay, the window's own or a feature's. An overlay's `id` names an agent. */
+interface Address {
+  kind: string;
+  id?: string;
+}
 
-export type FriendsDialog =
-  | { name: "new-group" | "open-invite" }
-  | { name: "person"; id: string }
-  | { name: "post"; group: string; fromAgent?: string }
-  | { name: "auto"; group: string; scope: TakeScope }
-  | { name: "finish"; group: string; number: number };
-
-type Overlay =
-  | { kind: "palette" | "new-agent" }
-  | { kind: "friends"; dialog: FriendsDialog }
-  | { kind: "rename" | "commit" | "push" | "pull-request"; id: string };
-
-export const page = signal<Page>({ kind: "overview" });
-export const overlay = signal<Overlay | null>(null);
+export const page = signal<Address>({ kind: "overview" });
+export const overlay = signal<Address | null>(null);
 
 /** Rises whenever the page in view should take the keyboard. */
 export const focusRequests = signal(0);
 
 export const selected = computed(() =>
-  page.value.kind === "agent" ? findAgent(page.value.id) : undefined
+  page.value.kind === "agent" ? findAgent(page.value.id ?? null) : undefined
 );
-
-/** `key` is a view such as "changes", a kind of terminal, or the id of an extra terminal. */
-export interface Tab {
-  key: string;
-  label: string;
-  icon: IconName;
-  terminal?: TerminalTab;
-}
 
 const chosenTabs = signal<Record<string, string>>({});
 
 export function tabsOf(agent: AgentState): Tab[] {
   const { terminals, status, setupIsDue } = agent;
-  const tab = (key: TerminalTab["kind"], label: string, icon: IconName): Tab => (
-    { key, label, icon, terminal: terminals.findLast(({ kind }) => kind === key) }
+  const tab = (key: TerminalTab["kind"], label: string, icon: IconName, rank: number): Tab => (
+    { key, label, icon, rank, terminal: terminals.findLast(({ kind }) => kind === key) }
   );
-  const [claude, setup] = [tab("claude", "Claude", "message"), tab("setup", "Setup", "sliders")];
-  const activity: Tab = { key: "activity", label: "Activity", icon: "activity" };
+  const activity: Tab = { key: "activity", label: "Activity", icon: "activity", rank: 100 };
   if (status === "archived") {
-    return [{ key: "claude", label: "Archive", icon: "archive" }, activity];
+    return [{ key: "claude", label: "Archive", icon: "archive", rank: 0 }, activity];
   }
+  const [run, setup] = [tab("run", "Run", "play", 20), tab("setup", "Setup", "sliders", 80)];
   // Until setup has succeeded, it stands in Claude Code's place.
   const isSettingUp = setup.terminal && setupIsDue;
-  return [
-    isSettingUp ? setup : claude,
-    { key: "changes", label: "Changes", icon: "diff" },
-    tab("run", "Run", "play"),
-    tab("shell", "Shell", "terminal"),
-    { key: "browser", label: "Browser", icon: "globe" },
-    ...hasSkillTab(agent) ? [{ key: "skill", label: "Skill", icon: "hash" } as const] : [],
+  const tabs: Tab[] = [
+    isSettingUp ? { ...setup, rank: 0 } : tab("claude", "Claude", "message", 0),
+    { ...run, sign: run.terminal?.running && "on" },
+    { ...tab("shell", "Shell", "terminal", 30), isInMenu: true },
     ...setup.terminal && !isSettingUp ? [setup] : [],
     ...terminals.filter(({ kind }) => kind === "extra").map((terminal): Tab => (
-      { key: terminal.id, label: visible(terminal.title), icon: "terminal", terminal }
+      { key: terminal.id, label: visible(terminal.title), icon: "terminal", rank: 90, terminal }
     )),
     activity,
+    ...features.flatMap((feature) => feature.tabs?.(agent) ?? []),
   ];
+  return tabs.sort((a, b) => a.rank - b.rank);
 }
 
 export function currentTab(agent: AgentState): Tab {
@@ -83,7 +57,7 @@ export function currentTab(agent: AgentState): Tab {
   return tabs.find((tab) => tab.key === chosenTabs.value[agent.id]) ?? tabs[0];
 }
 
-export function show(next: Page): void {
+export function show(next: Address): void {
   batch(() => {
     page.value = next;
     focusRequests.value++;
@@ -110,7 +84,7 @@ export function followNavigation(): void {
   // An overlay that cannot be drawn would still keep the keyboard from every page.
   effect(() => {
     const current = overlay.value;
-    if (current && "id" in current && !findAgent(current.id)) closeOverlay();
+    if (current?.id && !findAgent(current.id)) closeOverlay();
   });
 
   const id = computed(() => selected.value?.id ?? null);

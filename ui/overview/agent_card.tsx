@@ -3,19 +3,17 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions, isRunning } from "../actions/agent_actions.ts";
-import { ScreenPreview } from "../computer/screen_preview.tsx";
 import { call } from "../link/daemon.ts";
 import { windowVisible } from "../model/appearance.ts";
 import { showAgent } from "../model/navigation.ts";
+import { marksOf } from "../model/registry.ts";
 import { projectName } from "../model/state.ts";
-import { plural } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
-import { DiffStat } from "../parts/diff_stat.tsx";
+import { MarkWords } from "../parts/mark_words.tsx";
 import { openMenu } from "../parts/menu.tsx";
+import { partsIn } from "../parts/slot.tsx";
 import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
-import { marksOf, MarkWords } from "../ship/mark_list.tsx";
-import { SkillMark } from "../skills/skill_sign.tsx";
 import { glance } from "./glance.ts";
 
 const GLANCE_LINES = 5;
@@ -25,6 +23,7 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
   const card = useRef<HTMLButtonElement>(null);
   const lines = useGlance(agent, card);
   const marks = marksOf(agent);
+  const [screen, signs] = [partsIn("cardScreen", agent), partsIn("cardMarks", agent)];
   const detail = [visible(projectName(agent.repo)), statusDetail(agent)].filter(Boolean).join(
     " · ",
   );
@@ -45,27 +44,18 @@ export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
         </span>
       </span>
       <span class="card-screen" aria-hidden="true">
-        {agent.driving?.frame
-          ? <ScreenPreview id={agent.id} frame={agent.driving.frame} />
-          : lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
+        {screen.length > 0 ? screen : lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
         {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
       </span>
       <span class="card-marks">
         <span class="mark-line">
-          {agent.skill && <SkillMark skill={agent.skill} />}
+          {signs}
           {marks.map((mark) => <MarkWords key={mark.kind} {...mark} />)}
-          {marks.length === 0 && !agent.skill && (
+          {marks.length === 0 && signs.length === 0 && (
             <span class="clip faint">{visible(agent.branch)}</span>
           )}
         </span>
-        {agent.marks && (
-          <>
-            <span class="faint">
-              {agent.marks.files ? plural(agent.marks.files, "file") : "No changes"}
-            </span>
-            <DiffStat added={agent.marks.added} removed={agent.marks.removed} />
-          </>
-        )}
+        {partsIn("cardDetail", agent)}
       </span>
     </button>
   );

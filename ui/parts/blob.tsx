@@ -1,9 +1,10 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import type { AgentState, Status } from "../../lib/apps/daemon/api.ts";
 import { beat } from "../model/appearance.ts";
+import type { ShownStatus } from "../model/registry.ts";
 import { state } from "../model/state.ts";
-import { type ShownStatus, shownStatus } from "./status_word.tsx";
+import { featureStatus } from "./status_word.tsx";
 
 const COLOURS = 10;
 
@@ -23,20 +24,12 @@ const eyes = (y: number, rx: number, ry: number) => (
 );
 const asleep = () => <path d="M9.3 17.5h4.4M18.3 17.5h4.4" />;
 
-const FACES: Record<ShownStatus, () => JSX.Element> = {
+const FACES: Record<Status, () => JSX.Element> = {
   "starting": () => eyes(17, 1.5, 1.5),
   "working": () => (
     <>
       {eyes(16.5, 1.7, 2.3)}
       <path d="M14.6 22h2.8" />
-    </>
-  ),
-  "driving": () => (
-    <>
-      <rect x="6.2" y="12.6" width="8.8" height="6.6" rx="3" />
-      <rect x="17" y="12.6" width="8.8" height="6.6" rx="3" />
-      <path d="M3.8 14.8h24.4M13.8 22.8q2.8 1.2 4.8-.6" />
-      <path class="blob-glint" d="m9 16.8 1.8-1.8m9 1.8 1.8-1.8" />
     </>
   ),
   "needs-you": () => (
@@ -61,16 +54,19 @@ const places = computed(() => new Map(state.value.agents.map((agent, i) => [agen
 
 export function Blob({ agent, size }: { agent: AgentState; size: number }): JSX.Element {
   const look = places.value.get(agent.id) ?? 0;
-  return <BlobShape look={look} status={shownStatus(agent)} size={size} />;
+  return <BlobShape look={look} status={featureStatus(agent) ?? agent.status} size={size} />;
 }
 
 /** `look` picks the colour and the body. It is decoration: put the status in words beside it. */
 export function BlobShape(
-  { look, status, size }: { look: number; status: ShownStatus; size: number },
+  { look, status, size }: { look: number; status: Status | ShownStatus; size: number },
 ): JSX.Element {
+  const { name, face } = typeof status === "string"
+    ? { name: status, face: FACES[status] }
+    : status;
   const glance = status === "working" ? GLANCES[(beat.value + look) % GLANCES.length] : 0;
   return (
-    <svg class={`blob ${status}`} width={size} height={size} viewBox="0 0 32 32" aria-hidden="true">
+    <svg class={`blob ${name}`} width={size} height={size} viewBox="0 0 32 32" aria-hidden="true">
       <path d={BODIES[look % BODIES.length]} style={{ fill: `var(--blob-${look % COLOURS})` }} />
       <ellipse
         class="blob-shine"
@@ -80,7 +76,7 @@ export function BlobShape(
         ry="1.5"
         transform="rotate(-35 10.5 9.8)"
       />
-      <g class="blob-face" style={{ transform: `translateX(${glance}px)` }}>{FACES[status]()}</g>
+      <g class="blob-face" style={{ transform: `translateX(${glance}px)` }}>{face()}</g>
     </svg>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Action } from "../actions/action.ts";
-import { chordLabel } from "../actions/shortcuts.ts";
+import type { Action } from "../model/action.ts";
 import { isMac } from "../model/state.ts";
+import { chordLabel } from "./shortcuts.ts";
 
 export function Chord({ of }: { of: string }): JSX.Element {
   return <kbd aria-hidden="true">{chordLabel(of, isMac.value)}</kbd>;

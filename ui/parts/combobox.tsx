@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { visible } from "../../lib/base/text/visible.ts";
-import { Icon, type IconName } from "./icon.tsx";
+import type { IconName } from "../style/icons.ts";
+import { Icon } from "./icon.tsx";
 import { isComposing } from "./keystroke.ts";
 
 export interface Suggestion {

@@ -1,4 +1,4 @@
-import { fromBase64 } from "../terminal/base64.ts";
+import { fromBase64 } from "./base64.ts";
 
 /**
  * Draws a PNG or JPEG, given in base64, at its own size. Unlike an image element's, its bytes stay

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { Icon, type IconName } from "./icon.tsx";
+import type { IconName } from "../style/icons.ts";
+import { Icon } from "./icon.tsx";
 
 interface Props {
   icon: IconName;

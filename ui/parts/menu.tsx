@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Action } from "../actions/action.ts";
+import type { Action } from "../model/action.ts";
 import { Shortcut } from "./chord.tsx";
 import { Icon } from "./icon.tsx";
 

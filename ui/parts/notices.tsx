@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Notice } from "../../lib/apps/daemon/api.ts";
-import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
+import type { Action } from "../model/action.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { IconButton } from "./icon_button.tsx";

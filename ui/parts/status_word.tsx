@@ -1,19 +1,17 @@
 import type { JSX } from "preact";
-import type { AgentState, Status } from "../../lib/apps/daemon/api.ts";
+import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { unseen } from "../model/attention.ts";
+import { firstOf, type ShownStatus } from "../model/registry.ts";
 import { STATUS_WORDS } from "../model/words.ts";
 
-export type ShownStatus = Status | "driving";
-
-/** An agent that waits for the user says so even in the middle of driving. */
-export function shownStatus({ status, driving }: AgentState): ShownStatus {
-  return driving && status !== "needs-you" ? "driving" : status;
+/** What a feature shows in place of the status. An agent that waits for the user always says so. */
+export function featureStatus(agent: AgentState): ShownStatus | undefined {
+  return agent.status === "needs-you" ? undefined : firstOf((feature) => feature.status?.(agent));
 }
 
 export function statusWord(agent: AgentState): string {
-  const status = shownStatus(agent);
-  return status === "driving" ? "Driving" : STATUS_WORDS[status];
+  return featureStatus(agent)?.word ?? STATUS_WORDS[agent.status];
 }
 
 /** What follows the status: its reason, or else the agent's last progress. It may be empty. */
@@ -23,7 +21,7 @@ export function statusDetail({ reason, progress }: AgentState): string {
 
 /** An agent that went idle out of view reads "Finished" until the user has looked at it. */
 export function StatusWord({ agent }: { agent: AgentState }): JSX.Element {
-  const status = shownStatus(agent);
+  const status = featureStatus(agent)?.name ?? agent.status;
   if (status === "idle" && unseen.value.includes(agent.id)) {
     return <span class="status finished">Finished</span>;
   }

@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { focusRequests, overlay } from "../model/navigation.ts";
-import { shownSheet } from "../sheets/queue.ts";
+import { shownSheet } from "../model/sheets.ts";
 
 /**
  * Calls `focus` when the component or a new `subject` appears, when the user goes to it, and when

@@ -14,22 +14,22 @@ import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { Choice } from "../settings/controls.tsx";
+import { DiffNavigator, shownNavigator } from "./diff_navigator.ts";
 import { DiffView } from "./diff_view.tsx";
 import { FileList } from "./file_list.tsx";
 import { reviewActions } from "./review_actions.ts";
 import { type Review, reviewOf } from "./review.ts";
-import { shownSteering, Steering } from "./steering.ts";
 
 export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
-  const steer = useMemo(() => new Steering(reviewOf(agent.id)), [agent.id]);
-  const { review } = steer;
+  const nav = useMemo(() => new DiffNavigator(reviewOf(agent.id)), [agent.id]);
+  const { review } = nav;
   const [tries, setTries] = useState(0);
   // A worktree that was missing is made again when the agent starts.
   useLayoutEffect(() => review.watch(), [review, tries, agent.pid === null]);
   useLayoutEffect(() => {
-    shownSteering.value = steer;
-    return () => void (shownSteering.value = null);
-  }, [steer]);
+    shownNavigator.value = nav;
+    return () => void (shownNavigator.value = null);
+  }, [nav]);
 
   const [files, problem] = [review.scanned.value, review.problem.value];
   const retry = (
@@ -54,9 +54,9 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
     <>
       <Toolbar review={review} base={agent.base} />
       <div class="review">
-        <FileList steer={steer} />
+        <FileList nav={nav} />
         {review.rows.value.length > 0
-          ? <DiffView steer={steer} />
+          ? <DiffView nav={nav} />
           : <Empty text="No changed file has that in its path. Press Esc to clear the filter." />}
       </div>
       {problem && (
@@ -66,7 +66,7 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
           {retry}
         </div>
       )}
-      <CommentsBar steer={steer} />
+      <CommentsBar nav={nav} />
     </>
   );
 }
@@ -101,8 +101,8 @@ function Toolbar({ review, base }: { review: Review; base: string }): JSX.Elemen
   );
 }
 
-function CommentsBar({ steer }: { steer: Steering }): JSX.Element | null {
-  const { comments, agent } = steer.review;
+function CommentsBar({ nav }: { nav: DiffNavigator }): JSX.Element | null {
+  const { comments, agent } = nav.review;
   const count = comments.all.value.length;
   const failure = comments.failure.value;
   if (count === 0) return null;
@@ -117,7 +117,7 @@ function CommentsBar({ steer }: { steer: Steering }): JSX.Element | null {
           </button>
         )
         : (
-          <button type="button" class="button quiet" onClick={() => steer.nextComment()}>
+          <button type="button" class="button quiet" onClick={() => nav.nextComment()}>
             Next comment
           </button>
         )}

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { FindBox } from "../parts/find_box.tsx";
-import type { Steering } from "./steering.ts";
+import type { DiffNavigator } from "./diff_navigator.ts";
 
-export function DiffFind({ steer }: { steer: Steering }): JSX.Element {
-  const { search, matches, cursor } = steer.review;
+export function DiffFind({ nav }: { nav: DiffNavigator }): JSX.Element {
+  const { search, matches, cursor } = nav.review;
   useLayoutEffect(() => () => void (search.value = null), []);
   const count = matches.value.length;
   const at = matches.value.findIndex(({ key }) => key === cursor.value?.row.key);
@@ -17,16 +17,16 @@ export function DiffFind({ steer }: { steer: Steering }): JSX.Element {
     <FindBox
       label="Find in the diff"
       outcome={search.value ? outcome : ""}
-      request={steer.findRequests.value}
+      request={nav.findRequests.value}
       forward={1}
       onFind={({ text, caseSensitive }, by) => {
         const literal = text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
         if (by === 0) search.value = text ? new RegExp(literal, caseSensitive ? "g" : "gi") : null;
-        steer.find(by);
+        nav.find(by);
       }}
       onClose={() => {
-        steer.findRequests.value = 0;
-        steer.list.current?.focus();
+        nav.findRequests.value = 0;
+        nav.list.current?.focus();
       }}
     />
   );

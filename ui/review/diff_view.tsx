@@ -5,13 +5,13 @@ import { oneLine } from "../model/words.ts";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { VirtualList } from "../parts/virtual_list.tsx";
 import { DiffFind } from "./diff_find.tsx";
+import type { DiffNavigator } from "./diff_navigator.ts";
 import { DiffRow, estimateHeight, FileHeader, HEIGHTS } from "./diff_rows.tsx";
 import { onDiffKey } from "./review_actions.ts";
 import type { Review } from "./review.ts";
-import type { Steering } from "./steering.ts";
 
-export function DiffView({ steer }: { steer: Steering }): JSX.Element {
-  const { review, list, filterField } = steer;
+export function DiffView({ nav }: { nav: DiffNavigator }): JSX.Element {
+  const { review, list, filterField } = nav;
   const rows = review.rows.value;
   const editing = review.comments.editing.value;
   const editor = editing ? rows.findIndex(({ kind }) => kind === "editor") : -1;
@@ -24,7 +24,7 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
   useLayoutEffect(() => {
     // The cursor stays on its line as the rows change.
     const { row = rows[0], cell = 0 } = review.cursor.peek() ?? {};
-    const now = rows[steer.successor(row)] ?? rows[0];
+    const now = rows[nav.successor(row)] ?? rows[0];
     review.cursor.value = { row: now, cell: now.kind === "lines" && now.cells[cell] ? cell : 0 };
   }, [rows]);
   useLayoutEffect(() => list.current!.reveal(rows, editor, "nearest"), [editing]);
@@ -32,7 +32,7 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
   const onMove = () => {
     const { row, offset } = review.scroll;
     covered.value = !row || (row.kind === "file" && (row.folded || offset === 0)) ? null : row.path;
-    const path = steer.current?.path ?? null;
+    const path = nav.current?.path ?? null;
     if (path === review.inView.peek()) return;
     review.inView.value = path;
     review.fetch();
@@ -54,13 +54,13 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
         place={review.scroll}
         inset={HEIGHTS.file}
         estimate={estimateHeight}
-        successor={steer.successor}
+        successor={nav.successor}
         draw={(row) => <DiffRow review={review} row={row} />}
         onMove={onMove}
-        onKeyDown={(event) => onDiffKey(steer, event)}
+        onKeyDown={(event) => onDiffKey(nav, event)}
       />
-      <StuckHeader steer={steer} path={covered} />
-      {steer.findRequests.value > 0 && <DiffFind steer={steer} />}
+      <StuckHeader nav={nav} path={covered} />
+      {nav.findRequests.value > 0 && <DiffFind nav={nav} />}
       <SpokenCursor review={review} />
     </div>
   );
@@ -68,17 +68,17 @@ export function DiffView({ steer }: { steer: Steering }): JSX.Element {
 
 /** The header of the file in view, once its own has scrolled away. */
 function StuckHeader(
-  { steer, path }: { steer: Steering; path: { value: string | null } },
+  { nav, path }: { nav: DiffNavigator; path: { value: string | null } },
 ): JSX.Element | null {
-  const file = steer.review.files.value.find((file) => file.path === path.value);
+  const file = nav.review.files.value.find((file) => file.path === path.value);
   if (!file) return null;
   const afterClick = () => {
-    if (steer.review.isFolded(file)) steer.showFile(file.path);
-    steer.list.current?.focus();
+    if (nav.review.isFolded(file)) nav.showFile(file.path);
+    nav.list.current?.focus();
   };
   return (
     <div class="diff-stuck" onClick={afterClick}>
-      <FileHeader review={steer.review} file={file} />
+      <FileHeader review={nav.review} file={file} />
     </div>
   );
 }

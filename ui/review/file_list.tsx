@@ -6,8 +6,8 @@ import { DiffStat } from "../parts/diff_stat.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { isComposing } from "../parts/keystroke.ts";
 import { VirtualList } from "../parts/virtual_list.tsx";
+import type { DiffNavigator } from "./diff_navigator.ts";
 import { onDiffKey } from "./review_actions.ts";
-import type { Steering } from "./steering.ts";
 
 /** In pixels, as in review.css. */
 const ROW_HEIGHT = 26;
@@ -19,8 +19,8 @@ interface Entry {
   file?: ChangedFile;
 }
 
-export function FileList({ steer }: { steer: Steering }): JSX.Element {
-  const { review } = steer;
+export function FileList({ nav }: { nav: DiffNavigator }): JSX.Element {
+  const { review } = nav;
   const list = useRef<VirtualList<Entry>>(null);
   const place = useRef({ offset: 0 });
   const entries = useMemo(() => entriesOf(review.files.value), [review.files.value]);
@@ -36,7 +36,7 @@ export function FileList({ steer }: { steer: Steering }): JSX.Element {
     if (isComposing(event) || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
     event.preventDefault();
     if (event.key === "Escape") review.filter.value = "";
-    steer.list.current?.focus();
+    nav.list.current?.focus();
   };
 
   const draw = ({ name, file }: Entry) =>
@@ -55,8 +55,8 @@ export function FileList({ steer }: { steer: Steering }): JSX.Element {
           aria-current={file.path === current || undefined}
           onClick={() => {
             review.fold(file, false);
-            steer.showFile(file.path);
-            steer.list.current?.focus();
+            nav.showFile(file.path);
+            nav.list.current?.focus();
           }}
         >
           <span class={`file-status ${file.status}`}>
@@ -71,7 +71,7 @@ export function FileList({ steer }: { steer: Steering }): JSX.Element {
   return (
     <div class="file-list">
       <input
-        ref={steer.filterField}
+        ref={nav.filterField}
         class="field"
         aria-label="Filter files"
         placeholder="Filter files"
@@ -91,7 +91,7 @@ export function FileList({ steer }: { steer: Steering }): JSX.Element {
         estimate={() => ROW_HEIGHT}
         successor={({ key }) => indexOf(key)}
         draw={draw}
-        onKeyDown={(event) => onDiffKey(steer, event)}
+        onKeyDown={(event) => onDiffKey(nav, event)}
       />
     </div>
   );

@@ -1,25 +1,25 @@
-import type { Action } from "../actions/action.ts";
 import { copyText } from "../link/host.ts";
+import type { Action } from "../model/action.ts";
 import { setPreferences } from "../model/preferences.ts";
 import { state } from "../model/state.ts";
-import { shownSteering, type Steering } from "./steering.ts";
+import { type DiffNavigator, shownNavigator } from "./diff_navigator.ts";
 
 /** What can be done with the diff in view. Each `key` works while the diff has the keyboard. */
 export function reviewActions(): Action[] {
-  const steer = shownSteering.value;
-  if (!steer) return [];
+  const nav = shownNavigator.value;
+  if (!nav) return [];
   const diffLayout = state.value.preferences.diffLayout === "split" ? "unified" : "split";
   const actions: [string, string, Action["icon"], () => unknown][] = [
-    ["n", "Next file", "down", () => steer.file(1)],
-    ["p", "Previous file", "up", () => steer.file(-1)],
-    ["c", "Comment on this line", "message", () => steer.open()],
-    ["m", "Next comment", "message", () => steer.nextComment()],
-    ["v", "Mark this file as viewed", "check", () => steer.toggleViewed()],
-    ["o", "Fold or open this file", "right", () => steer.toggleFold()],
-    ["/", "Filter the changed files", "search", () => steer.startFiltering()],
+    ["n", "Next file", "down", () => nav.file(1)],
+    ["p", "Previous file", "up", () => nav.file(-1)],
+    ["c", "Comment on this line", "message", () => nav.open()],
+    ["m", "Next comment", "message", () => nav.nextComment()],
+    ["v", "Mark this file as viewed", "check", () => nav.toggleViewed()],
+    ["o", "Fold or open this file", "right", () => nav.toggleFold()],
+    ["/", "Filter the changed files", "search", () => nav.startFiltering()],
     ["s", `Use the ${diffLayout} diff`, "columns", () => setPreferences({ diffLayout })],
   ];
-  const { comments } = steer.review;
+  const { comments } = nav.review;
   const send = () => comments.send();
   return [
     ...comments.all.value.length > 0
@@ -30,7 +30,7 @@ export function reviewActions(): Action[] {
       label: "Find…",
       icon: "search",
       chord: "f",
-      run: () => steer.findRequests.value++,
+      run: () => nav.findRequests.value++,
     },
     ...actions.map(([key, label, icon, run]) => ({ id: `diff-${key}`, key, label, icon, run })),
     {
@@ -46,29 +46,29 @@ export function reviewActions(): Action[] {
   ];
 }
 
-export function onDiffKey(steer: Steering, event: KeyboardEvent): void {
+export function onDiffKey(nav: DiffNavigator, event: KeyboardEvent): void {
   const { key, target } = event;
   if (target instanceof HTMLTextAreaElement || event.altKey) return;
   const withModifier = event.ctrlKey || event.metaKey;
   // Return on a button presses it.
   if (key === "Enter" && !withModifier && target instanceof HTMLButtonElement) return;
   const moves: Record<string, () => unknown> = withModifier
-    ? { Enter: () => steer.review.comments.send() }
+    ? { Enter: () => nav.review.comments.send() }
     : {
-      j: () => steer.line(1),
-      k: () => steer.line(-1),
-      ArrowDown: () => steer.line(1),
-      ArrowUp: () => steer.line(-1),
-      ArrowLeft: () => steer.side(0),
-      ArrowRight: () => steer.side(1),
-      Enter: () => steer.open(),
-      Delete: () => steer.removeComment(),
-      Backspace: () => steer.removeComment(),
+      j: () => nav.line(1),
+      k: () => nav.line(-1),
+      ArrowDown: () => nav.line(1),
+      ArrowUp: () => nav.line(-1),
+      ArrowLeft: () => nav.side(0),
+      ArrowRight: () => nav.side(1),
+      Enter: () => nav.open(),
+      Delete: () => nav.removeComment(),
+      Backspace: () => nav.removeComment(),
       ...Object.fromEntries(reviewActions().map(({ key, run }) => [key, run])),
     };
   if (!Object.hasOwn(moves, key)) return;
   event.preventDefault();
   // A row's button would take the keyboard away with it when it scrolls out of view.
-  steer.list.current?.focus();
+  nav.list.current?.focus();
   moves[key]();
 }

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import type { PermissionMode, Project } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import { ProjectOrigins } from "../browser/project_origins.tsx";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { shortenHome } from "../model/words.ts";
+import { partsIn } from "../parts/slot.tsx";
 import { CommandField } from "./command_field.tsx";
 import { Choice, Section, Setting } from "./controls.tsx";
 import { setPermissionMode } from "./sealed_changes.ts";
@@ -36,7 +36,7 @@ export function ProjectSettings({ project }: { project: Project }): JSX.Element 
       <Setting label="Run command" hint="The Run tab starts it, with the worktree's own PORT.">
         <CommandField key={run} repo={repo} kind="run" saved={run} />
       </Setting>
-      <ProjectOrigins project={project} />
+      {partsIn("projectSettings", project)}
       {!state.value.agents.some((agent) => agent.repo === repo) && (
         <Setting label="Remove from Pond" hint="It has no agents. No file is touched.">
           <button

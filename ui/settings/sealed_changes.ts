@@ -1,8 +1,8 @@
 /** Changes to sealed settings. One that loosens anything is a grant, so it asks first. */
 import type { PermissionMode, Project, ProjectCommands } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
+import { ask } from "../model/sheets.ts";
 import { attempt } from "../model/toasts.ts";
-import { ask } from "../sheets/queue.ts";
 
 const LOOSER_MODES: Partial<Record<PermissionMode, { title: string; body: string }>> = {
   "accept-edits": {
@@ -24,18 +24,6 @@ export function setPermissionMode({ repo }: Project, mode: PermissionMode): void
     body: `${looser.body} This applies each time that an agent starts or resumes.`,
     facts: [{ label: "Project", text: repo, form: "line" }],
     grantLabel: "Change mode",
-    onGrant: save,
-  });
-}
-
-export function setClaudePath(path: string | null): void {
-  const save = () => call("settings.claudePath", { path });
-  if (path === null) return void attempt(save());
-  ask({
-    title: "Run this program as Claude Code?",
-    body: "Pond will start it, with your account, for every agent.",
-    facts: [{ label: "Program", text: path, form: "line" }],
-    grantLabel: "Use this program",
     onGrant: save,
   });
 }
@@ -78,34 +66,20 @@ export function setCommand(
 }
 
 /** Turning it off needs no sheet. */
-function sealedSwitch(
-  command: "settings.assistiveGrants" | "settings.computerUse" | "settings.updateCheck",
+export function sealedSwitch(
+  set: (args: { enabled: boolean }) => Promise<unknown>,
   question: { title: string; body: string; grantLabel: string },
 ): (enabled: boolean) => void {
   return (enabled) => {
-    const save = () => call(command, { enabled });
+    const save = () => set({ enabled });
     if (enabled) ask({ ...question, facts: [], onGrant: save });
     else attempt(save());
   };
 }
 
-export const setAssistiveGrants = sealedSwitch("settings.assistiveGrants", {
+export const setAssistiveGrants = sealedSwitch((args) => call("settings.assistiveGrants", args), {
   title: "Let assistive tools grant requests?",
   body: "A screen reader's press on a grant button will count as your click. So will a press " +
     "by any other program that can use your system's accessibility interface.",
   grantLabel: "Allow assistive tools",
-});
-
-export const setComputerUse = sealedSwitch("settings.computerUse", {
-  title: "Let agents use your screen, mouse and keyboard?",
-  body: "An agent must still ask you for each app, and Esc stops it. Its screenshots go to " +
-    "Claude. This reaches the agents that you start or resume from now on.",
-  grantLabel: "Turn on computer use",
-});
-
-export const setUpdateCheck = sealedSwitch("settings.updateCheck", {
-  title: "Let Pond check for updates?",
-  body: "It will ask GitHub once a day while the window is open. GitHub sees your IP address, " +
-    "and nothing else about you or your work.",
-  grantLabel: "Check daily",
 });

@@ -1,23 +1,21 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { ComputerSettings } from "../computer/computer_settings.tsx";
-import { FriendsEntry } from "../friends/settings/friends_entry.tsx";
 import { call } from "../link/daemon.ts";
 import { setFontSize, setPreferences } from "../model/preferences.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
-import { expandHome } from "../model/words.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
+import { partsIn } from "../parts/slot.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { Choice, Section, Setting, Switch } from "./controls.tsx";
+import { ProgramField } from "./program_field.tsx";
 import { ProjectSettings } from "./project_settings.tsx";
-import { setAssistiveGrants, setClaudePath, setEditor } from "./sealed_changes.ts";
-import { UpdateSettings } from "./update_settings.tsx";
+import { setAssistiveGrants, setEditor } from "./sealed_changes.ts";
 
 export function SettingsPage(): JSX.Element {
-  const { preferences, projects, assistiveGrants, claudePath, editor, version } = state.value;
+  const { preferences, projects, assistiveGrants, editor, version } = state.value;
   const body = useRef<HTMLDivElement>(null);
   usePageFocus(() => {
     if (!body.current?.contains(document.activeElement)) body.current?.focus();
@@ -65,7 +63,7 @@ export function SettingsPage(): JSX.Element {
           </Setting>
         </Section>
 
-        <FriendsEntry />
+        {partsIn("settingsTop")}
 
         {projects.map((project) => <ProjectSettings key={project.repo} project={project} />)}
         <Section title={projects.length > 0 ? "More projects" : "Projects"}>
@@ -73,18 +71,7 @@ export function SettingsPage(): JSX.Element {
         </Section>
 
         <Section title="Programs">
-          <Setting
-            label="Claude Code"
-            hint="Leave it empty to use the claude that your login shell finds."
-          >
-            <ProgramField
-              key={claudePath}
-              label="Path of Claude Code"
-              placeholder="Found by your shell"
-              saved={claudePath}
-              onSave={setClaudePath}
-            />
-          </Setting>
+          {partsIn("programSettings")}
           <Setting
             label="Editor"
             hint="A program's name or path. It is given the worktree's folder."
@@ -99,7 +86,7 @@ export function SettingsPage(): JSX.Element {
           </Setting>
         </Section>
 
-        <ComputerSettings />
+        {partsIn("settingsMiddle")}
 
         <Section title="Accessibility">
           <Setting
@@ -114,7 +101,7 @@ export function SettingsPage(): JSX.Element {
           </Setting>
         </Section>
 
-        <UpdateSettings />
+        {partsIn("settingsBottom")}
         <p class="settings-version faint">Pond {version}</p>
       </div>
     </>
@@ -136,31 +123,5 @@ function AddProject(): JSX.Element {
       />
       <button type="button" class="button" onClick={() => add(path.value)}>Add</button>
     </div>
-  );
-}
-
-interface ProgramProps {
-  label: string;
-  placeholder: string;
-  saved: string | null;
-  onSave(program: string | null): void;
-}
-
-/** Give it `saved` as its `key`. */
-function ProgramField({ label, placeholder, saved, onSave }: ProgramProps): JSX.Element {
-  const typed = useSignal(saved ?? "");
-  const program = expandHome(typed.value.trim(), state.value.userHome) || null;
-  return (
-    <form class="program-field" onSubmit={() => onSave(program)}>
-      <input
-        class="field"
-        aria-label={label}
-        placeholder={placeholder}
-        spellcheck={false}
-        value={typed.value}
-        onInput={(event) => typed.value = event.currentTarget.value}
-      />
-      <button type="submit" class="button" disabled={program === saved}>Save</button>
-    </form>
   );
 }

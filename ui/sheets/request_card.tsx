@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
+import { openSheet } from "../model/sheets.ts";
 import { state } from "../model/state.ts";
 import { plural } from "../model/words.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Countdown } from "../parts/time.tsx";
-import { openSheet } from "./queue.ts";
 
 /** The queue's badge. It announces a sheet without taking the keyboard. */
 export function RequestCard(): JSX.Element {

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Sheet } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import { answer, putOffSheet, type ShownSheet } from "../model/sheets.ts";
 import { findAgent, state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
@@ -9,7 +10,6 @@ import { Dialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Countdown } from "../parts/time.tsx";
 import { GrantButton } from "./grant_button.tsx";
-import { answer, putOffSheet, type ShownSheet } from "./queue.ts";
 
 /** Give it the sheet's id as its `key`. */
 export function SheetDialog({ sheet }: { sheet: ShownSheet }): JSX.Element {

@@ -1,27 +1,18 @@
 import type { JSX } from "preact";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import type { Action } from "../actions/action.ts";
+import type { Action } from "../model/action.ts";
 import { overlay, showAgent } from "../model/navigation.ts";
 import { findAgent } from "../model/state.ts";
-import { Icon } from "../parts/icon.tsx";
+import { MarkWords } from "../parts/mark_words.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { describeMarks, type Mark } from "./marks.ts";
 import { shipSteps } from "./ship_actions.ts";
 
 const titleOf = (id: string) => visible(findAgent(id)?.title ?? "another agent");
 
-export function marksOf({ marks }: AgentState): Mark[] {
+export function shipMarks({ marks }: AgentState): Mark[] {
   return describeMarks(marks, titleOf);
-}
-
-export function MarkWords({ kind, icon, tone, label }: Mark): JSX.Element {
-  return (
-    <span class={`mark ${kind} ${tone}`}>
-      <Icon name={icon} size={13} />
-      <span class="clip">{label}</span>
-    </span>
-  );
 }
 
 /** Each mark leads to what can be done about it. */
@@ -45,7 +36,7 @@ export function MarkButtons({ agent }: { agent: AgentState }): JSX.Element {
   };
   return (
     <div class="marks" role="group" aria-label="Where the work stands">
-      {marksOf(agent).map((mark) => (
+      {shipMarks(agent).map((mark) => (
         <button
           key={mark.kind}
           type="button"

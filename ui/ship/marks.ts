@@ -1,14 +1,11 @@
 /** Where an agent's work stands, in words. */
 import type { Check, PullRequest } from "../../lib/core/git/github.ts";
 import type { Marks } from "../../lib/features/ship/api.ts";
+import type { Mark as AnyMark } from "../model/registry.ts";
 import { plural } from "../model/words.ts";
-import type { IconName } from "../parts/icon.tsx";
 
-export interface Mark {
+export interface Mark extends AnyMark {
   kind: "merged" | "checks" | "base-conflict" | "agent-conflict" | "pull-request" | "behind";
-  icon: IconName;
-  tone: "good" | "danger" | "attention" | "muted";
-  label: string;
 }
 
 export const PULL_REQUEST_WORDS: Record<PullRequest["state"], string> = {

@@ -49,7 +49,7 @@ export function MessageForm(props: Props): JSX.Element {
       if (!await whileBusy(agent.id, labels.busy, () => props.submit(message))) return;
       drafts.value = { ...drafts.value, [key]: undefined };
       const shown = overlay.value;
-      if (shown?.kind === form?.kind && shown && "id" in shown && shown.id === agent.id) {
+      if (shown?.kind === form?.kind && shown?.id === agent.id) {
         closeOverlay();
       }
     } catch (error) {

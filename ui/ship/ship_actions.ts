@@ -1,12 +1,12 @@
 /** Getting an agent's work out. The daemon asks through a sheet before a commit, merge or push. */
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import type { Action, ButtonAction } from "../actions/action.ts";
+import { archiveAction } from "../archive/archive_actions.ts";
 import { call } from "../link/daemon.ts";
+import type { Action, ButtonAction } from "../model/action.ts";
 import { whileBusy } from "../model/busy.ts";
 import { overlay } from "../model/navigation.ts";
 import { attempt, note } from "../model/toasts.ts";
-import { archiveAction } from "../workspace/workspace_actions.ts";
 import { countChecks, openPullRequest } from "./marks.ts";
 
 type Step = "commit" | "push" | "update" | "merge" | "resolve" | "checks" | "archive";

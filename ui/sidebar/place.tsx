@@ -1,6 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
+import { page, show } from "../model/navigation.ts";
+import { firstOf } from "../model/registry.ts";
 import { Chord } from "../parts/chord.tsx";
-import { Icon, type IconName } from "../parts/icon.tsx";
+import { Icon } from "../parts/icon.tsx";
+import type { IconName } from "../style/icons.ts";
 
 interface PlaceProps {
   icon: IconName;
@@ -9,6 +12,13 @@ interface PlaceProps {
   urgent?: boolean;
   onClick(): void;
   children: ComponentChildren;
+}
+
+/** For a place that opens the page of this kind. */
+export function leadsTo(kind: string): Pick<PlaceProps, "current" | "onClick"> {
+  const shown = page.value.kind;
+  const lit = firstOf(({ pages }) => pages?.[shown])?.under ?? shown;
+  return { current: lit === kind, onClick: () => show({ kind }) };
 }
 
 export function Place(

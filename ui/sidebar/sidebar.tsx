@@ -5,37 +5,25 @@ import type { AgentState, Project } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { jumpOrSay } from "../actions/actions.ts";
 import { agentActions } from "../actions/agent_actions.ts";
-import { friends, inboxCount } from "../friends/model.ts";
-import { SidebarFriends } from "../friends/sidebar_friends.tsx";
-import {
-  overlay,
-  page,
-  type Place as PlaceKind,
-  selected,
-  show,
-  showAgent,
-} from "../model/navigation.ts";
-import { archived, groups, state, waiting } from "../model/state.ts";
+import { overlay, selected, showAgent } from "../model/navigation.ts";
+import { marksOf } from "../model/registry.ts";
+import { groups, state, waiting } from "../model/state.ts";
 import { shortenHome } from "../model/words.ts";
 import { openNewAgent } from "../new_agent/launches.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
-import { DiffStat } from "../parts/diff_stat.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { MarkWords } from "../parts/mark_words.tsx";
 import { openMenu } from "../parts/menu.tsx";
+import { partsIn } from "../parts/slot.tsx";
 import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { RequestCard } from "../sheets/request_card.tsx";
-import { marksOf, MarkWords } from "../ship/mark_list.tsx";
-import { Place } from "./place.tsx";
+import { leadsTo, Place } from "./place.tsx";
 
 export function Sidebar(): JSX.Element {
   const count = waiting.value.length;
-  const place = (kind: PlaceKind) => ({
-    current: page.value.kind === kind,
-    onClick: () => show({ kind }),
-  });
   return (
     <nav class="sidebar" aria-label="Pond" onKeyDown={moveWithArrows}>
       <div class="sidebar-top">
@@ -49,41 +37,21 @@ export function Sidebar(): JSX.Element {
         <Place icon="search" chord="k" onClick={() => overlay.value = { kind: "palette" }}>
           Commands
         </Place>
-        <Place icon="pond" chord="o" {...place("overview")}>Pond</Place>
+        <Place icon="pond" chord="o" {...leadsTo("overview")}>Pond</Place>
         <Place icon="bell" chord="j" urgent={count > 0} onClick={jumpOrSay}>
           Needs you {count > 0 && <span class="badge">{count}</span>}
         </Place>
-        <Place icon="activity" chord="l" {...place("activity")}>Activity</Place>
-        {friends.value.on && (
-          <Place icon="inbox" chord="i" {...place("inbox")}>
-            Inbox {inboxCount.value > 0 && <span class="badge calm">{inboxCount.value}</span>}
-            {friends.value.connection.state === "offline" && (
-              <span class="place-note faint">Offline</span>
-            )}
-          </Place>
-        )}
+        <Place icon="activity" chord="l" {...leadsTo("activity")}>Activity</Place>
+        {partsIn("sidebarTop")}
       </div>
       <div class="sidebar-projects">
         {groups.value.map((group) => <ProjectGroup key={group.project.repo} {...group} />)}
       </div>
-      <SidebarFriends />
+      {partsIn("sidebarSections")}
       <div class="sidebar-places">
         <RequestCard />
-        <Place icon="hash" {...place("skills")}>Skills</Place>
-        <Place icon="archive" {...place("worktrees")}>
-          Worktrees
-          {archived.value.length > 0 && (
-            <span class="place-note faint">{archived.value.length} archived</span>
-          )}
-        </Place>
-        <Place
-          icon="sliders"
-          chord=","
-          {...place("settings")}
-          current={["settings", "friends", "group"].includes(page.value.kind)}
-        >
-          Settings
-        </Place>
+        {partsIn("sidebarBottom")}
+        <Place icon="sliders" chord="," {...leadsTo("settings")}>Settings</Place>
       </div>
     </nav>
   );
@@ -148,7 +116,7 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
           <StatusWord agent={agent} />
           {detail && ` · ${detail}`}
         </span>
-        {agent.marks && <DiffStat added={agent.marks.added} removed={agent.marks.removed} />}
+        {partsIn("rowDetail", agent)}
       </span>
       {marks.length > 0 && (
         <span class="mark-line">

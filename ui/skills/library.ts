@@ -2,11 +2,11 @@
 import { signal } from "@preact/signals";
 import type { Result } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
+import { ask } from "../model/sheets.ts";
 import { agents } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
 import { plural } from "../model/words.ts";
 import { type Outcome, outcomeOf } from "../parts/use_request.ts";
-import { ask } from "../sheets/queue.ts";
 
 export const library = signal<Outcome<Result<"skill.list">>>({});
 

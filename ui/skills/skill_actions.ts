@@ -1,7 +1,7 @@
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
-import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
+import type { Action } from "../model/action.ts";
 import { whileBusy } from "../model/busy.ts";
 import { page, show } from "../model/navigation.ts";
 import { attempt, note } from "../model/toasts.ts";

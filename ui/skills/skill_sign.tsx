@@ -4,7 +4,8 @@ import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import type { ActiveSkill } from "../../lib/features/skills/api.ts";
 import { showAgent } from "../model/navigation.ts";
 import { oneLine } from "../model/words.ts";
-import { Icon, type IconName } from "../parts/icon.tsx";
+import { Icon } from "../parts/icon.tsx";
+import type { IconName } from "../style/icons.ts";
 import { endSkill } from "./skill_actions.ts";
 
 interface Sign {

@@ -1,7 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import { copyText, readText } from "../link/host.ts";
 import { isMac } from "../model/state.ts";
-import { fromBase64 } from "./base64.ts";
+import { fromBase64 } from "../parts/base64.ts";
 
 /** A program may copy only this soon after the user pressed a key or a button in its terminal. */
 const GESTURE_MS = 2000;

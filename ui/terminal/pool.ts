@@ -3,7 +3,7 @@ import { effect, signal } from "@preact/signals";
 import { onEvent } from "../link/daemon.ts";
 import { fontSize } from "../model/appearance.ts";
 import { state } from "../model/state.ts";
-import { fromBase64 } from "./base64.ts";
+import { fromBase64 } from "../parts/base64.ts";
 import { estimateSize, type Size } from "./metrics.ts";
 import type { Anchor } from "./scroll.ts";
 import { Session } from "./session.ts";

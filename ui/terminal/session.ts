@@ -12,7 +12,7 @@ import { accelerated } from "../link/host.ts";
 import { dark, fontSize, palette } from "../model/appearance.ts";
 import { isMac, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
-import { toBase64 } from "./base64.ts";
+import { toBase64 } from "../parts/base64.ts";
 import { enableClipboard } from "./clipboard.ts";
 import { guardErase } from "./erase_guard.ts";
 import { InputQueue } from "./input_queue.ts";

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { TerminalTab } from "../../lib/apps/daemon/api.ts";
-import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
 import { copyText, readText } from "../link/host.ts";
+import type { Action } from "../model/action.ts";
 import { currentTab, selected, showAgent } from "../model/navigation.ts";
 import { attempt } from "../model/toasts.ts";
 import { shownSession } from "./pool.ts";

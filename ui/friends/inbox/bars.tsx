@@ -1,9 +1,10 @@
 /** Why tasks are not moving: the connection, a stuck group, and Auto's waits. */
 import type { ComponentChildren, JSX } from "preact";
 import type { Group } from "../../../lib/features/friends/api.ts";
-import type { ButtonAction } from "../../actions/action.ts";
+import type { ButtonAction } from "../../model/action.ts";
 import { plural } from "../../model/words.ts";
-import { Icon, type IconName } from "../../parts/icon.tsx";
+import { Icon } from "../../parts/icon.tsx";
+import type { IconName } from "../../style/icons.ts";
 import { ActionButton } from "../action_button.tsx";
 import { offlineReason, usageWait } from "../connection.tsx";
 import { settingsAction } from "../group_actions.ts";

@@ -2,12 +2,12 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Sheet } from "../../../lib/apps/daemon/api.ts";
 import { visible } from "../../../lib/base/text/visible.ts";
+import { answer } from "../../model/sheets.ts";
 import { findAgent } from "../../model/state.ts";
 import { oneLine } from "../../model/words.ts";
 import { Blob } from "../../parts/blob.tsx";
 import { Countdown } from "../../parts/time.tsx";
 import { GrantButton } from "../../sheets/grant_button.tsx";
-import { answer } from "../../sheets/queue.ts";
 
 /** A task that an agent offers. Give it the sheet's id as its `key`. */
 export function PostCard({ sheet }: { sheet: Sheet }): JSX.Element {

@@ -6,7 +6,7 @@ import {
   MAX_SECRET_LENGTH,
 } from "../../../lib/protocol/wire/limits.ts";
 import { call, sentence } from "../../link/daemon.ts";
-import { ask } from "../../sheets/queue.ts";
+import { ask } from "../../model/sheets.ts";
 import { friends } from "../model.ts";
 import { TextField } from "../text_field.tsx";
 

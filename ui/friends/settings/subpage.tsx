@@ -1,11 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { type Place, show } from "../../model/navigation.ts";
+import { show } from "../../model/navigation.ts";
 import { usePageFocus } from "../../parts/use_page_focus.ts";
 
 interface Props {
   /** The pages above it, outermost first. */
-  trail: [Place, string][];
+  trail: [kind: string, name: string][];
   title: string;
   aside?: ComponentChildren;
   children: ComponentChildren;

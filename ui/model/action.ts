@@ -1,4 +1,4 @@
-import type { IconName } from "../parts/icon.tsx";
+import type { IconName } from "../style/icons.ts";
 
 /** Something that the user can do by key, menu or palette. No action ever grants anything. */
 export interface Action {

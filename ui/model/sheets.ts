@@ -2,8 +2,8 @@
 import { computed, signal } from "@preact/signals";
 import type { Sheet } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
-import { state } from "../model/state.ts";
-import { attempt } from "../model/toasts.ts";
+import { state } from "./state.ts";
+import { attempt } from "./toasts.ts";
 
 /** A sheet of the window's own, asked before a setting is loosened. It has no deadline. */
 type Question = Pick<Sheet, "title" | "body" | "facts"> & {

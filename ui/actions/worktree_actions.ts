@@ -1,12 +1,10 @@
 /** What can be done with an agent's worktree. */
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
-import { visible } from "../../lib/base/text/visible.ts";
-import type { Action } from "../actions/action.ts";
 import { call } from "../link/daemon.ts";
-import { whileBusy } from "../model/busy.ts";
+import type { Action } from "../model/action.ts";
 import { showAgent } from "../model/navigation.ts";
 import { commandsOf } from "../model/state.ts";
-import { attempt, note } from "../model/toasts.ts";
+import { attempt } from "../model/toasts.ts";
 import { openLink } from "../terminal/links.ts";
 import { terminalSize } from "../terminal/pool.ts";
 
@@ -38,23 +36,4 @@ export function portAction({ port }: AgentState): Action {
 export function editorAction({ id }: AgentState): Action {
   const run = () => attempt(call("editor.open", { id }));
   return { id: "editor", label: "Open in editor", icon: "code", chord: "e", run };
-}
-
-export function archiveAction({ id, title }: AgentState): Action {
-  const archive = async () => {
-    await call("agent.archive", { id });
-    note(`Archived “${visible(title)}”. Restore it from Worktrees.`);
-  };
-  const run = () => attempt(whileBusy(id, "Archiving…", archive));
-  return { id: "archive", label: "Archive agent", icon: "archive", run };
-}
-
-export function restoreAction({ id }: AgentState): Action {
-  const run = () => attempt(whileBusy(id, "Restoring…", () => call("agent.restore", { id })));
-  return { id: "restore", label: "Restore agent", icon: "refresh", run };
-}
-
-export function deleteAction({ id }: AgentState): Action {
-  const run = () => attempt(whileBusy(id, "Deleting…", () => call("agent.delete", { id })));
-  return { id: "delete", label: "Delete agent…", icon: "trash", run };
 }

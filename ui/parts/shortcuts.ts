@@ -2,7 +2,7 @@
  * The app's keys. A chord is Cmd and a key on macOS, and Ctrl+Shift and a key on Linux, so that
  * terminals keep every key that they can tell apart.
  */
-import type { Keystroke } from "../parts/keystroke.ts";
+import type { Keystroke } from "./keystroke.ts";
 
 /** These go with plain Ctrl on Linux, as in other terminals: Ctrl+Shift+- is a terminal's undo. */
 const ZOOM_KEYS = ["=", "-", "0"];

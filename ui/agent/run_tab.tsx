@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { AgentState, TerminalTab } from "../../lib/apps/daemon/api.ts";
 import { PORTS_EACH } from "../../lib/base/limits.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import { portAction, runAction } from "../actions/worktree_actions.ts";
 import { show } from "../model/navigation.ts";
 import { commandsOf } from "../model/state.ts";
 import { Chord } from "../parts/chord.tsx";
@@ -10,7 +11,6 @@ import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { CommandField } from "../settings/command_field.tsx";
 import { TerminalPane } from "../terminal/terminal_pane.tsx";
-import { portAction, runAction } from "./workspace_actions.ts";
 
 export function RunTab(
   { agent, terminal }: { agent: AgentState; terminal?: TerminalTab },

@@ -6,7 +6,7 @@ import { Blob } from "../parts/blob.tsx";
 import { Empty } from "../parts/empty.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
-import { deleteAction, restoreAction } from "./workspace_actions.ts";
+import { deleteAction, restoreAction } from "./archive_actions.ts";
 
 export function ArchivedPane({ agent }: { agent: AgentState }): JSX.Element {
   const restore = useRef<HTMLButtonElement>(null);

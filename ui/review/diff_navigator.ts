@@ -7,9 +7,9 @@ import type { Review } from "./review.ts";
 import { type Row, successor } from "./rows.ts";
 
 /** Of the Changes tab in view. */
-export const shownSteering = signal<Steering | null>(null);
+export const shownNavigator = signal<DiffNavigator | null>(null);
 
-export class Steering {
+export class DiffNavigator {
   readonly list: { current: VirtualList<Row> | null } = { current: null };
   readonly filterField: { current: HTMLInputElement | null } = { current: null };
 

@@ -5,20 +5,21 @@ import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions } from "../actions/agent_actions.ts";
 import { busy } from "../model/busy.ts";
 import { showAgent } from "../model/navigation.ts";
+import { marksOf } from "../model/registry.ts";
 import { agents, archived, projectName } from "../model/state.ts";
 import { fileSize } from "../model/words.ts";
 import { openNewAgent } from "../new_agent/launches.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Empty } from "../parts/empty.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
+import { MarkWords } from "../parts/mark_words.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { StatusWord } from "../parts/status_word.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import type { Outcome } from "../parts/use_request.ts";
 import { Section } from "../settings/controls.tsx";
-import { marksOf, MarkWords } from "../ship/mark_list.tsx";
+import { archiveAction, deleteAction, restoreAction } from "./archive_actions.ts";
 import { useDiskUse } from "./use_disk_use.ts";
-import { archiveAction, deleteAction, restoreAction } from "./workspace_actions.ts";
 
 /** Every worktree and archive, with the room that it takes. */
 export function WorktreesPage(): JSX.Element {

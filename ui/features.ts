@@ -1,0 +1,22 @@
+/** The page's features. Where several add to one place, they come in this order. */
+import { archiveFeature } from "./archive/feature.tsx";
+import { browserFeature } from "./browser/feature.tsx";
+import { claudeFeature } from "./claude/feature.tsx";
+import { computerFeature } from "./computer/feature.tsx";
+import { friendsFeature } from "./friends/feature.tsx";
+import { reviewFeature } from "./review/feature.tsx";
+import { shipFeature } from "./ship/feature.tsx";
+import { skillsFeature } from "./skills/feature.tsx";
+import { updatesFeature } from "./updates/feature.tsx";
+
+export const FEATURES = [
+  claudeFeature,
+  shipFeature,
+  reviewFeature,
+  computerFeature,
+  skillsFeature,
+  browserFeature,
+  archiveFeature,
+  friendsFeature,
+  updatesFeature,
+];

@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import type { Feature } from "../model/registry.ts";
+import { FriendsOverlay } from "./dialogs.tsx";
+import { InboxPage } from "./inbox/inbox_page.tsx";
+import { findGroup } from "./model.ts";
+import { friendsActions } from "./palette_actions.ts";
+import { FriendsEntry } from "./settings/friends_entry.tsx";
+import { FriendsPage } from "./settings/friends_page.tsx";
+import { GroupPage } from "./settings/group_page.tsx";
+import { InboxPlace, SidebarFriends } from "./sidebar_friends.tsx";
+import { followTaskNews } from "./task_news.ts";
+import { followTasks } from "./tasks.ts";
+
+function GroupOrFriends({ id }: { id?: string }): JSX.Element {
+  const group = findGroup(id);
+  return group ? <GroupPage key={group.id} group={group} /> : <FriendsPage />;
+}
+
+export const friendsFeature: Feature = {
+  start() {
+    followTasks();
+    followTaskNews();
+  },
+  pages: {
+    inbox: { View: InboxPage },
+    friends: { View: FriendsPage, under: "settings" },
+    group: { View: GroupOrFriends, under: "settings" },
+  },
+  pageOfSheet: ({ inInbox }) => inInbox ? "inbox" : undefined,
+  dialogs: { friends: FriendsOverlay },
+  actions: { last: friendsActions },
+  parts: {
+    sidebarTop: () => <InboxPlace />,
+    sidebarSections: () => <SidebarFriends />,
+    settingsTop: () => <FriendsEntry />,
+  },
+};
