@@ -141,6 +141,12 @@ try {
   await desktop.run("xdotool", "mousemove", 0, 0);
   await capture("overview");
 
+  await desktop.press("ctrl+shift+n");
+  await settle();
+  await desktop.type("Show how many items are in the cart, in the header.");
+  await capture("new-agent");
+  await desktop.press("Escape");
+
   await desktop.press("ctrl+shift+k");
   await desktop.type("dark\n");
   await desktop.press("ctrl+shift+j");
@@ -163,6 +169,14 @@ try {
   await desktop.type(`v${"j".repeat(7)}c`);
   await desktop.type("A path that starts with // would leave the site. Add a test for that.\n");
   await capture("changes");
+
+  await desktop.press("ctrl+shift+s");
+  await settle();
+  await desktop.press("Return");
+  await capture("sheet");
+  await desktop.press("Escape");
+  await settle();
+  await desktop.press("Escape");
 
   const { port } = await world.status(ids[2], "idle");
   const headers = { "content-type": "text/html" };
