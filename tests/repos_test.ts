@@ -212,9 +212,36 @@ worldTest(
       world.write(`${world.repo}/.git/hooks/${hook}`, `#!/bin/sh\ntouch "$HOME/ran-hook"\n`, 0o755);
     }
 
-    const { worktree } = await world.json(["new"]);
+    assert.match((await world.failure(["new"])).message, /a git filter of its own, users\./);
+    world.git(world.repo, "config", "--rename-section", "filter.users", "off.users");
+    world.git(world.repo, "config", "--rename-section", "filter.one", "off.one");
+    assert.match((await world.failure(["new"])).message, /a git filter of its own, two\./);
+    world.git(
+      world.home,
+      "config",
+      "--file",
+      "included",
+      "--rename-section",
+      "filter.two",
+      "off.two",
+    );
+    const { worktree, warnings } = await world.json(["new"]);
+    assert.match(String(warnings), /programs that you have not allowed/);
     assert.deepEqual(ran(), []);
     assert.equal(read(`${worktree}/c`), "C");
+
+    for (const name of ["users", "one"]) {
+      world.git(world.repo, "config", "--rename-section", `off.${name}`, `filter.${name}`);
+    }
+    world.git(
+      world.home,
+      "config",
+      "--file",
+      "included",
+      "--rename-section",
+      "off.two",
+      "filter.two",
+    );
 
     world.git(
       world.repo,

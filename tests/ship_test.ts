@@ -145,23 +145,62 @@ worldTest("agents are marked only while their changes really conflict", plain, a
 });
 
 worldTest(
-  "a file that the repository's own filter encodes is not encoded twice",
+  "a merge gives git's own result, and waits for a rebase or bisect",
   plain,
-  async (world) => {
-    world.git(world.repo, "config", "filter.code.clean", "base64");
-    world.git(world.repo, "config", "filter.code.smudge", "base64 -d");
-    world.commit(world.repo, { ".gitattributes": "*.key filter=code\n", "a.key": "secret\n" });
+  async (world, t) => {
+    const { repo } = world;
+    const cfg = (db, last) => `db=${db}\n${"same\n".repeat(9)}${last}\n`;
+    world.git(repo, "branch", "bare");
+    world.commit(repo, { ".gitattributes": "cfg merge=ours\n", "cfg": cfg("prod", 0) });
+    world.git(repo, "config", "merge.ours.driver", "true");
     const { owner, id, tree } = await ownedAgent(world);
-    assert.match(
-      JSON.stringify(await owner.call("feed.list", { agent: id })),
-      /a git filter of its own/,
+    const merge = () => granted(owner, "ship.merge", { id });
+
+    for (const [round, branch] of ["main", "bare"].entries()) {
+      await t.step(`merge=ours holds while the checkout is on ${branch}`, async () => {
+        world.commit(tree, { cfg: cfg(`dev${round}`, 0) });
+        world.commit(repo, { cfg: cfg("prod", round + 1) });
+        world.git(repo, "switch", "--quiet", branch);
+        await merge();
+        assert.equal(`${world.git(repo, "show", "main:cfg")}\n`, cfg("prod", round + 1));
+        world.git(repo, "switch", "--quiet", "main");
+      });
+    }
+
+    await t.step(
+      "a driver that is not allowed gives a conflict, and an allowed one runs",
+      async () => {
+        world.git(repo, "config", "merge.ours.driver", "echo by the driver >%A");
+        world.commit(tree, { cfg: cfg("test", 0) });
+        world.commit(repo, { cfg: cfg("prod", 3) });
+        const refused = assert.rejects(owner.call("ship.update", { id }), {
+          code: "merge-conflict",
+        });
+        await owner.answer(null);
+        await refused;
+        await granted(owner, "ship.update", { id });
+        assert.equal(Deno.readTextFileSync(`${tree}/cfg`), "by the driver\n");
+      },
     );
-    world.write(`${tree}/b.key`, "other\n");
-    Deno.utimeSync(`${tree}/a.key`, 1, 1);
-    await granted(owner, "ship.commit", { id, message: "Add a key" });
-    assert.deepEqual(["a", "b"].map((name) => atob(world.git(tree, "show", `HEAD:${name}.key`))), [
-      "secret\n",
-      "other\n",
-    ]);
+
+    const other = `${world.home}/other`;
+    for (
+      const [folder, start, end] of [
+        [repo, "rebase --exec false HEAD~2", "rebase --abort"],
+        [other, "bisect start HEAD HEAD~3", "bisect reset"],
+      ]
+    ) {
+      await t.step(start, async () => {
+        if (folder === other) {
+          world.git(repo, "switch", "--quiet", "bare");
+          world.git(repo, "worktree", "add", "--quiet", other, "main");
+        }
+        const before = world.git(repo, "rev-parse", "main");
+        await run("/bin/sh", ["-c", `git ${start} || true`], { cwd: folder, env: world.env });
+        await assert.rejects(merge(), { code: "branch-busy" });
+        world.git(folder, ...end.split(" "));
+        assert.equal(world.git(repo, "rev-parse", "main"), before);
+      });
+    }
   },
 );

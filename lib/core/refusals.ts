@@ -58,6 +58,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "git-filter": failed(
     "A git filter, such as Git LFS, failed or is not installed. Check that `git lfs pull` works in the repository.",
   ),
+  "git-programs": refused(
+    "Pond runs it only with your click. Run `pond` on a desktop, start an agent in this project, and allow it.",
+  ),
+  "programs-changed": refused(
+    "The repository's programs changed while you were asked, so nothing was done. Try again.",
+  ),
+  "branch-busy": refused(
+    "A worktree is rebasing or bisecting that branch, and nothing was changed. Finish or abort that first.",
+  ),
   "git-no-space": failed("The disk is full. Free some space and try again."),
   "git-permission": failed("Git may not write to the repository. Check its permissions."),
   "git-too-large": failed("Git's answer is over 256 MiB. Ignore or remove generated files."),

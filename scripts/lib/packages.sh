@@ -12,6 +12,7 @@ RUN_NEEDS=(
 TEST_NEEDS=(
   "has_browser chromium chromium chromium google-chrome"
   "bin:git-lfs git-lfs git-lfs git-lfs git-lfs"
+  "bin:git-crypt git-crypt git-crypt git-crypt git-crypt"
   "bin:gh gh gh github-cli gh"
   "has_postgres postgresql postgresql-server postgresql postgresql"
   "bin:ssh-keygen openssh-client openssh-clients openssh -"

@@ -79,14 +79,15 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   });
   feed.onEntry = (entry) => window.send({ event: "feed", entry });
 
+  const settings = new Settings(store, changes);
   const forAgents = { cli, changes, clock, feed, home, hooks, records };
   const host: LifecycleHost = {
     ...forAgents,
     install,
     loginShell,
     agents: new Agents(forAgents),
-    projects: new Projects({ home, records, loginShell, changes }),
-    settings: new Settings(store, changes),
+    projects: new Projects({ home, records, loginShell, changes, settings }),
+    settings,
     sheets: new Sheets({
       clock,
       changes,

@@ -10,6 +10,7 @@ import type { Size } from "../terminal/types.ts";
 import { freePortBlock } from "../worktrees/port_blocks.ts";
 import { type Source, type StartingPoint, startingPointOf } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
+import { askAboutPrograms } from "./allow_programs.ts";
 import type { LifecycleHost } from "./host.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 import { readyToStart, startAgent } from "./start.ts";
@@ -35,7 +36,8 @@ export async function createAgent(
   request: Creation,
 ): Promise<Agent> {
   const { projects, agents } = host;
-  const { git: project, folder: repo } = await projects.describe(request.repo);
+  const { git, folder: repo } = await projects.describe(request.repo);
+  const project = await askAboutPrograms(host, git, request.asker);
   const adopt = request.adopt && projects.expandHome(request.adopt);
   const defaultBase = await defaultBranch(project);
   const [from] = await Promise.all([

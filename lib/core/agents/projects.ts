@@ -9,6 +9,7 @@ import { type Position, positionOf } from "../git/position.ts";
 import { describeProject, inCheckout, type Project } from "../git/project.ts";
 import { isMidOperation, openWorktree } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
+import type { Settings } from "../settings/settings.ts";
 import type { AgentRecords } from "../store/agent_records.ts";
 import type { Agent } from "./agent.ts";
 
@@ -18,7 +19,13 @@ export class Projects {
   #turns = new Map<string, Queue>();
 
   constructor(
-    private host: { records: AgentRecords; loginShell: LoginShell; changes: Changes; home: Home },
+    private host: {
+      records: AgentRecords;
+      loginShell: LoginShell;
+      changes: Changes;
+      home: Home;
+      settings: Settings;
+    },
   ) {
     this.#repos = new Set(host.records.projects());
   }
@@ -32,7 +39,8 @@ export class Projects {
   }
 
   async git(folder: string): Promise<Git> {
-    return Git.at(folder, (await this.host.loginShell.get()).env);
+    const { loginShell, settings } = this.host;
+    return Git.at(folder, (await loginShell.get()).env, settings.allowsPrograms.bind(settings));
   }
 
   /** Git in the checkout of the agent's project, as `Project.git` is. */

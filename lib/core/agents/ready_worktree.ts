@@ -1,30 +1,45 @@
 import { AGENT_MARK } from "../../os/process/environment.ts";
-import { hasOwnFilter } from "../git/config_guard.ts";
-import { attachWorktree, fillWorktree } from "../git/fill.ts";
+import { attachWorktree, fillWorktree, isFilled } from "../git/fill.ts";
+import { applyFilters, isFilterWithheld } from "../git/filters.ts";
 import type { Git } from "../git/git.ts";
 import { openWorktree } from "../git/worktree.ts";
+import { isRefusal } from "../refusals.ts";
+import type { Asker } from "../sheets/sheets.ts";
 import type { Agent } from "./agent.ts";
+import { askAboutPrograms } from "./allow_programs.ts";
 import type { LifecycleHost } from "./host.ts";
 
 /** Puts the agent's worktree in place with all its files, from whatever state it was left in. */
 export async function readyWorktree(
   host: LifecycleHost,
   agent: Agent,
-  project: Git,
+  { project, asker }: { project: Git; asker: Asker },
 ): Promise<Git> {
-  const path = agent.worktree;
-  if (agent.record.adopted) return openWorktree(project, path);
-  await host.projects.inTurn(agent.record.repo, async () => {
-    await host.hooks.run("beforeWorktree", agent, project);
-    await attachWorktree(project, { path, branch: agent.record.branch });
-  });
-  const worktree = await openWorktree(project, path);
-  if (!await fillWorktree(project, worktree, { [AGENT_MARK]: agent.id })) return worktree;
-  agent.needSetup();
-  if (hasOwnFilter(worktree.config)) {
+  const { adopted, repo, branch } = agent.record;
+  if (!adopted) {
+    await host.projects.inTurn(repo, async () => {
+      await host.hooks.run("beforeWorktree", agent, project);
+      await attachWorktree(project, { path: agent.worktree, branch });
+    });
+  }
+  let worktree = await openWorktree(project, agent.worktree);
+  const hasFiles = Boolean(adopted) || await isFilled(worktree);
+  if (isFilterWithheld(worktree)) {
+    worktree = await askAboutPrograms(host, worktree, asker).catch((error) => {
+      // An agent that has its files can work on without Pond's git running the filter.
+      if (hasFiles && isRefusal(error, "git-programs", "denied")) return worktree;
+      throw error;
+    });
+  }
+  if (worktree.programs?.isAllowed === false) {
     agent.warn(
-      "The repository configures a git filter of its own, which Pond does not run. Files that use it are as git stores them; remove and check them out again in the setup command.",
+      "This repository's git configuration names programs that you have not allowed, so Pond fetches, compares and merges without them. Start an agent from the window to be asked again.",
     );
+  }
+  if (hasFiles) await applyFilters(worktree);
+  else {
+    await fillWorktree(project, worktree, { [AGENT_MARK]: agent.id });
+    agent.needSetup();
   }
   return worktree;
 }

@@ -1,4 +1,4 @@
-/** An agent can edit .git/config, so Pond's git runs no program that is named there. */
+/** An agent can edit .git/config, so Pond's git runs no program named there that is not allowed. */
 
 export type Setting = [key: string, value: string];
 
@@ -9,9 +9,14 @@ export interface ConfigEntry {
   trusted: boolean;
 }
 
+/** Also on commit and push. Git passes it on to the repositories inside, whose own no sheet names. */
+export const NO_MONITOR: Setting = ["core.fsmonitor", "false"];
+
 const ALWAYS: Setting[] = [
   ["core.hooksPath", "/dev/null"],
-  ["core.fsmonitor", "false"],
+  // From git 2.55, these also stop a configured hook that only a child process's includes bring.
+  ...["post-checkout", "post-index-change", "post-merge", "reference-transaction"]
+    .map((event): Setting => [`hook.${event}.enabled`, "false"]),
   ["log.showSignature", "false"],
   ["submodule.recurse", "false"],
   ["maintenance.auto", "false"],
@@ -25,11 +30,16 @@ const PROGRAMS: [RegExp, string][] = [
   [/^filter\..*\.required$/s, "false"],
   [/^lfs\.(customtransfer\..*\.(path|args)|extension\..*\.(clean|smudge))$/is, ""],
   [/^core\.sshcommand$/, "ssh"],
-  [/^(core\.askpass|gpg\.ssh\.defaultkeycommand|branch\..*\.mergeoptions)$/s, ""],
+  [/^(core\.askpass|gpg\.ssh\.defaultkeycommand)$/, ""],
   [/^gpg\.(openpgp\.)?program$/, "gpg"],
   [/^gpg\.x509\.program$/, "gpgsm"],
   [/^gpg\.ssh\.program$/, "ssh-keygen"],
-  [/^merge\..*\.driver$/s, "git merge-file --quiet %A %O %B"],
+  // A driver that fails gives a conflict. Any other stand-in could give a wrong result.
+  [/^merge\..*\.driver$/s, "false"],
+];
+/** Pond's git has no use for these, so they are never asked about and never run. */
+const UNUSED: [RegExp, string][] = [
+  [/^branch\..*\.mergeoptions$/s, ""],
   [/^core\.alternaterefscommand$/, "true"],
 ];
 
@@ -39,6 +49,8 @@ const CREDENTIAL_HELPER = /^credential\.(.*\.)?helper$/s;
 /** What `git lfs install --local` writes, which runs only the user's own git-lfs. */
 const STANDARD_LFS =
   /^(true|git-lfs (clean -- %f|smudge( --skip)? -- %f|filter-process( --skip)?))$/;
+/** The usual ways to say "keep ours" and "always conflict", which the shell answers by itself. */
+const PLAIN_DRIVER = /^(true|false|:|exit [01])$/;
 
 /** Reads the output of `git config --list --show-scope -z`. */
 export function parseConfig(listing: string): ConfigEntry[] {
@@ -52,30 +64,41 @@ export function parseConfig(listing: string): ConfigEntry[] {
 
 function fromRepository(config: ConfigEntry[]): ConfigEntry[] {
   return config.filter(({ key, value, trusted }) =>
-    !trusted && !(key.startsWith("filter.lfs.") && STANDARD_LFS.test(value))
+    !trusted && !(key.startsWith("filter.lfs.") && STANDARD_LFS.test(value)) &&
+    !(key.startsWith("merge.") && PLAIN_DRIVER.test(value))
   );
 }
 
-/** The keys with which the repository names programs, for a sheet that is about to let them run. */
-export function repositoryPrograms(config: ConfigEntry[]): string[] {
+/** The settings with which the repository names programs. Empty if none of them would start one. */
+export function programSettings(config: ConfigEntry[]): Setting[] {
   const patterns = [CREDENTIAL_HELPER, TRANSPORT_PROGRAM, ...PROGRAMS.map(([pattern]) => pattern)];
-  const keys = fromRepository(config).map(({ key }) => key)
-    .filter((key) => patterns.some((pattern) => pattern.test(key)));
-  // The middle of a key can be an address with a token in it.
-  return [...new Set(keys.map((key) => key.replace(/\..*\./s, ".*.")))];
+  const found = fromRepository(config)
+    .filter(({ key }) => patterns.some((pattern) => pattern.test(key)));
+  const startsOne = found.some(({ key, value }) => value !== "" && !key.endsWith(".required"));
+  return startsOne ? found.map(({ key, value }) => [key, value]) : [];
 }
 
-export function withoutRepositoryPrograms(
+/** What turns off every hook, and the repository's programs too unless they are allowed. */
+export function guardOf(
   config: ConfigEntry[],
+  { areProgramsAllowed }: { areProgramsAllowed: boolean },
 ): { settings: Setting[]; transportIsSafe: boolean } {
   const users = config.filter(({ trusted }) => trusted);
   const keys = fromRepository(config).map(({ key }) => key);
   const settings = [...ALWAYS];
-  for (const key of keys) {
-    const harmless = PROGRAMS.find(([pattern]) => pattern.test(key))?.[1];
-    if (harmless === undefined) continue;
-    settings.push([key, users.findLast((entry) => entry.key === key)?.value ?? harmless]);
+  for (const { key } of config) {
+    const hook = key.match(/^(hook\..*)\.event$/s)?.[1];
+    if (hook) settings.push([`${hook}.enabled`, "false"]);
   }
+  const stopped = areProgramsAllowed ? UNUSED : [...UNUSED, ...PROGRAMS];
+  for (const key of keys) {
+    const harmless = stopped.find(([pattern]) => pattern.test(key))?.[1];
+    if (harmless === undefined) continue;
+    // The user's own driver of that name need not merge as the repository's does.
+    const own = key.startsWith("merge.") ? undefined : users.findLast((entry) => entry.key === key);
+    settings.push([key, own?.value ?? harmless]);
+  }
+  if (areProgramsAllowed) return { settings, transportIsSafe: true };
   if (keys.some((key) => CREDENTIAL_HELPER.test(key))) {
     // An empty value clears the list of helpers.
     settings.push(["credential.helper", ""]);
@@ -84,9 +107,4 @@ export function withoutRepositoryPrograms(
     }
   }
   return { settings, transportIsSafe: !keys.some((key) => TRANSPORT_PROGRAM.test(key)) };
-}
-
-/** As git-crypt installs. Pond's git then sees some files as they are stored, not as they read. */
-export function hasOwnFilter(config: ConfigEntry[]): boolean {
-  return repositoryPrograms(config).some((key) => key.startsWith("filter."));
 }

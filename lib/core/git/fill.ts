@@ -5,6 +5,7 @@ import { setAside } from "../../base/files.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { refusal } from "../refusals.ts";
 import type { Setting } from "./config_guard.ts";
+import { noteFiltered, requireFilters, shareKeys } from "./filters.ts";
 import type { Git } from "./git.ts";
 import { commitOf } from "./repository.ts";
 import { CHECKOUT, recordOf, type Worktree, writePointer } from "./worktree.ts";
@@ -34,14 +35,20 @@ export async function attachWorktree(project: Git, { path, branch }: Worktree): 
   await writePointer(`${path}/.git`, `gitdir: ${record}`);
 }
 
+export async function isFilled(git: Git): Promise<boolean> {
+  const { own } = await git.folders();
+  return existsSync(`${own}/index`) && !existsSync(`${own}/${FILLING}`);
+}
+
 /**
- * Checks out a worktree that has no files, overwriting none. Returns whether it did. `marks` go
- * into git's environment, so that the next daemon can end a checkout that outlives this one.
+ * Checks out a worktree that is not filled, overwriting no file. `marks` go into git's
+ * environment, so that the next daemon can end a checkout that outlives this one.
  */
-export async function fillWorktree(project: Git, git: Git, marks: Environment): Promise<boolean> {
+export async function fillWorktree(project: Git, git: Git, marks: Environment): Promise<void> {
+  requireFilters(git);
+  await shareKeys(git);
   const { own } = await git.folders();
   const hasIndex = existsSync(`${own}/index`);
-  if (hasIndex && !existsSync(`${own}/${FILLING}`)) return false;
   await Deno.writeTextFile(`${own}/${FILLING}`, "");
   const parallel: Setting = ["checkout.workers", git.setting("checkout.workers") ?? "0"];
   const args = hasIndex
@@ -49,8 +56,8 @@ export async function fillWorktree(project: Git, git: Git, marks: Environment): 
     : ["read-tree", "-m", "-u", "HEAD"];
   await git.text(args, { ...CHECKOUT, config: [parallel], env: marks });
   await copySubmodules(project.folder, git, MAX_SUBMODULE_DEPTH);
+  await noteFiltered(git);
   await Deno.remove(`${own}/${FILLING}`);
-  return true;
 }
 
 /**

@@ -6,10 +6,13 @@ import { type Ran, run } from "../../os/process/run.ts";
 import { refusal, REFUSALS } from "../refusals.ts";
 import {
   type ConfigEntry,
+  guardOf,
+  NO_MONITOR,
   parseConfig,
+  programSettings,
   type Setting,
-  withoutRepositoryPrograms,
 } from "./config_guard.ts";
+import { type Allowance, type OwnPrograms, ownPrograms } from "./own_programs.ts";
 
 const GIT = "/usr/bin/git";
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -60,8 +63,9 @@ export interface GitOptions {
   asUser?: true;
 }
 
-/** The one way to run git: in one folder, with no prompt and no program of the repository's. */
+/** The one way to run git: in one folder, with no prompt, no hook and no program that is not allowed. */
 export class Git {
+  #programs: OwnPrograms | null = null;
   #folders?: Promise<{ own: string; common: string }>;
 
   private constructor(
@@ -69,10 +73,11 @@ export class Git {
     readonly login: Environment,
     /** As it was when this was made, so a `Git` is for one job and is not kept. */
     readonly config: ConfigEntry[],
+    private readonly allowance?: Allowance,
   ) {}
 
   /** Reads the configuration as it applies in `folder`, since an include can depend on that. */
-  static async at(folder: string, login: Environment): Promise<Git> {
+  static async at(folder: string, login: Environment, allowance?: Allowance): Promise<Git> {
     if (!(await Deno.stat(folder).catch(() => null))?.isDirectory) throw refusal("no-folder");
     const listing = await new Git(folder, login, []).text([
       "config",
@@ -80,11 +85,28 @@ export class Git {
       "--show-scope",
       "-z",
     ]);
-    return new Git(folder, login, parseConfig(listing));
+    const git = new Git(folder, login, parseConfig(listing), allowance);
+    const settings = programSettings(git.config);
+    if (settings.length > 0) {
+      const [{ common }, programs] = await Promise.all([
+        git.folders(),
+        ownPrograms(settings, { folder, committed: (paths) => git.#committed(paths) }),
+      ]);
+      git.#programs = {
+        ...programs,
+        isAllowed: await allowance?.(common, programs.digest) ?? false,
+      };
+    }
+    return git;
   }
 
   at(folder: string): Promise<Git> {
-    return Git.at(folder, this.login);
+    return Git.at(folder, this.login, this.allowance);
+  }
+
+  /** Null if the repository's configuration names none. */
+  get programs(): OwnPrograms | null {
+    return this.#programs;
   }
 
   /** `key` has its first and last parts in lower case. */
@@ -129,16 +151,28 @@ export class Git {
     return ran.end === 0 ? toText(ran.stdout) : null;
   }
 
+  /** Those of `paths` that are files in HEAD. */
+  async #committed(paths: string[]): Promise<Map<string, Uint8Array>> {
+    const listing = await this.ask(["ls-tree", "-z", "--full-tree", "HEAD", "--", ...paths]) ?? "";
+    const files = new Map<string, Uint8Array>();
+    for (const [, id, path] of listing.matchAll(/\d+ blob (\w+)\t([^\0]*)\0/g)) {
+      if (paths.includes(path)) files.set(path, await this.bytes(["cat-file", "blob", id]));
+    }
+    return files;
+  }
+
   #run(args: string[], options: GitOptions): Promise<Ran> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, config = [], input, asUser } = options;
     const env = { ...gitEnvironment(this.login), ...options.env };
-    const settings = [...config];
+    const settings = [NO_MONITOR, ...config];
     if (asUser) {
       // Hooks inherit these, and expect git to behave as it does in a terminal.
       delete env.GIT_LITERAL_PATHSPECS;
       delete env.GIT_OPTIONAL_LOCKS;
     } else {
-      const guard = withoutRepositoryPrograms(this.config);
+      const guard = guardOf(this.config, {
+        areProgramsAllowed: this.#programs?.isAllowed ?? false,
+      });
       settings.unshift(...guard.settings);
       if (!guard.transportIsSafe) env.GIT_ALLOW_PROTOCOL = "none";
     }

@@ -1,19 +1,30 @@
 /** Merges that are worked out apart from any checkout, so none is ever left half done. */
+import { smallText } from "../../base/files.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { refusal, REFUSALS } from "../refusals.ts";
-import type { Git } from "./git.ts";
+import { requireFilters } from "./filters.ts";
+import type { Git, GitOptions } from "./git.ts";
 import { isAncestor } from "./repository.ts";
+import { inScratch, POND_IDENTITY } from "./scratch.ts";
 import { checkouts, isMidOperation } from "./worktree.ts";
 
 const SIGNING_TIMEOUT_MS = 5 * 60_000;
+/** The files in which git notes the branches that it will come back to. */
+const HOLDS_BRANCH = [
+  "rebase-merge/head-name",
+  "rebase-merge/update-refs",
+  "rebase-apply/head-name",
+  "BISECT_START",
+];
 
 export async function tryMerge(
   git: Git,
   commits: [string, string],
   env?: Environment,
+  place: string[] = [],
 ): Promise<{ tree: string; conflicts: string[] }> {
   const args = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ...commits];
-  const [tree, ...conflicts] = await git.list(args, {
+  const [tree, ...conflicts] = await git.list([...place, ...args], {
     env,
     alsoAccept: 1,
     causes: [[/usage: git merge-tree|unknown rev/, REFUSALS["git-too-old"]], [
@@ -25,20 +36,71 @@ export async function tryMerge(
   return { tree, conflicts };
 }
 
+export interface Merge {
+  /** The branch that is merged into, and its commit. */
+  branch: string;
+  ours: string;
+  theirs: string;
+  message: string;
+  scratch: string;
+  /** Only to be looked at, so it is not signed. */
+  isPreview?: boolean;
+}
+
 /** The commit that holds both: one of the two if it has the other, else a new merge commit. */
-export async function mergedCommit(
-  git: Git,
-  { ours, theirs, message }: { ours: string; theirs: string; message: string },
-): Promise<string> {
+export async function mergedCommit(git: Git, merge: Merge): Promise<string> {
+  const { ours, theirs, message, isPreview } = merge;
   if (await isAncestor(git, theirs, ours)) return ours;
   if (await isAncestor(git, ours, theirs)) return theirs;
-  const { tree, conflicts } = await tryMerge(git, [ours, theirs]);
+  const { tree, conflicts } = await mergeWithAttributes(git, merge);
   if (conflicts.length > 0) throw refusal("merge-conflict");
-  const sign = await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true" ? ["-S"] : [];
-  return git.text(["commit-tree", ...sign, "-p", ours, "-p", theirs, tree], {
+  const signs = !isPreview && await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true";
+  return git.text(["commit-tree", ...(signs ? ["-S"] : []), "-p", ours, "-p", theirs, tree], {
     input: `${message}\n`,
+    env: isPreview ? POND_IDENTITY : {},
     timeoutMs: SIGNING_TIMEOUT_MS,
   });
+}
+
+/**
+ * Git takes each file's merge driver from the .gitattributes of the folder that it runs in. So it
+ * runs in the branch's checkout, or else in a folder that holds just that branch's attributes.
+ */
+async function mergeWithAttributes(git: Git, { branch, ours, theirs, scratch }: Merge) {
+  const checkout = (await checkouts(git)).find((checkout) => checkout.branch === branch);
+  const there = checkout ? await git.at(checkout.path) : git;
+  if (checkout && there.setting("core.sparsecheckout") !== "true") {
+    return tryMerge(there, [ours, theirs]);
+  }
+  return inScratch(scratch, async (folder) => {
+    await Deno.mkdir(`${folder}/tree`);
+    const { own } = await there.folders();
+    const place = ["-C", `${folder}/tree`, `--git-dir=${own}`, "--work-tree=."];
+    const env = { GIT_INDEX_FILE: `${folder}/index` };
+    const options: GitOptions = {
+      env,
+      config: [["core.splitIndex", "false"], ["core.sparseCheckout", "false"]],
+    };
+    await there.text([...place, "read-tree", ours], options);
+    const wanted = (await there.list([...place, "ls-files", "-z"], options)).filter((path) =>
+      /(^|\/)\.gitattributes$/.test(path)
+    );
+    const input = wanted.map((path) => `${path}\0`).join("");
+    await there.text([...place, "checkout-index", "-z", "--stdin"], { ...options, input });
+    return tryMerge(there, [ours, theirs], env, place);
+  });
+}
+
+/** Throws while a rebase or bisect, in any worktree, would put the branch back as it ends. */
+export async function requireAtRest(git: Git, branch: string): Promise<void> {
+  const { common } = await git.folders();
+  const records = await Array.fromAsync(Deno.readDir(`${common}/worktrees`)).catch(() => []);
+  for (const folder of [common, ...records.map(({ name }) => `${common}/worktrees/${name}`)]) {
+    const held = HOLDS_BRANCH.flatMap((name) => smallText(`${folder}/${name}`)?.split("\n") ?? []);
+    if (held.includes(`refs/heads/${branch}`) || held.includes(branch)) {
+      throw refusal("branch-busy");
+    }
+  }
 }
 
 /** Moves a branch forward, and with it the files of a checkout that is on it. */
@@ -46,6 +108,7 @@ export async function advanceBranch(
   git: Git,
   { branch, from, to }: { branch: string; from: string; to: string },
 ): Promise<void> {
+  await requireAtRest(git, branch);
   const checkout = (await checkouts(git)).find((checkout) => checkout.branch === branch);
   if (!checkout) {
     await git.text(["update-ref", `refs/heads/${branch}`, to, from], {
@@ -55,6 +118,7 @@ export async function advanceBranch(
   }
   const there = await git.at(checkout.path);
   if (await isMidOperation(there)) throw refusal("git-busy");
+  requireFilters(there);
   await there.text([
     "merge",
     "--quiet",

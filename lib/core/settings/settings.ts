@@ -12,6 +12,9 @@ export interface ProjectCommands {
   run: string | null;
 }
 
+/** Answers of one kind, for each project. */
+const MAX_REMEMBERED = 200;
+
 const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
   rejected: {
     text:
@@ -126,6 +129,16 @@ export class Settings {
     return this.set(`accepted-changes:${agent}`, digest);
   }
 
+  /** Whether git may run the programs with that digest, in the repository with that git folder. */
+  async allowsPrograms(common: string, digest: string): Promise<boolean> {
+    await this.ready;
+    return this.#list(`git-programs:${common}`).includes(digest);
+  }
+
+  allowPrograms(common: string, digest: string): Promise<void> {
+    return this.#addTo(`git-programs:${common}`, [digest]);
+  }
+
   async forgetAgent(agent: string): Promise<void> {
     for (const name of ["accepted-changes", "manual"]) {
       await this.set(`${name}:${agent}`, undefined);
@@ -147,6 +160,18 @@ export class Settings {
       if (value === undefined && this.store.state === "sealed" && !this.get(name)) return;
       await this.#save(name, value);
       this.changes.notify();
+    });
+  }
+
+  #list(name: string): string[] {
+    return this.get(name)?.split(" ") ?? [];
+  }
+
+  /** The oldest words give way. */
+  #addTo(name: string, words: string[]): Promise<void> {
+    return this.#turns.run(async () => {
+      const kept = this.#list(name).filter((word) => !words.includes(word));
+      await this.#save(name, [...kept, ...words].slice(-MAX_REMEMBERED).join(" "));
     });
   }
 

@@ -37,13 +37,15 @@ export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<voi
   });
 }
 
-export function restoreAgent(host: ArchiveHost, agent: Agent): Promise<void> {
+export function restoreAgent(host: ArchiveHost, agent: Agent, asker: Asker): Promise<void> {
   return agent.lifecycle.run(async () => {
     const { agents, projects, home } = host;
     if (!agents.has(agent)) throw refusal("no-such-agent");
     if (agent.status !== "archived" && !new Archive(home, agent).exists) return;
     agent.clearWarnings();
-    if (!agent.record.adopted) await host.lifecycle.readyWorktree(agent, await projects.of(agent));
+    if (!agent.record.adopted) {
+      await host.lifecycle.readyWorktree(agent, { project: await projects.of(agent), asker });
+    }
     agent.end("stopped");
   });
 }

@@ -32,9 +32,9 @@ export function archiveFeature(host: ArchiveHost) {
       access: OWNER_OR_SHELL,
       target: "id",
       args: anAgent,
-      run: async ({ id }) => {
+      run: async ({ id }, { asker }) => {
         const agent = agents.get(id);
-        await restoreAgent(host, agent);
+        await restoreAgent(host, agent, asker);
         return agent.view;
       },
     }),

@@ -70,7 +70,8 @@ export function shipFeature(host: ShipHost) {
     "ship.update": owners(
       "update a branch",
       anAgent,
-      ({ id }) => step(id, async (agent) => ({ changed: await updateFromBase(host, agent) })),
+      ({ id }, { asker }) =>
+        step(id, async (agent) => ({ changed: await updateFromBase(host, agent, asker) })),
     ),
     /** Merges the branch into the local base branch, after a sheet. */
     "ship.merge": owners(

@@ -7,6 +7,7 @@ export const SHIP_NEEDS = [
   "home",
   "hooks",
   "projects",
+  "settings",
   "sheets",
   "window",
 ] as const;

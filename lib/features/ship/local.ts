@@ -1,9 +1,9 @@
 /** The steps of shipping that stay on this computer. */
 import type { Agent } from "../../core/agents/agent.ts";
-import { hasOwnFilter } from "../../core/git/config_guard.ts";
+import { askAboutPrograms, withPrograms } from "../../core/agents/allow_programs.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
 import type { GitOptions } from "../../core/git/git.ts";
-import { advanceBranch, mergedCommit } from "../../core/git/merge.ts";
+import { advanceBranch, mergedCommit, requireAtRest } from "../../core/git/merge.ts";
 import { listCommits } from "../../core/git/position.ts";
 import { commitOf, fetchBranch } from "../../core/git/repository.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
@@ -20,6 +20,7 @@ export async function commitAll(
   agent: Agent,
   { message, asker }: { message: string; asker: Asker },
 ): Promise<void> {
+  await withPrograms(host, await host.projects.worktreeOf(agent), asker);
   const { git, branch } = await host.projects.onBranch(agent);
   const files = await uncommittedFiles(git, host.home.scratch);
   if (files.length === 0) throw refusal("nothing-to-commit");
@@ -31,14 +32,7 @@ export async function commitAll(
   if (String(await programsFor(now.git, "commit")) !== String(programs)) {
     throw refusal("changed-meanwhile");
   }
-  if (hasOwnFilter(git.config)) {
-    // A file that was checked out unfiltered, and not changed since, would be encoded twice.
-    const input = `${(await uncommittedFiles(git, host.home.scratch)).join("\0")}\0`;
-    await git.text(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-      ...WITH_HOOKS,
-      input,
-    });
-  } else await git.text(["add", "--all"], WITH_HOOKS);
+  await git.text(["add", "--all"], WITH_HOOKS);
   await git.text(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     ...WITH_HOOKS,
     input: `${message}\n`,
@@ -47,7 +41,8 @@ export async function commitAll(
 }
 
 /** A merge rather than a rebase, so that a branch which was pushed never needs forcing. */
-export async function updateFromBase(host: ShipHost, agent: Agent): Promise<boolean> {
+export async function updateFromBase(host: ShipHost, agent: Agent, asker: Asker): Promise<boolean> {
+  await withPrograms(host, await host.projects.worktreeOf(agent), asker);
   const before = await host.projects.onBranch(agent);
   if (before.baseRemote) {
     await fetchBranch(before.git, { remote: before.baseRemote, branch: before.base }).catch(
@@ -60,7 +55,13 @@ export async function updateFromBase(host: ShipHost, agent: Agent): Promise<bool
   const newest = await git.text(["merge-base", "--independent", ...tips]);
   let to = head;
   for (const theirs of newest.split("\n")) {
-    to = await mergedCommit(git, { ours: to, theirs, message: `Merge ${base} into ${branch}` });
+    to = await mergedCommit(git, {
+      branch,
+      ours: to,
+      theirs,
+      message: `Merge ${base} into ${branch}`,
+      scratch: host.home.scratch,
+    });
   }
   if (to !== head) await advanceBranch(git, { branch, from: head, to });
   return to !== head;
@@ -71,6 +72,8 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
   if (!localBase) throw refusal("no-local-base");
   const commits = await listCommits(git, head, [localBase]);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
+  await requireAtRest(git, base);
+  await askAboutPrograms(host, await host.projects.of(agent), asker);
   const uncommitted = await uncommittedFiles(git, host.home.scratch);
   await host.sheets.ask(
     mergeQuestion(agent.record, { branch, into: base, commits, uncommitted }),
@@ -80,7 +83,13 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
   const project = await host.projects.git(agent.record.repo);
   const from = await commitOf(project, `refs/heads/${base}`);
   if (!from) throw refusal("no-local-base");
-  const to = await mergedCommit(project, { ours: from, theirs: head, message: `Merge ${branch}` });
+  const to = await mergedCommit(project, {
+    branch: base,
+    ours: from,
+    theirs: head,
+    message: `Merge ${branch}`,
+    scratch: host.home.scratch,
+  });
   await advanceBranch(project, { branch: base, from, to });
   agent.save({ ownCommit: head });
 }

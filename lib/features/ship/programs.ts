@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { repositoryPrograms } from "../../core/git/config_guard.ts";
 import type { Git } from "../../core/git/git.ts";
+import { programLines } from "../../core/git/own_programs.ts";
 import { isProgram } from "../../os/process/find_program.ts";
 
 const HOOKS = {
@@ -19,8 +19,9 @@ const HOOKS = {
 export async function programsFor(git: Git, action: keyof typeof HOOKS): Promise<string[]> {
   const folder = await git.text(["rev-parse", "--git-path", "hooks"], { asUser: true });
   const hooks = HOOKS[action].filter((name) => isProgram(resolve(git.folder, folder, name)));
-  const monitor = git.config.some(({ key, value, trusted }) =>
-    !trusted && key === "core.fsmonitor" && !/^(true|false)$/.test(value)
-  );
-  return [...hooks, ...repositoryPrograms(git.config), ...(monitor ? ["core.fsmonitor"] : [])];
+  const configured = git.config.flatMap(({ key, value }) => {
+    const name = HOOKS[action].includes(value) && key.match(/^(hook\..*)\.event$/s)?.[1];
+    return name ? [`${value}: ${git.setting(`${name}.command`)}`] : [];
+  });
+  return [...configured, ...hooks, ...programLines(git.programs?.settings ?? [])];
 }
