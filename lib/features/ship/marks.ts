@@ -68,7 +68,8 @@ async function againstBase(
   const squashed = await git.text(["commit-tree", "-p", from, "-m", "Squashed", tree], { env });
   for (const tip of tips) {
     const merge = await mergeIfGitCan(git, [tip, head], env);
-    const isMerged = merge?.tree === await treeOf(tip) ||
+    // A conflict in a binary file leaves the base's tree too.
+    const isMerged = (merge?.conflicts.length === 0 && merge.tree === await treeOf(tip)) ||
       (behind <= MAX_SQUASH_SEARCH &&
         (await git.text(["cherry", tip, squashed], { env })).startsWith("-"));
     if (isMerged) return { merged: true, conflictsWithBase: false };
