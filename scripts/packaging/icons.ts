@@ -1,9 +1,8 @@
 /** Pond's icon as files. */
 import { Buffer } from "node:buffer";
-import { packPng } from "../../helper/image/png.ts";
+import { encode } from "fast-png";
 import { coverage, drawIcon } from "../../lib/apps/window/icon.ts";
 
-const WITH_ALPHA = 6;
 const TILE = [0xf2, 0xf7, 0xf5];
 /** Apple's icon grid, as shares of the canvas, and the blob's share of it. */
 const TILE_SIDE = 824 / 1024;
@@ -53,11 +52,6 @@ function onTile(size: number): Uint8Array {
   return pixels;
 }
 
-function png(pixels: Uint8Array, size: number): Buffer {
-  const width = size * 4;
-  const rows = new Uint8Array((1 + width) * size);
-  for (let y = 0; y < size; y++) {
-    rows.set(pixels.subarray(y * width, (y + 1) * width), y * (1 + width) + 1);
-  }
-  return packPng(rows, { width: size, height: size, colourType: WITH_ALPHA });
+function png(data: Uint8Array, size: number): Buffer {
+  return Buffer.from(encode({ width: size, height: size, data }));
 }

@@ -16,7 +16,13 @@ import { NO_ENTRY, openEntry, openStanza, parseEntry, sealEntry } from "./entry.
 import { decodeInvite, encodeInvite } from "./invite.ts";
 import { openItem, sealItem } from "./item.ts";
 import { fromJson, toJson } from "./json.ts";
-import { BUCKETS, MAX_MEMBERS, MAX_SETTINGS_BYTES, MAX_TEXT_BYTES } from "./limits.ts";
+import {
+  BUCKETS,
+  MAX_FRAME_BYTES,
+  MAX_MEMBERS,
+  MAX_SETTINGS_BYTES,
+  MAX_TEXT_BYTES,
+} from "./limits.ts";
 import { checkProof } from "./proof.ts";
 import { AppendRequest, InboxRequest, ListenRequest } from "./requests.ts";
 import { encodeEvent, EventDecoder } from "./stream.ts";
@@ -167,6 +173,13 @@ property(
   fc.jsonValue(),
   (group) => refuses(() => new EventDecoder().push(toUtf8(encodeEvent({ type: "head", group })))),
 );
+
+Deno.test("an event over the limit is refused, whether or not it ends", () => {
+  const long = encodeEvent({ type: "item", writer: key, item: "A".repeat(MAX_FRAME_BYTES) });
+  for (const text of [long, long.trimEnd(), "data: A\n".repeat(MAX_FRAME_BYTES)]) {
+    assert.throws(() => new EventDecoder().push(toUtf8(text)), /too long/);
+  }
+});
 
 Deno.test("the largest post and the largest roster fit, and a larger body does not", async () => {
   const post = { id: place.group, time: 2 ** 52, kind: "k".repeat(32) };

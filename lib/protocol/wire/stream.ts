@@ -1,6 +1,7 @@
 /** The server-sent events that a relay pushes to a listening client. */
+import { createParser } from "eventsource-parser";
 import { z } from "zod";
-import { type Bytes, concat, toUtf8, WireError } from "./bytes.ts";
+import { type Bytes, toUtf8, WireError } from "./bytes.ts";
 import { Count, fromJson, Id, Key } from "./json.ts";
 import { MAX_FRAME_BYTES } from "./limits.ts";
 
@@ -15,39 +16,33 @@ export type RelayEvent = z.infer<typeof RelayEvent>;
 
 const KNOWN = new Set<string>(RelayEvent.options.map((option) => option.shape.type.value));
 const AnyEvent = z.looseObject({ type: z.string() });
-const DATA = toUtf8("data:");
-const NEWLINE = 10;
+const TOO_LONG = "The relay sent an event that is too long.";
 
 export function encodeEvent(event: RelayEvent): string {
   return `data: ${JSON.stringify(event)}\n\n`;
 }
 
-/** Turns chunks, split anywhere, into events. It holds at most one line of `MAX_FRAME_BYTES`. */
+/** Turns chunks, split anywhere, into events. It holds at most one, of `MAX_FRAME_BYTES`. */
 export class EventDecoder {
-  #partial: Bytes = new Uint8Array();
+  readonly #text = new TextDecoder();
+  readonly #data: string[] = [];
+  readonly #parser = createParser({
+    maxBufferSize: MAX_FRAME_BYTES,
+    onEvent: ({ data }) => this.#data.push(data),
+    onError({ type }) {
+      if (type === "max-buffer-size-exceeded") throw new WireError(TOO_LONG);
+    },
+  });
 
   push(chunk: Uint8Array): RelayEvent[] {
-    const events: RelayEvent[] = [];
-    for (let start = 0; start < chunk.length;) {
-      const newline = chunk.indexOf(NEWLINE, start);
-      const end = newline < 0 ? chunk.length : newline;
-      if (this.#partial.length + end - start > MAX_FRAME_BYTES) {
-        throw new WireError("The relay sent an event that is too long.");
-      }
-      this.#partial = concat(this.#partial, chunk.subarray(start, end));
-      if (newline < 0) break;
-      const event = decodeLine(this.#partial);
-      if (event) events.push(event);
-      this.#partial = new Uint8Array();
-      start = end + 1;
-    }
-    return events;
+    this.#parser.feed(this.#text.decode(chunk, { stream: true }));
+    return this.#data.splice(0).flatMap((data) => decode(toUtf8(data)) ?? []);
   }
 }
 
-function decodeLine(line: Bytes): RelayEvent | undefined {
-  if (!DATA.every((byte, at) => line[at] === byte)) return;
-  const value = fromJson(AnyEvent, line.subarray(DATA.length));
+function decode(data: Bytes): RelayEvent | undefined {
+  if (data.length > MAX_FRAME_BYTES) throw new WireError(TOO_LONG);
+  const value = fromJson(AnyEvent, data);
   if (!KNOWN.has(value.type)) return;
   const event = RelayEvent.safeParse(value);
   if (!event.success) throw new WireError("The relay sent a malformed event.");
