@@ -55,7 +55,7 @@ pondsTest("a flood of 10,000 items from a member leaves the window usable", {
   await flooder.client.accept(id, safetyCode);
   const group = await flooder.client.createGroup("Loud");
   const projects = [{ key: PROJECT, name: "app" }];
-  await flooder.client.editGroup(group, { settings: JSON.stringify({ projects }) });
+  await flooder.client.editGroup(group, JSON.stringify({ projects }));
   await flooder.client.addMember(group, id);
   await flooder.until(() => flooder.group.unsent === 0 && flooder.group.members.length === 2);
   await reader.sees("2 members, 1 project");

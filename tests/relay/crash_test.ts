@@ -50,6 +50,6 @@ scopedTest("kill -9 under load, 20 times, loses no acknowledged item", async (sc
   assert.equal(acknowledged.size, 0);
 
   await Promise.all([a.delivered(b), a.gets("post", texts.at(-1))]);
-  assert.deepEqual([b.texts("message"), a.texts("post")], [texts, texts]);
+  assert.deepEqual([b.texts("letter"), a.texts("post")], [texts, texts]);
   assert.ok(![...a.problems(), ...b.problems()].length);
 });

@@ -15,7 +15,7 @@ scopedTest("a friend who fills their share takes no room from another", async (s
   const [victim, flooder, friend] = await startPonds(scope, url, "victim", "flooder", "friend");
   await befriend(flooder, victim);
   await befriend(friend, victim);
-  await victim.client.disconnect();
+  await victim.disconnect();
   const { token } = flooder.state.friends[0];
   const { api } = await newOwner(scope, url);
   const { share } = DEFAULT_LIMITS;
@@ -25,7 +25,7 @@ scopedTest("a friend who fills their share takes no room from another", async (s
   assert.equal(flood.filter(({ reason }) => reason?.code === "full").length, 20);
   await friend.say(victim, "still heard");
   await victim.connect();
-  await victim.gets("message", "still heard");
+  await victim.gets("letter", "still heard");
   await victim.reports("forged");
   assert.deepEqual(victim.problems(), ["forged"]);
 });
@@ -71,7 +71,8 @@ scopedTest("a member who floods a log must let a slower member in", async (scope
 scopedTest("a client stops reading while its app is too far behind", async (scope) => {
   const { url } = await startRelay(scope, { flags: UNLIMITED });
   const [a, b] = await startPonds(scope, url, "a", "b");
-  await befriend(a, b);
+  await formGroup(a, b);
+  await a.delivered(b);
   await b.restart(() => {
     const { state } = b;
     state.queues.events = { first: 1, next: MAX_EVENTS };
@@ -79,14 +80,15 @@ scopedTest("a client stops reading while its app is too far behind", async (scop
   });
   const latest = () => b.client.events(MAX_EVENTS - 1).map(({ text }) => text);
   const texts = numbered("item", 2);
-  await a.say(b, texts[0]);
-  await a.delivered(b);
-  await a.say(b, texts[1]);
+  await a.post(texts[0]);
+  await b.until(() => latest().length > 0);
+  await a.post(texts[1]);
+  await a.gets("post", texts[1]);
   await b.say(a, "I can still send");
-  await a.gets("message", "I can still send");
+  await a.gets("letter", "I can still send");
   assert.deepEqual(latest(), [texts[0]]);
   await b.client.acknowledge(MAX_EVENTS - 1);
-  await a.delivered(b);
+  await b.until(() => latest().length > 1);
   assert.deepEqual(latest(), texts);
 });
 
@@ -98,7 +100,7 @@ scopedTest("reading goes on while the relay will not take acknowledgements", asy
   relay.intercept = (path) => path === "/v1/ack" ? "stall" : "pass";
   for (const text of numbered("item", 5)) {
     await a.say(b, text);
-    await b.gets("message", text);
+    await b.gets("letter", text);
   }
   assert.equal(a.friend(b).unconfirmed, 5);
 });

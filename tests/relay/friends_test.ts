@@ -20,28 +20,28 @@ scopedTest("a pasted link shows both sides one code, and Add makes them friends"
   const asking = await a.until(() => a.friend(b));
   assert.deepEqual([asking.stage, asking.name], ["asking", "b"]);
   assert.equal(asking.safetyCode, preview.safetyCode);
-  await assert.rejects(a.say(b, "early"), /not your friend/);
-  await assert.rejects(b.say(a, "early"), /not your friend/);
+  for (const [me, other] of [[a, b], [b, a]]) {
+    await assert.rejects(me.client.addMember("any", other.id), /not your friend/);
+  }
   await assert.rejects(a.client.accept(b.id, "another code"), /no longer waiting/);
 
   await a.client.accept(b.id, asking.safetyCode);
   await a.say(b, "hello");
-  await b.gets("message", "hello");
+  await b.gets("letter", "hello");
   await b.say(a, "hello back");
-  await a.gets("message", "hello back");
+  await a.gets("letter", "hello back");
   assert.deepEqual(a.events().map(({ type }) => type), [
     "friend-asking",
     "friend-added",
-    "message",
   ]);
-  assert.deepEqual(b.events().map(({ type }) => type), ["friend-added", "message"]);
+  assert.deepEqual(b.events().map(({ type }) => type), ["friend-added"]);
 });
 
 scopedTest("a link works once, whether or not its inviter is online", async (scope) => {
   const [a, b, c] = await ponds(scope, "a", "b", "c");
   const link = await a.client.invite();
   await assert.rejects(a.client.join(link), /your own/);
-  await a.client.disconnect();
+  await a.disconnect();
   await b.client.join(link);
   await assert.rejects(b.client.join(link), /already used/);
   await assert.rejects(c.client.join(link), /already used/);
@@ -92,14 +92,14 @@ scopedTest("links opened both ways end in one friendship that works", async (sco
   await Promise.all([a.client.join(links[1]), b.client.join(links[0])]);
   for (const [me, other] of [[a, b], [b, a]]) {
     const asking = await me.until(() => me.client.friends.find(({ stage }) => stage === "asking"));
-    await me.client.disconnect();
+    await me.disconnect();
     await me.client.accept(other.id, asking.safetyCode);
   }
   await Promise.all([a.connect(), b.connect()]);
   for (const pond of [a, b]) await pond.until(() => pond.state.friends.length === 1);
   assert.equal(a.friend(b).safetyCode, b.friend(a).safetyCode);
   await a.say(b, "one friendship");
-  await b.gets("message", "one friendship");
+  await b.gets("letter", "one friendship");
 });
 
 scopedTest("removing a friend revokes their token", async (scope) => {
@@ -111,13 +111,13 @@ scopedTest("removing a friend revokes their token", async (scope) => {
   await refused("denied", api.post(a.id, b.state.friends[0].token, fakeItem()));
   await b.say(a, "still there?");
   await b.until(() => b.friend(a).refused);
-  assert.deepEqual(a.texts("message"), []);
+  assert.deepEqual(a.texts("letter"), []);
 
   await befriend(a, b);
   assert.equal(b.client.friends.length, 1);
   await b.say(a, "again");
-  await a.gets("message", "again");
-  assert.deepEqual(a.texts("message"), ["again"]);
+  await a.gets("letter", "again");
+  assert.deepEqual(a.texts("letter"), ["again"]);
 });
 
 scopedTest("a block holds against new invites both ways, under a new name", async (scope) => {

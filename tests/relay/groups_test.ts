@@ -50,8 +50,8 @@ scopedTest("members who are not friends verify each other through the roster", a
   assert.deepEqual(members, [["a", true], ["b", false], ["c", false]]);
 
   await assert.rejects(b.client.removeMember(b.group.id, c.id), /Only the group's admin/);
-  await a.client.editGroup(a.group.id, { name: "Renamed", settings: '{"projects":[]}' });
-  await c.until(() => c.group.name === "Renamed");
+  await a.client.editGroup(a.group.id, '{"projects":[]}');
+  await c.until(() => c.group.settings);
   assert.equal(c.group.settings, '{"projects":[]}');
 });
 
@@ -99,7 +99,7 @@ scopedTest(
 
 scopedTest("the key changes when a member leaves, with the admin offline", async (scope) => {
   const [a, b, c, relay] = await group(scope, "a", "b", "c");
-  await a.client.disconnect();
+  await a.disconnect();
   const { key } = c.state.groups[0];
   await c.post("goodbye");
   await c.client.leaveGroup(c.group.id);
@@ -151,7 +151,7 @@ scopedTest("a member's forgeries are skipped and do not stop the group", async (
 
 scopedTest("a member who hands out a wrong key cannot make two winners", async (scope) => {
   const [a, b, c, leaver] = await group(scope, "a", "b", "c", "leaver");
-  await Promise.all([a.client.disconnect(), b.client.disconnect()]);
+  await Promise.all([a.disconnect(), b.disconnect()]);
   const rogue = await turnRogue(scope, c);
   const leaving = await turnRogue(scope, leaver);
   await leaving.append({ kind: "leave", body: toJson({}) });
@@ -166,7 +166,7 @@ scopedTest("a member who hands out a wrong key cannot make two winners", async (
   assert.equal((await b.reports("gap")).friend, c.id);
   await a.gets("post", "a takes");
   assert.deepEqual([b.group.status, b.group.unsent, b.texts("post")], ["locked", 1, []]);
-  await a.client.editGroup(a.group.id, {});
+  await a.client.editGroup(a.group.id, "");
   await a.gets("post", "b takes");
   assert.deepEqual(a.texts("post"), ["a takes", "b takes"]);
 });
@@ -195,7 +195,7 @@ scopedTest("a group that was made offline appears once its admin connects", asyn
   const { url } = await startRelay(scope);
   const [a, b] = [await Pond.start(scope, "a", url), await Pond.start(scope, "b", url)];
   await befriend(a, b);
-  await a.client.disconnect();
+  await a.disconnect();
   await a.client.addMember(await a.client.createGroup("Offline"), b.id);
   await a.post("first");
   await a.restart();

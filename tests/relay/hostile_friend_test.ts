@@ -7,11 +7,11 @@ import { toJson } from "../../lib/protocol/wire/json.ts";
 import { commitmentOf, identityOf, randomText, writerOf } from "../../lib/protocol/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { turnRogue } from "./support/member.ts";
-import { befriend, formGroup, startPonds } from "./support/pond.ts";
+import { befriend, formGroup, letterWith, startPonds } from "./support/pond.ts";
 import { startRelay } from "./support/relay.ts";
 import { scopedTest } from "./support/scope.ts";
 
-const LAST = { type: "message", kind: "note", text: "last", time: 0 };
+const LAST = letterWith("last");
 
 scopedTest("a join with another's id or an unusable key leaves the link open", async (scope) => {
   const relay = await HostileRelay.start(scope, (await startRelay(scope)).url);
@@ -39,7 +39,7 @@ scopedTest("a friend cannot confirm letters never sent, or accept twice", async 
   await rogue.send(a, { kind: "receipt", sequence: 2, body: toJson({ resend: false }) });
   await rogue.write(a, { type: "accept", token: randomText() });
   await rogue.write(a, LAST);
-  await a.gets("message", "last");
+  await a.gets("letter", "last");
   assert.deepEqual(a.problems(), ["forged", "unusable"]);
   assert.deepEqual([a.friend(b).unconfirmed, a.state.friends[0].token], [1, token]);
 });
@@ -62,14 +62,14 @@ scopedTest("a welcome cannot name false keys or wind a group back", async (scope
     await rogue.write(b, { ...welcome, group: randomText(16), roster: { ...roster, ...fields } });
   }
   await rogue.write(b, LAST);
-  await b.gets("message", "last");
+  await b.gets("letter", "last");
   assert.deepEqual([b.state.groups, b.problems()], [before, ["unusable"]]);
 });
 
 scopedTest("a roster cannot name another admin, nor a rekey bring another key", async (scope) => {
   const [a, b, c] = await startPonds(scope, (await startRelay(scope)).url, "a", "b", "c");
   await formGroup(a, b, c);
-  await b.client.disconnect();
+  await b.disconnect();
   const [admin, leaver] = [await turnRogue(scope, a), await turnRogue(scope, c)];
   const { id, roster } = admin.group;
   const handover = { key: randomText(), to: roster.members };

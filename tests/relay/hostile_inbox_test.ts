@@ -5,7 +5,7 @@ import { sealItem } from "../../lib/protocol/wire/item.ts";
 import { toJson } from "../../lib/protocol/wire/json.ts";
 import { identityOf, randomText } from "../../lib/protocol/wire/suite.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
-import { befriend, numbered, Pond, startPonds } from "./support/pond.ts";
+import { befriend, letterWith, numbered, Pond, startPonds } from "./support/pond.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";
 import { scopedTest } from "./support/scope.ts";
 
@@ -32,8 +32,8 @@ async function withhold({ relay, victim }, from, texts) {
 /** Resolves once the victim has dealt with all that was injected before. */
 async function barrier({ victim, b }) {
   await b.say(victim, "barrier");
-  await victim.gets("message", "barrier");
-  return victim.texts("message").filter((text) => text !== "barrier");
+  await victim.gets("letter", "barrier");
+  return victim.texts("letter").filter((text) => text !== "barrier");
 }
 
 scopedTest("no altered item is accepted", async (scope) => {
@@ -49,7 +49,7 @@ scopedTest("no altered item is accepted", async (scope) => {
   assert.deepEqual(await barrier(world), []);
   assert.equal((await victim.reports("forged")).friend, a.id);
   relay.inject(event);
-  await victim.gets("message", "true");
+  await victim.gets("letter", "true");
 });
 
 scopedTest(
@@ -59,7 +59,7 @@ scopedTest(
     const { relay, victim, a } = world;
     const [fromA, fromB] = victim.state.friends;
     const [event] = await withhold(world, a, ["from a"]);
-    const body = toJson({ type: "message", kind: "note", text: "forged", time: 0 });
+    const body = toJson(letterWith("forged"));
     const item = { kind: "letter", sequence: 2, body };
     const toVictim = a.state.friends[0];
     const [realA, stranger] = await Promise.all([a.state.seed, randomText()].map(identityOf));
@@ -88,7 +88,7 @@ scopedTest("a replayed item does not act twice, even after a restart", async (sc
   await victim.until(() => victim.client.connection.state === "online");
   relay.inject(...relay.seen);
   assert.deepEqual(await barrier(world), ["one", "two"]);
-  assert.equal(victim.events("friend-added").length, 2);
+  assert.deepEqual([victim.events("friend-added").length, victim.problems()], [2, []]);
 });
 
 scopedTest(
@@ -109,7 +109,7 @@ scopedTest(
     const { writer } = victim.state.friends[0];
     relay.inject(...relay.seen.map((event) => ({ ...event, writer })));
     await victim.reports("forged");
-    assert.deepEqual([victim.friend(a).stage, victim.texts("message")], ["joining", ["once"]]);
+    assert.deepEqual([victim.friend(a).stage, victim.texts("letter")], ["joining", ["once"]]);
   },
 );
 
@@ -120,7 +120,7 @@ scopedTest("reordered items are reported as a gap and act in the order sent", as
   relay.inject(...(await withhold(world, a, texts)).toReversed());
   assert.equal((await victim.reports("gap")).friend, a.id);
   await a.delivered(victim);
-  assert.deepEqual(victim.texts("message"), texts);
+  assert.deepEqual(victim.texts("letter"), texts);
 });
 
 scopedTest(
@@ -137,7 +137,7 @@ scopedTest(
     dropNext();
     for (const text of ["dropped", "next"]) await victim.say(a, text);
     await victim.delivered(a);
-    assert.deepEqual([a.texts("message"), a.problems()], [["first", "dropped", "next"], ["gap"]]);
+    assert.deepEqual([a.texts("letter"), a.problems()], [["first", "dropped", "next"], ["gap"]]);
 
     // With nothing after it to show the gap, the missing receipt does.
     dropNext();
@@ -145,7 +145,7 @@ scopedTest(
     await relay.until(() => posts > 0);
     assert.equal(victim.friend(a).unconfirmed, 1);
     victim.clock.advance(REPOST_MS);
-    await a.gets("message", "last");
+    await a.gets("letter", "last");
   },
 );
 

@@ -147,7 +147,7 @@ scopedTest(
 
 scopedTest("a member behind a lasting gap comes back by being added again", async (scope) => {
   const { real, victim, admin } = await setUp(scope);
-  await victim.client.disconnect();
+  await victim.disconnect();
   await victim.post("may have been sent");
   await admin.post("expired");
   await admin.gets("post", "expired");

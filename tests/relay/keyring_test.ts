@@ -31,7 +31,11 @@ worldTest(
     const first = start(await a.client.invite());
     const sealed = await a.until(() => a.client.friends[0]);
     await a.client.accept(sealed.id, sealed.safetyCode);
-    await a.say(sealed, "private words");
+    const addTo = async (name) => {
+      await a.client.addMember(await a.client.createGroup(name), sealed.id);
+      await a.until(() => a.client.groups.every(({ members }) => members.length === 2));
+    };
+    await addTo("private words");
     await a.delivered(sealed);
     await first.stop("SIGKILL");
     const files = [...world.files(folder).values()];
@@ -45,8 +49,8 @@ worldTest(
     assert.match(locked.output, /keyring-unavailable|Refusal/);
 
     await keyring.unlock();
-    await a.say(sealed, "later");
-    const [messages] = await start().prints(/^message .*later\n/ms);
-    assert.equal(messages, "message private words\nmessage later\n");
+    await addTo("later");
+    const [groups] = await start().prints(/^group .*later\n/ms);
+    assert.equal(groups, "group private words\ngroup later\n");
   },
 );

@@ -21,10 +21,10 @@ scopedTest("each item acts once, in order, across restarts and days offline", as
   b.clock.advance(6 * DAY_MS);
   for (const count of [1, 15, 30]) {
     await b.restart();
-    await b.until(() => b.texts("message").length >= count);
+    await b.until(() => b.texts("letter").length >= count);
   }
   await Promise.all([a.delivered(b), a.gets("post", "item 40"), b.gets("post", "item 40")]);
-  assert.deepEqual([b.texts("message"), b.texts("post"), a.texts("post")], [texts, texts, texts]);
+  assert.deepEqual([b.texts("letter"), b.texts("post"), a.texts("post")], [texts, texts, texts]);
   assert.deepEqual([a.problems(), b.problems(), a.group.unsent], [[], [], 0]);
 });
 
@@ -39,7 +39,7 @@ scopedTest("an item whose acknowledgement is lost is not sent twice", async (sco
   for (const text of texts) await Promise.all([a.say(b, text), a.post(text)]);
   await Promise.all([a.delivered(b), b.gets("post", "item 4")]);
   assert.ok(requests > 4);
-  assert.deepEqual([b.texts("message"), b.texts("post")], [texts, texts]);
+  assert.deepEqual([b.texts("letter"), b.texts("post")], [texts, texts]);
 });
 
 scopedTest("a letter outlives a relay that loses everything", async (scope) => {
@@ -53,7 +53,7 @@ scopedTest("a letter outlives a relay that loses everything", async (scope) => {
   front.upstream = (await startRelay(scope)).url;
   front.behave();
   await relay.child.stop("SIGKILL");
-  await b.gets("message", "kept");
+  await b.gets("letter", "kept");
 });
 
 scopedTest("an item is not taken from the relay until it is saved", async (scope) => {
@@ -62,32 +62,32 @@ scopedTest("an item is not taken from the relay until it is saved", async (scope
   b.secrets.failing = true;
   await a.say(b, "once");
   await b.until(() => /could not save/.test(b.client.connection.reason));
-  assert.deepEqual(b.texts("message"), []);
+  assert.deepEqual(b.texts("letter"), []);
   await a.client.close();
   b.secrets.failing = false;
-  await b.gets("message", "once");
+  await b.gets("letter", "once");
   await a.restart();
   await a.delivered(b);
-  assert.deepEqual(b.texts("message"), ["once"]);
+  assert.deepEqual(b.texts("letter"), ["once"]);
 });
 
 scopedTest("a backlog larger than the sender's share gets through", async (scope) => {
   const { url } = await startRelay(scope, { flags: ["--share", "8"] });
   const [a, b] = await startPonds(scope, url, "a", "b");
   await befriend(a, b);
-  await b.client.disconnect();
+  await b.disconnect();
   const texts = [...numbered("item", 30), "x".repeat(MAX_TEXT_BYTES - 2)];
   for (const text of texts) await a.say(b, text);
   await b.connect();
   await a.delivered(b);
-  assert.deepEqual(b.texts("message"), texts);
+  assert.deepEqual(b.texts("letter"), texts);
 });
 
 scopedTest("a damaged outbox row is reported, and what follows it still arrives", async (scope) => {
   const [a, b] = await startPonds(scope, (await startRelay(scope)).url, "a", "b");
   await formGroup(a, b);
   await a.delivered(b);
-  await a.client.disconnect();
+  await a.disconnect();
   for (const text of ["first", "second"]) await Promise.all([a.say(b, text), a.post(text)]);
   await a.restart(() => {
     using database = new DatabaseSync(a.path);
@@ -96,22 +96,23 @@ scopedTest("a damaged outbox row is reported, and what follows it still arrives"
         .run(queue, a.state.queues[queue].first);
     }
   });
-  await Promise.all([b.gets("message", "second"), b.gets("post", "second")]);
-  assert.deepEqual([b.texts("message"), b.texts("post")], [["second"], ["second"]]);
+  await Promise.all([b.gets("letter", "second"), b.gets("post", "second")]);
+  // The first letter's sequence is used up by the one that says it was lost.
+  assert.deepEqual([b.texts("letter"), b.texts("post")], [["first", "second"], ["second"]]);
   assert.deepEqual([a.problems(), b.problems()], [["lost", "lost"], ["lost"]]);
 });
 
 scopedTest("an old copy of the database sends and delivers nothing again", async (scope) => {
   const [a, b] = await startPonds(scope, (await startRelay(scope)).url, "a", "b");
   await formGroup(a, b);
-  await a.client.disconnect();
+  await a.disconnect();
   await Promise.all([a.say(b, "once"), a.post("once")]);
   await a.restart(() => Deno.copyFileSync(a.path, `${a.path}.old`));
   await Promise.all([a.delivered(b), a.gets("post", "once")]);
   await a.client.acknowledge(a.events().at(-1).number);
   await a.restart(() => Deno.copyFileSync(`${a.path}.old`, a.path));
   await Promise.all([a.say(b, "last"), a.post("last")]);
-  await Promise.all([b.gets("message", "last"), b.gets("post", "last"), a.gets("post", "last")]);
-  assert.deepEqual([b.texts("message"), b.texts("post")], [["once", "last"], ["once", "last"]]);
+  await Promise.all([b.gets("letter", "last"), b.gets("post", "last"), a.gets("post", "last")]);
+  assert.deepEqual([b.texts("letter"), b.texts("post")], [["once", "last"], ["once", "last"]]);
   assert.deepEqual(a.events().map(({ text }) => text), ["last"]);
 });

@@ -21,12 +21,12 @@ async function fullRun(scope, flags) {
   const [a, b, c] = ponds;
   await formGroup(a, b, c);
   const keys = [a.state.groups[0].key];
-  await a.client.editGroup(a.group.id, { settings: "private words" });
+  await a.client.editGroup(a.group.id, "private words");
   await c.client.leaveGroup(c.group.id);
   await b.post("private words");
   await Promise.all([a.gets("post", "private words"), c.until(() => !c.group)]);
 
-  await b.client.disconnect();
+  await b.disconnect();
   await a.say(b, "private words");
   await a.client.remove(c.id);
   await a.client.invite();

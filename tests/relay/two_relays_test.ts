@@ -16,7 +16,7 @@ Deno.test("two relays on one PostgreSQL", async (test) => {
   await test.step("deliver to each other's clients, with one order for a group", async () => {
     await formGroup(a, b);
     await a.say(b, "across");
-    await b.gets("message", "across");
+    await b.gets("letter", "across");
     await Promise.all(numbered("task", 8).flatMap((task) => [a.post(task), b.post(task)]));
     for (const pond of [a, b]) await pond.until(() => pond.events("post").length >= 16);
     const order = (pond) => pond.events("post").map(({ id }) => id);
@@ -49,7 +49,7 @@ Deno.test("two relays on one PostgreSQL", async (test) => {
     assert.deepEqual([health.status, await health.json()], [503, { error: "busy" }]);
     await a.say(b, "queued");
     await postgres.start();
-    await b.gets("message", "queued");
+    await b.gets("letter", "queued");
     assert.deepEqual((await (await listenTo(scope, inbox.api)).items(1))[0].item, item);
   });
 
@@ -58,7 +58,7 @@ Deno.test("two relays on one PostgreSQL", async (test) => {
     assert.match(one.child.output, /^pond-relay: errors( \w+=\d+)+$/m);
     await a.say(b, "moved");
     await a.client.connect({ address: two.url, moved: true });
-    await b.gets("message", "moved");
+    await b.gets("letter", "moved");
   });
 
   await test.step("will not start on a database that does not sync", async () => {

@@ -25,7 +25,7 @@ export const Settings = z.string().refine((text) => toJson(text).length <= MAX_S
 export const Card = z.object({ id: Key, sealKey: Key, name: Name });
 export type Card = z.infer<typeof Card>;
 
-/** What the app sends. The protocol gives neither field a meaning. */
+/** What the app posts to a group. The protocol gives neither field a meaning. */
 export const Message = z.object({
   kind: z.string().regex(/^[a-z][a-z0-9.-]{0,31}$/),
   text: z.string().refine((text) => toJson(text).length <= MAX_TEXT_BYTES),
@@ -52,7 +52,6 @@ export const Join = z.object({ card: Card, token: Key });
 export const Receipt = z.object({ resend: z.boolean() });
 export const Letter = z.discriminatedUnion("type", [
   z.object({ type: z.literal("accept"), token: Key }),
-  Message.extend({ type: z.literal("message"), time: Count }),
   z.object({ type: z.literal("lost") }),
   Welcome,
   z.object({ type: z.literal("heads"), heads: z.array(Head).max(MAX_GROUPS) }),

@@ -46,7 +46,9 @@ Deno.test("the recorded items open", async () => {
     const item = await openItem(keys[to], pairing, fromBase64(sealed));
     assert.deepEqual(item, { kind, sender: keys[from].id, sequence, body: toUtf8(body) });
     const schema = { join: Join, letter: Letter, receipt: Receipt }[kind];
-    assert.deepEqual(fromJson(schema, item.body), JSON.parse(body));
+    // One letter is of a type that Pond does not know, which it must not take for another.
+    if (JSON.parse(body).type === "message") assert.throws(() => fromJson(schema, item.body));
+    else assert.deepEqual(fromJson(schema, item.body), JSON.parse(body));
     assert.equal(itemDigest(fromBase64(sealed)), digest);
   }
 });

@@ -5,7 +5,7 @@ import { parseEntry, sealEntry } from "../../../lib/protocol/wire/entry.ts";
 import { sealItem } from "../../../lib/protocol/wire/item.ts";
 import { toJson } from "../../../lib/protocol/wire/json.ts";
 import { identityOf, randomText } from "../../../lib/protocol/wire/suite.ts";
-import type { Pond } from "./pond.ts";
+import { NOTES, type Pond } from "./pond.ts";
 import type { Scope } from "./scope.ts";
 
 export function postBody(text: string) {
@@ -43,6 +43,7 @@ export async function turnRogue(scope: Scope, pond: Pond, known?) {
     /** Sends `letter` as the next in sequence. */
     write(to: Pond, letter) {
       const span = queues[friend(to).queue] ??= { next: 1 };
+      NOTES.set(`${friend(to).pairing} ${identity.id} ${span.next}`, letter.note);
       return rogue.send(to, { kind: "letter", sequence: span.next++, body: toJson(letter) });
     },
   };

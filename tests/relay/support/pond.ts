@@ -1,13 +1,25 @@
 import assert from "node:assert/strict";
 import { delay } from "../../../lib/base/async/deadline.ts";
 import { FriendsClient } from "../../../lib/features/friends/service/client.ts";
-import { parseState, STATE_NAME } from "../../../lib/features/friends/service/state.ts";
+import { queueLetter } from "../../../lib/features/friends/service/friendships.ts";
+import { Journal } from "../../../lib/features/friends/service/journal.ts";
+import { friendOf, parseState, STATE_NAME } from "../../../lib/features/friends/service/state.ts";
 import { eventually, type Scope } from "./scope.ts";
 import { TestClock } from "./test_clock.ts";
+
+/** The note of each letter that a test has sent, by its friendship, sender and sequence. */
+export const NOTES = new Map();
+
+/** A letter that changes nothing but the sequence. Its recipient ignores the note. */
+export function letterWith(note: string) {
+  return { type: "heads", heads: [], note };
+}
 
 /** Stands in for the sealed store. `failing` makes saves fail before they take effect. */
 class MemorySecrets {
   readonly values = new Map();
+  /** The notes of the letters that each saved change took, in order. */
+  readonly notes = [];
   failing = false;
   saveMs = 1;
 
@@ -18,6 +30,15 @@ class MemorySecrets {
   async set(name, value) {
     await delay(this.saveMs);
     if (this.failing) throw new Error("The keyring is locked.");
+    const before = JSON.parse(this.values.get(name) ?? value).friends;
+    for (const { pairing, card, received } of JSON.parse(value).friends) {
+      const last = before.find((friend) => friend.pairing === pairing)?.received ?? 0;
+      assert.ok(received >= last, "A friend's sequence went back.");
+      for (let sequence = last + 1; sequence <= received; sequence++) {
+        const note = NOTES.get(`${pairing} ${card.id} ${sequence}`);
+        if (note !== undefined) this.notes.push(note);
+      }
+    }
     this.values.set(name, value);
   }
 }
@@ -53,11 +74,17 @@ export class Pond {
   }
 
   async open() {
-    this.client = await FriendsClient.open(this);
+    this.journal = await Journal.open(this.path, this.secrets, this.clock);
+    this.client = new FriendsClient(this.journal);
   }
 
   connect() {
     return this.client.connect(this.relay);
+  }
+
+  async disconnect() {
+    await this.client.close();
+    await this.open();
   }
 
   /** `meanwhile` runs while the Pond is closed. */
@@ -74,8 +101,8 @@ export class Pond {
     return all.filter((event) => !type || event.type === type);
   }
 
-  texts(type: "message" | "post") {
-    return this.events(type).map(({ text }) => text);
+  texts(type: "letter" | "post") {
+    return type === "letter" ? [...this.secrets.notes] : this.events(type).map(({ text }) => text);
   }
 
   problems() {
@@ -87,7 +114,12 @@ export class Pond {
   }
 
   say(other: Pond, text: string) {
-    return this.client.send(other.id, { kind: "note", text });
+    return this.journal.change((change) => {
+      const friend = friendOf(change.state, other.id);
+      const sequence = change.state.queues[friend.queue]?.next ?? 1;
+      NOTES.set(`${friend.pairing} ${this.id} ${sequence}`, text);
+      return queueLetter(change, this.journal.identity, friend, letterWith(text));
+    });
   }
 
   post(text: string, kind = "task") {
@@ -109,7 +141,7 @@ export class Pond {
     }
   }
 
-  gets(type: "message" | "post", text: string) {
+  gets(type: "letter" | "post", text: string) {
     return this.until(() => this.texts(type).includes(text));
   }
 

@@ -39,7 +39,7 @@ async function setProjects(
   if (!await friends.news.until(isSettled, { ms: SETTLE_MS })) throw refusal("group-not-ready");
   const projects = edit(friends.group(id).projects);
   if (projects.length > MAX_PROJECTS) throw refusal("too-many-projects");
-  await friends.call("editGroup", id, { settings: JSON.stringify({ projects }) });
+  await friends.call("editGroup", id, JSON.stringify({ projects }));
 }
 
 export function groupCommands({ friends, projects, sheets }: TaskHost) {

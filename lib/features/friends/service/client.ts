@@ -1,13 +1,12 @@
-import type { Clock } from "../../../base/async/clock.ts";
 import type { Message } from "../../../protocol/wire/bodies.ts";
 import { ID_BYTES } from "../../../protocol/wire/json.ts";
 import { randomText } from "../../../protocol/wire/suite.ts";
 import { EVENTS, lengthOf } from "./change.ts";
-import { accept, block, dropFriends, queueLetter } from "./friendships.ts";
+import { accept, block, dropFriends } from "./friendships.ts";
 import { createGroup, dropGroup, groupOf, queueEdit } from "./groups.ts";
 import { checkGroupName, checkMessage, checkName, checkRelay, checkSettings } from "./input.ts";
 import { createInvite, previewInvite, useInvite } from "./invites.ts";
-import { Journal } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import { MAX_OUTBOX } from "./limits.ts";
 import { Link, type RelaySettings } from "./link.ts";
 import { type Friend, friendOf, type State } from "./state.ts";
@@ -19,21 +18,13 @@ import {
   type GroupInfo,
   type InvitePreview,
   type Person,
-  type Secrets,
 } from "./types.ts";
 import { eventsAfter, friendInfos, groupInfos } from "./views.ts";
-
-interface ClientOptions {
-  /** The client's own SQLite file, in a folder that exists. */
-  path: string;
-  secrets: Secrets;
-  clock: Clock;
-}
 
 /**
  * A Pond's side of Friends. A method that changes something resolves once the change is durable
  * here; the relay hears of it when it can be reached. Refusals are `FriendsError`s. Only one client
- * may use the same `secrets` at a time.
+ * may use the same journal at a time.
  */
 export class FriendsClient {
   readonly #journal: Journal;
@@ -42,11 +33,7 @@ export class FriendsClient {
   #stopping: Promise<unknown> = Promise.resolve();
 
   /** Makes no connection. */
-  static async open({ path, secrets, clock }: ClientOptions): Promise<FriendsClient> {
-    return new FriendsClient(await Journal.open(path, secrets, clock));
-  }
-
-  private constructor(journal: Journal) {
+  constructor(journal: Journal) {
     this.#journal = journal;
     journal.watch(() => this.#changed());
   }
@@ -97,7 +84,7 @@ export class FriendsClient {
     return this.#journal.change(({ state }) => void (state.name = checkName(name)));
   }
 
-  /** Stays connected, retrying as needed, until `disconnect`. Replaces any earlier relay. */
+  /** Stays connected, retrying as needed, until `close`. Replaces any earlier relay. */
   async connect(relay: RelaySettings): Promise<void> {
     const settings = checkRelay(relay);
     await this.#journal.change(({ state, onSaved }) => {
@@ -111,11 +98,6 @@ export class FriendsClient {
       state.relay = settings.address;
       onSaved.push(() => this.#replaceLink(settings));
     });
-  }
-
-  async disconnect(): Promise<void> {
-    await this.#journal.change(() => this.#replaceLink());
-    await this.#stopping;
   }
 
   /** Tries the relay now rather than after the back-off, as when the network has come back. */
@@ -174,14 +156,6 @@ export class FriendsClient {
     });
   }
 
-  send(id: string, message: Message): Promise<void> {
-    return this.#journal.change((change) => {
-      const friend = withRoom(change.state, needFriend(change.state, id));
-      const letter = { type: "message", time: change.now, ...checkMessage(message) } as const;
-      return queueLetter(change, this.#journal.identity, friend, letter);
-    });
-  }
-
   createGroup(name: string): Promise<string> {
     return this.#journal.change((change) =>
       createGroup(change, this.#journal.card, checkGroupName(name))
@@ -203,12 +177,9 @@ export class FriendsClient {
   }
 
   /** Sets what the admin signs besides the members. Like every roster, it changes the key. */
-  editGroup(group: string, { name, settings }: { name?: string; settings?: string }) {
+  editGroup(group: string, settings: string): Promise<void> {
     return this.#journal.change(({ state }) =>
-      queueEdit(state, this.id, group, {
-        name: name === undefined ? name : checkGroupName(name),
-        settings: settings === undefined ? settings : checkSettings(settings),
-      })
+      queueEdit(state, this.id, group, { settings: checkSettings(settings) })
     );
   }
 

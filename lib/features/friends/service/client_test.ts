@@ -9,6 +9,7 @@ import {
 import { randomText } from "../../../protocol/wire/suite.ts";
 import { FriendsClient } from "./client.ts";
 import { queueEdit } from "./groups.ts";
+import { Journal } from "./journal.ts";
 import { MAX_BLOCKS, MAX_BURNED, MAX_OUTBOX, MAX_ROSTER_CHANGES } from "./limits.ts";
 import { parseState } from "./state.ts";
 
@@ -18,7 +19,7 @@ function clientTest(name, body) {
     const set = (name, value) => Promise.resolve(void values.set(name, value));
     const secrets = { get: (name) => values.get(name), set };
     const clock = { now: () => 1, after: () => assert.fail("It started something while off.") };
-    const client = await FriendsClient.open({ path: ":memory:", secrets, clock });
+    const client = new FriendsClient(await Journal.open(":memory:", secrets, clock));
     await body(client, () => parseState(values.get("friends")));
     await client.close();
   });
@@ -56,7 +57,7 @@ clientTest("bad input is refused with its rule", async (client) => {
   await refuses(client.post("other", { kind: "task", text: "" }), /not in that group/);
   await refuses(client.post(group, { kind: "Not a kind", text: "" }), /lower-case word/);
   await refuses(client.post(group, { kind: "task", text: "x".repeat(MAX_TEXT_BYTES) }), /60000/);
-  await refuses(client.editGroup(group, { settings: "x".repeat(MAX_SETTINGS_BYTES) }), /4096/);
+  await refuses(client.editGroup(group, "x".repeat(MAX_SETTINGS_BYTES)), /4096/);
   await refuses(client.addMember(group, randomText()), /not your friend/);
   await refuses(client.removeMember(group, randomText()), /not in the group/);
   await refuses(client.removeMember(group, client.id), /leave the group/);
@@ -75,8 +76,8 @@ clientTest(
     const post = () => client.post(group, { kind: "task", text: "" });
     await Promise.all(Array.from({ length: MAX_OUTBOX }, post));
     await refuses(post(), /1000 items are already waiting/);
-    for (let count = 1; count < MAX_ROSTER_CHANGES; count++) await client.editGroup(group, {});
-    await refuses(client.editGroup(group, {}), /Too many changes/);
+    for (let count = 1; count < MAX_ROSTER_CHANGES; count++) await client.editGroup(group, "");
+    await refuses(client.editGroup(group, ""), /Too many changes/);
     for (let count = 1; count < MAX_GROUPS; count++) await client.createGroup("Group");
     await refuses(client.createGroup("Group"), /up to 32 groups/);
 
@@ -94,16 +95,16 @@ clientTest("the sealed record stays under 1 MB with every list full", async (cli
   await client.setName(name);
   const settings = "x".repeat(MAX_SETTINGS_BYTES - 2);
   const id = await client.createGroup(name);
-  for (let count = 1; count < MAX_ROSTER_CHANGES; count++) await client.editGroup(id, { settings });
+  for (let count = 1; count < MAX_ROSTER_CHANGES; count++) await client.editGroup(id, settings);
   const full = state();
   const [group] = full.groups;
   const members = Array(MAX_MEMBERS).fill(card(name));
-  const edits = group.edits.map((edit) => ({ ...edit, name }));
+  const { edits } = group;
   full.groups = Array(MAX_GROUPS).fill({ ...group, roster: { name, settings, members } })
     .map((each, at) => ({ ...each, edits: at === 0 ? edits : edits.slice(0, 1) }));
   full.blocked = Array(MAX_BLOCKS).fill({ id: client.id, name });
   full.burned = Array(MAX_BURNED).fill(1e9);
   const friendsAndInvites = 100_000;
   assert.ok(new Blob([JSON.stringify(full)]).size + friendsAndInvites < 1_000_000);
-  await refuses(client.editGroup(await client.createGroup("Another"), {}), /Too many changes/);
+  await refuses(client.editGroup(await client.createGroup("Another"), ""), /Too many changes/);
 });

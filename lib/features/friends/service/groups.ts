@@ -66,10 +66,10 @@ export function queueEdit(state: State, me: string, id: string, edit: Omit<Roste
 
 /** A member who is added again keeps their place, which is their turn to be admin. */
 export function applyEdit(roster: Roster, edit: Omit<RosterEdit, "id">): Roster {
-  const { add, remove, name = roster.name, settings = roster.settings } = edit;
+  const { add, remove, settings = roster.settings } = edit;
   const members = roster.members.filter(({ id }) => id !== remove);
   if (add && !members.some(({ id }) => id === add.id)) members.push(add);
-  return { name, settings, admin: roster.admin, members };
+  return { ...roster, settings, members };
 }
 
 /** The roster once `id` has left, or undefined if nobody remains. */

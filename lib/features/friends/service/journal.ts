@@ -23,6 +23,7 @@ export class Journal {
   #unsure = true;
   #closed?: Promise<void>;
 
+  /** `path` is its own SQLite file, in a folder that exists. */
   static async open(path: string, secrets: Secrets, clock: Clock): Promise<Journal> {
     const saved = secrets.get(STATE_NAME);
     const state = saved === undefined ? newState() : parseState(saved);

@@ -4,6 +4,7 @@ import { systemClock } from "../../../base/async/clock.ts";
 import { Refusal } from "../../../base/refusal.ts";
 import { linkOver } from "../../../protocol/link.ts";
 import { FriendsClient } from "./client.ts";
+import { Journal } from "./journal.ts";
 import {
   type DaemonMethods,
   FORWARDED,
@@ -27,7 +28,7 @@ export function serveFriends(socket: Duplex): Promise<void> {
         record = value;
       };
       const secrets = { get: () => record, set };
-      client = await FriendsClient.open({ path, secrets, clock: systemClock }).catch(asRefusal);
+      client = new FriendsClient(await Journal.open(path, secrets, systemClock).catch(asRefusal));
       client.watch(() => daemon.tell("changed", null));
     },
     view() {

@@ -1,6 +1,6 @@
 /** The one record in the sealed store. All that grants anything, and every counter, is here. */
 import { z } from "zod";
-import { Card, GroupName, Name, Roster, Settings } from "../../../protocol/wire/bodies.ts";
+import { Card, Name, Roster, Settings } from "../../../protocol/wire/bodies.ts";
 import { inviteToken } from "../../../protocol/wire/invite.ts";
 import { Count, Id, Key } from "../../../protocol/wire/json.ts";
 import { randomText, writerOf } from "../../../protocol/wire/suite.ts";
@@ -37,7 +37,6 @@ const RosterEdit = z.object({
   id: Id,
   add: Card.optional(),
   remove: Key.optional(),
-  name: GroupName.optional(),
   settings: Settings.optional(),
 });
 export type RosterEdit = z.infer<typeof RosterEdit>;

@@ -78,8 +78,6 @@ async function takeLetter(change: Change, me: Me, friend: Friend, item: OpenedIt
     takeAccept(change, me.identity.id, friend, letter.token);
   } else if (letter.type === "lost") {
     change.report("lost", { friend: from });
-  } else if (letter.type === "message") {
-    change.emit({ ...letter, friend: from });
   } else if (letter.type === "welcome") {
     takeWelcome(change, me.card, friend.card, letter);
   } else {

@@ -1,5 +1,5 @@
 /** What the client shows to the app. People are named by id, their public signing key. */
-import type { Message, Post } from "../../../protocol/wire/bodies.ts";
+import type { Post } from "../../../protocol/wire/bodies.ts";
 
 /** The daemon's sealed store. `set` is atomic, and durable when it resolves. */
 export interface Secrets {
@@ -83,7 +83,6 @@ export type Problem =
  */
 export type Happening =
   | { type: "friend-asking" | "friend-added"; friend: string }
-  | ({ type: "message"; friend: string; time: number } & Message)
   | { type: "group-joined" | "group-changed"; group: string }
   | { type: "group-left"; group: string; reason: "left" | "removed" }
   /** Every member gets the same posts in the same order, their own included. */
