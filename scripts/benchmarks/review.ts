@@ -17,12 +17,13 @@ const CASES = [
   { title: "One file of 50,000 lines, unfolded", files: 1, lines: 50_000 },
 ];
 
-const [{ PLAIN_SHELL, World }, { openWindow }, { startDesktop }, real] = await Promise.all([
-  support("support/world.ts"),
-  support("ui/browser.ts"),
-  support("window/desktop.ts"),
-  support("window/real_window.ts"),
-]);
+const [{ PLAIN_SHELL, World }, { closeBrowser, openWindow }, { startDesktop }, real] = await Promise
+  .all([
+    support("support/world.ts"),
+    support("ui/browser.ts"),
+    support("window/desktop.ts"),
+    support("window/real_window.ts"),
+  ]);
 
 /** Every second line differs between versions, so a file's diff has `lines` changed lines. */
 function source(file: number, lines: number, version: number): string {
@@ -117,3 +118,4 @@ for (const { title, files, lines } of CASES) {
     await world.close();
   }
 }
+await closeBrowser();

@@ -36,23 +36,54 @@ function recordingDesktop(accelerated) {
   return desktop;
 }
 
-/** Opens a window. When the world closes, any uncaught error in the page fails the test. */
-export async function openWindow(world, { accelerated = false, ...context } = {}) {
+const DISABLED_FEATURES = [
+  // These load two more pages for each window's address bar.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  // This list replaces Playwright's own, of which these matter here.
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+];
+
+/** Each test file has its own copy of this module, and so its own browser. */
+let launched;
+
+function sharedBrowser() {
   const executablePath = findChrome(Deno.env.get("HOME"));
   assert.ok(executablePath, "These tests need Chromium or Chrome.");
-  const [browser] = await Promise.all([
-    chromium.launch({
-      executablePath,
-      args: ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"],
-    }),
+  return launched ??= chromium.launch({
+    executablePath,
+    args: [
+      "--disable-background-networking",
+      "--host-resolver-rules=MAP * ~NOTFOUND",
+      `--disable-features=${DISABLED_FEATURES.join()}`,
+    ],
+  });
+}
+
+/** Only a program that is no test needs to call this. */
+export async function closeBrowser() {
+  await (await launched)?.close();
+}
+
+Deno.test.afterAll(closeBrowser);
+
+/** Opens a window. When the world closes, any uncaught error in the page fails the test. */
+export async function openWindow(world, { accelerated = false, ...context } = {}) {
+  const viewport = { width: 1200, height: 760 };
+  const [page] = await Promise.all([
+    // The page has a context of its own, which closes with it.
+    sharedBrowser().then((browser) => browser.newPage({ viewport, ...context })),
     world.json(["daemon", "status"]).then(({ running }) => running || world.startOwnedDaemon()),
   ]);
-  const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, ...context });
   page.setDefaultTimeout(PATIENCE_MS);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   world.onClose(async () => {
-    await browser.close();
+    await page.close();
     if (errors.length > 0) throw new Error(`The page threw: ${errors.join("\n")}`);
   });
 
@@ -184,7 +215,7 @@ class Window {
 
   async close() {
     this.daemon.close();
-    await this.page.context().browser().close();
+    await this.page.close();
     await eventually(async () => !(await this.world.json(["daemon", "status"])).window);
   }
 }

@@ -274,13 +274,37 @@ worldTest("a terminal reaches out only when asked", { claude: PLAIN_SHELL }, asy
   });
 });
 
+/** How many pixels of the terminal, as it is on the screen, have exactly this colour. */
+async function pixelsOf(ui, colour) {
+  const png = await ui.page.locator(SHOWN_TERMINAL).screenshot();
+  return ui.page.evaluate(async ([png, colour]) => {
+    const bytes = Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0));
+    const picture = await createImageBitmap(new Blob([bytes]));
+    const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+    context.drawImage(picture, 0, 0);
+    const { data } = context.getImageData(0, 0, picture.width, picture.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      if (colour.every((value, channel) => data[at + channel] === value)) count++;
+    }
+    return count;
+  }, [png.toString("base64"), colour]);
+}
+
 worldTest("with a graphics processor, WebGL draws", { claude: PLAIN_SHELL }, async (world) => {
   const ui = await openWindow(world, { accelerated: true });
-  const agent = await ui.add("drawn");
+  await ui.add("drawn");
   await ui.show("drawn");
-  await ui.page.locator(".xterm-screen canvas").first().waitFor();
+  const draws = async (colour) => {
+    assert.equal(await pixelsOf(ui, colour), 0);
+    await ui.run(`printf '\\033[48;2;${colour.join(";")}m%20s\\033[m\\n'`);
+    await eventually(async () => await pixelsOf(ui, colour) > 1000, `a bar in ${colour}`);
+    // With no rows of text in the page, only the canvas can have drawn it.
+    assert.deepEqual(await ui.rows(), []);
+  };
+  await draws([200, 0, 100]);
   await ui.command("go to pond");
   await ui.show("drawn");
-  await ui.run("echo $((6 * 7))");
-  await eventually(async () => /^42$/m.test(await world.screen(agent.id)));
+  await eventually(async () => await pixelsOf(ui, [200, 0, 100]) > 1000, "the first bar again");
+  await draws([0, 120, 200]);
 });
