@@ -144,7 +144,7 @@ worldTest("the Browser tab", { claude: PLAIN_SHELL, listens: true }, async (worl
 
     await ui.button("Origins").click();
     await open(serve(world, 0, () => new Response("Hi")));
-    await page.getByRole("alert").getByText("not granted").waitFor();
+    await page.getByRole("alert").getByText("Allow it under Origins").waitFor();
     await page.locator(".origin.blocked").waitFor();
   });
 

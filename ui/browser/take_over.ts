@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { OwnerInput } from "../../lib/features/browser/actions.ts";
 import { MAX_QUEUED_INPUTS, MAX_TEXT_LENGTH } from "../../lib/features/browser/limits.ts";
-import { call, sentence } from "../link/daemon.ts";
+import { call, codeOf, sentence } from "../link/daemon.ts";
 import { readText } from "../link/host.ts";
 import { showAgent } from "../model/navigation.ts";
 import { attempt, warn } from "../model/toasts.ts";
@@ -97,7 +97,7 @@ async function drain(id: string, waiting: Pending[]): Promise<void> {
 
 function deliver(id: string, input: OwnerInput): Promise<unknown> {
   return call("browser.input", { id, input }).catch((error) => {
-    if (!isMove(input) && !SELF_EVIDENT.includes(error.cause)) warn(sentence(error));
+    if (!isMove(input) && !SELF_EVIDENT.includes(codeOf(error))) warn(sentence(error));
   });
 }
 
@@ -106,8 +106,8 @@ async function navigate(id: string, input: OwnerInput): Promise<void> {
   const outcome = await call("browser.input", { id, input }).then(
     () => undefined,
     (error) => {
-      if (error.cause === "browser-blocked") originsAreShown.value = true;
-      return { failure: FAILURES[error.cause] ?? sentence(error) };
+      if (codeOf(error) === "browser-blocked") originsAreShown.value = true;
+      return { failure: FAILURES[codeOf(error)] ?? sentence(error) };
     },
   );
   navigations.value = { ...navigations.value, [id]: outcome };

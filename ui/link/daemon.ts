@@ -1,5 +1,6 @@
 /** Requests to the daemon, and its events. */
 import type { Commands, Event } from "../../lib/apps/daemon/api.ts";
+import { Refusal } from "../../lib/base/refusal.ts";
 import { Channel } from "../../lib/protocol/channel.ts";
 import { isRefusal, REFUSALS } from "../../lib/core/refusals.ts";
 import { onHost, post } from "./host.ts";
@@ -43,6 +44,11 @@ export function onEvent<Name extends Event["event"]>(
   };
   listeners.add(listener);
   return () => void listeners.delete(listener);
+}
+
+/** The code of a refusal, and empty for any other error. */
+export function codeOf(error: unknown): string {
+  return error instanceof Refusal ? error.failure.code : "";
 }
 
 /** Whether a request ended because the user said no to its sheet, which needs no message. */
