@@ -13,7 +13,7 @@ import type { LifecycleHost } from "./host.ts";
 export async function readyWorktree(
   host: LifecycleHost,
   agent: Agent,
-  { project, asker }: { project: Git; asker: Asker },
+  { project, asker, isStarting }: { project: Git; asker: Asker; isStarting?: true },
 ): Promise<Git> {
   const { adopted, repo, branch } = agent.record;
   if (!adopted) {
@@ -24,7 +24,7 @@ export async function readyWorktree(
   }
   let worktree = await openWorktree(project, agent.worktree);
   const hasFiles = Boolean(adopted) || await isFilled(worktree);
-  if (isFilterWithheld(worktree)) {
+  if (isFilterWithheld(worktree) && (isStarting || !hasFiles)) {
     worktree = await askAboutPrograms(host, worktree, asker).catch((error) => {
       // An agent that has its files can work on without Pond's git running the filter.
       if (hasFiles && isRefusal(error, "git-programs", "denied")) return worktree;

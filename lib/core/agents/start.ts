@@ -104,7 +104,7 @@ async function prepare(
     made?.project ?? projects.of(agent),
   ]);
   const [worktree, defaultBase] = await Promise.all([
-    readyWorktree(host, agent, { project, asker: options.asker }),
+    readyWorktree(host, agent, { project, asker: options.asker, isStarting: true }),
     made?.defaultBase ?? defaultBranch(project),
   ]);
   if (setup) agent.save({ setupDue: 1, isForeign: 0 });
