@@ -171,7 +171,7 @@ worldTest("a check that fails never counts as clean", plain, async (world) => {
   await owner.call("agent.restore", { id });
   world.write(`${world.git(tree, "rev-parse", "--git-dir")}/index`, "damaged");
   assert.match(await asked(), /could not check/);
-  await assert.rejects(owner.call("agent.archive", { id }), { code: "git-failed" });
+  await assert.rejects(owner.call("agent.archive", { id }), { code: "git-damaged" });
   await owner.call("marks.refresh");
   assert.equal((await owner.call("state.watch")).agents[0].marks, null);
   assert.ok(existsSync(`${tree}/README.md`));

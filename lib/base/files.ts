@@ -23,9 +23,14 @@ export async function writeDurably(path: string, bytes: Uint8Array): Promise<voi
   const draft = `${path}.new`;
   // Made anew, so that a link left in its place cannot redirect the write.
   await Deno.remove(draft).catch(() => {});
-  await Deno.writeFile(draft, bytes, { createNew: true, mode: 0o600 });
-  await flush(draft);
-  await Deno.rename(draft, path);
+  try {
+    await Deno.writeFile(draft, bytes, { createNew: true, mode: 0o600 });
+    await flush(draft);
+    await Deno.rename(draft, path);
+  } catch (error) {
+    await Deno.remove(draft).catch(() => {});
+    throw error;
+  }
   await flush(join(path, ".."));
 }
 

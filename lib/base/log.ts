@@ -1,3 +1,5 @@
+import { codeOf, troubleOf } from "./trouble.ts";
+
 const MAX_LOG_BYTES = 1024 * 1024;
 
 let logPath: string | undefined;
@@ -10,7 +12,8 @@ export function logTo(path: string): void {
 export function logFault(during: string, error: unknown): void {
   const { name, stack = "", message } = error instanceof Error ? error : new Error();
   const frames = stack.replace(message, "").split("\n").filter((line) => /^\s+at /.test(line));
-  const text = `${new Date().toISOString()} ${name} during ${during}\n${frames.join("\n")}\n`;
+  const kind = `${name} ${troubleOf(error)?.failure.code ?? codeOf(error)}`.trim();
+  const text = `${new Date().toISOString()} ${kind} during ${during}\n${frames.join("\n")}\n`;
   if (!logPath) return console.error(text);
   try {
     Deno.writeTextFileSync(logPath, text, { append: true, mode: 0o600 });

@@ -24,9 +24,6 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "no-such-sheet": failed("That question is no longer open. There is nothing to answer."),
 
   "data-newer": failed("A newer Pond wrote this data, and it was left untouched. Upgrade Pond."),
-  "data-unreadable": failed(
-    "state.db in the Pond folder cannot be opened. Restore it or move it away; worktrees are not in it.",
-  ),
   "daemon-running": failed("Another pond-ptyd holds this Pond folder. End that process first."),
   "not-resumed": failed("The daemon restarted, but not every agent. Use `pond resume ID`."),
   "install-gone": failed("Pond was moved or removed. Run `pond daemon restart` from the new one."),
@@ -67,7 +64,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "branch-busy": refused(
     "A worktree is rebasing or bisecting that branch, and nothing was changed. Finish or abort that first.",
   ),
-  "git-no-space": failed("The disk is full. Free some space and try again."),
+  "git-damaged": failed(
+    "A file of the repository's is damaged. Run `git fsck` there to see which.",
+  ),
   "git-permission": failed("Git may not write to the repository. Check its permissions."),
   "git-too-large": failed("Git's answer is over 256 MiB. Ignore or remove generated files."),
   "project-gone": failed(

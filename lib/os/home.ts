@@ -1,5 +1,6 @@
 /** The Pond folder. This is on the path of every command, so it imports little. */
 import { Refusal } from "../base/refusal.ts";
+import { troubleOf } from "../base/trouble.ts";
 import { type Environment, system } from "./platform/system.ts";
 import { refusal } from "./refusals.ts";
 
@@ -64,6 +65,8 @@ export function prepareHome(home: Home): void {
     openLock(home.startLock).close();
   } catch (error) {
     if (error instanceof Refusal) throw error;
+    const trouble = troubleOf(error);
+    if (trouble) throw new Refusal(trouble.failure, `The Pond folder ${home.root} cannot be used.`);
     const isFile = error instanceof Deno.errors.AlreadyExists ||
       error instanceof Deno.errors.NotADirectory;
     throw unusable(isFile ? "is a file, or inside one" : "cannot be made or written to");

@@ -1,7 +1,9 @@
 /** About a command line, the Pond folder and the start of a service. */
 import { catalogue, failed, usage } from "../base/refusal.ts";
+import { TROUBLES } from "../base/refusals.ts";
 
 export const { REFUSALS, refusal, isRefusal } = catalogue({
+  ...TROUBLES,
   "bad-usage": usage("See `pond --help`."),
   "bad-argument": usage("Correct it and try again."),
   "internal": failed(

@@ -1,13 +1,14 @@
 import { logFault } from "../base/log.ts";
 import { type Failure, Refusal } from "../base/refusal.ts";
+import { explain, troubleOf } from "../base/trouble.ts";
 import type { Request, Side } from "./channel.ts";
 import { refusal } from "./refusals.ts";
 
-/** A fault that is no `Refusal` is logged, and its message goes no further. */
+/** An error's own message goes no further. One that may be Pond's fault is logged. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof Refusal) return error.failure;
-  logFault("a request", error);
-  return refusal("internal").failure;
+  const known = error instanceof Refusal ? error : troubleOf(error);
+  if (!known) logFault("a request", error);
+  return (known ?? explain(error) ?? refusal("internal")).failure;
 }
 
 /** Turns what `handle` returns or throws into a reply. */

@@ -5,6 +5,7 @@
 import { Queue } from "../base/async/queue.ts";
 import { chunksOf, writeAll } from "../base/async/transfer.ts";
 import { MAX_MESSAGE_BYTES } from "../base/limits.ts";
+import { troubleOf } from "../base/trouble.ts";
 import { type Calls, Channel, PROTOCOL } from "./channel.ts";
 import { LineSplitter } from "./lines.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
@@ -18,6 +19,8 @@ export async function connectTo<Remote extends Calls<Remote>>(
 ): Promise<Channel<Remote> | null> {
   const socket = await Deno.connect({ transport: "unix", path }).catch((error) => {
     if (error instanceof Deno.errors.NotCapable) throw error;
+    const trouble = troubleOf(error);
+    if (trouble?.failure.code === "no-descriptors") throw trouble;
   });
   if (!socket) return null;
   const writes = new Queue();

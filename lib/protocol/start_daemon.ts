@@ -1,6 +1,7 @@
 /** Starts pond-ptyd from outside it. */
-import { deadline } from "../base/async/deadline.ts";
+import { deadline, delay } from "../base/async/deadline.ts";
 import { type Failure, Refusal } from "../base/refusal.ts";
+import { troubleWriting } from "../base/trouble.ts";
 import { type Home, openLock, prepareHome } from "../os/home.ts";
 import { executable } from "../os/install/layout.ts";
 import { startDetached } from "../os/platform/detach.ts";
@@ -11,6 +12,9 @@ import { connectTo } from "./connect.ts";
 import { refusal } from "./refusals.ts";
 
 const START_TIMEOUT_MS = 60_000;
+/** Long enough for a daemon that is stopping its agents to finish. */
+export const LOCK_WAIT_MS = 15_000;
+const LOCK_POLL_MS = 50;
 
 /** The daemon's one line of output. */
 export type StartReport = { ready: true } | { ready: false; error: Failure };
@@ -23,6 +27,27 @@ export interface Start {
   args?: string[];
 }
 
+/** Null when no daemon runs. One that has no socket is about to make it, or to exit. */
+export async function connectIfRunning<Remote extends Calls<Remote>>(
+  home: Home,
+): Promise<Channel<Remote> | null> {
+  for (let waited = 0; waited < LOCK_WAIT_MS; waited += LOCK_POLL_MS) {
+    const client = await connectTo<Remote>(home.socket);
+    if (client || !isLocked(home.daemonLock)) return client;
+    await delay(LOCK_POLL_MS);
+  }
+  throw refusal("daemon-silent");
+}
+
+function isLocked(path: string): boolean {
+  try {
+    using lock = Deno.openSync(path);
+    return !lock.tryLockSync(false);
+  } catch {
+    return false;
+  }
+}
+
 /** Connects to the daemon, and starts it first if needed: once, however many callers race. */
 export async function connectOrStart<Remote extends Calls<Remote>>(
   start: Start,
@@ -33,7 +58,7 @@ export async function connectOrStart<Remote extends Calls<Remote>>(
   if (running) return running;
   const client = await inStartLock(
     home,
-    async () => await connect() ?? await startDaemon(start).then(connect),
+    async () => await connectIfRunning<Remote>(home) ?? await startDaemon(start).then(connect),
   );
   if (!client) throw refusal("daemon-start");
   return client;
@@ -55,7 +80,7 @@ export async function startDaemon({ home, root, env, args = [] }: Start): Promis
     privateEnv: carriedEnvironment(env),
     folder: home.root,
   });
-  if (!line) throw refusal("daemon-start");
+  if (!line) throw troubleWriting(home.root) ?? refusal("daemon-start");
   const report: StartReport = JSON.parse(line);
   if (!report.ready) throw new Refusal(report.error);
 }

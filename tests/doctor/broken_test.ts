@@ -63,7 +63,7 @@ worldTest("with nothing in place, each check says so and gives a fix", MASKS, as
   assert.deepEqual([code, ok], [1, false]);
   const expected = {
     folder: /^ok/,
-    daemon: /^fail It does not start. state.db in the Pond folder cannot be opened/,
+    daemon: /^fail It does not start. state.db in the Pond folder is damaged/,
     shell: /^warn .*did not answer/,
     git: /^fail .*does not run. Install git/,
     claude: /^fail .*not found/,

@@ -6,6 +6,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebglAddon } from "@xterm/addon-webgl";
 import { Terminal } from "@xterm/xterm";
 import { HISTORY_LINES, MAX_COLS, MAX_ROWS } from "../../lib/base/limits.ts";
+import { capMarks } from "../../lib/core/terminal/cap_marks.ts";
 import { silenceQueries } from "../../lib/core/terminal/queries.ts";
 import { call, sentence, tell } from "../link/daemon.ts";
 import { accelerated } from "../link/host.ts";
@@ -68,6 +69,7 @@ export class Session {
     parent.append(this.element);
     for (const addon of [this.#fitter, this.search, new Unicode11Addon()]) xterm.loadAddon(addon);
     xterm.unicode.activeVersion = "11";
+    capMarks(xterm);
     this.#stopStyling = this.#followStyle();
     xterm.open(shadowIn(this.element));
     spareRows(xterm);

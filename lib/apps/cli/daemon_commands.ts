@@ -3,8 +3,7 @@ import { isRefusal, refusal } from "../../core/refusals.ts";
 import { system } from "../../os/platform/system.ts";
 import { print, revokeAll } from "../../os/process/own.ts";
 import type { Channel } from "../../protocol/channel.ts";
-import { connectTo } from "../../protocol/connect.ts";
-import { connectOrStart } from "../../protocol/start_daemon.ts";
+import { connectIfRunning, connectOrStart } from "../../protocol/start_daemon.ts";
 import type { Commands } from "../daemon/api.ts";
 
 const NOT_RUNNING: Output = { json: { running: false }, text: "The daemon is not running." };
@@ -26,7 +25,7 @@ async function stopDaemon(client: Channel<Commands>): Promise<void> {
 
 /** Replaces any daemon with one from this install and environment, and resumes its agents. */
 async function restart({ home, root, env }: Invocation): Promise<Channel<Commands>> {
-  const old = await connectTo<Commands>(home().socket);
+  const old = await connectIfRunning<Commands>(home());
   const agents = await old?.call("agent.list", {}) ?? [];
   const hadWindow = (await old?.call("daemon.status", {}))?.window;
   if (old) await stopDaemon(old);
@@ -57,7 +56,7 @@ export const daemon: Subcommand = {
     if (action !== "status" && action !== "stop") {
       throw refusal("bad-usage", "`pond daemon` takes status, stop or restart.");
     }
-    const client = await connectTo<Commands>(invocation.home().socket);
+    const client = await connectIfRunning<Commands>(invocation.home());
     revokeAll();
     if (!client) return NOT_RUNNING;
     if (action === "status") return statusOf(client);
@@ -74,7 +73,7 @@ export const openWindow: Subcommand = {
   async run(invocation) {
     const { home, root, env } = invocation;
     const hasDisplay = system.hasDisplay(env);
-    const running = await connectTo<Commands>(home().socket);
+    const running = await connectIfRunning<Commands>(home());
     if (!running && !hasDisplay) throw refusal("no-display");
     const client = running ?? await connectOrStart<Commands>({ home: home(), root, env });
     try {

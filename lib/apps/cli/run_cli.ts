@@ -1,5 +1,6 @@
 import arg from "arg";
 import { type Failure, Refusal } from "../../base/refusal.ts";
+import { explain } from "../../base/trouble.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
@@ -24,8 +25,8 @@ export async function runCli(argv: string[], root: string): Promise<number> {
     if (text) print(Deno.stdout, text);
     return output?.failed ? EXIT_CODES.failed : 0;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const { failure } = error;
+    const failure = explain(error)?.failure;
+    if (!failure) throw error;
     print(Deno.stderr, wantsJson ? JSON.stringify({ error: failure }) : `pond: ${failure.message}`);
     return EXIT_CODES[failure.kind];
   }

@@ -120,5 +120,5 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     shellRights,
   });
   const answer: Dispatcher = (call) => dispatch({ ...host, commands, shellRights }, call);
-  return { host, window, answer };
+  return { host, database, window, answer };
 }

@@ -47,11 +47,6 @@ export function ownCommands(host: OwnHost) {
   const { agents, changes, feed, home, hooks, install, loginShell, settings, sheets, tabs } = host;
   const { dismissed, preferences, shutDown, window } = host;
 
-  function setPreferences(changed: Parameters<PreferenceStore["set"]>[0]): void {
-    preferences.set(changed);
-    changes.notify();
-  }
-
   return {
     "daemon.status": command({
       wants: "see the daemon's status",
@@ -135,13 +130,19 @@ export function ownCommands(host: OwnHost) {
     "preferences.set": owners(
       "change your preferences",
       z.object(PREFERENCES).partial(),
-      setPreferences,
+      (changed) => {
+        preferences.set(changed);
+        changes.notify();
+      },
     ),
     /** `dark` is the theme in force, for programs that ask the terminal for its colours. */
     "view.set": owners(
       "change what the window shows",
       z.object({ selected: id.nullable(), dark: z.boolean() }).partial(),
-      setPreferences,
+      (changed) => {
+        preferences.note(changed);
+        changes.notify();
+      },
     ),
     "settings.assistiveGrants": owners(
       "change how grants are made",

@@ -1,5 +1,5 @@
 /** pond-ptyd's life, from taking its lock to its exit. */
-import type { Server } from "node:net";
+import type { DatabaseSync } from "node:sqlite";
 import arg from "arg";
 import { deadline, delay } from "../../base/async/deadline.ts";
 import { logFault, logTo, surviveRejections } from "../../base/log.ts";
@@ -7,20 +7,25 @@ import type { LifecycleHost } from "../../core/agents/host.ts";
 import { startAgent } from "../../core/agents/start.ts";
 import { clearLeftovers, stopAgent } from "../../core/agents/stop.ts";
 import { refusal } from "../../core/refusals.ts";
+import { settleDatabase } from "../../core/store/database.ts";
 import { findHome, homeAt, prepareHome } from "../../os/home.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import { takeLock } from "../../os/process/lock.ts";
 import { adoptAndReapOrphans } from "../../os/process/orphans.ts";
 import { revoke } from "../../os/process/own.ts";
 import { failureOf } from "../../protocol/answer.ts";
-import { inStartLock, startDaemon, type StartReport } from "../../protocol/start_daemon.ts";
+import {
+  inStartLock,
+  LOCK_WAIT_MS,
+  startDaemon,
+  type StartReport,
+} from "../../protocol/start_daemon.ts";
 import { assemble, type Wiring } from "./assemble.ts";
+import { keepHome } from "./keep_home.ts";
 import type { ShutDown } from "./own_commands.ts";
 import { listen } from "./server.ts";
 import { trimMemory } from "./trim_memory.ts";
 
-/** Long enough for a daemon that is stopping its agents to finish. */
-const LOCK_WAIT_MS = 15_000;
 const STOP_TIMEOUT_MS = 10_000;
 
 /** Prints one `StartReport`, then serves until it is told to stop. */
@@ -61,14 +66,15 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   const shutDown: ShutDown = (successor) => {
     if (stopping) return;
     stopping = true;
-    stop({ host, server, lock, successor })
+    stop({ host, database, kept, successor })
       .catch((error) => logFault("stopping", error)).finally(() => Deno.exit(0));
   };
   adoptAndReapOrphans();
-  const { host, window, answer } = assemble(wiring, { home, shutDown });
+  const { host, database, window, answer } = assemble(wiring, { home, shutDown });
   host.loginShell.get();
   await clearLeftovers(host);
   const server = await listen(host, answer);
+  const kept = keepHome({ home, clock: host.clock, lock, server, onLost: () => shutDown() });
   revoke("net");
   trimMemory(host);
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
@@ -84,23 +90,25 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   }
 }
 
-async function stop({ host, server, lock, successor }: {
+async function stop({ host, database, kept, successor }: {
   host: LifecycleHost;
-  server: Server;
-  lock: Deno.FsFile;
+  database: DatabaseSync;
+  kept: ReturnType<typeof keepHome>;
   successor?: { root: string };
 }): Promise<void> {
   const { home, hooks, agents, tabs, loginShell, install } = host;
   const active = agents.all.filter(({ isActive }) => isActive);
 
   async function stopAll(): Promise<void> {
-    server.close();
+    kept.stopListening();
     const stopped = agents.all.map((agent) => stopAgent(host, agent, "daemon-stopped"));
     await deadline(Promise.all(stopped), STOP_TIMEOUT_MS, () => new Error("An agent hangs."))
       .catch((error) => logFault("stopping agents", error));
     await Promise.all([...tabs.byAgent().values()].flat().map((tab) => tabs.close(tab)));
     await hooks.run("daemonStopping");
     install.removeCopy();
+    for (const agent of agents.all) if (agent.unsaved) agent.observe({});
+    settleDatabase(database);
     // Lets the reply to the request that asked for this go out.
     await delay(0);
   }
@@ -108,7 +116,7 @@ async function stop({ host, server, lock, successor }: {
   if (!successor) return stopAll();
   await inStartLock(home, async () => {
     await stopAll();
-    lock.close();
+    kept.unlock();
     const args = ["--window", ...active.flatMap(({ id }) => ["--resume", id])];
     await startDaemon({ home, root: successor.root, env: loginShell.starter, args });
   });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server, type Socket } from "node:net";
 import { logFault } from "../../base/log.ts";
 import type { Refusal } from "../../base/refusal.ts";
+import { requireDescriptors, troubleOf, troubleWriting } from "../../base/trouble.ts";
 import { surroundingsOf } from "../../core/agents/surroundings.ts";
 import { type Caller, callerKey, identify } from "../../core/callers/identify.ts";
 import { Quotas } from "../../core/callers/quotas.ts";
@@ -13,6 +14,8 @@ import { Connection } from "../../protocol/connection.ts";
 import type { Dispatcher } from "./dispatch.ts";
 
 const MAX_CONNECTIONS = 4096;
+/** With fewer to spare, a caller could be neither identified nor served. */
+const SPARE_DESCRIPTORS = 4;
 
 /** Serves ptyd.sock. Nothing that connects here is ever the owner. */
 export async function listen(
@@ -38,6 +41,7 @@ export async function listen(
       }
     });
     try {
+      requireDescriptors(SPARE_DESCRIPTORS);
       socket.on("close", quotas.take(first, "connections"));
     } catch (error) {
       connection.refuse(error as Refusal);
@@ -47,8 +51,9 @@ export async function listen(
   await Deno.remove(host.home.socket).catch(() => {});
   const server = createServer(serve);
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(host.home.socket), "listening").catch(() => {
-    throw refusal("home-unusable", "The Pond folder cannot hold a socket.");
+  await once(server.listen(host.home.socket), "listening").catch((error) => {
+    throw troubleOf(error) ?? troubleWriting(host.home.root) ??
+      refusal("home-unusable", "The Pond folder cannot hold a socket.");
   });
   // Deno leaves this one open in children, which could then answer callers in the daemon's place.
   closeOnExec(descriptorOf(server));

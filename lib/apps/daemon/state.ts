@@ -1,5 +1,6 @@
 /** All that the window shows, but for terminals and the feed. */
 import { basename } from "node:path";
+import type { Failure } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
 import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
@@ -17,6 +18,13 @@ const UPGRADED: Notice = {
   action: "restart",
   dismissible: true,
 };
+
+const unsavedNotice = ({ message }: Failure): Notice => ({
+  id: "unsaved",
+  text: `Pond cannot save what its agents are doing, and keeps trying. ${message}`,
+  action: null,
+  dismissible: false,
+});
 
 export interface AgentState extends AgentView, Joined<"agentState"> {
   /** Empty for an agent that has not run since the daemon started. */
@@ -68,7 +76,9 @@ export function stateOf(sources: StateSources): State {
   const repos = new Set([...projects.repos, ...agents.all.map(({ record }) => record.repo)]);
   const slices = <Key extends string>(of: (feature: Feature) => object | undefined): Joined<Key> =>
     Object.assign({}, ...features.map(of));
+  const unsaved = agents.all.find((agent) => agent.unsaved)?.unsaved;
   const notices = [
+    unsaved && unsavedNotice(unsaved),
     settings.notice,
     install.isOutdated && UPGRADED,
     ...features.map((feature) => feature.notice?.()),

@@ -4,12 +4,13 @@ import type { Feature, Needs } from "../../core/feature.ts";
 import { COMPUTER_USE } from "../../features/computer/settings.ts";
 import type { DaemonFacts } from "./api.ts";
 import { lookForClaude } from "./look_for_claude.ts";
+import { ownTrouble } from "./own_trouble.ts";
 
-export const DOCTOR_NEEDS = ["loginShell", "settings"] as const;
+export const DOCTOR_NEEDS = ["database", "loginShell", "settings"] as const;
 
 export type DoctorCalls = CallsOf<ReturnType<typeof doctorFeature>["commands"]>;
 
-export function doctorFeature({ loginShell, settings }: Needs<typeof DOCTOR_NEEDS>) {
+export function doctorFeature({ database, loginShell, settings }: Needs<typeof DOCTOR_NEEDS>) {
   const commands = {
     "doctor.facts": command({
       wants: "check Pond's setup",
@@ -21,6 +22,7 @@ export function doctorFeature({ loginShell, settings }: Needs<typeof DOCTOR_NEED
           claude: await lookForClaude(loginShell, settings.cliPath(CLAUDE.id)),
           seal: settings.seal,
           computerUse: settings.get(COMPUTER_USE) === "on",
+          trouble: await ownTrouble(database),
         };
       },
     }),

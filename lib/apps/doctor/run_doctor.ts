@@ -1,4 +1,5 @@
 import { systemClock } from "../../base/async/clock.ts";
+import { troubleOf } from "../../base/trouble.ts";
 import { CLAUDE } from "../../clis/claude/claude.ts";
 import type { Invocation, Output } from "../../core/callers/subcommand.ts";
 import { starterEnvironment } from "../../os/process/environment.ts";
@@ -46,7 +47,11 @@ export async function runDoctor({ home, root, env, has }: Invocation): Promise<O
 async function runCheck(
   [name, check]: [string, () => Finding | Promise<Finding>],
 ): Promise<Finding & { name: string }> {
-  const broke = () =>
-    fail("The check could not run.", `See that /tmp is writable and has room. If so: ${REPORT_IT}`);
+  const broke = (error: unknown) =>
+    fail(
+      "The check could not run.",
+      troubleOf(error)?.failure.message ??
+        `See that /tmp is writable and has room. If so: ${REPORT_IT}`,
+    );
   return { name, ...await Promise.try(check).catch(broke) };
 }

@@ -32,7 +32,7 @@ export function claudeFeature(
         // /clear and /resume move it to another conversation, but never into another agent's.
         const isFree = !agents.all.some(({ record }) => record.conversation === sessionId);
         if (sessionId && isFree && (event === "SessionStart" || event === "UserPromptSubmit")) {
-          agent.save({ conversation: sessionId });
+          agent.observe({ conversation: sessionId });
         }
         agent.live?.run.observe({ from: "hook", state: readHook(event, backgroundTasks) });
       },

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
-import { logFault } from "../../base/log.ts";
+import type { Failure } from "../../base/refusal.ts";
 import { RefName } from "../../base/text/checked.ts";
 import { visible } from "../../base/text/visible.ts";
 import type { Home } from "../../os/home.ts";
+import { failureOf } from "../../protocol/answer.ts";
 import { branchOnDisk } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
@@ -40,6 +41,8 @@ function endedAs(
   };
   return states[ending];
 }
+
+const SAVE_AGAIN_MS = 2000;
 
 const FEED_WORDS: Record<Status, string> = {
   "starting": "Starting.",
@@ -89,6 +92,9 @@ export class Agent {
   progress: string | null = null;
   /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
   isLeaving = false;
+  /** Why the stored record is behind this one. */
+  unsaved: Failure | null = null;
+  #cancelRetry?: () => void;
   #state: StatusAndReason;
   #warnings: string[] = [];
 
@@ -154,26 +160,37 @@ export class Agent {
     this.host.changes.notify();
   }
 
-  /** A full disk must not stop agents from being run and stopped, so this never throws. */
+  /** For what was asked for. Throws, and changes nothing, unless it is stored. */
   save(changed: Partial<AgentRecord>): void {
-    this.record = { ...this.record, ...changed };
-    try {
-      this.host.records.update(this.record);
-    } catch (error) {
-      logFault("saving an agent", error);
-    }
+    const record = { ...this.record, ...changed };
+    this.host.records.update(record);
+    this.record = record;
+    this.unsaved = null;
     this.host.changes.notify();
+  }
+
+  /** For what has happened already, such as a stop. Never throws, and tries until it is stored. */
+  observe(changed: Partial<AgentRecord>): void {
+    this.record = { ...this.record, ...changed };
+    this.#cancelRetry?.();
+    try {
+      this.save({});
+    } catch (error) {
+      this.unsaved ??= failureOf(error);
+      this.#cancelRetry = this.host.clock.after(SAVE_AGAIN_MS, () => this.observe({}));
+      this.host.changes.notify();
+    }
   }
 
   /** For a worktree that has lost what was copied into it and what its setup made. */
   needSetup(): void {
-    if (!this.record.isForeign) this.save({ setupDue: 1 });
+    if (!this.record.isForeign) this.observe({ setupDue: 1 });
   }
 
   /** The agent may have renamed its branch, or switched to another. */
   followBranch(): void {
     const branch = RefName.safeParse(branchOnDisk(this.worktree)).data;
-    if (branch && branch !== this.record.branch) this.save({ branch });
+    if (branch && branch !== this.record.branch) this.observe({ branch });
   }
 
   setStatus(state: StatusAndReason, ending: Ending | null = null): void {
@@ -182,11 +199,13 @@ export class Agent {
     this.#state = state;
     this.followBranch();
     this.host.feed.add(this.id, "status", `${FEED_WORDS[status]} ${reason ?? ""}`.trim());
-    this.save({ ending, statusSince: new Date(this.host.clock.now()).toISOString() });
+    this.observe({ ending, statusSince: new Date(this.host.clock.now()).toISOString() });
     if (status !== "working" && status !== "starting") this.host.hooks.run("turnEnded", this);
   }
 
+  /** Throws if it is archived or restored and that cannot be stored. */
   end(ending: Ending): void {
+    if (ending === "archived" || this.status === "archived") this.save({ ending });
     this.live = null;
     this.setStatus(endedAs(ending, this.cli), ending);
   }

@@ -101,18 +101,25 @@ async function register(
       branch,
     ]);
   }
-  const agent = agents.add({
-    title,
-    repo,
-    folder: `${group}/${free.name}`,
-    adopted: from.adopted ?? null,
-    branch,
-    madeBranch: from.branch ? null : branch,
-    base: from.base,
-    prompt: prompt ?? null,
-    port,
-    setupDue: from.adopted || from.isForeign ? 0 : 1,
-    isForeign: from.isForeign ? 1 : 0,
+  const agent = await Promise.try(() =>
+    agents.add({
+      title,
+      repo,
+      folder: `${group}/${free.name}`,
+      adopted: from.adopted ?? null,
+      branch,
+      madeBranch: from.branch ? null : branch,
+      base: from.base,
+      prompt: prompt ?? null,
+      port,
+      setupDue: from.adopted || from.isForeign ? 0 : 1,
+      isForeign: from.isForeign ? 1 : 0,
+    })
+  ).catch(async (error) => {
+    if (!from.branch || from.branch.tracks) {
+      await project.ask(["update-ref", "-d", `refs/heads/${branch}`, from.commit]);
+    }
+    throw error;
   });
   agent.setStatus({ status: "starting", reason: null });
   return agent;

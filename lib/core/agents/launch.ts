@@ -58,7 +58,7 @@ export async function launch(
   run.changes.listen(() => {
     if (run.turns > 0 && agent.record.prompt !== null) {
       agent.firstPrompt = undefined;
-      agent.save({ prompt: null });
+      agent.observe({ prompt: null });
     }
     agent.setStatus(run.state);
   });

@@ -73,7 +73,7 @@ export function startAgent(
           agent.end("setup-failed");
           return true;
         }
-        agent.save({ setupAt: host.clock.now() });
+        agent.observe({ setupAt: host.clock.now() });
       }
       agent.save({ setupDue: 0 });
       await launch(host, agent, { installed, repoSettings, size: options.size });

@@ -51,6 +51,6 @@ export async function clearLeftovers({ agents, home }: LifecycleHost): Promise<v
     await endTree({ marks: agents.all.map(({ id }) => `${AGENT_MARK}=${id}`) });
   }
   for (const agent of agents.all) {
-    if (agent.record.ending === null) agent.save({ ending: "daemon-stopped" });
+    if (agent.record.ending === null) agent.observe({ ending: "daemon-stopped" });
   }
 }

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
+import { troubleOf } from "../../base/trouble.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import type { ProcessInfo } from "../../os/platform/kernel_api.ts";
 import { ownChild } from "../../os/process/children.ts";
@@ -43,8 +45,9 @@ export class Tab {
     };
     try {
       this.terminal = new Terminal({ ...options, onOutput });
-    } catch {
-      throw refusal("terminal-failed");
+    } catch (error) {
+      throw troubleOf(error) ??
+        refusal(existsSync(options.cwd) ? "terminal-failed" : "no-worktree");
     }
     ownChild(this.terminal.pid, this.terminal.exited);
     this.leader = kernel.process(this.terminal.pid);

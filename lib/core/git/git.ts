@@ -22,7 +22,6 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const CAUSES: [RegExp, Failure][] = [
   [/dubious ownership|unsafe repository/, REFUSALS["git-ownership"]],
   [/not a git repository/, REFUSALS["not-a-repo"]],
-  [/No space left on device|Disk quota exceeded/, REFUSALS["git-no-space"]],
   [/filter.* failed|git-lfs/, REFUSALS["git-filter"]],
   [/already (checked out|used by worktree) at/, REFUSALS["branch-in-use"]],
   [/\.lock': File exists/, REFUSALS["git-locked"]],
@@ -31,7 +30,16 @@ const CAUSES: [RegExp, Failure][] = [
     /failed to sign|gpg failed|Couldn't (load public key|sign)|failed to write commit object|needs to be (set|configured)/,
     REFUSALS["git-signing"],
   ],
-  [/Permission denied|Read-only file system/, REFUSALS["git-permission"]],
+  [/Permission denied|insufficient permission/, REFUSALS["git-permission"]],
+  // Git gives no reason when it has opened a file and then cannot write to it.
+  [
+    /Out of diskspace|couldn't write '|unable to write (file|new.index)|failed to write new config/,
+    REFUSALS["disk-full"],
+  ],
+  [
+    /object .* is (empty|corrupt)|index file (corrupt|smaller)|bad config line/,
+    REFUSALS["git-damaged"],
+  ],
   [/xcrun: error|xcode-select/, REFUSALS["git-missing"]],
 ];
 
@@ -161,7 +169,7 @@ export class Git {
     return files;
   }
 
-  #run(args: string[], options: GitOptions): Promise<Ran> {
+  async #run(args: string[], options: GitOptions): Promise<Ran> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, config = [], input, asUser } = options;
     const env = { ...gitEnvironment(this.login), ...options.env };
     const settings = [NO_MONITOR, ...config];
@@ -181,7 +189,10 @@ export class Git {
       env[`GIT_CONFIG_KEY_${index}`] = key;
       env[`GIT_CONFIG_VALUE_${index}`] = value;
     });
-    return run(GIT, { args, cwd: this.folder, env, input, timeoutMs, maxBytes: MAX_OUTPUT_BYTES });
+    const limits = { timeoutMs, maxBytes: MAX_OUTPUT_BYTES };
+    const ran = await run(GIT, { args, cwd: this.folder, env, input, ...limits });
+    if (ran.trouble) throw ran.trouble;
+    return ran;
   }
 }
 

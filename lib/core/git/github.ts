@@ -145,12 +145,13 @@ export class GitHub {
   async #gh([verb, ...args]: string[], input?: string): Promise<string> {
     const program = findProgram("gh", this.login);
     if (!program) throw refusal("gh-missing");
-    const { end, stdout, stderr } = await run(program, {
+    const { end, stdout, stderr, trouble } = await run(program, {
       ...LIMITS,
       args: ["pr", verb, `--repo=${this.slug}`, ...args],
       env: ghEnvironment(this.login, this.target.host),
       input,
     });
+    if (trouble) throw trouble;
     if (end !== 0) {
       throw refusal(CAUSES.find(([pattern]) => pattern.test(stderr))?.[1] ?? "gh-failed");
     }

@@ -85,8 +85,8 @@ export class AgentRecords {
   }
 
   remove(id: string): void {
-    this.database.prepare("DELETE FROM agents WHERE id = ?").run(id);
     this.database.prepare("DELETE FROM feed WHERE agent = ?").run(id);
+    this.database.prepare("DELETE FROM agents WHERE id = ?").run(id);
   }
 
   projects(): string[] {

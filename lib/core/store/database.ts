@@ -1,5 +1,8 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Refusal } from "../../base/refusal.ts";
+import { explainDatabasesIn, troubleOf } from "../../base/trouble.ts";
 import { refusal } from "../refusals.ts";
 
 /** Step N takes the schema from version N to N + 1. A released step is never edited. */
@@ -62,20 +65,57 @@ const BUSY_TIMEOUT_MS = 1000;
 /** Opens and migrates the state. Agents can edit this file, so readers check all that they read. */
 export function openDatabase(path: string): DatabaseSync {
   let database: DatabaseSync | undefined;
+  explainDatabasesIn(dirname(path));
+  requireWritable(path);
   try {
     database = new DatabaseSync(path);
     database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA trusted_schema = OFF`);
     const version = Number(database.prepare("PRAGMA user_version").get()!.user_version);
     if (version > MIGRATIONS.length) throw refusal("data-newer");
+    requireSound(database);
     database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     for (let step = version; step < MIGRATIONS.length; step++) {
       database.exec(`BEGIN; ${MIGRATIONS[step]}; PRAGMA user_version = ${step + 1}; COMMIT`);
     }
     return database;
   } catch (error) {
+    // Asked first, since closing frees the room and the descriptors that may have been lacking.
+    const known = error instanceof Refusal ? error : troubleOf(error);
     database?.close();
-    throw error instanceof Refusal ? error : refusal("data-unreadable");
+    throw known ?? refusal("data-unreadable");
   }
+}
+
+/** Throws what is wrong with a database that is open, as the disk has it now. */
+export function checkDatabase(database: DatabaseSync): void {
+  requireWritable(database.location()!);
+  database.exec("PRAGMA shrink_memory");
+  requireSound(database);
+}
+
+/** Leaves everything in the one file, so that it can be moved or replaced. */
+export function settleDatabase(database: DatabaseSync): void {
+  try {
+    database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch {
+    // As on a full disk. The next daemon reads the log.
+  }
+}
+
+/** SQLite would open such a file for reading, and say nothing until the first write. */
+function requireWritable(path: string): void {
+  for (const file of [path, `${path}-wal`, `${path}-shm`].filter(existsSync)) {
+    try {
+      accessSync(file, constants.R_OK | constants.W_OK);
+    } catch (error) {
+      throw troubleOf(error) ?? refusal("data-read-only");
+    }
+  }
+}
+
+function requireSound(database: DatabaseSync): void {
+  const [{ quick_check: verdict }] = database.prepare("PRAGMA quick_check(1)").all();
+  if (verdict !== "ok") throw refusal("data-unreadable");
 }
 
 /** Runs a write that must survive a power cut. Other writes survive a crash, and are quicker. */

@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Clock } from "../../base/async/clock.ts";
 import { FEED_ENTRIES_EACH, FEED_PAGE } from "../../base/limits.ts";
 import { logFault } from "../../base/log.ts";
+import { troubleOf } from "../../base/trouble.ts";
 
 export interface FeedEntry {
   /** Rises with time. */
@@ -37,7 +38,7 @@ export class Feed {
     try {
       this.onEntry(Entry.parse(this.#insert(agent, kind, text)));
     } catch (error) {
-      logFault("feed", error);
+      if (!troubleOf(error)) logFault("feed", error);
     }
   }
 

@@ -2,6 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../base/limits.ts";
 import { AgentId } from "../../base/text/checked.ts";
+import { troubleOf } from "../../base/trouble.ts";
 
 /** Choices that grant nothing, so they need no seal. */
 export interface Preferences {
@@ -44,5 +45,15 @@ export class PreferenceStore {
     const save = this.database.prepare("INSERT OR REPLACE INTO preferences VALUES (?, ?)");
     for (const [name, value] of Object.entries(changed)) save.run(name, JSON.stringify(value));
     this.values = { ...this.values, ...changed };
+  }
+
+  /** For what the window shows, which holds even on a disk that takes nothing. */
+  note(changed: Partial<Values>): void {
+    this.values = { ...this.values, ...changed };
+    try {
+      this.set(changed);
+    } catch (error) {
+      if (!troubleOf(error)) throw error;
+    }
   }
 }

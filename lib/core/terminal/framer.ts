@@ -1,13 +1,12 @@
 import { MAX_COLS } from "../../base/limits.ts";
 import { ByteBuffer } from "./byte_buffer.ts";
+import { MAX_COMBINING_MARKS } from "./cap_marks.ts";
 import { UNICODE } from "./unicode.ts";
 
 /** A longer OSC or DCS string is dropped. */
 export const MAX_STRING_BYTES = 64 * 1024;
 /** A longer escape sequence of any other kind is cut off, and its rest shows as text. */
 export const MAX_SEQUENCE_BYTES = 1024;
-/** Zero-width characters in a row. Later ones are dropped. */
-export const MAX_COMBINING_MARKS = 32;
 
 const BEL = 0x07;
 const CAN = 0x18;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Framer, MAX_COMBINING_MARKS, MAX_SEQUENCE_BYTES, MAX_STRING_BYTES } from "./framer.ts";
+import { MAX_COMBINING_MARKS } from "./cap_marks.ts";
+import { Framer, MAX_SEQUENCE_BYTES, MAX_STRING_BYTES } from "./framer.ts";
 import { anyOutput, check, cuts, pieces } from "./testing/streams.ts";
 import { Window } from "./testing/window.ts";
 

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { ReadStream } from "node:tty";
 import nodePty from "node-pty";
+import { requireDescriptors } from "../../base/trouble.ts";
 import {
   closeDescriptor,
   closeOnExec,
@@ -10,6 +11,7 @@ import {
   readSome,
   writeSome,
 } from "../../os/platform/descriptors.ts";
+import { whyNoFork } from "../../os/platform/errno.ts";
 import { checkProgram } from "./check_program.ts";
 import { holdSpawnHelper } from "./spawn_helper.ts";
 import { takeTurn } from "./turns.ts";
@@ -19,6 +21,8 @@ import type { Exit, Program, Size } from "./types.ts";
 const READ_BYTES = 4096;
 /** More than a kernel buffers. It ends the last read when a leftover process goes on printing. */
 const MAX_LAST_OUTPUT_BYTES = 256 * 1024;
+/** No terminal takes the last of these. Answering callers, git and stopping agents need them. */
+const SPARE_DESCRIPTORS = 40;
 
 /**
  * node-pty's binding. Its wrapper cannot write under Deno, reads without ever yielding to other
@@ -77,22 +81,9 @@ export class Pty {
 
   constructor(program: Program, size: Size, reader: Reader) {
     checkProgram(program);
-    const { file, args, cwd } = program;
-    const env = Object.entries({ TERM: "xterm-256color", ...program.env, PWD: cwd });
+    requireDescriptors(SPARE_DESCRIPTORS);
     const exit = Promise.withResolvers<Exit>();
-    const { fd, pid } = binding.fork(
-      file,
-      args,
-      env.map((pair) => pair.join("=")),
-      cwd,
-      size.cols,
-      size.rows,
-      -1,
-      -1,
-      true,
-      spawnHelper(),
-      (code, signal) => exit.resolve({ code, signal }),
-    );
+    const { fd, pid } = fork(program, size, exit.resolve);
     this.pid = pid;
     this.#reader = reader;
     this.#fd = null;
@@ -150,5 +141,18 @@ export class Pty {
     const count = this.#fd === null ? ENDED : readSome(this.#fd, readBuffer);
     if (count > 0) this.#reader.data(readBuffer.subarray(0, count));
     return count;
+  }
+}
+
+function fork(program: Program, { cols, rows }: Size, onExit: (exit: Exit) => void) {
+  const { file, args, cwd } = program;
+  const env = Object.entries({ TERM: "xterm-256color", ...program.env, PWD: cwd })
+    .map((pair) => pair.join("="));
+  const helper = spawnHelper();
+  const exited = (code: number, signal: number) => onExit({ code, signal });
+  try {
+    return binding.fork(file, args, env, cwd, cols, rows, -1, -1, true, helper, exited);
+  } catch (error) {
+    throw whyNoFork() ?? error;
   }
 }

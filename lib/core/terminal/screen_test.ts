@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { HISTORY_LINES } from "../../base/limits.ts";
+import { MAX_COMBINING_MARKS } from "./cap_marks.ts";
 import { BLOCK_BYTES, MAX_HISTORY_BYTES } from "./history.ts";
 import { Screen } from "./screen.ts";
 import {
@@ -245,4 +246,12 @@ Deno.test("rows tell dim text from bright, and keep a no-break space", () => {
     bright: "  x",
   }]);
   assert.deepEqual(pair.screen.cursor, { x: 3, y: 1 });
+});
+
+Deno.test("no cell takes marks without end, from wide characters that do not fit or from a repeat", () => {
+  for (const output of [`a修${"修\u0301".repeat(500)}`, "a修\u0301\x1b[999b"]) {
+    const screen = new Screen({ cols: 4, rows: 2 }, { dark: () => true }, () => {});
+    screen.write(new TextEncoder().encode(`\x1b[?7l${output}`));
+    assert.equal(screen.text(), `a修${"\u0301".repeat(MAX_COMBINING_MARKS)}`);
+  }
 });

@@ -6,6 +6,7 @@ import type { Terminal as Xterm } from "@xterm/headless";
 // The package's `module` field names a file that it does not ship, which stops `deno bundle`.
 import headless from "@xterm/headless/lib-headless/xterm-headless.js";
 import { HISTORY_LINES } from "../../base/limits.ts";
+import { capMarks } from "./cap_marks.ts";
 import type { Size } from "./types.ts";
 import { UNICODE } from "./unicode.ts";
 
@@ -191,6 +192,7 @@ export class Emulator {
     this.xterm.unicode.activeVersion = UNICODE.version;
     this.#core = (this.xterm as unknown as { _core: Core })._core;
     this.#onLeave = onLeave;
+    capMarks(this.xterm);
 
     const buffers = this.#core._bufferService;
     const scroll = buffers.scroll.bind(buffers);

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename } from "node:path";
+import { troubleOf } from "../../base/trouble.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
@@ -68,8 +69,8 @@ export async function pack(
   await archive.write({ ...manifest, ...droppable?.manifest });
   if (wasMissing) await Deno.mkdir(archive.files);
   else {
-    await Deno.rename(agent.worktree, archive.files).catch(() => {
-      throw refusal("archive-unmovable");
+    await Deno.rename(agent.worktree, archive.files).catch((error) => {
+      throw troubleOf(error) ?? refusal("archive-unmovable");
     });
   }
   const leaving = await recordInTransit(project, agent);

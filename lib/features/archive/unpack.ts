@@ -85,7 +85,7 @@ async function putRecordBack(
     if (branch !== manifest.branch) {
       await writePointer(`${arriving}/HEAD`, `ref: refs/heads/${branch}`);
     }
-    agent.save(branch === manifest.branch ? { branch } : { branch, madeBranch: branch });
+    agent.observe(branch === manifest.branch ? { branch } : { branch, madeBranch: branch });
   }
   await Deno.mkdir(records, { recursive: true });
   await Deno.rename(arriving, record);

@@ -91,5 +91,5 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
     scratch: host.home.scratch,
   });
   await advanceBranch(project, { branch: base, from, to });
-  agent.save({ ownCommit: head });
+  agent.observe({ ownCommit: head });
 }

@@ -102,7 +102,7 @@ export class MarkKeeper {
     const branch = RefName.safeParse(found.position.branch).data ?? record.branch;
     const ownCommit = found.marks.ahead > 0 ? found.position.head : record.ownCommit;
     if (branch !== record.branch || ownCommit !== record.ownCommit) {
-      agent.save({ branch, ownCommit });
+      agent.observe({ branch, ownCommit });
     }
   }
 

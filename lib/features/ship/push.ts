@@ -64,7 +64,7 @@ export async function pushAndDraft(
     throw refusal("changed-meanwhile");
   }
   await push(now, { remote, branch, commit: head });
-  agent.save({ branch });
+  agent.observe({ branch });
   if (!github) return refusal("not-github").message;
   if (!wantsDraft) return null;
   return github.createDraft({ branch, base: into, title, body }).then(

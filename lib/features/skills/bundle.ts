@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { isWithin, realPath } from "../../base/paths.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { visible } from "../../base/text/visible.ts";
+import { troubleOf } from "../../base/trouble.ts";
 import { MAX_BUNDLE_BYTES, MAX_BUNDLE_DEPTH, MAX_BUNDLE_FILES } from "./limits.ts";
 import { refusal, type RefusalCode } from "./refusals.ts";
 
@@ -55,7 +56,7 @@ export async function readBundle(folder: string): Promise<Bundle> {
     const root = await Deno.realPath(folder);
     await walk(root, root, []);
   } catch (error) {
-    throw error instanceof Refusal ? error : refusal("skill-unreadable");
+    throw error instanceof Refusal ? error : troubleOf(error) ?? refusal("skill-unreadable");
   }
   return files.sort((a, b) => a.path < b.path ? -1 : 1);
 }

@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { makeParents } from "../../base/files.ts";
 import { isWithin, isWithinAny } from "../../base/paths.ts";
 import { InnerPath } from "../../base/text/checked.ts";
+import { troubleOf } from "../../base/trouble.ts";
 import { readBlobs } from "../../core/git/blobs.ts";
 import { Git, REMOTE_CAUSES } from "../../core/git/git.ts";
 import type { Environment } from "../../os/platform/system.ts";
@@ -54,8 +55,8 @@ export async function download(
         const options = { createNew: true, mode: mode === "100755" ? 0o755 : 0o644 };
         await Deno.writeFile(root + path, contents[index], options);
       }
-    } catch {
-      throw refusal("skill-odd-file");
+    } catch (error) {
+      throw troubleOf(error) ?? refusal("skill-odd-file");
     }
   }
   return under ? `${root}/${under}` : root;

@@ -1,12 +1,10 @@
 /** Non-blocking descriptors through libc. Not yet run on macOS. */
 import type { Server, Socket } from "node:net";
-import { errno } from "./errno.ts";
+import { EAGAIN, errno } from "./errno.ts";
 import { LIBC_PATH } from "./libc_path.ts";
 
-/** From <sys/errno.h> and <sys/filio.h> on macOS, and <errno.h> and <asm/ioctls.h> on Linux. */
-const SYSTEM = Deno.build.os === "darwin"
-  ? { EAGAIN: 35, FIOCLEX: 0x20006601n }
-  : { EAGAIN: 11, FIOCLEX: 0x5451n };
+/** From <sys/filio.h> on macOS, and <asm/ioctls.h> on Linux. */
+const FIOCLEX = Deno.build.os === "darwin" ? 0x20006601n : 0x5451n;
 
 const EINTR = 4;
 const F_GETFD = 1;
@@ -27,7 +25,7 @@ const libc = Deno.dlopen(LIBC_PATH, {
 export const ENDED = -1;
 
 function afterFailure(): number {
-  return errno[0] === SYSTEM.EAGAIN || errno[0] === EINTR ? 0 : ENDED;
+  return errno[0] === EAGAIN || errno[0] === EINTR ? 0 : ENDED;
 }
 
 /** Returns how many bytes it read: 0 when none are ready, or `ENDED`. */
@@ -45,7 +43,7 @@ export function writeSome(fd: number, bytes: Uint8Array): number {
 /** Keeps `fd` from every program that this process starts later. */
 export function closeOnExec(fd: number): void {
   // Not fcntl: its third argument is variadic, which FFI passes wrongly on Apple silicon.
-  if (libc.ioctl(fd, SYSTEM.FIOCLEX) !== 0) throw new Error(`ioctl failed with errno ${errno[0]}`);
+  if (libc.ioctl(fd, FIOCLEX) !== 0) throw new Error(`ioctl failed with errno ${errno[0]}`);
 }
 
 /** Returns a second descriptor for the same open file, closed on exec. */

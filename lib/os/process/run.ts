@@ -1,6 +1,10 @@
 import { Buffer } from "node:buffer";
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import type { Refusal } from "../../base/refusal.ts";
+import { troubleIn, troubleOf } from "../../base/trouble.ts";
 import { type Environment, system } from "../platform/system.ts";
+import { refusal } from "../refusals.ts";
 import { ownChild, signal } from "./children.ts";
 import { isProgram } from "./find_program.ts";
 
@@ -20,15 +24,21 @@ export interface Ran {
   end: number | "not-started" | "timeout" | "too-large" | "complete";
   stdout: Buffer;
   stderr: string;
+  /** Set when it failed for what the computer lacks. Its failure then answers no question. */
+  trouble: Refusal | null;
 }
 
 const MAX_STDERR_LENGTH = 16 * 1024;
+/** What git passes on from a server is about that computer. */
+const FROM_ELSEWHERE = /^remote: .*/gm;
 
 /** Runs a program with no terminal, in a session of its own, which is killed past a limit. */
 export function run(program: string, options: RunOptions): Promise<Ran> {
   const { timeoutMs, maxBytes, input, isComplete } = options;
-  return new Promise((resolve) => {
+  return new Promise<Ran>((resolve, reject) => {
     const child = spawnInSession(program, options);
+    child.on("error", reject);
+    if (child.pid === undefined) return;
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";
@@ -40,11 +50,10 @@ export function run(program: string, options: RunOptions): Promise<Ran> {
         signal(-child.pid!, "SIGKILL");
       }
       for (const stream of child.stdio) stream?.destroy();
-      resolve({ end, stdout: Buffer.concat(chunks), stderr });
+      const trouble = end === 0 ? null : troubleIn(stderr.replace(FROM_ELSEWHERE, ""));
+      resolve({ end, stdout: Buffer.concat(chunks), stderr, trouble });
     };
     const timer = setTimeout(() => finish("timeout"), timeoutMs);
-    child.on("error", () => finish("not-started"));
-    if (child.pid === undefined) return;
     ownChild(child.pid, new Promise((exited) => child.on("exit", exited)));
     child.on("close", (code) => finish(code ?? -1));
     child.stdout.on("data", (chunk: Buffer) => {
@@ -56,7 +65,12 @@ export function run(program: string, options: RunOptions): Promise<Ran> {
     child.stderr.on("data", (chunk) => stderr = (stderr + chunk).slice(-MAX_STDERR_LENGTH));
     // A program need not read its input.
     child.stdin.on("error", () => {}).end(input);
-  });
+  }).catch((error) => ({
+    end: "not-started",
+    stdout: Buffer.of(),
+    stderr: "",
+    trouble: troubleOf(error) ?? (existsSync(options.cwd) ? null : refusal("no-folder")),
+  }));
 }
 
 /**

@@ -1,7 +1,8 @@
 /** The Pond folder, the daemon, and what only the daemon knows. */
 import { deadline } from "../../../base/async/deadline.ts";
-import type { Refusal } from "../../../base/refusal.ts";
+import { Refusal } from "../../../base/refusal.ts";
 import { versionIn } from "../../../base/text/version.ts";
+import { troubleOf, troubleWriting } from "../../../base/trouble.ts";
 import { VERSION } from "../../../base/version.ts";
 import { isRefusal, refusal } from "../../../core/refusals.ts";
 import type { ComputerCalls } from "../../../features/computer/daemon.ts";
@@ -33,6 +34,8 @@ export function checkFolder(home: () => Home): Finding {
   try {
     ({ root } = home());
     prepareHome(home());
+    const trouble = troubleWriting(root);
+    if (trouble) return fail("The Pond folder takes no new file.", sentenceOf(trouble));
     return ok("The Pond folder is private and writable.");
   } catch (error) {
     const fix = sentenceOf(error);
@@ -68,6 +71,12 @@ export function checkDaemon(visit: Visit | null): Finding {
       `It runs another build of Pond (${versionIn(status.version)}).`,
       "Run `pond daemon restart`, which resumes your agents.",
     );
+  }
+  if (visit.facts?.trouble) {
+    return fail("It runs, and cannot do its work.", sentenceOf(new Refusal(visit.facts.trouble)));
+  }
+  if (client && troubleOf(error)) {
+    return fail("It runs, and cannot do its work.", sentenceOf(error));
   }
   if (!error) return ok("It runs and answers.");
   const isSilent = client || isRefusal(error, "daemon-silent");

@@ -1,4 +1,6 @@
+import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { troubleWriting } from "../../../base/trouble.ts";
 import { type Bytes, concat, fromUtf8, toUtf8, uint } from "../../../protocol/wire/bytes.ts";
 import { toJson } from "../../../protocol/wire/json.ts";
 import { cipher, label, NONCE_BYTES, randomBytes } from "../../../protocol/wire/suite.ts";
@@ -29,8 +31,10 @@ export class Rows {
       this.#database = database = new DatabaseSync(path);
       this.#migrate();
     } catch (cause) {
+      const trouble = troubleWriting(dirname(path));
       database?.close();
       if (cause instanceof FriendsError) throw cause;
+      if (trouble) throw trouble;
       throw new FriendsError(
         `Could not open ${path}. Moving it away keeps your friends and loses what was queued.`,
         { cause },
