@@ -5,7 +5,7 @@
  */
 import { existsSync, rmSync } from "node:fs";
 import { Git } from "../../lib/core/git/git.ts";
-import { Connection } from "../../lib/protocol/connection.ts";
+import { Channel } from "../../lib/protocol/channel.ts";
 import { AgentRecords } from "../../lib/core/store/agent_records.ts";
 
 const FUSE = `${Deno.env.get("HOME")}/steps-left`;
@@ -19,8 +19,8 @@ function step() {
   Deno.kill(Deno.pid, "SIGKILL");
 }
 
-const { send } = Connection.prototype;
-Connection.prototype.send = function (message) {
+const { send } = Channel.prototype;
+Channel.prototype.send = function (message) {
   if ("result" in message || "error" in message) rmSync(FUSE, { force: true });
   send.call(this, message);
 };
