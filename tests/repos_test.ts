@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { findProgram } from "../lib/os/process/find_program.ts";
-import { plain } from "./support/work.ts";
+import { facts, granted, ownedAgent, plain } from "./support/work.ts";
 import { quote, worldTest } from "./support/world.ts";
 
 const read = (path) => Deno.readTextFileSync(path);
@@ -270,3 +270,79 @@ worldTest("resuming remakes a worktree that was removed by hand", plain, async (
   await world.json(["resume", id]);
   assert.equal(read(`${worktree}/work.txt`), "kept");
 });
+
+worldTest("a format or a rule that stops git is named", plain, async (world) => {
+  world.git(world.home, "clone", "--quiet", "--bare", world.repo, "bare.git");
+  world.git(world.home, "config", "--global", "safe.bareRepository", "explicit");
+  const codeFor = async (repo) => (await world.failure(["new", "--repo", repo])).code;
+  assert.equal(await codeFor(`${world.home}/bare.git`), "bare-forbidden");
+  // A git with no reftable says the same of `refStorage`.
+  world.git(world.repo, "config", "core.repositoryFormatVersion", "1");
+  world.git(world.repo, "config", "extensions.fromTheFuture", "true");
+  assert.equal(await codeFor(world.repo), "git-newer-format");
+});
+
+worldTest(
+  "Claude Code starts and resumes in the subfolder that it was asked from",
+  async (world) => {
+    world.commit(world.repo, { "packages/web/CLAUDE.md": "Rules of the web package\n" });
+    const owner = await world.owner();
+    const cwd = `${world.repo}/packages/web`;
+    const { id, worktree, subfolder } = await world.json(["new", "First"], { cwd });
+    assert.equal(subfolder, "packages/web");
+    await owner.sees(await owner.terminal(id), /Done\./);
+    const lastRequest = () => JSON.stringify(world.api.requests.at(-1));
+    assert.ok(lastRequest().includes(`orking directory: ${worktree}/packages/web`));
+    assert.match(lastRequest(), /Rules of the web package/);
+
+    await world.json(["stop", id]);
+    Deno.removeSync(`${worktree}/packages`, { recursive: true });
+    assert.match(
+      (await world.pond(["resume", id, "--no-repo-settings"])).stderr,
+      /had no packages\/web/,
+    );
+    await world.status(id, "idle");
+    assert.match(await world.screen(id), /First/);
+  },
+);
+
+worldTest("a subfolder that leads out of the worktree is not entered", plain, async (world) => {
+  Deno.symlinkSync(world.env.TMPDIR, `${world.repo}/web`);
+  const linked = world.commit(world.repo, {});
+  Deno.removeSync(`${world.repo}/web`);
+  world.commit(world.repo, { "web/a": "" });
+  const owner = await world.owner();
+  const request = { repo: `${world.repo}/web/`, base: linked };
+  const { id, warnings } = await owner.call("agent.new", request);
+  assert.match(String(warnings), /starts at the top/);
+  const terminal = await owner.terminal(id);
+  await owner.type(terminal, "test -e README.md && echo at the $((1 + 1))nd top\r");
+  await owner.sees(terminal, /at the 2nd top/);
+});
+
+worldTest(
+  "a repository in the worktree is named, and not stored as a pointer",
+  plain,
+  async (world) => {
+    world.addSubmodule(world.repo, world.makeRepo("library"), "vendor");
+    world.commit(world.repo, {});
+    const { owner, id, tree } = await ownedAgent(world);
+    world.git(tree, "init", "--quiet", "site [1]");
+    world.commit(`${tree}/site [1]`, { "index.html": "Page\n" });
+    world.git(tree, "init", "--quiet", "unborn");
+    world.write(`${tree}/vendor/README.md`, "Edited\n");
+    const { stdout, stderr } = await world.pond(["diff", id]);
+    assert.equal(stdout, "");
+    assert.match(stderr, /site \[1\]\/, unborn\/, vendor\/ are another git repository's/);
+    const commit = { id, message: "Work" };
+    await assert.rejects(owner.call("ship.commit", commit), { code: "only-other-repositories" });
+
+    world.write(`${tree}/a.txt`, "a\n");
+    const { sheet } = await granted(owner, "ship.commit", commit);
+    assert.partialDeepStrictEqual(facts(sheet), {
+      "Files": "a.txt",
+      "Other git repositories, whose files are not included": "site [1]\nunborn\nvendor",
+    });
+    assert.equal(world.git(tree, "show", "--format=", "--name-only"), "a.txt");
+  },
+);

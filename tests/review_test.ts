@@ -84,11 +84,11 @@ worldTest(
         ["empty", "added", "text", 0, 0],
         ["huge.txt", "added", "huge", 4000, 0],
         ["kind", "modified", "text", 1, 1],
-        ["nested", "added", "text", 1, 0],
         ["new\nline.txt", "renamed", "text", 0, 0],
         ["vast.txt", "added", "too-large", 0, 0],
       ],
     );
+    assert.match(review.leftOut, /nested\/ are another git repository's/);
     const [{ hunks, hash }] = await owner.call("review.patches", { id, paths: ["README.md"] });
     assert.equal(hunks, "@@ -1 +1 @@\n-Hello\n+diff --git a/x b/x\n");
 

@@ -75,6 +75,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "not-a-repo": failed(
     "That folder is not in a git repository. Pick one, or run `git init` there.",
   ),
+  "git-newer-format": failed(
+    "A newer git made this repository, in a format that /usr/bin/git cannot read, such as reftable. Upgrade the system's git, or for reftable run `git refs migrate --ref-format=files` with the newer one.",
+  ),
+  "git-partial-clone": failed(
+    "This partial clone lacks some files, and its remote could not be reached to get them. Check that `git fetch` works, then try again.",
+  ),
+  "bare-forbidden": refused(
+    "Your git's safe.bareRepository setting forbids working inside a bare repository. Start from one of its worktrees.",
+  ),
   "no-commit": failed("The repository has no commit yet. Make a first commit, then try again."),
   "no-base": failed("The base is not a branch, tag or commit of this repository. Check its name."),
   "branch-gone": failed("The agent's worktree and branch are both gone. Start a new agent."),

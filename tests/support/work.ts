@@ -23,8 +23,9 @@ export function facts(sheet) {
   return Object.fromEntries(sheet.facts.map(({ label, text }) => [label, text]));
 }
 
-export async function marksOf(owner, id, { remote } = {}) {
-  await owner.call("marks.refresh", { remote });
+/** Every agent's marks are renewed first, or with `only` just this one's. */
+export async function marksOf(owner, id, { remote, only } = {}) {
+  await owner.call("marks.refresh", { remote, id: only ? id : undefined });
   return (await owner.call("state.watch")).agents.find((agent) => agent.id === id).marks;
 }
 

@@ -14,6 +14,7 @@ import { partsIn } from "../parts/slot.tsx";
 import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { Panel } from "./panel.tsx";
 import { TabStrip } from "./tab_strip.tsx";
+import { WarningBar } from "./warning_bar.tsx";
 
 /** One page serves every agent, since a switch is then quicker. Give a part that has state a key. */
 export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
@@ -64,6 +65,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
       <div class="panel" role="tabpanel" aria-label={tab.label}>
         <Panel agent={agent} tab={tab} />
       </div>
+      <WarningBar agent={agent} />
       {partsIn("underPanel", agent)}
     </>
   );

@@ -32,12 +32,14 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
   }, [nav]);
 
   const [files, problem] = [review.scanned.value, review.problem.value];
+  const leftOut = review.leftOut.value;
   const retry = (
     <button type="button" class="button" onClick={() => setTries(tries + 1)}>Try again</button>
   );
   if (!files?.length && !review.comments.editing.value && !review.comments.all.value.length) {
     if (problem) return <Empty title="The changes could not be read" text={problem}>{retry}</Empty>;
     if (!files) return <Empty text="Reading the changes…" />;
+    if (leftOut) return <Empty title="No changes to show" text={leftOut} />;
     return (
       <Empty
         art={<Blob agent={agent} size={64} />}
@@ -59,6 +61,12 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
           ? <DiffView nav={nav} />
           : <Empty text="No changed file has that in its path. Press Esc to clear the filter." />}
       </div>
+      {leftOut && (
+        <div class="bar warning" role="status">
+          <Icon name="alert" />
+          <p>{leftOut}</p>
+        </div>
+      )}
       {problem && (
         <div class="bar warning" role="alert">
           <Icon name="alert" />

@@ -22,6 +22,7 @@ export class Review {
   /** Null until the first scan. */
   readonly scanned = signal<ChangedFile[] | null>(null);
   readonly problem = signal<string | null>(null);
+  readonly leftOut = signal<string | null>(null);
   readonly patches = signal<ReadonlyMap<string, Patch>>(new Map());
   readonly filter = signal("");
   readonly search = signal<RegExp | null>(null);
@@ -170,13 +171,14 @@ export class Review {
     return paths;
   }
 
-  #take({ files, comments, problem }: Scan): void {
+  #take({ files, comments, problem, leftOut }: Scan): void {
     const paths = new Set(files.map(({ path }) => path));
     batch(() => {
       // From then on the window's own list is the newer one.
       if (this.scanned.value === null) this.comments.all.value = comments;
       this.scanned.value = files.toSorted(byFolder);
       this.problem.value = problem;
+      this.leftOut.value = leftOut;
       this.patches.value = new Map([...this.patches.value].filter(([path]) => paths.has(path)));
     });
     this.#isWatching = true;

@@ -26,7 +26,10 @@ export const newAgent: Subcommand<Commands> = {
   summary: "Start an agent in a new worktree, and print its id",
   details: "A PROMPT of - is read from standard input.",
   options: {
-    "--repo": { value: "DIR", about: "A folder in the repository (default: this one)" },
+    "--repo": {
+      value: "DIR",
+      about: "The folder to start in, in a repository (default: this one)",
+    },
     "--title": { value: "T", about: "Its title (default: the prompt's first words)" },
     "--base": { value: "REF", about: "Where its branch starts (default: the default branch)" },
     "--branch": { value: "NAME", about: "Work on this existing branch" },

@@ -1,9 +1,9 @@
 /** All that the window shows, but for terminals and the feed. */
-import { basename } from "node:path";
 import type { Failure } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
 import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
+import { projectName } from "../../core/git/project.ts";
 import type { Notice } from "../../core/settings/notice.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import type { ProjectCommands } from "../../core/settings/settings.ts";
@@ -89,7 +89,7 @@ export function stateOf(sources: StateSources): State {
     userHome: projects.expandHome("~"),
     projects: [...repos].map((repo) => ({
       repo,
-      name: basename(repo),
+      name: projectName(repo),
       permissionMode: settings.permissionMode(repo),
       commands: settings.commands(repo),
       ...slices<"projectState">((feature) => feature.projectState?.(repo)),

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
+import { realPath } from "../../base/paths.ts";
 import type { Failure } from "../../base/refusal.ts";
 import { RefName } from "../../base/text/checked.ts";
 import { visible } from "../../base/text/visible.ts";
@@ -119,6 +121,14 @@ export class Agent {
     if (!existsSync(`${this.worktree}/.git`)) throw refusal("no-worktree");
   }
 
+  /** Where its CLI runs. A link in the subfolder's place could lead out of the worktree. */
+  get workingFolder(): string {
+    const folder = join(this.worktree, this.record.subfolder ?? "");
+    return realPath(folder) === folder && Deno.statSync(folder).isDirectory
+      ? folder
+      : this.worktree;
+  }
+
   get view(): AgentView {
     const { id, title, branch, repo, base, port, createdAt, statusSince } = this.record;
     const { status, reason } = this.#state;
@@ -131,6 +141,7 @@ export class Agent {
       reason,
       branch,
       worktree,
+      subfolder: this.record.subfolder ?? "",
       pid,
       repo,
       base,
@@ -154,9 +165,9 @@ export class Agent {
     this.host.changes.notify();
   }
 
-  /** The feed keeps them. */
-  clearWarnings(): void {
-    this.#warnings = [];
+  /** Drops them all, or `only` one that is no longer true. The feed keeps them. */
+  clearWarnings(only?: string): void {
+    this.#warnings = only ? this.#warnings.filter((text) => text !== visible(only)) : [];
     this.host.changes.notify();
   }
 

@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import { uncommittedFiles } from "../git/diff.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { InnerPath } from "../../base/text/checked.ts";
+import { failureOf } from "../../protocol/answer.ts";
+import { Fetches } from "../git/fetches.ts";
 import type { Git } from "../git/git.ts";
+import { advanceBranch } from "../git/merge.ts";
+import { type Project, projectName } from "../git/project.ts";
 import { defaultBranch, localBranches } from "../git/repository.ts";
-import { createBranch, openWorktree, removeWorktree } from "../git/worktree.ts";
+import { createBranch } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import type { Size } from "../terminal/types.ts";
@@ -15,6 +19,7 @@ import type { LifecycleHost } from "./host.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 import { readyToStart, startAgent } from "./start.ts";
 import { withNothingRunning } from "./stop.ts";
+import { undoAgent, undoBranch } from "./undo_create.ts";
 
 export interface Creation extends Source {
   repo: string;
@@ -36,34 +41,53 @@ export async function createAgent(
   request: Creation,
 ): Promise<Agent> {
   const { projects, agents } = host;
-  const { git, folder: repo } = await projects.describe(request.repo);
-  const project = await askAboutPrograms(host, git, request.asker);
-  const adopt = request.adopt && projects.expandHome(request.adopt);
-  const defaultBase = await defaultBranch(project);
-  const [from] = await Promise.all([
-    startingPointOf(project, defaultBase, { ...request, adopt }),
+  const described = await projects.describe(request.repo);
+  const project = { ...described, git: await askAboutPrograms(host, described.git, request.asker) };
+  const { git, folder: repo, remotes } = project;
+  const fetches = new Fetches(git);
+  const [remoteBranches] = await Promise.all([
+    remotes ? fetches.names(remotes.push) : [],
+    remotes && fetches.followDefault(remotes.base),
     readyToStart(host),
   ]);
+  const [{ name }, defaultBase] = await Promise.all([
+    defaultBranch(git),
+    defaultBranch(git, { isOwners: true }),
+  ]);
+  const from = await startingPointOf(project, fetches, {
+    ...request,
+    adopt: request.adopt && projects.expandHome(request.adopt),
+    defaultBase: name,
+  });
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
   const title = request.title ?? titleFrom(from.title ?? prompt);
   const agent = await agents.registering.run(() =>
-    register(host, { project, repo, from, title, prompt })
+    register(host, { project, from, title, prompt, remoteBranches })
   );
-  if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
-  if (from.isForeign) {
-    agent.warn(
-      "This code is someone else's, so setup was left out. Run it once you have read the changes.",
-    );
-  }
 
   const wasListed = projects.repos.includes(repo);
   try {
+    if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
+    for (const warning of fetches.warnings) agent.warn(warning);
+    if (from.isForeign) {
+      agent.warn(
+        "This code is someone else's, so setup was left out. Run it once you have read the changes.",
+      );
+    }
     projects.add(repo);
     await request.beforeStart?.(agent);
-    await startAgent(host, agent, { ...request, made: { project, defaultBase } });
+    await startAgent(host, agent, { ...request, made: { project: git, defaultBase } });
     return agent;
   } catch (error) {
-    await withNothingRunning(host, agent, () => undo(host, { agent, project, from }));
+    // Why it could not start matters more than why it could not be taken back.
+    await withNothingRunning(host, agent, () => undoAgent(host, agent, { git, from }))
+      .catch(() => {});
+    if (agents.has(agent)) {
+      throw new Refusal(
+        failureOf(error),
+        `The agent ${agent.id} did not start, and was kept since its worktree may hold work.`,
+      );
+    }
     if (!wasListed && !agents.all.some(({ record }) => record.repo === repo)) projects.remove(repo);
     throw error;
   }
@@ -72,16 +96,16 @@ export async function createAgent(
 /** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
 async function register(
   { home, agents }: LifecycleHost,
-  { project, repo, from, title, prompt }: {
-    project: Git;
-    repo: string;
+  { project, from, title, prompt, remoteBranches }: {
+    project: Project;
     from: StartingPoint;
     title: string;
     prompt?: string;
+    remoteBranches: string[];
   },
 ): Promise<Agent> {
-  const group = slugOf(basename(repo), "project");
-  const branches = await localBranches(project);
+  const group = slugOf(projectName(project.folder), "project");
+  const branches = [...await localBranches(project.git), ...remoteBranches];
   if (agents.all.some(({ worktree }) => worktree === from.adopted)) {
     throw refusal("not-adoptable");
   }
@@ -93,54 +117,39 @@ async function register(
   const port = freePortBlock(new Set(agents.all.map(({ record }) => record.port)));
 
   // The branch comes before the record, which would be of no use without it.
-  if (!from.branch || from.branch.tracks) await createBranch(project, branch, from.commit);
-  if (from.branch?.tracks) {
-    await project.ask([
-      "branch",
-      `--set-upstream-to=refs/remotes/${from.branch.tracks}/${branch}`,
-      branch,
-    ]);
-  }
-  const agent = await Promise.try(() =>
-    agents.add({
+  await placeBranch(project.git, branch, from);
+  try {
+    if (from.branch?.tracks) await track(project.git, branch, from.branch.tracks);
+    const agent = agents.add({
       title,
-      repo,
+      repo: project.folder,
       folder: `${group}/${free.name}`,
+      subfolder: InnerPath.safeParse(project.subfolder).data ?? null,
       adopted: from.adopted ?? null,
       branch,
       madeBranch: from.branch ? null : branch,
       base: from.base,
+      startCommit: from.startCommit,
       prompt: prompt ?? null,
       port,
       setupDue: from.adopted || from.isForeign ? 0 : 1,
       isForeign: from.isForeign ? 1 : 0,
-    })
-  ).catch(async (error) => {
-    if (!from.branch || from.branch.tracks) {
-      await project.ask(["update-ref", "-d", `refs/heads/${branch}`, from.commit]);
-    }
+    });
+    agent.setStatus({ status: "starting", reason: null });
+    return agent;
+  } catch (error) {
+    await undoBranch(project.git, branch, from);
     throw error;
-  });
-  agent.setStatus({ status: "starting", reason: null });
-  return agent;
+  }
 }
 
-/** An agent stays, stopped, if anything was changed in its worktree while a sheet was open. */
-async function undo(
-  { home, agents, projects }: LifecycleHost,
-  { agent, project, from }: { agent: Agent; project: Git; from: StartingPoint },
-): Promise<void> {
-  if (!from.adopted) {
-    const git = await openWorktree(project, agent.worktree).catch(() => null);
-    if (git && existsSync(`${(await git.folders()).own}/index`)) {
-      const isUntouched = await git.text(["rev-parse", "HEAD"]) === from.commit &&
-        (await uncommittedFiles(git, home.scratch)).length === 0;
-      if (!isUntouched) return;
-    }
-    await projects.inTurn(agent.record.repo, () => removeWorktree(project, agent.worktree));
-  }
-  if (!from.branch || from.branch.tracks) {
-    await project.ask(["update-ref", "-d", `refs/heads/${agent.record.branch}`, from.commit]);
-  }
-  agents.remove(agent);
+async function placeBranch(git: Git, name: string, { branch, commit }: StartingPoint) {
+  if (!branch || branch.tracks) await createBranch(git, name, commit);
+  else if (branch.was) await advanceBranch(git, { branch: name, from: branch.was, to: commit });
+}
+
+/** `git branch --set-upstream-to` would refuse in a single-branch clone. */
+async function track(git: Git, branch: string, remote: string): Promise<void> {
+  await git.text(["config", "--local", `branch.${branch}.remote`, remote]);
+  await git.text(["config", "--local", `branch.${branch}.merge`, `refs/heads/${branch}`]);
 }

@@ -6,7 +6,7 @@ import type { Home } from "../../os/home.ts";
 import type { LoginShell } from "../../os/process/login_shell.ts";
 import { Git } from "../git/git.ts";
 import { type Position, positionOf } from "../git/position.ts";
-import { describeProject, inCheckout, type Project } from "../git/project.ts";
+import { describeProject, inCheckout, isForbiddenBare, type Project } from "../git/project.ts";
 import { isMidOperation, openWorktree } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -59,7 +59,7 @@ export class Projects {
   async onBranch(agent: Agent): Promise<Position & { git: Git; branch: string }> {
     const git = await this.worktreeOf(agent);
     if (await isMidOperation(git)) throw refusal("git-busy");
-    const position = await positionOf(git, agent.record.base);
+    const position = await positionOf(git, agent.record);
     const branch = RefName.safeParse(position.branch).data;
     if (!branch) throw refusal("detached");
     return { ...position, git, branch };
@@ -67,7 +67,12 @@ export class Projects {
 
   /** The project that `path` is in, which need not be listed yet. */
   async describe(path: string): Promise<Project> {
-    return describeProject(await this.git(this.expandHome(path)), this.host.home.worktrees);
+    const from = await this.git(this.expandHome(path));
+    const project = await describeProject(from, this.host.home.worktrees);
+    if (!this.#repos.has(project.folder) && isForbiddenBare(project)) {
+      throw refusal("bare-forbidden");
+    }
+    return project;
   }
 
   /** Git in that project's `folder`. */

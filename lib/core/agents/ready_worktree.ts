@@ -1,3 +1,4 @@
+import { makeParents } from "../../base/files.ts";
 import { AGENT_MARK } from "../../os/process/environment.ts";
 import { attachWorktree, fillWorktree, isFilled } from "../git/fill.ts";
 import { applyFilters, isFilterWithheld } from "../git/filters.ts";
@@ -42,4 +43,15 @@ export async function readyWorktree(
     agent.needSetup();
   }
   return worktree;
+}
+
+/** A CLI keeps its conversation by the folder that it ran in, so a missing one is made. */
+export async function readySubfolder(agent: Agent): Promise<void> {
+  const { subfolder } = agent.record;
+  if (!subfolder || agent.workingFolder !== agent.worktree) return;
+  agent.warn(
+    await makeParents(agent.worktree, `${subfolder}/`)
+      ? `The worktree had no ${subfolder}, so the agent starts in an empty folder of that name.`
+      : `${subfolder} is not a plain folder in the worktree, so the agent starts at the top.`,
+  );
 }

@@ -11,7 +11,7 @@ import type { Installed } from "./agent_cli.ts";
 import type { LifecycleHost } from "./host.ts";
 import { launch } from "./launch.ts";
 import { openCommand } from "./project_commands.ts";
-import { readyWorktree } from "./ready_worktree.ts";
+import { readySubfolder, readyWorktree } from "./ready_worktree.ts";
 import { mayUseRepoSettings } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
 
@@ -105,8 +105,9 @@ async function prepare(
   ]);
   const [worktree, defaultBase] = await Promise.all([
     readyWorktree(host, agent, { project, asker: options.asker, isStarting: true }),
-    made?.defaultBase ?? defaultBranch(project),
+    made?.defaultBase ?? defaultBranch(project, { isOwners: true }),
   ]);
+  await readySubfolder(agent);
   if (setup) agent.save({ setupDue: 1, isForeign: 0 });
   if (agent.record.setupDue && !agent.record.adopted) {
     await copyIncludedFiles(project, worktree, {

@@ -38,7 +38,7 @@ export class Tabs {
 
   constructor(private host: TabNeeds) {}
 
-  /** Opens it in the agent's worktree. `env` is the login shell's. */
+  /** Opens it in the agent's folder, or a project's command at the top. `env` is the login shell's. */
   open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {
     const { clock, changes, pondHome, install, dark } = this.host;
     const id = crypto.randomUUID();
@@ -46,7 +46,7 @@ export class Tabs {
     const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
     const tab = new Tab({ id, agent: agent.id, kind, title }, {
       ...program,
-      cwd: agent.worktree,
+      cwd: kind === "setup" || kind === "run" ? agent.worktree : agent.workingFolder,
       env: terminalEnvironment(env, {
         pondHome,
         bin: install.bin,

@@ -20,6 +20,8 @@ export interface AgentView {
   reason: string | null;
   branch: string;
   worktree: string;
+  /** Where in the worktree its CLI runs. Empty at the top. */
+  subfolder: string;
   /** The CLI's process, while it runs. */
   pid: number | null;
   /** The project's folder. */

@@ -21,6 +21,8 @@ const ALWAYS: Setting[] = [
   ["submodule.recurse", "false"],
   ["maintenance.auto", "false"],
   ["gc.auto", "0"],
+  // Pond works in a bare project's own folder. `isForbiddenBare` keeps the user's rule for new ones.
+  ["safe.bareRepository", "all"],
   ["merge.verifySignatures", "false"],
 ];
 

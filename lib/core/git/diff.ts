@@ -1,7 +1,11 @@
 /** Compares a worktree's files, untracked ones too, with a commit. It takes no lock. */
 import type { Buffer } from "node:buffer";
+import type { Environment } from "../../os/platform/system.ts";
 import type { Git, GitOptions } from "./git.ts";
-import { indexWithUntracked, inScratch } from "./scratch.ts";
+import { untrackedRepositories } from "./other_repositories.ts";
+import { startOfOwnWork } from "./own_work.ts";
+import type { Position } from "./position.ts";
+import { indexWithUntracked, inScratch, objectsAside } from "./scratch.ts";
 
 /** Whatever the configuration says, the output has one form and no program is run for it. */
 const PLAIN = [
@@ -17,13 +21,20 @@ const PLAIN = [
 ];
 
 export class WorktreeDiff {
-  private constructor(private git: Git, private options: GitOptions) {}
+  private constructor(private git: Git, private options: GitOptions, private folder: string) {}
 
   static open<T>(git: Git, scratch: string, job: (diff: WorktreeDiff) => Promise<T>): Promise<T> {
     return inScratch(
       scratch,
-      async (folder) => job(new WorktreeDiff(git, await indexWithUntracked(git, folder))),
+      async (folder) => job(new WorktreeDiff(git, await indexWithUntracked(git, folder), folder)),
     );
+  }
+
+  /** What to compare with to see the branch's own work. Only git under `env` is sure to have it. */
+  async start(position: Position): Promise<{ commit: string; env: Environment }> {
+    const env = await objectsAside(this.git, this.folder);
+    this.options = { ...this.options, env: { ...this.options.env, ...env } };
+    return { commit: await startOfOwnWork(this.git, position, env), env };
   }
 
   /** Files over `maxFileBytes` count as binary. */
@@ -74,8 +85,13 @@ export class WorktreeDiff {
   }
 }
 
-export function uncommittedFiles(git: Git, scratch: string): Promise<string[]> {
-  return WorktreeDiff.open(git, scratch, (diff) => diff.uncommitted());
+/** With the untracked repositories in it, each as one entry. */
+export async function uncommittedFiles(git: Git, scratch: string): Promise<string[]> {
+  const lists = await Promise.all([
+    WorktreeDiff.open(git, scratch, (diff) => diff.uncommitted()),
+    untrackedRepositories(git),
+  ]);
+  return lists.flat();
 }
 
 /** An ignored folder is one entry, which ends in a slash. */

@@ -21,6 +21,8 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 /** Git's error text can hold a URL with a token, so it is only ever matched, never passed on. */
 const CAUSES: [RegExp, Failure][] = [
   [/dubious ownership|unsafe repository/, REFUSALS["git-ownership"]],
+  [/unknown repository extension|Expected git repo version/, REFUSALS["git-newer-format"]],
+  [/from promisor remote/, REFUSALS["git-partial-clone"]],
   [/not a git repository/, REFUSALS["not-a-repo"]],
   [/filter.* failed|git-lfs/, REFUSALS["git-filter"]],
   [/already (checked out|used by worktree) at/, REFUSALS["branch-in-use"]],

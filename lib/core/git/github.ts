@@ -49,6 +49,7 @@ const StatusJson = z.object({
   url: WebUrl,
   state: z.enum(["OPEN", "CLOSED", "MERGED"]),
   isDraft: z.boolean(),
+  closedAt: text,
   headRefOid: z.string(),
   statusCheckRollup: z.array(CheckJson).nullable(),
 });
@@ -73,22 +74,28 @@ export class GitHub {
     const remotes = await remotesOf(git);
     const ours = remotes && await repositoryOf(git, remotes.push);
     if (!ours || OTHER_FORGES.test(ours.host)) return null;
-    const target = remotes.base !== remotes.push && await repositoryOf(git, remotes.base);
-    return new GitHub(git.login, ours, target && target.host === ours.host ? target : ours);
+    const base = remotes.base === remotes.push ? ours : await repositoryOf(git, remotes.base);
+    // `gh repo set-default` writes a repository's name here if no remote has its address.
+    const chosen = git.setting(`remote.${remotes.base}.gh-resolved`);
+    const target = (chosen && repositoryAt(`https://${ours.host}/${chosen}`)) || base;
+    return new GitHub(git.login, ours, target?.host === ours.host ? target : ours);
   }
 
   get slug(): string {
     return `${this.target.host}/${this.target.owner}/${this.target.name}`;
   }
 
-  /** The branch's newest pull request, and the commit that it is at. */
-  async find(branch: string): Promise<(PullRequest & { commit: string }) | null> {
+  /**
+   * The branch's newest pull request, and the commit that it is at. One that was closed before
+   * `madeAt` was of an earlier branch with the same name.
+   */
+  async find(branch: string, madeAt?: string): Promise<(PullRequest & { commit: string }) | null> {
     // gh would take a branch named like a number for a pull request's.
     const selector = /^#?\d+$/.test(branch) ? `${this.ours.owner}:${branch}` : this.#head(branch);
     const found = await this.#view(selector, StatusJson).catch((error) => {
       if (!isRefusal(error, "no-such-pull-request")) throw error;
     });
-    if (!found) return null;
+    if (!found || Date.parse(found.closedAt ?? "") < Date.parse(madeAt ?? "")) return null;
     const { number, url, state, isDraft, headRefOid: commit, statusCheckRollup } = found;
     const states = {
       OPEN: isDraft ? "draft" : "open",

@@ -1,11 +1,21 @@
 /** Where a branch stands against its base. */
 import { refusal } from "../refusals.ts";
 import type { Git } from "./git.ts";
-import { remotesOf } from "./remote.ts";
-import { commitOf, currentBranch, defaultBranch, withoutRemote } from "./repository.ts";
+import { formerBase } from "./own_work.ts";
+import { remotesOf, splitRemote } from "./remote.ts";
+import { commitOf, currentBranch, defaultBranch, remoteOfBase } from "./repository.ts";
 
 const MAX_COMMITS_LISTED = 100;
 const MAX_SUBJECT_LENGTH = 200;
+
+/** What was recorded as a branch began. */
+export interface Beginning {
+  base: string;
+  /** The newest commit that it had from the base then, if that is known. */
+  startCommit: string | null;
+  /** Null for a branch that was there before. */
+  madeBranch: string | null;
+}
 
 export interface Position {
   head: string;
@@ -13,7 +23,7 @@ export interface Position {
   branch: string | null;
   /** Where the branch is pushed. */
   remote: string | null;
-  /** Where the base comes from. */
+  /** Where the base comes from. Null for a tag or a commit. */
   baseRemote: string | null;
   /** The base's name, without a remote's. */
   base: string;
@@ -21,6 +31,8 @@ export interface Position {
   localBase: string | null;
   /** The base's commits: the owner's and the remote's, as either may be ahead. */
   tips: string[];
+  /** The tips, and more commits that are not its own work. What these do not reach, is. */
+  others: string[];
 }
 
 export interface Commits {
@@ -29,29 +41,51 @@ export interface Commits {
   moreCommits: number;
 }
 
+type BaseNow = Pick<Position, "base" | "baseRemote" | "localBase" | "tips"> & { refs: string[] };
+
 /** A base that has been deleted gives way to the default branch. */
-export async function positionOf(git: Git, baseName: string): Promise<Position> {
-  const branch = await currentBranch(git);
-  const { push: remote = null, base: baseRemote = null } = await remotesOf(git, branch) ?? {};
-  const base = withoutRemote(withoutRemote(baseName, baseRemote), remote);
-  const [head, localBase, upstream] = await Promise.all([
+export async function positionOf(git: Git, began: Beginning): Promise<Position> {
+  const [head, branch, named, start, fallback] = await Promise.all([
     commitOf(git, "HEAD"),
-    commitOf(git, `refs/heads/${base}`),
-    baseRemote && commitOf(git, `refs/remotes/${baseRemote}/${base}`),
+    currentBranch(git),
+    baseNow(git, began.base),
+    began.startCommit && commitOf(git, began.startCommit),
+    defaultBranch(git),
   ]);
   if (!head) throw refusal("no-commit");
-  const found = localBase || upstream ? [localBase, upstream] : [await commitOf(git, baseName)];
-  const tips = [...new Set(found.flatMap((commit) => commit || []))];
-  if (tips.length > 0) return { head, branch, remote, baseRemote, base, localBase, tips };
-  const fallback = await defaultBranch(git);
-  if (fallback.name === baseName) throw refusal("no-base");
-  return positionOf(git, fallback.name);
+  const remotes = await remotesOf(git, branch);
+  const isDefault = fallback.branch === named.base && named.baseRemote === (remotes?.base ?? null);
+  const main = isDefault ? named : await baseNow(git, fallback.name);
+  const { refs, ...base } = named.tips.length > 0 ? named : main;
+  if (base.tips.length === 0) throw refusal("no-base");
+  const known = new Set([...base.tips, ...start ? [start] : []]);
+  // Of a branch that was there before, nothing shows which commits were made for it.
+  if (began.madeBranch !== null && branch !== base.base) {
+    // A base is often squashed into the default branch, and what was built on it is moved there.
+    if (!fallback.isGuess && branch !== main.base) main.tips.forEach((tip) => known.add(tip));
+    for (const commit of await formerBase(git, { head, refs, known: [...known] })) {
+      known.add(commit);
+    }
+  }
+  return { ...base, head, branch, remote: remotes?.push ?? null, others: [...known] };
 }
 
-export async function mergeBaseOf(git: Git, { head, tips }: Position): Promise<string> {
-  const commit = await git.text(["merge-base", head, ...tips], { alsoAccept: 1 });
-  if (!commit) throw refusal("no-merge-base");
-  return commit;
+async function baseNow(git: Git, name: string): Promise<BaseNow> {
+  const split = splitRemote(git, name.replace(/^refs\/(heads|remotes)\//, ""));
+  const base = split.branch;
+  const baseRemote = split.remote ?? await remoteOfBase(git, base);
+  const both = [`refs/heads/${base}`, ...baseRemote ? [`refs/remotes/${baseRemote}/${base}`] : []];
+  const commits = await Promise.all(both.map((ref) => commitOf(git, ref)));
+  const refs = both.filter((_, index) => commits[index]);
+  const found = refs.length > 0 ? commits : [await commitOf(git, name)];
+  const tips = [...new Set(found.flatMap((commit) => commit || []))];
+  return {
+    base,
+    baseRemote: refs.length > 0 ? baseRemote : null,
+    localBase: commits[0],
+    tips,
+    refs,
+  };
 }
 
 export async function countCommits(git: Git, from: string[], without: string[]): Promise<number> {

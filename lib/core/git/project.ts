@@ -2,7 +2,8 @@
  * What a project is. Nothing else assumes one plain checkout. Code that has only a `Git`, in any
  * worktree, gets the same answers from `remotesOf` and `defaultBranch`.
  */
-import { basename, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
+import { isWithin, realPath } from "../../base/paths.ts";
 import type { Git } from "./git.ts";
 import { type Remotes, remotesOf } from "./remote.ts";
 import { defaultBranch } from "./repository.ts";
@@ -17,7 +18,9 @@ export interface Project {
   git: Git;
   /** The git folder that all its worktrees share. */
   common: string;
-  /** The folder that it was opened from, below the top of its worktree. Empty at the top. */
+  /** Git in the folder that it was opened from. */
+  openedIn: Git;
+  /** That folder, below the top of its worktree. Empty at the top. */
   subfolder: string;
   /** Null if it has none. */
   remotes: Remotes | null;
@@ -38,6 +41,7 @@ export async function describeProject(from: Git, agentsFolder: string): Promise<
     checkout: isBare(main) && git === main ? null : git.folder,
     git,
     common,
+    openedIn: from,
     subfolder: top ? relative(top, await Deno.realPath(from.folder)) : "",
     remotes: await remotesOf(git),
   };
@@ -53,6 +57,19 @@ export async function inCheckout(main: Git, agentsFolder: string): Promise<Git> 
   const found = owners.find((checkout) => checkout.branch === branch) ??
     owners.find(({ path }) => basename(path) === branch) ?? owners[0];
   return main.at(found.path);
+}
+
+/** What to call the project in `folder`. One in `app/.bare` is called app. */
+export function projectName(folder: string): string {
+  return basename(basename(folder) === ".bare" ? dirname(folder) : folder);
+}
+
+/** Whether the user's own git, under `safe.bareRepository`, refuses the folder that was opened. */
+export function isForbiddenBare({ git, openedIn, common, folder }: Project): boolean {
+  const isExplicit = git.config.some(({ key, value, trusted }) =>
+    trusted && key === "safe.barerepository" && value === "explicit"
+  );
+  return isExplicit && folder === common && isWithin(realPath(openedIn.folder) ?? common, common);
 }
 
 function isBare(main: Git): boolean {

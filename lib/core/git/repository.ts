@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { refusal, REFUSALS } from "../refusals.ts";
+import { isRefusal, refusal, REFUSALS } from "../refusals.ts";
 import { type Git, REMOTE_CAUSES } from "./git.ts";
-import { remotesOf } from "./remote.ts";
+import { remotes, remotesOf } from "./remote.ts";
 
-/** How long a new agent waits for the remote before it starts from what was last fetched. */
-const FETCH_TIMEOUT_MS = 5000;
+/** How long a fetch waits for another that is writing the same ref. */
+const REF_LOCK_TIMEOUT_MS = 2000;
 const MAX_BRANCHES_LISTED = 2000;
 
 export interface Base {
@@ -39,20 +39,26 @@ export async function branchNames(git: Git): Promise<string[]> {
     .slice(0, MAX_BRANCHES_LISTED).map((ref) => ref.replace(/^refs\/\w+\//, ""));
 }
 
-export async function currentBranch(git: Git): Promise<string | null> {
-  return (await git.ask(["symbolic-ref", "--quiet", "HEAD"]))?.match(/^refs\/heads\/(.+)/)?.[1] ??
+export async function currentBranch(git: Git, head = "HEAD"): Promise<string | null> {
+  return (await git.ask(["symbolic-ref", "--quiet", head]))?.match(/^refs\/heads\/(.+)/)?.[1] ??
     null;
 }
 
 /**
  * The default branch of the remote that pull requests go to, as it was last seen. The owner's own
- * copy comes before the remote's. `branch` is its name without a remote's.
+ * copy comes before the remote's. `branch` is its name without a remote's. If nothing names one, it
+ * is a guess: whatever the main checkout is on. With `isOwners` it is never a remote's copy, whose
+ * commits the owner may not have seen.
  */
-export async function defaultBranch(git: Git): Promise<Base & { branch: string }> {
-  const remotes = await remotesOf(git);
-  for (const remote of new Set(remotes ? [remotes.base, remotes.push] : [])) {
+export async function defaultBranch(
+  git: Git,
+  { isOwners = false } = {},
+): Promise<Base & { branch: string; isGuess?: true }> {
+  const found = await remotesOf(git);
+  for (const remote of new Set(found ? [found.base, found.push] : [])) {
     const branch = await remoteHead(git, remote);
-    for (const ref of branch ? [`heads/${branch}`, `remotes/${remote}/${branch}`] : []) {
+    const refs = [`heads/${branch}`, ...isOwners ? [] : [`remotes/${remote}/${branch}`]];
+    for (const ref of branch ? refs : []) {
       const commit = await commitOf(git, `refs/${ref}`);
       if (commit) return { name: ref.replace(/^\w+\//, ""), branch: branch!, commit };
     }
@@ -61,10 +67,10 @@ export async function defaultBranch(git: Git): Promise<Base & { branch: string }
     const commit = name && await commitOf(git, `refs/heads/${name}`);
     if (commit) return { name, branch: name, commit };
   }
-  const commit = await commitOf(git, "HEAD");
+  const commit = await commitOf(git, "main-worktree/HEAD");
   if (!commit) throw refusal("no-commit");
-  const name = await currentBranch(git) ?? commit;
-  return { name, branch: name, commit };
+  const name = await currentBranch(git, "main-worktree/HEAD") ?? commit;
+  return { name, branch: name, commit, isGuess: true };
 }
 
 /** The branch that the remote had as its default when it was last asked. */
@@ -98,9 +104,20 @@ export async function fetchRef(
     "--no-write-fetch-head",
     "--refmap=",
   ];
-  await git.text(["fetch", "--quiet", ...only, "--", remote, `+${from}:${to}`], {
-    timeoutMs,
-    causes: [[/couldn't find remote ref/, REFUSALS["no-such-branch"]], ...REMOTE_CAUSES],
+  const fetch = () =>
+    git.text(["fetch", "--quiet", ...only, "--", remote, `+${from}:${to}`], {
+      timeoutMs,
+      config: [["core.filesRefLockTimeout", String(REF_LOCK_TIMEOUT_MS)]],
+      causes: [
+        [/couldn't find remote ref|not our ref/, REFUSALS["no-such-branch"]],
+        [/but expected|incorrect old value|reference already exists/, REFUSALS["branch-moved"]],
+        ...REMOTE_CAUSES,
+      ],
+    });
+  await fetch().catch((error) => {
+    // Another fetch wrote the ref first.
+    if (isRefusal(error, "branch-moved")) return fetch();
+    throw error;
   });
 }
 
@@ -108,18 +125,15 @@ export async function isAncestor(git: Git, older: string, newer: string): Promis
   return await git.ask(["merge-base", "--is-ancestor", older, newer]) !== null;
 }
 
-/** The default branch, or its upstream if that has only moved ahead. */
-export async function freshBase(git: Git, local: Base): Promise<Base> {
-  const remote = (await remotesOf(git))?.base;
-  if (!remote) return local;
-  const branch = withoutRemote(local.name, remote);
-  // Offline, what was last fetched will do.
-  await fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS }).catch(() => {});
-  const commit = await commitOf(git, `refs/remotes/${remote}/${branch}`);
-  const isAhead = commit && commit !== local.commit && await isAncestor(git, local.commit, commit);
-  return isAhead ? { name: `${remote}/${branch}`, commit } : local;
-}
-
-export function withoutRemote(name: string, remote: string | null): string {
-  return remote && name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name;
+/** The remote whose copy of `branch` is the base: where pull requests go, unless only another has it. */
+export async function remoteOfBase(git: Git, branch: string): Promise<string | null> {
+  const found = await remotesOf(git);
+  if (!found) return null;
+  const tracked = remotes(git).find((name) => name === git.setting(`branch.${branch}.remote`));
+  const other = tracked ?? found.push;
+  if (other === found.base) return other;
+  const has = (remote: string) => commitOf(git, `refs/remotes/${remote}/${branch}`);
+  // Once any of its branches has been fetched, a missing copy means that it lacks this one.
+  const lacks = !await has(found.base) && await remoteHead(git, found.base);
+  return lacks && await has(other) ? other : found.base;
 }

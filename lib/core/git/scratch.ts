@@ -64,10 +64,9 @@ export async function indexWithUntracked(git: Git, folder: string): Promise<GitO
     new Uint8Array(),
     git.setting("extensions.objectformat") === "sha256" ? 64 : 40,
   );
-  // A folder is listed only if it is a repository of its own, which a commit would link to.
-  const entry = (path: string) =>
-    path.endsWith("/") ? `160000 ${empty}\t${path.slice(0, -1)}` : `100644 ${empty}\t${path}`;
-  await update(["--index-info"], names(untracked).map(entry));
+  // A folder is listed only if it is a repository of its own, whose files are not this one's.
+  const files = names(untracked).filter((path) => !path.endsWith("/"));
+  await update(["--index-info"], files.map((path) => `100644 ${empty}\t${path}`));
 
   // Either flag hides a file's edits. Only a sparse checkout has a reason to skip files.
   const flagged = (tag: RegExp) =>

@@ -2,6 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import {
   AgentId,
+  InnerPath,
   ObjectId,
   Prompt,
   RefName,
@@ -35,6 +36,10 @@ const AgentRecord = z.object({
     .refine((path) => z.tuple([Slug, Slug]).safeParse(path.split("/")).success),
   branch: RefName,
   base: Revision.catch("HEAD"),
+  /** The newest commit that it had from the base as it began. An early agent has none. */
+  startCommit: ObjectId.nullable().catch(null),
+  /** Where in the worktree its CLI runs, if not at the top. */
+  subfolder: InnerPath.nullable().catch(null),
   /** The CLI's id for the conversation. */
   conversation: Uuid,
   /** The first prompt, until the CLI has taken it. */

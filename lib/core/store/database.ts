@@ -58,6 +58,8 @@ const MIGRATIONS = [
      PRIMARY KEY (groupId, number)
    ) STRICT;
    CREATE TABLE preferences (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;`,
+  `ALTER TABLE agents ADD COLUMN startCommit TEXT;
+   ALTER TABLE agents ADD COLUMN subfolder TEXT;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

@@ -1,18 +1,13 @@
 /** What a new agent works on: a fresh branch, an existing one, a pull request or a worktree. */
+import type { Fetches } from "../git/fetches.ts";
 import type { Git } from "../git/git.ts";
 import { GitHub } from "../git/github.ts";
-import { remotes, remotesOf } from "../git/remote.ts";
-import {
-  type Base,
-  commitOf,
-  fetchBranch,
-  fetchRef,
-  freshBase,
-  isAncestor,
-  withoutRemote,
-} from "../git/repository.ts";
+import type { Project } from "../git/project.ts";
+import { splitRemote } from "../git/remote.ts";
+import { commitOf, fetchBranch, fetchRef, isAncestor } from "../git/repository.ts";
 import { checkouts } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
+import { freshBase } from "./bases.ts";
 
 /** What a new agent works on, in place of a fresh branch. At most one. */
 export interface Source {
@@ -22,91 +17,114 @@ export interface Source {
   adopt?: string;
 }
 
-export interface StartingPoint {
-  /** The name of what its changes are compared with. */
-  base: string;
+interface Work {
   /** Where its branch starts, or is now. */
   commit: string;
-  /** Without one, Pond names a new branch. With `tracks`, it is made as that remote's copy. */
-  branch?: { name: string; tracks?: string };
+  /**
+   * Without one, Pond names a new branch. With `tracks`, it is made as that remote's copy. With
+   * `was`, it is moved forward from that commit.
+   */
+  branch?: { name: string; tracks?: string; was?: string };
   adopted?: string;
   title?: string;
   /** Code from a fork or a friend gets neither the owner's included files nor an unasked setup. */
   isForeign?: boolean;
 }
 
+export interface StartingPoint extends Work {
+  /** The name of what its changes are compared with. */
+  base: string;
+  /** The newest commit that it has from the base. Null if they share none. */
+  startCommit: string | null;
+}
+
 export async function startingPointOf(
-  project: Git,
-  defaultBase: Base,
-  request: Source & { base?: string; foreignCommit?: string },
+  project: Project,
+  fetches: Fetches,
+  request: Source & { base?: string; defaultBase: string; foreignCommit?: string },
 ): Promise<StartingPoint> {
-  const { branch, pullRequest, adopt } = request;
+  const { branch, pullRequest, adopt, foreignCommit } = request;
   if ([branch, pullRequest, adopt].filter((source) => source !== undefined).length > 1) {
     throw refusal("one-source");
   }
-  let { name: base, commit } = defaultBase;
-  if (request.base !== undefined) {
-    const named = await commitOf(project, request.base) ??
-      await commitOf(project, `refs/remotes/${(await remotesOf(project))?.base}/${request.base}`);
-    if (!named) throw refusal("no-base");
-    commit = named;
-    base = /^HEAD\b/.test(request.base) ? commit : request.base;
-  }
-  if (request.foreignCommit) return { base, commit: request.foreignCommit, isForeign: true };
-  if (adopt !== undefined) return { base, ...await worktreeAt(project, adopt) };
-  if (branch !== undefined) return { base, ...await existingBranch(project, branch) };
-  if (pullRequest !== undefined) {
-    const start = await fromPullRequest(project, pullRequest);
-    return request.base === undefined ? start : { ...start, base };
-  }
-  if (request.base === undefined) ({ name: base, commit } = await freshBase(project, defaultBase));
-  return { base, commit };
+  const { base: into, ...proposed } = pullRequest === undefined
+    ? { base: undefined }
+    : await fromPullRequest(project, fetches, pullRequest);
+  const base = await freshBase(project, fetches, request.base ?? into ?? request.defaultBase);
+  let work: Work;
+  if ("commit" in proposed) work = proposed;
+  else if (foreignCommit) work = { commit: foreignCommit, isForeign: true };
+  else if (adopt !== undefined) work = await worktreeAt(project.git, adopt);
+  else if (branch !== undefined) work = await existingBranch(project, fetches, branch);
+  else return { base: base.name, commit: base.commit, startCommit: base.commit };
+  const startCommit = await project.git.ask(["merge-base", work.commit, base.commit]);
+  return { ...work, base: base.name, startCommit };
 }
 
-async function worktreeAt(project: Git, path: string): Promise<Omit<StartingPoint, "base">> {
+async function worktreeAt(git: Git, path: string): Promise<Work> {
   const adopted = await Deno.realPath(path).catch(() => null);
-  const found = (await checkouts(project)).find(({ path, isMain }) => path === adopted && !isMain);
-  const commit = found && await commitOf(project, `refs/heads/${found.branch}`);
+  const found = (await checkouts(git)).find(({ path, isMain }) => path === adopted && !isMain);
+  const commit = found && await commitOf(git, `refs/heads/${found.branch}`);
   if (!found || !commit) throw refusal("not-adoptable");
   return { commit, adopted: found.path, branch: { name: found.branch }, title: found.branch };
 }
 
-/** A local branch is taken as it is. Only one that the owner lacks is fetched. */
-async function existingBranch(project: Git, given: string): Promise<Omit<StartingPoint, "base">> {
-  const remote = remotes(project).find((name) => given.startsWith(`${name}/`)) ??
-    (await remotesOf(project))?.push ?? null;
-  for (const name of [given, withoutRemote(given, remote)]) {
-    const commit = await commitOf(project, `refs/heads/${name}`);
-    if (commit) return { commit, branch: { name }, title: name };
+/** The owner's branch, with whatever the remote has added to it, or else a copy of the remote's. */
+async function existingBranch(
+  { git, remotes }: Project,
+  fetches: Fetches,
+  given: string,
+): Promise<Work> {
+  const { remote: named, branch: name } = await commitOf(git, `refs/heads/${given}`)
+    ? { remote: null, branch: given }
+    : splitRemote(git, given);
+  const local = await commitOf(git, `refs/heads/${name}`);
+  if (local && (await checkouts(git)).some(({ branch }) => branch === name)) {
+    throw refusal("branch-in-use");
   }
-  if (!remote) throw refusal("no-such-branch");
-  const name = withoutRemote(given, remote);
-  const failure = await fetchBranch(project, { remote, branch: name }).catch((error) => error);
-  const commit = await commitOf(project, `refs/remotes/${remote}/${name}`);
-  if (!commit) throw failure ?? refusal("no-such-branch");
-  return { commit, branch: { name, tracks: remote }, title: name };
+  const tracked = splitRemote(git, `${git.setting(`branch.${name}.remote`)}/${name}`).remote;
+  const places = named ? [named] : [tracked, remotes?.push, remotes?.base];
+  for (const remote of new Set(places.flatMap((place) => place ?? []))) {
+    const commit = await fetches.branch(remote, name, { isNeeded: !local });
+    if (!commit) continue;
+    if (!local) return { commit, branch: { name, tracks: remote }, title: name };
+    if (await isAncestor(git, commit, local)) break;
+    if (await isAncestor(git, local, commit)) {
+      fetches.warnings.add(`Your ${name} was behind ${remote}/${name}, and was moved up to it.`);
+      return { commit, branch: { name, was: local }, title: name };
+    }
+    fetches.warnings.add(
+      `Your ${name} and ${remote}/${name} each have commits that the other lacks. The agent works on yours.`,
+    );
+    break;
+  }
+  if (!local) throw refusal("no-such-branch");
+  return { commit: local, branch: { name }, title: name };
 }
 
-async function fromPullRequest(project: Git, number: number): Promise<StartingPoint> {
-  const github = await GitHub.of(project);
-  const remotes = await remotesOf(project);
+async function fromPullRequest(
+  project: Project,
+  fetches: Fetches,
+  number: number,
+): Promise<Work & { base: string }> {
+  const { git, remotes } = project;
   if (!remotes) throw refusal("no-remote");
+  const github = await GitHub.of(git);
   if (!github) throw refusal("not-github");
   const { title, head, base, isOurs } = await github.describe(number);
-  const remote = remotes.base;
-  await fetchBranch(project, { remote, branch: base }).catch(() => {});
   if (isOurs) {
-    const pushRemote = remotes.push;
-    await fetchBranch(project, { remote: pushRemote, branch: head });
-    const start = await existingBranch(project, head);
-    const theirs = `refs/remotes/${pushRemote}/${head}`;
+    await fetchBranch(git, { remote: remotes.push, branch: head });
+    const theirs = `${remotes.push}/${head}`;
+    const work = await existingBranch(project, fetches, theirs);
     // A local branch that lacks the pull request's newest commits would show other code.
-    if (!await isAncestor(project, theirs, start.commit)) throw refusal("branch-behind");
-    return { ...start, base, title };
+    if (!await isAncestor(git, `refs/remotes/${theirs}`, work.commit)) {
+      throw refusal("branch-behind");
+    }
+    return { ...work, base, title };
   }
-  const to = `refs/remotes/${remote}/pull/${number}`;
-  await fetchRef(project, { remote, from: `refs/pull/${number}/head`, to });
-  const commit = await commitOf(project, to);
+  const to = `refs/remotes/${remotes.base}/pull/${number}`;
+  await fetchRef(git, { remote: remotes.base, from: `refs/pull/${number}/head`, to });
+  const commit = await commitOf(git, to);
   if (!commit) throw refusal("no-such-pull-request");
   return { base, commit, title, isForeign: true };
 }

@@ -23,13 +23,15 @@ export interface LineComment {
   text: string;
 }
 
-/** A worktree's changes from its merge base, committed or not. */
+/** An agent's own changes, committed or not. */
 export interface Review {
   files: ChangedFile[];
   /** Written and not yet sent. */
   comments: LineComment[];
   /** Why the last scan failed. `files` is then from the scan before, so it may be out of date. */
   problem: string | null;
+  /** A sentence about changes in the worktree that `files` cannot show. */
+  leftOut: string | null;
 }
 
 /** Sent for the agent named in `review.watch`, after each scan that finds a difference. */

@@ -15,7 +15,7 @@ import { Comments, commentsPrompt } from "./comments.ts";
 import type { ReviewHost } from "./host.ts";
 import { ReviewNotes } from "./notes.ts";
 import { refusal } from "./refusals.ts";
-import { unifiedDiff } from "./scan.ts";
+import { leftOutOfDiff, unifiedDiff } from "./scan.ts";
 import { ReviewWatch } from "./watch.ts";
 
 export type ReviewCalls = CallsOf<ReturnType<typeof reviewFeature>["commands"]>;
@@ -42,11 +42,11 @@ export function reviewFeature(host: ReviewHost) {
         const agent = agents.get(id);
         const git = await projects.worktreeOf(agent);
         const bytes = await unifiedDiff(git, {
-          base: agent.record.base,
+          began: agent.record,
           scratch: home.scratch,
           binary,
         });
-        return { base64: bytes.toString("base64") };
+        return { base64: bytes.toString("base64"), leftOut: await leftOutOfDiff(git) };
       },
     }),
     /** The window watches one agent at a time. This replaces any earlier watch. */

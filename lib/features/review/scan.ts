@@ -1,9 +1,11 @@
 import type { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { lstat } from "../../base/files.ts";
+import { visible } from "../../base/text/visible.ts";
 import { WorktreeDiff } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
-import { mergeBaseOf, positionOf } from "../../core/git/position.ts";
+import { repositoriesLeftOut } from "../../core/git/other_repositories.ts";
+import { type Beginning, positionOf } from "../../core/git/position.ts";
 import type { ChangedFile } from "./api.ts";
 import { isRefusal, refusal } from "./refusals.ts";
 
@@ -11,6 +13,7 @@ import { isRefusal, refusal } from "./refusals.ts";
 const HUGE = { lines: 3000, bytes: 400_000 };
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_RESCANNED = 200;
+const MAX_NAMED = 10;
 /** As much as git looks at to tell whether a file is binary. */
 const SNIFFED_BYTES = 8000;
 const MAX_DIFF_BYTES = 40 * 1024 * 1024;
@@ -23,18 +26,19 @@ export interface ScannedFile extends Omit<ChangedFile, "viewed"> {
 }
 
 interface Scan {
-  base: string;
+  began: Beginning;
   scratch: string;
   paths?: string[];
 }
 
-async function diffFromMergeBase(
+async function diffOfOwnWork(
   git: Git,
-  { base, scratch, paths }: Scan,
+  { began, scratch, paths }: Scan,
   flags: string[],
 ): Promise<Buffer> {
-  const from = await mergeBaseOf(git, await positionOf(git, base));
+  const position = await positionOf(git, began);
   return WorktreeDiff.open(git, scratch, async (diff) => {
+    const { commit: from } = await diff.start(position);
     // Git heeds the limit on a file's size only when it has not read the file to look for renames.
     for (const renames of ["--find-renames", "--no-renames"]) {
       const output = await diff.patch(from, {
@@ -52,13 +56,22 @@ async function diffFromMergeBase(
 }
 
 export function unifiedDiff(git: Git, scan: Scan & { binary?: boolean }): Promise<Buffer> {
-  return diffFromMergeBase(git, scan, scan.binary ? ["--binary"] : []);
+  return diffOfOwnWork(git, scan, scan.binary ? ["--binary"] : []);
+}
+
+/** A sentence about the repositories inside the worktree whose files the diff does not show. */
+export async function leftOutOfDiff(git: Git): Promise<string | null> {
+  const paths = await repositoriesLeftOut(git);
+  if (paths.length === 0) return null;
+  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
+  const names = visible(paths.slice(0, MAX_NAMED).map((path) => `${path}/`).join(", ")) + more;
+  return `The files in ${names} are another git repository's, so their changes are not included in this diff or in a commit.`;
 }
 
 export async function scanFiles(git: Git, scan: Scan): Promise<ScannedFile[]> {
   const read = async (scan: Scan, ...flags: string[]) =>
     parseDiff(
-      (await diffFromMergeBase(git, scan, ["--raw", "-z", "--full-index", ...flags])).toString(),
+      (await diffOfOwnWork(git, scan, ["--raw", "-z", "--full-index", ...flags])).toString(),
     );
   const files = await read(scan);
   const hidden: string[] = [];

@@ -4,7 +4,7 @@ import { failureOf } from "../../protocol/answer.ts";
 import type { Patch, Review } from "./api.ts";
 import type { ReviewHost } from "./host.ts";
 import type { ReviewNotes } from "./notes.ts";
-import { scanFiles, type ScannedFile } from "./scan.ts";
+import { leftOutOfDiff, scanFiles, type ScannedFile } from "./scan.ts";
 import { TreeWatcher } from "./tree_watcher.ts";
 
 const REST_MS = 150;
@@ -21,6 +21,7 @@ interface Watching {
 export class ReviewWatch {
   #files: ScannedFile[] = [];
   #problem: string | null = null;
+  #leftOut: string | null = null;
   #sent?: string;
   #isClosed = false;
   #scans: Coalesced;
@@ -73,6 +74,7 @@ export class ReviewWatch {
       })),
       comments: notes.comments(this.agent.id),
       problem: this.#problem,
+      leftOut: this.#leftOut,
     };
   }
 
@@ -82,7 +84,8 @@ export class ReviewWatch {
     try {
       const git = await projects.worktreeOf(this.agent);
       const unwatched = await this.#watcher.follow(git).catch(failureOf);
-      this.#files = await scanFiles(git, { base: this.agent.record.base, scratch: home.scratch });
+      this.#files = await scanFiles(git, { began: this.agent.record, scratch: home.scratch });
+      this.#leftOut = await leftOutOfDiff(git);
       this.#problem = unwatched?.message ?? null;
     } catch (error) {
       this.#problem = failureOf(error).message;

@@ -39,14 +39,14 @@ export function shipFeature(host: ShipHost) {
         if (id === undefined) throw refusal("which-agent");
         const agent = agents.get(id);
         const git = await projects.worktreeOf(agent);
-        const { head, tips, branch, base, remote } = await positionOf(git, agent.record.base);
+        const { head, others, branch, base, remote } = await positionOf(git, agent.record);
         if (!branch) throw refusal("detached");
         return {
           title: agent.record.title,
           branch,
           base,
           remote,
-          ...await listCommits(git, head, tips),
+          ...await listCommits(git, head, others),
         };
       },
     }),

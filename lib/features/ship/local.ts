@@ -1,9 +1,10 @@
 /** The steps of shipping that stay on this computer. */
 import type { Agent } from "../../core/agents/agent.ts";
 import { askAboutPrograms, withPrograms } from "../../core/agents/allow_programs.ts";
-import { uncommittedFiles } from "../../core/git/diff.ts";
+import { uncommittedFiles, WorktreeDiff } from "../../core/git/diff.ts";
 import type { GitOptions } from "../../core/git/git.ts";
 import { advanceBranch, mergedCommit, requireAtRest } from "../../core/git/merge.ts";
+import { repositoriesLeftOut, untrackedRepositories } from "../../core/git/other_repositories.ts";
 import { listCommits } from "../../core/git/position.ts";
 import { commitOf, fetchBranch } from "../../core/git/repository.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
@@ -22,17 +23,25 @@ export async function commitAll(
 ): Promise<void> {
   await withPrograms(host, await host.projects.worktreeOf(agent), asker);
   const { git, branch } = await host.projects.onBranch(agent);
-  const files = await uncommittedFiles(git, host.home.scratch);
-  if (files.length === 0) throw refusal("nothing-to-commit");
+  const files = await WorktreeDiff.open(git, host.home.scratch, (diff) => diff.uncommitted());
+  const repositories = await repositoriesLeftOut(git);
+  if (files.length === 0) {
+    throw refusal(repositories.length > 0 ? "only-other-repositories" : "nothing-to-commit");
+  }
   const programs = await programsFor(git, "commit");
-  await host.sheets.ask(commitQuestion(agent.record, { branch, message, files, programs }), asker);
+  await host.sheets.ask(
+    commitQuestion(agent.record, { branch, message, files, repositories, programs }),
+    asker,
+  );
 
   const now = await host.projects.onBranch(agent);
   if (now.branch !== branch) throw refusal("branch-moved");
   if (String(await programsFor(now.git, "commit")) !== String(programs)) {
     throw refusal("changed-meanwhile");
   }
-  await git.text(["add", "--all"], WITH_HOOKS);
+  // Git would store a repository in the worktree as a pointer to a commit that nobody else has.
+  const skipped = (await untrackedRepositories(git)).map((path) => `:(exclude,literal)${path}`);
+  await git.text(["add", "--all", "--sparse", "--", ".", ...skipped], WITH_HOOKS);
   await git.text(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     ...WITH_HOOKS,
     input: `${message}\n`,

@@ -1,12 +1,14 @@
 import { Coalesced } from "../../base/async/coalesced.ts";
 import { RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { failedWarning } from "../../core/git/fetches.ts";
 import { GitHub, type PullRequest } from "../../core/git/github.ts";
-import { remotesOf } from "../../core/git/remote.ts";
-import { fetchBranch, withoutRemote } from "../../core/git/repository.ts";
+import { tracksEveryBranch } from "../../core/git/remote.ts";
+import { fetchBranch } from "../../core/git/repository.ts";
 import type { Marks } from "./api.ts";
 import type { ShipHost } from "./host.ts";
 import { conflict, type Survey, survey } from "./marks.ts";
+import { isRefusal } from "./refusals.ts";
 
 const REST_MS = 500;
 const FETCH_TIMEOUT_MS = 20_000;
@@ -18,6 +20,8 @@ export class MarkKeeper {
   #surveys = new WeakMap<Agent, Survey>();
   #conflicts = new WeakMap<Agent, Set<Agent>>();
   #pullRequests = new WeakMap<Agent, (PullRequest & { commit: string }) | null>();
+  /** The warning about each agent's last fetch, if that failed. */
+  #warnings = new WeakMap<Agent, string>();
   #due = new Set<Agent>();
   #scans: Coalesced;
 
@@ -48,12 +52,10 @@ export class MarkKeeper {
   /** Fetches each base and asks GitHub. What cannot be reached keeps its last state. */
   async refreshFromRemote(agents: Agent[]): Promise<void> {
     await this.refresh(agents);
-    const fetched = new Set<string>();
-    for (const agent of agents.filter((agent) => this.#surveyOf(agent))) {
-      const { repo, base } = agent.record;
-      const key = `${repo}\0${base}`;
-      if (!fetched.has(key)) await this.#fetchBase(agent).catch(() => {});
-      fetched.add(key);
+    const fetched = new Map<string, Promise<string | null>>();
+    for (const agent of agents) {
+      if (!this.#surveyOf(agent)) continue;
+      await this.#fetch(agent, fetched).catch(() => {});
       await this.askGitHub(agent).catch(() => {});
     }
     await this.refresh(agents);
@@ -61,7 +63,8 @@ export class MarkKeeper {
 
   async askGitHub(agent: Agent): Promise<PullRequest | null> {
     const github = await GitHub.of(await this.host.projects.git(agent.record.repo));
-    const found = await github?.find(agent.record.branch) ?? null;
+    const { branch, madeBranch, createdAt } = agent.record;
+    const found = await github?.find(branch, madeBranch ? createdAt : undefined) ?? null;
     this.#pullRequests.set(agent, found);
     this.host.changes.notify();
     return found;
@@ -72,11 +75,33 @@ export class MarkKeeper {
     return isCurrent ? this.#surveys.get(agent) : undefined;
   }
 
-  async #fetchBase({ record }: Agent): Promise<void> {
-    const git = await this.host.projects.git(record.repo);
-    const remote = (await remotesOf(git))?.base ?? null;
-    const branch = withoutRemote(record.base, remote);
-    if (remote) await fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS });
+  /** `fetched` holds the warning, or null, of each fetch that this round has made. */
+  async #fetch(agent: Agent, fetched: Map<string, Promise<string | null>>): Promise<void> {
+    const { position } = this.#surveyOf(agent)!;
+    const git = await this.host.projects.of(agent);
+    const fetch = (remote: string, branch: string) => {
+      const key = [agent.record.repo, remote, branch].join("\0");
+      const outcome = fetched.get(key) ??
+        fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS }).then(
+          () => null,
+          (error) =>
+            isRefusal(error, "no-such-branch") ? null : failedWarning(remote, branch, error),
+        );
+      fetched.set(key, outcome);
+      return outcome;
+    };
+    const { baseRemote, base, remote, branch } = position;
+    let warning = baseRemote && await fetch(baseRemote, base);
+    // The agent may have pushed by itself.
+    if (remote && branch && !tracksEveryBranch(git, remote)) {
+      warning ||= await fetch(remote, branch);
+    }
+
+    const last = this.#warnings.get(agent);
+    if (last && last !== warning) agent.clearWarnings(last);
+    if (!warning) return void this.#warnings.delete(agent);
+    this.#warnings.set(agent, warning);
+    agent.warn(warning);
   }
 
   async #scan(): Promise<void> {

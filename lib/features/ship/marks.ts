@@ -1,14 +1,13 @@
 /** Works out where one agent's work stands, and whether two agents' work conflicts. */
 import { WorktreeDiff } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
-import { tryMerge } from "../../core/git/merge.ts";
-import { countCommits, mergeBaseOf, type Position, positionOf } from "../../core/git/position.ts";
+import { mergeIfGitCan } from "../../core/git/own_work.ts";
+import { countCommits, type Position, positionOf } from "../../core/git/position.ts";
 import { commitOf, isAncestor } from "../../core/git/repository.ts";
 import { inScratch, objectsAside } from "../../core/git/scratch.ts";
 import type { AgentRecord } from "../../core/store/agent_records.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import type { Marks } from "./api.ts";
-import { isRefusal } from "./refusals.ts";
 
 /** A base further ahead than this is not searched for a squash that it has since changed. */
 const MAX_SQUASH_SEARCH = 500;
@@ -16,40 +15,42 @@ const MAX_SQUASH_SEARCH = 500;
 export interface Survey {
   marks: Omit<Marks, "conflictsWith" | "pullRequest">;
   position: Position;
-  /** Every path that differs from the merge base, and those that differ from HEAD. */
+  /** Every path that its own work changes, and those that differ from HEAD. */
   paths: Set<string>;
   uncommitted: string[];
 }
 
 export async function survey(git: Git, record: AgentRecord, scratch: string): Promise<Survey> {
-  const position = await positionOf(git, record.base);
-  const { head, tips, remote, branch } = position;
-  const from = await mergeBaseOf(git, position);
-  const [{ paths, ...counts }, uncommitted] = await WorktreeDiff.open(
-    git,
-    scratch,
-    async (diff) => [await diff.summary(from), await diff.uncommitted()] as const,
-  );
+  const position = await positionOf(git, record);
+  const { head, tips, others, remote, branch } = position;
   const [ahead, behind, pushed] = await Promise.all([
-    countCommits(git, [head], tips),
+    countCommits(git, [head], others),
     countCommits(git, tips, [head]),
     remote && branch && commitOf(git, `refs/remotes/${remote}/${branch}`),
   ]);
   const unpushed = !remote ? null : pushed ? await countCommits(git, [head], [pushed]) : ahead;
-  const outcome = ahead === 0
-    ? {
-      merged: Boolean(record.ownCommit && await isAncestor(git, record.ownCommit, head)),
-      conflictsWithBase: false,
-    }
-    : behind === 0
-    ? { merged: false, conflictsWithBase: false }
-    : await inScratch(
-      scratch,
-      async (folder) =>
-        againstBase(git, { position, from, behind, env: await objectsAside(git, folder) }),
-    );
-  const marks = { ...counts, uncommitted: uncommitted.length, ahead, behind, unpushed, ...outcome };
-  return { marks, position, paths: new Set(paths), uncommitted };
+  return WorktreeDiff.open(git, scratch, async (diff) => {
+    const { commit: from, env } = await diff.start(position);
+    const { paths, ...counts } = await diff.summary(from);
+    const uncommitted = await diff.uncommitted();
+    const outcome = ahead === 0
+      ? {
+        merged: Boolean(record.ownCommit && await isAncestor(git, record.ownCommit, head)),
+        conflictsWithBase: false,
+      }
+      : behind === 0
+      ? { merged: false, conflictsWithBase: false }
+      : await againstBase(git, { position, from, behind, env });
+    const marks = {
+      ...counts,
+      uncommitted: uncommitted.length,
+      ahead,
+      behind,
+      unpushed,
+      ...outcome,
+    };
+    return { marks, position, paths: new Set(paths), uncommitted };
+  });
 }
 
 async function againstBase(
@@ -61,7 +62,7 @@ async function againstBase(
     env: Environment;
   },
 ): Promise<Pick<Marks, "merged" | "conflictsWithBase">> {
-  const treeOf = (commit: string) => git.text(["rev-parse", `${commit}^{tree}`]);
+  const treeOf = (commit: string) => git.text(["rev-parse", `${commit}^{tree}`], { env });
   const tree = await treeOf(head);
   let conflictsWithBase = false;
   if (tree === await treeOf(from)) return { merged: false, conflictsWithBase };
@@ -71,17 +72,11 @@ async function againstBase(
     // A conflict in a binary file leaves the base's tree too.
     const isMerged = (merge?.conflicts.length === 0 && merge.tree === await treeOf(tip)) ||
       (behind <= MAX_SQUASH_SEARCH &&
-        (await git.text(["cherry", tip, squashed], { env })).startsWith("-"));
+        (await git.text(["cherry", tip, squashed, from], { env })).startsWith("-"));
     if (isMerged) return { merged: true, conflictsWithBase: false };
     conflictsWithBase ||= Boolean(merge?.conflicts.length);
   }
   return { merged: false, conflictsWithBase };
-}
-
-function mergeIfGitCan(git: Git, commits: [string, string], env: Environment) {
-  return tryMerge(git, commits, env).catch((error) => {
-    if (!isRefusal(error, "git-too-old", "no-merge-base")) throw error;
-  });
 }
 
 /** Whether two worktrees' changes, committed or not, would conflict in a file that both touch. */

@@ -3,10 +3,12 @@ import { ObjectId, RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { withoutCredentials } from "../../core/git/address.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
+import { Fetches } from "../../core/git/fetches.ts";
 import { type Git, REMOTE_CAUSES } from "../../core/git/git.ts";
 import { GitHub } from "../../core/git/github.ts";
 import { listCommits } from "../../core/git/position.ts";
-import { commitOf, defaultBranch, withoutRemote } from "../../core/git/repository.ts";
+import { remotesOf, tracksEveryBranch } from "../../core/git/remote.ts";
+import { commitOf, defaultBranch } from "../../core/git/repository.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import type { ShipHost } from "./host.ts";
@@ -24,16 +26,20 @@ export async function pushAndDraft(
   agent: Agent,
   { title, body, asker }: { title: string; body: string; asker: Asker },
 ): Promise<string | null> {
-  const { git, branch, base, head, tips, remote } = await host.projects.onBranch(agent);
-  if (!remote) throw refusal("no-remote");
-  const defaultName = withoutRemote(
-    (await defaultBranch(await host.projects.git(agent.record.repo))).name,
-    remote,
+  const { git, branch, base, head, others, remote, baseRemote } = await host.projects.onBranch(
+    agent,
   );
+  if (!remote) throw refusal("no-remote");
+  const defaultName = (await defaultBranch(await host.projects.of(agent))).branch;
   if (branch === base || branch === defaultName) throw refusal("push-base");
+  // A base that was never pushed, or has been deleted there, cannot take a pull request.
+  const theirs = (await remotesOf(git))!.base;
+  const isBaseThere = baseRemote &&
+    (base === defaultName || await new Fetches(git).has(theirs, base));
+  const into = isBaseThere ? base : defaultName;
   // The owner's own unpushed commits on the base leave with the branch, so they are listed too.
-  const theirBase = await commitOf(git, `refs/remotes/${remote}/${base}`);
-  const commits = await listCommits(git, head, theirBase ? [theirBase] : tips);
+  const theirBase = await commitOf(git, `refs/remotes/${theirs}/${into}`);
+  const commits = await listCommits(git, head, theirBase ? [theirBase] : others);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
 
   const [destination, uncommitted, github] = await Promise.all([
@@ -42,7 +48,6 @@ export async function pushAndDraft(
     GitHub.of(git),
   ]);
   const isOpen = async () => ["draft", "open"].includes((await github?.find(branch))?.state ?? "");
-  const into = theirBase ? base : defaultName;
   const wantsDraft = github && !await isOpen().catch(() => false);
   await host.sheets.ask(
     pushQuestion(agent.record, {
@@ -102,4 +107,7 @@ async function push(
     ],
     otherwise: REFUSALS["push-failed"],
   });
+  if (!tracksEveryBranch(git, remote)) {
+    await git.ask(["update-ref", `refs/remotes/${remote}/${branch}`, commit]);
+  }
 }

@@ -8,7 +8,13 @@ function programs(names: string[]): Fact[] {
 
 export function commitQuestion(
   agent: Named,
-  commit: { branch: string; message: string; files: string[]; programs: string[] },
+  commit: {
+    branch: string;
+    message: string;
+    files: string[];
+    repositories: string[];
+    programs: string[];
+  },
 ): Question {
   return {
     agent: agent.id,
@@ -19,6 +25,7 @@ export function commitQuestion(
       line("Branch", commit.branch),
       block("Message", commit.message),
       ...list("Files", commit.files),
+      ...list("Other git repositories, whose files are not included", commit.repositories),
       ...programs(commit.programs),
     ],
     grants: [{ id: "commit", label: "Commit" }],

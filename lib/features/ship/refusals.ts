@@ -3,6 +3,9 @@ import { REFUSALS as CORE } from "../../core/refusals.ts";
 
 export const { REFUSALS, refusal, isRefusal } = catalogue({
   ...CORE,
+  "only-other-repositories": failed(
+    "The only changes are inside another git repository in the worktree. Commit them there, or remove its .git to make its files part of this one.",
+  ),
   "nothing-to-commit": failed("There is nothing to commit. Every change is in a commit already."),
   "commit-failed": failed(
     "The commit failed, most likely in a hook. Run `git commit` in the Shell tab to see why.",

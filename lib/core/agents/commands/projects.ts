@@ -15,7 +15,7 @@ export function projectCommands(
   return {
     /** `repo` may be any folder inside the repository, and may start with "~/". */
     "project.add": owners("add a project", z.object({ repo }), async ({ repo }) => {
-      const { folder } = await projects.open(repo);
+      const { folder } = await projects.describe(repo);
       projects.add(folder);
       return { repo: folder };
     }),
@@ -27,18 +27,18 @@ export function projectCommands(
       projects.remove(repo);
     }),
     "project.branches": owners("list branches", z.object({ repo }), async ({ repo }) => {
-      const git = await projects.open(repo);
+      const { git } = await projects.describe(repo);
       return { default: (await defaultBranch(git)).name, branches: await branchNames(git) };
     }),
     "project.suggestions": owners(
       "see suggested commands",
       z.object({ repo }),
-      async ({ repo }) => suggestCommands((await projects.open(repo)).folder),
+      async ({ repo }) => suggestCommands((await projects.describe(repo)).git.folder),
     ),
     /** The repository's linked worktrees that no agent has. */
     "project.worktrees": owners("list worktrees", z.object({ repo }), async ({ repo }) => {
       const taken = new Set(agents.all.map(({ worktree }) => worktree));
-      return (await checkouts(await projects.open(repo)))
+      return (await checkouts((await projects.describe(repo)).git))
         .flatMap(({ path, branch, isMain }) => isMain || taken.has(path) ? [] : { path, branch });
     }),
     "folders.complete": owners(

@@ -41,7 +41,7 @@ export async function planFor(host: TaskHost, task: Task, repo: string): Promise
   }
   await host.lifecycle.readyToStart();
   const project = await projects.git(repo);
-  const defaultBase = await defaultBranch(project);
+  const defaultBase = await defaultBranch(project, { isOwners: true });
   const prompt = taskPrompt({ title: task.title, body: friends.book.body(task) });
   if (!task.from) return { task, repo, prompt, sensitive: [] };
   await fetchPushed(host, project, { key: task.project, ...task.from });

@@ -1,0 +1,38 @@
+/** Repositories inside a worktree. No diff or commit of the worktree holds their files. */
+import type { Git } from "./git.ts";
+import { innerRepository } from "./repository.ts";
+
+const MAX_SUBMODULES_CHECKED = 50;
+
+/** The folders that are repositories of their own and are not in the index, without a last slash. */
+export async function untrackedRepositories(git: Git): Promise<string[]> {
+  const paths = await git.list(["ls-files", "-z", "--others", "--exclude-standard"], {
+    env: { GIT_WORK_TREE: git.folder },
+  });
+  return paths.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
+}
+
+/** Those with files that a diff or a commit would seem to hold: all but the clean submodules. */
+export async function repositoriesLeftOut(git: Git): Promise<string[]> {
+  const [leftOut, index] = await Promise.all([
+    untrackedRepositories(git),
+    git.text(["ls-files", "-z", "--stage"]),
+  ]);
+  const links = [...index.matchAll(/(?<=^|\0)160000 [^\t]*\t([^\0]*)/g)].map(([, path]) => path);
+  if (links.length === 0) return leftOut;
+  const pattern = "^submodule\\..*\\.path$";
+  const listing = await git.ask(["config", "-z", "--file", ".gitmodules", "--get-regexp", pattern]);
+  for (const [count, path] of links.entries()) {
+    const isSubmodule = listing?.includes(`.path\n${path}\0`);
+    if (isSubmodule && count >= MAX_SUBMODULES_CHECKED) continue;
+    const inner = await innerRepository(git, path);
+    if (inner && (!isSubmodule || await hasChanges(inner))) leftOut.push(path);
+  }
+  return [...new Set(leftOut)].sort();
+}
+
+/** One that git cannot read counts as changed. */
+async function hasChanges(git: Git): Promise<boolean> {
+  const args = ["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"];
+  return await git.ask(args, { env: { GIT_WORK_TREE: git.folder } }) !== "";
+}
