@@ -1,6 +1,7 @@
 /** How Claude Code is found, and what it is started with. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { checkShell } from "../lib/apps/doctor/checks/programs.ts";
 import { findProgram } from "../lib/os/process/find_program.ts";
 import { eventually } from "./support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "./support/world.ts";
@@ -42,7 +43,10 @@ worldTest("a start-up file that hangs gets a sentence, and a set path gets past 
     code: "claude-path",
   });
   await owner.call("settings.claudePath", { path: "~/tools/claude" });
-  await world.status((await world.json(["new"])).id, "idle");
+  const { id, warnings } = await world.json(["new"]);
+  assert.match(warnings.join(), /start-up files did not finish/);
+  assert.match(checkShell((await owner.call("doctor.facts")).shell).found, /did not answer/);
+  await world.status(id, "idle");
 });
 
 worldTest(

@@ -298,3 +298,39 @@ worldTest(
     await world.json(["resume", id], away);
   },
 );
+
+worldTest("what a bare layout's list names arrives readable, or is named", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": "*.env\nsecrets\nvault\n", "sample.txt": "sample\n" });
+  const [app, main] = [`${world.home}/bare`, `${world.home}/bare/main`];
+  world.git(world.home, "clone", "--quiet", "--bare", world.repo, `${app}/.bare`);
+  world.write(`${app}/.git`, "gitdir: .bare\n");
+  world.git(app, "worktree", "add", "--quiet", "main");
+  world.write(`${main}/.worktreeinclude`, "*.env\nloose.txt\nvault/key\n");
+  for (const path of ["a.env", "secrets/real", "loose.txt", "../vault/key"]) {
+    world.write(`${main}/${path}`, `${path}\n`);
+  }
+  const links = {
+    "unlisted.env": "secrets/real",
+    "listed.env": `${main}/a.env`,
+    "tracked.env": "sample.txt",
+    "folder.env": "secrets",
+    "dangling.env": "absent",
+    "vault": "../vault",
+  };
+  for (const [path, target] of Object.entries(links)) Deno.symlinkSync(target, `${main}/${path}`);
+
+  const { stdout, stderr } = await world.pond(["new", "--json"], { cwd: main });
+  const { worktree } = JSON.parse(stdout);
+  assert.deepEqual(
+    ["a.env", "unlisted.env", "folder.env/real"].map((path) =>
+      Deno.readTextFileSync(`${worktree}/${path}`)
+    ),
+    ["a.env\n", "secrets/real\n", "secrets/real\n"],
+  );
+  assert.deepEqual(
+    ["listed.env", "tracked.env"].map((path) => Deno.readLinkSync(`${worktree}/${path}`)),
+    ["a.env", "sample.txt"],
+  );
+  assert.match(stderr, /ignore them: loose.txt\.\n.*nothing: dangling.env\.\n.*: vault\/key\.\n$/);
+  assert.equal(world.git(worktree, "status", "--porcelain"), "");
+});

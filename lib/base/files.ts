@@ -45,10 +45,10 @@ export function setAside(path: string): Promise<void> {
 }
 
 /** The text of a small regular file, or null. A pipe in its place cannot make this hang. */
-export function smallText(path: string): string | null {
+export function smallText(path: string, maxBytes = MAX_SMALL_BYTES): string | null {
   try {
     const { isFile, size } = Deno.statSync(path);
-    return isFile && size <= MAX_SMALL_BYTES ? Deno.readTextFileSync(path) : null;
+    return isFile && size <= maxBytes ? Deno.readTextFileSync(path) : null;
   } catch {
     return null;
   }

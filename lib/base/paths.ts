@@ -8,6 +8,12 @@ export function isWithinAny(path: string, folders: string[]): boolean {
   return folders.some((folder) => isWithin(path, folder));
 }
 
+/** Every folder from the root down to this one. */
+export function foldersDownTo(folder: string): string[] {
+  const names = folder.split("/").filter(Boolean);
+  return ["/", ...names.map((_, index) => `/${names.slice(0, index + 1).join("/")}`)];
+}
+
 /** Without the paths that another of them already covers. */
 export function outermost(paths: string[]): string[] {
   const unique = [...new Set(paths)];

@@ -64,7 +64,7 @@ worldTest("with nothing in place, each check says so and gives a fix", MASKS, as
   const expected = {
     folder: /^ok/,
     daemon: /^fail It does not start. state.db in the Pond folder is damaged/,
-    shell: /^warn .*did not answer/,
+    shell: /^ok/,
     git: /^fail .*does not run. Install git/,
     claude: /^fail .*not found/,
     kernel: /^ok/,

@@ -25,6 +25,8 @@ import { Install } from "../../os/install/install.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { starterEnvironment } from "../../os/process/environment.ts";
 import { launchService } from "../../os/process/launch_service.ts";
+import { askOnTerminal } from "../../core/terminal/ask_shell.ts";
+import { userShell } from "../../os/platform/user_database.ts";
 import { LoginShell } from "../../os/process/login_shell.ts";
 import { Connection } from "../../protocol/connection.ts";
 import { commandTable } from "./commands.ts";
@@ -53,7 +55,10 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   const changes = new Changes();
   const hooks = new HookList<Agent>();
   const install = new Install(root);
-  const loginShell = new LoginShell(starterEnvironment(env, [cli.marks]), clock);
+  const loginShell = new LoginShell(starterEnvironment(env, [cli.marks]), clock, {
+    askOnTerminal,
+    accountShell: userShell,
+  });
   const records = new AgentRecords(database);
   const feed = new Feed(database, clock);
   const preferences = new PreferenceStore(database);

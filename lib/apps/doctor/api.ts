@@ -1,13 +1,18 @@
 /** What `pond doctor` asks the daemon. No answer holds a path, a name or another program's words. */
 import type { Failure } from "../../base/refusal.ts";
 
+import type { Restriction } from "../../core/agents/agent_cli.ts";
+import type { Login } from "../../os/process/login_shell.ts";
+
 /** `version` is null if the program printed none. `isSet`: its path is from Settings. */
 export type ClaudeFound =
-  | { version: string | null; isSet: boolean }
+  | { version: string | null; isSet: boolean; restrictions?: Restriction[] }
   | { problem: "claude-missing" | "claude-path" | "shell-hangs" };
 
 export interface DaemonFacts {
   claude: ClaudeFound;
+  /** An older daemon does not say. */
+  shell?: Pick<Login, "gap">;
   seal: "sealed" | "rejected" | "unavailable" | "newer";
   computerUse: boolean;
   /** What would keep it from saving, or from starting an agent. An older daemon does not say. */

@@ -20,6 +20,7 @@ export function doctorFeature({ database, loginShell, settings }: Needs<typeof D
         await settings.ready;
         return {
           claude: await lookForClaude(loginShell, settings.cliPath(CLAUDE.id)),
+          shell: { gap: (await loginShell.get()).gap },
           seal: settings.seal,
           computerUse: settings.get(COMPUTER_USE) === "on",
           trouble: await ownTrouble(database),

@@ -1,4 +1,5 @@
 import { findClaude } from "../../clis/claude/find.ts";
+import { restrictions } from "../../clis/claude/managed.ts";
 import { isRefusal } from "../../clis/claude/refusals.ts";
 import type { LoginShell } from "../../os/process/login_shell.ts";
 import { versionOf } from "../../os/process/version_of.ts";
@@ -11,7 +12,7 @@ export async function lookForClaude(shell: LoginShell, path: string | null): Pro
   try {
     const { program, login } = await findClaude(shell, path);
     const version = await versionOf(program, { env: login.env, timeoutMs: VERSION_TIMEOUT_MS });
-    return { version, isSet: path !== null };
+    return { version, isSet: path !== null, restrictions: await restrictions(login.env) };
   } catch (error) {
     const problem = (["claude-missing", "claude-path", "shell-hangs"] as const)
       .find((code) => isRefusal(error, code));

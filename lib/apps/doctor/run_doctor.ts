@@ -25,7 +25,7 @@ export async function runDoctor({ home, root, env, has }: Invocation): Promise<O
   const checks: Record<string, () => Finding | Promise<Finding>> = {
     folder: () => folder,
     daemon: async () => checkDaemon(await visit),
-    shell: async () => checkShell(await shell.get()),
+    shell: async () => checkShell((await facts())?.shell ?? await shell.get()),
     git: async () => checkGit(await login()),
     claude: async () => checkClaude((await facts())?.claude, shell),
     kernel: () => checkKernel({ root, env }),

@@ -1,7 +1,10 @@
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
+import { isPersonal } from "./checkout.ts";
 import { claudeNeeds, switchSession } from "./confinement.ts";
+import { findConversation } from "./conversation.ts";
 import { findClaude } from "./find.ts";
-import { canResume, claudeArguments, writeSessionFiles } from "./launch.ts";
+import { claudeArguments, writeSessionFiles } from "./launch.ts";
+import { restrictions } from "./managed.ts";
 import { promptToPaste } from "./prompt.ts";
 import { readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
@@ -24,11 +27,13 @@ export const CLAUDE: AgentCli = {
     ],
     instructions: "CLAUDE.md",
   },
+  isPersonal,
   // A new Claude Code that sees these keeps no transcript.
   marks:
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/,
   find: findClaude,
-  canResume,
+  restrictions,
+  findConversation,
   prepare(launch) {
     writeSessionFiles(launch);
     return claudeArguments(launch);

@@ -2,7 +2,7 @@
 import type { Confinement, Installed } from "../../core/agents/agent_cli.ts";
 import { writeScript } from "../../core/sandbox/shell.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { claudeFolder } from "./usage.ts";
+import { claudeFolder } from "./config.ts";
 import { gateFront, OWN_SERVER, shellWrapper } from "./wrapper.ts";
 
 interface SessionOptions {

@@ -1,4 +1,5 @@
 /** The daemon's commands for Claude Code's hooks, and the setting for its path. */
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import * as checked from "../../base/text/checked.ts";
 import { AGENT, type CallsOf, command, owners } from "../../core/callers/command.ts";
@@ -25,14 +26,24 @@ export function claudeFeature(
       args: z.object({
         event: z.enum(HOOK_EVENTS),
         sessionId: checked.Uuid.optional(),
+        transcript: checked.Path.optional().catch(undefined),
         backgroundTasks: z.int().min(0).optional(),
       }),
-      run({ event, sessionId, backgroundTasks }, { caller }) {
+      run({ event, sessionId, transcript = "", backgroundTasks }, { caller }) {
         const agent = agents.calling(caller);
         // /clear and /resume move it to another conversation, but never into another agent's.
         const isFree = !agents.all.some(({ record }) => record.conversation === sessionId);
         if (sessionId && isFree && (event === "SessionStart" || event === "UserPromptSubmit")) {
-          agent.observe({ conversation: sessionId });
+          agent.observe({
+            conversation: sessionId,
+            transcript: existsSync(transcript) ? transcript : null,
+          });
+        }
+        if (
+          event === "UserPromptSubmit" && sessionId === agent.record.conversation &&
+          transcript !== agent.record.transcript
+        ) {
+          agent.observe({ transcript });
         }
         agent.live?.run.observe({ from: "hook", state: readHook(event, backgroundTasks) });
       },

@@ -13,6 +13,6 @@ export async function findClaude(shell: LoginShell, setPath: string | null): Pro
     findProgram("claude", { PATH: `${env.PATH}:${env.HOME}/.local/bin:${env.HOME}/.claude/local` });
   // It may have been installed since the shell was last read.
   const program = search(login) ?? search(login = await shell.reread());
-  if (!program) throw refusal(login.answered ? "claude-missing" : "shell-hangs");
+  if (!program) throw refusal(login.gap === "unfinished" ? "shell-hangs" : "claude-missing");
   return { program, login };
 }

@@ -23,6 +23,7 @@ export async function answerHook(text: string, client: Channel<HookCalls> | null
       client.call("self.hook", {
         event,
         sessionId: input.session_id,
+        transcript: input.transcript_path,
         backgroundTasks: input.background_tasks?.length,
       }),
     ]

@@ -1,14 +1,15 @@
 /** Claude Code's arguments and per-session files. */
-import { existsSync } from "node:fs";
 import { SHEET_SECONDS } from "../../base/limits.ts";
+import { someOf } from "../../base/text/some_of.ts";
 import type { Launch } from "../../core/agents/agent_cli.ts";
 import { quote } from "../../core/sandbox/shell.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
-import type { Environment } from "../../os/platform/system.ts";
+import { localRules, missedFromCheckout } from "./checkout.ts";
 import { writeSandboxFiles } from "./confinement.ts";
+import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./instructions.ts";
 import { promptArgument } from "./prompt.ts";
 import { HOOK_EVENTS } from "./status.ts";
-import { claudeFolder, hasOwnStatusLine } from "./usage.ts";
+import { hasOwnStatusLine } from "./usage.ts";
 
 /** The only modes that Pond can ask for. None of them skips the permission prompts. */
 const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
@@ -21,17 +22,26 @@ const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
 /** In seconds. Activating a skill can take two sheets. */
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
 
+/**
+ * Claude Code would make these worktrees in the owner's checkout, where Pond shows nothing. The rules
+ * stop a call that asks for one, and the hook stops a subagent or workflow that is defined with one.
+ */
+const OWN_WORKTREES = ["EnterWorktree", "Agent(isolation:worktree)"];
+const NO_WORKTREE =
+  "Pond shows only this worktree, so no other is made. Do the work here, or use a subagent without isolation.";
+
 export function claudeArguments(launch: Launch): string[] {
-  const { folder, mode, repoSettings, conversation, prompt } = launch;
+  const { folder, mode, repoSettings, conversation, prompt, restrictions } = launch;
+  const sources = !repoSettings ? "user" : launch.isStrangers ? "user,project" : null;
   return [
     ...MODE_ARGUMENTS[mode],
-    "--mcp-config",
-    `${folder}/mcp.json`,
+    ...(restrictions.includes("servers") ? [] : ["--mcp-config", `${folder}/mcp.json`]),
     "--settings",
     `${folder}/settings.json`,
-    ...(repoSettings ? [] : ["--setting-sources", "user"]),
-    conversation.resume ? "--resume" : "--session-id",
-    conversation.id,
+    ...(sources ? ["--setting-sources", sources] : []),
+    ...(conversation.resume
+      ? ["--resume", conversation.resume]
+      : ["--session-id", conversation.id]),
     ...(!prompt ? [] : [prompt.submit ? "--" : "--prefill", promptArgument(prompt.text)]),
   ];
 }
@@ -52,25 +62,61 @@ export function writeSessionFiles(launch: Launch): void {
     mode: confinement,
   });
 
+  const missed = missedFromCheckout(launch);
+  const instructions = instructionsText(missed.instructions);
+  const forInstructions = instructionHooks(folder, instructions);
+  const names = someOf([...missed.instructions.keys()]);
+  if (instructions && launch.restrictions.includes("hooks")) {
+    launch.warn(`Without hooks, the agent also lacks these instructions: ${names}.`);
+  } else if (instructions.length > MAX_INSTRUCTIONS_LENGTH) {
+    launch.warn(
+      `The agent gets only the first ${MAX_INSTRUCTIONS_LENGTH} characters of these instructions: ${names}.`,
+    );
+  }
+
   const hooksFor = (event: string) => {
     // Claude Code waits only for the hook that may bring a skill's text.
     const timing = event === "UserPromptSubmit"
       ? { timeout: PROMPT_HOOK_TIMEOUT }
       : { async: true };
-    return [{ hooks: [{ type: "command", ...entry("hook"), ...timing }] }];
+    return [
+      { hooks: [{ type: "command", ...entry("hook"), ...timing }] },
+      ...forInstructions[event] ?? [],
+    ];
   };
   const settings = {
     ...forSkills.settings,
     disableAllHooks: false,
     hooks: {
+      ...forInstructions,
       ...Object.fromEntries(HOOK_EVENTS.map((event) => [event, hooksFor(event)])),
       ...forSkills.hooks,
+      WorktreeCreate: [{
+        hooks: [{
+          type: "command",
+          command: "/bin/sh",
+          args: ["-c", 'echo "$0" >&2; exit 2', NO_WORKTREE],
+        }],
+      }],
     },
-    permissions: { disableBypassPermissionsMode: "disable" },
+    // Another session's message would start a turn with no prompt.
+    crossSessionInbound: "refuse",
+    permissions: {
+      disableBypassPermissionsMode: "disable",
+      // SendMessage is also how it goes on with a subagent, which the owner's own agents keep.
+      deny: [
+        ...OWN_WORKTREES,
+        "ListAgents",
+        ...(launch.isStrangers ? ["SendMessage"] : []),
+        ...localRules(launch, "deny"),
+      ],
+      ask: localRules(launch, "ask"),
+    },
     ...(mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
     ...(reportsUsage ? { statusLine: { type: "command", command: quote(...words("hook")) } } : {}),
   };
   const mcpServers = {
+    ...missed.servers,
     pond: { type: "stdio", ...entry("mcp"), ...forSkills.ownServer },
     ...Object.fromEntries(
       Object.entries(servers).map((
@@ -80,13 +126,4 @@ export function writeSessionFiles(launch: Launch): void {
   };
   Deno.writeTextFileSync(`${folder}/settings.json`, JSON.stringify(settings), { mode: 0o600 });
   Deno.writeTextFileSync(`${folder}/mcp.json`, JSON.stringify({ mcpServers }), { mode: 0o600 });
-}
-
-/** Claude Code saves a conversation at its first prompt, and cannot resume one before that. */
-export function canResume(id: string, env: Environment): boolean {
-  const projects = `${claudeFolder(env)}/projects`;
-  return existsSync(projects) &&
-    [...Deno.readDirSync(projects)].some(({ name }) =>
-      existsSync(`${projects}/${name}/${id}.jsonl`)
-    );
 }

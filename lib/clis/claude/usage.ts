@@ -1,6 +1,7 @@
 /** Claude Code gives its usage figures only to the command that draws its status line. */
 import { smallText } from "../../base/files.ts";
 import type { Environment } from "../../os/platform/system.ts";
+import { claudeFolder } from "./config.ts";
 
 /** The windows in a status line's input. There are none without a subscription. */
 export function usageIn(input: { rate_limits?: object }): { percent: number; resetsAt?: number }[] {
@@ -10,10 +11,6 @@ export function usageIn(input: { rate_limits?: object }): { percent: number; res
       percent,
       resetsAt: typeof seconds === "number" ? 1000 * seconds : undefined,
     }));
-}
-
-export function claudeFolder(env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR || `${env.HOME}/.claude`;
 }
 
 /** Pond's would replace it. */

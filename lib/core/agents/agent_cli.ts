@@ -4,6 +4,7 @@ import type { Login, LoginShell } from "../../os/process/login_shell.ts";
 import type { PermissionMode } from "../settings/permission_modes.ts";
 import type { Row } from "../terminal/types.ts";
 import type { CliSteering } from "../worktrees/steering/files.ts";
+import type { IsPersonal } from "../worktrees/personal_files.ts";
 import type { Report, Showing } from "./status.ts";
 
 export type Cursor = { x: number; y: number };
@@ -20,9 +21,26 @@ export interface Installed {
  */
 export type Confinement = "off" | "blocked" | { enter: string | null };
 
+/**
+ * What the CLI's administrator has turned off: Pond's hooks, Pond's own MCP tools, all servers that
+ * a launch brings, or something that a skill's sandbox rests on.
+ */
+export type Restriction = "hooks" | "tools" | "servers" | "confinement";
+
+/** The owner's checkout, as it stands to an agent's worktree. */
+export interface Checkout {
+  top: string;
+  /** The folder in it that matches the one in which the agent starts. */
+  folder: string;
+  worktree: string;
+  /** Its personal files that could not be copied into the worktree, from the top. */
+  lacking: string[];
+}
+
 /** What features may change before a launch. */
 export interface LaunchPlan {
   readonly installed: Installed;
+  readonly restrictions: Restriction[];
   /** More MCP servers: for each name, the subcommand of `pond` that serves it. */
   servers: Record<string, string>;
   /** Whether anything waits on usage figures. */
@@ -39,9 +57,16 @@ export interface Launch extends LaunchPlan {
   mode: PermissionMode;
   /** Whether it works on someone else's task, for which Pond's needs go before the user's settings. */
   isKeptManual: boolean;
+  /** Someone else's task or code gets nothing that the owner keeps for this project alone. */
+  isStrangers: boolean;
   repoSettings: boolean;
-  conversation: { id: string; resume: boolean };
+  /** Null for an adopted worktree, which has what the owner put there. */
+  checkout: Checkout | null;
+  /** `resume` is what `findConversation` gave. */
+  conversation: { id: string; resume: string | null };
   prompt?: { text: string; submit: boolean };
+  /** Tells the user what the run goes without. */
+  warn(text: string): void;
 }
 
 /** What a call of one of the CLI's own tools would do. */
@@ -75,12 +100,19 @@ export interface AgentCli {
   oldestVersion: string;
   updateCommand: string;
   steering: CliSteering;
+  /** Which untracked files of the checkout are copied into a worktree for it. */
+  isPersonal: IsPersonal;
   /** The variables that it sets for its children, which a new run must not inherit. */
   marks: RegExp;
 
   /** Finds it as a new terminal would, unless the owner has set its path. Throws a `Refusal`. */
   find(shell: LoginShell, setPath: string | null): Promise<Installed>;
-  canResume(conversation: string, login: Environment): boolean;
+  restrictions(login: Environment): Promise<Restriction[]>;
+  /** Null if there is none to resume. `transcript` is as in the agent's record. */
+  findConversation(
+    conversation: { id: string; transcript: string | null },
+    login: Environment,
+  ): string | null;
   /** Writes the run's files into its folder, and returns its arguments. None skips a prompt. */
   prepare(launch: Launch): string[];
 

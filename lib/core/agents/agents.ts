@@ -8,6 +8,7 @@ type NewAgent = Omit<
   AgentRecord,
   | "id"
   | "conversation"
+  | "transcript"
   | "createdAt"
   | "statusSince"
   | "ending"
@@ -61,6 +62,7 @@ export class Agents {
       ...details,
       id,
       conversation,
+      transcript: null,
       createdAt: now,
       statusSince: now,
       ending: null,

@@ -4,15 +4,26 @@ import { versionOf } from "../../os/process/version_of.ts";
 import type { Ending } from "../store/agent_records.ts";
 import type { Size } from "../terminal/types.ts";
 import type { Agent } from "./agent.ts";
-import type { Installed, Launch, LaunchPlan } from "./agent_cli.ts";
+import type { Checkout, Installed, Launch, LaunchPlan, Restriction } from "./agent_cli.ts";
+import { type AgentLogin, isStrangers } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import { Run } from "./run.ts";
 import { MAIN_TERMINAL } from "./views.ts";
 
 const VERSION_TIMEOUT_MS = 1000;
 
+const RESTRICTED: Partial<Record<Restriction, string>> = {
+  hooks:
+    "turn off Pond's hooks. Pond gets no usage figures, does not follow /clear to the new conversation, and cannot keep a subagent from working in a worktree of its own.",
+  tools: "turn off Pond's tools, so the agent has no extra terminals, browser or screen.",
+  confinement: "leave Pond no way to confine a skill, so no #skill starts in this agent.",
+};
+
+/** The CLI, and what it gets from the owner's checkout. */
+export type Ready = Installed & AgentLogin & { checkout: Checkout | null };
+
 interface LaunchOptions {
-  installed: Installed;
+  installed: Ready;
   repoSettings: boolean;
   size?: Size;
 }
@@ -25,7 +36,17 @@ export async function launch(
 ): Promise<void> {
   const { home, hooks, tabs } = host;
   const { cli } = agent;
-  const plan: LaunchPlan = { installed, servers: {}, wantsUsage: false, confinement: "off" };
+  const restrictions = await cli.restrictions(installed.login.env);
+  for (const effect of restrictions.flatMap((name) => RESTRICTED[name] ?? [])) {
+    agent.warn(`${cli.name}'s managed settings or variables ${effect}`);
+  }
+  const plan: LaunchPlan = {
+    installed,
+    restrictions,
+    servers: {},
+    wantsUsage: false,
+    confinement: "off",
+  };
   const folder = `${home.sessions}/${crypto.randomUUID()}`;
   const removeFiles = async () => {
     await Deno.remove(folder, { recursive: true }).catch(() => {});
@@ -45,7 +66,7 @@ export async function launch(
         title: cli.shortName,
         file: installed.program,
         args,
-        env: installed.login.env,
+        env: installed.env(),
         size: size ?? previous?.terminal.size,
         osc,
       }), details.prompt?.submit ?? false);
@@ -59,6 +80,9 @@ export async function launch(
     if (run.turns > 0 && agent.record.prompt !== null) {
       agent.firstPrompt = undefined;
       agent.observe({ prompt: null });
+    }
+    if (run.state.status === "working" && agent.record.transcript === null) {
+      agent.observe({ transcript: "" });
     }
     agent.setStatus(run.state);
   });
@@ -91,10 +115,16 @@ export async function launch(
 function detailsOf(
   { home, install, settings }: LifecycleHost,
   agent: Agent,
-  { login }: Installed,
+  { login, checkout }: Ready,
 ): Omit<Launch, keyof LaunchPlan | "folder" | "repoSettings"> {
-  const resume = agent.cli.canResume(agent.record.conversation, login.env);
-  if (!resume) agent.save({ conversation: crypto.randomUUID() });
+  const { conversation: id, transcript } = agent.record;
+  const resume = agent.cli.findConversation({ id, transcript }, login.env);
+  if (!resume && transcript !== null) {
+    agent.warn(
+      `The agent's earlier conversation was not found, so it starts a new one. ${agent.cli.name} deletes old conversations by itself. The agent's files are as it left them.`,
+    );
+  }
+  if (!resume) agent.save({ conversation: crypto.randomUUID(), transcript: null });
   // A prompt that comes from the database waits in the input box for the owner's Return.
   const text = resume ? null : agent.firstPrompt?.text ?? agent.record.prompt;
   const isKeptManual = settings.isKeptManual(agent.id);
@@ -103,6 +133,9 @@ function detailsOf(
     pondHome: home.root,
     mode: isKeptManual ? "manual" : settings.permissionMode(agent.record.repo),
     isKeptManual,
+    isStrangers: isStrangers({ settings }, agent),
+    checkout,
+    warn: (text) => agent.warn(text),
     conversation: { id: agent.record.conversation, resume },
     prompt: text ? { text, submit: text === agent.firstPrompt?.text } : undefined,
   };

@@ -3,6 +3,7 @@ import type { Environment } from "../../os/platform/system.ts";
 import { refusal } from "../refusals.ts";
 import type { Size } from "../terminal/terminal.ts";
 import type { Agent } from "./agent.ts";
+import { type EnvironmentHost, loginOf } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import type { Tab } from "./tab.ts";
 
@@ -23,14 +24,13 @@ export function openCommand(
 }
 
 export async function startRun(
-  host: Pick<LifecycleHost, "settings" | "tabs" | "loginShell" | "projects">,
+  host: EnvironmentHost & Pick<LifecycleHost, "tabs">,
   agent: Agent,
   size?: Size,
 ): Promise<void> {
-  const { settings, tabs, loginShell } = host;
+  const { settings, tabs } = host;
   const [{ env }] = await Promise.all([
-    loginShell.get(),
-    settings.ready,
+    loginOf(host, agent),
     host.projects.worktreeOf(agent),
   ]);
   const command = settings.commands(agent.record.repo).run;
@@ -41,7 +41,7 @@ export async function startRun(
   if (last) await tabs.end(last);
   agent.requireWorktree();
   if (tabs.of(agent.id, "run")[0] === last) {
-    openCommand(host, agent, { kind: "run", command, env, size });
+    openCommand(host, agent, { kind: "run", command, env: env(), size });
   }
 }
 

@@ -5,6 +5,7 @@ import type { Base } from "../git/repository.ts";
 import { isRefusal, refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import { includedFiles } from "../worktrees/included_files.ts";
+import { personalFiles } from "../worktrees/personal_files.ts";
 import { sensitiveChanges } from "../worktrees/steering/changes.ts";
 import type { Agent } from "./agent.ts";
 import type { LifecycleHost } from "./host.ts";
@@ -25,11 +26,14 @@ export async function mayUseRepoSettings(
   },
 ): Promise<boolean> {
   let included: Promise<string[]> | undefined;
+  let personal: ReturnType<typeof personalFiles> | undefined;
+  const isPersonal = async (path: string) =>
+    (await (personal ??= personalFiles(project, agent.cli.isPersonal))).files.includes(path);
   const isOwners = async (path: string, bytes?: Uint8Array) =>
     !bytes
       ? project.setting("core.sparsecheckout") === "true" &&
         !await lstat(`${project.folder}/${path}`)
-      : (await (included ??= includedFiles(project))).includes(path) &&
+      : (await isPersonal(path) || (await (included ??= includedFiles(project))).includes(path)) &&
         Buffer.from(bytes).equals(
           await Deno.readFile(`${project.folder}/${path}`).catch(() => Buffer.of()),
         );

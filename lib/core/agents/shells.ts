@@ -1,25 +1,25 @@
 import { MAX_EXTRA_TERMINALS } from "../../base/limits.ts";
 import { system } from "../../os/platform/system.ts";
-import type { Login } from "../../os/process/login_shell.ts";
 import { refusal } from "../refusals.ts";
 import type { Size } from "../terminal/terminal.ts";
 import type { Agent } from "./agent.ts";
+import { type AgentLogin, type EnvironmentHost, loginOf } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import type { Tab } from "./tab.ts";
 
-function shellIn(agent: Agent, { shell, env }: Login) {
+function shellIn(agent: Agent, { login, env }: AgentLogin) {
   agent.requireWorktree();
-  return { agent, file: shell, args: system.shellArguments, env };
+  return { agent, file: login.shell, args: system.shellArguments, env: env() };
 }
 
 /** The owner's shell in the agent's worktree. */
 export async function spareShell(
-  host: Pick<LifecycleHost, "tabs" | "loginShell">,
+  host: EnvironmentHost & Pick<LifecycleHost, "tabs">,
   agent: Agent,
   size?: Size,
 ): Promise<Tab> {
-  const { tabs, loginShell } = host;
-  const login = await loginShell.get();
+  const { tabs } = host;
+  const login = await loginOf(host, agent);
   const [current] = tabs.of(agent.id, "shell");
   if (current?.terminal.running) return current;
   return tabs.open({ ...shellIn(agent, login), kind: "shell", title: "Shell", size });
@@ -27,12 +27,12 @@ export async function spareShell(
 
 /** A shell that the agent asked for. It ends when the agent does. */
 export async function extraShell(
-  host: Pick<LifecycleHost, "tabs" | "loginShell">,
+  host: EnvironmentHost & Pick<LifecycleHost, "tabs">,
   agent: Agent,
   title = "Terminal",
 ): Promise<Tab> {
-  const { tabs, loginShell } = host;
-  const login = await loginShell.get();
+  const { tabs } = host;
+  const login = await loginOf(host, agent);
   if (!agent.live?.run.tab.terminal.running) throw refusal("not-running");
   if (tabs.of(agent.id, "extra").length >= MAX_EXTRA_TERMINALS) {
     throw refusal("too-many-terminals");

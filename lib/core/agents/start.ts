@@ -8,8 +8,9 @@ import type { Size } from "../terminal/terminal.ts";
 import { copyIncludedFiles } from "../worktrees/included_files.ts";
 import type { Agent } from "./agent.ts";
 import type { Installed } from "./agent_cli.ts";
+import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
-import { launch } from "./launch.ts";
+import { launch, type Ready } from "./launch.ts";
 import { openCommand } from "./project_commands.ts";
 import { readySubfolder, readyWorktree } from "./ready_worktree.ts";
 import { mayUseRepoSettings } from "./repo_settings.ts";
@@ -64,7 +65,7 @@ export function startAgent(
       signal.throwIfAborted();
       const command = agent.record.setupDue && host.settings.commands(agent.record.repo).setup;
       if (command) {
-        const { env } = installed.login;
+        const env = installed.env();
         const tab = openCommand(host, agent, { kind: "setup", command, env, size: options.size });
         agent.setStatus({ status: "starting", reason: "The setup command is running." });
         hasAnswered = true;
@@ -96,10 +97,10 @@ async function prepare(
   host: LifecycleHost,
   agent: Agent,
   options: StartOptions,
-): Promise<[Installed, boolean]> {
+): Promise<[Ready, boolean]> {
   const { projects } = host;
   const { setup, repoSettings, made } = options;
-  const [installed, project] = await Promise.all([
+  const [found, project] = await Promise.all([
     readyToStart(host),
     made?.project ?? projects.of(agent),
   ]);
@@ -111,11 +112,11 @@ async function prepare(
   if (setup) agent.save({ setupDue: 1, isForeign: 0 });
   if (agent.record.setupDue && !agent.record.adopted) {
     await copyIncludedFiles(project, worktree, {
-      scratch: host.home.scratch,
       note: (text) => agent.warn(text),
     });
   }
   if (setup === false) agent.save({ setupDue: 0 });
+  const installed = { ...found, ...await fromCheckout(host, agent, { project, worktree }) };
 
   if (repoSettings !== undefined) agent.save({ repoSettings: repoSettings ? 1 : 0 });
   if (!agent.record.repoSettings) return [installed, false];

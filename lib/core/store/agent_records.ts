@@ -42,6 +42,8 @@ const AgentRecord = z.object({
   subfolder: InnerPath.nullable().catch(null),
   /** The CLI's id for the conversation. */
   conversation: Uuid,
+  /** Where the CLI said that it keeps it. Empty if it has not said, and null before a prompt. */
+  transcript: z.string().nullable().catch(null),
   /** The first prompt, until the CLI has taken it. */
   prompt: Prompt.nullable().catch(null),
   createdAt: z.iso.datetime(),

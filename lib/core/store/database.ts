@@ -60,6 +60,8 @@ const MIGRATIONS = [
    CREATE TABLE preferences (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;`,
   `ALTER TABLE agents ADD COLUMN startCommit TEXT;
    ALTER TABLE agents ADD COLUMN subfolder TEXT;`,
+  `ALTER TABLE agents ADD COLUMN transcript TEXT;
+   UPDATE agents SET transcript = '' WHERE prompt IS NULL;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

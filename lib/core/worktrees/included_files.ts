@@ -1,7 +1,9 @@
 /** The ignored files, such as .env, that the owner's .worktreeinclude names for new worktrees. */
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { lstat, makeParents } from "../../base/files.ts";
+import { dirname, join, relative } from "node:path";
+import { lstat, makeParents, smallText } from "../../base/files.ts";
+import { isWithin, realPath } from "../../base/paths.ts";
+import { someOf } from "../../base/text/some_of.ts";
 import type { Git } from "../git/git.ts";
 import { inScratch } from "../git/scratch.ts";
 import { refusal } from "../refusals.ts";
@@ -10,52 +12,113 @@ const LIST = ".worktreeinclude";
 const MAX_INCLUDED = 100_000;
 
 /** The list is read from the owner's checkout, so no branch can ask for more of their files. */
-export async function includedFiles(project: Git): Promise<string[]> {
-  if (!existsSync(`${project.folder}/${LIST}`)) return [];
-  const [named, notIgnored] = await Promise.all([
+async function namedFiles(project: Git): Promise<{ ignored: string[]; notIgnored: string[] }> {
+  if (!existsSync(`${project.folder}/${LIST}`)) return { ignored: [], notIgnored: [] };
+  const [named, untracked] = await Promise.all([
     project.list(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${LIST}`]),
     project.list(["ls-files", "-z", "--others", "--exclude-standard"]),
   ]);
   if (named.length > MAX_INCLUDED) throw refusal("include-too-large");
-  return [...new Set(named).difference(new Set(notIgnored))].filter((path) => !path.endsWith("/"));
+  const [all, visible] = [new Set(named), new Set(untracked)];
+  return { ignored: [...all.difference(visible)], notIgnored: [...all.intersection(visible)] };
+}
+
+export async function includedFiles(project: Git): Promise<string[]> {
+  return (await namedFiles(project)).ignored.filter((path) => !path.endsWith("/"));
 }
 
 /** Each file arrives whole, replaces none, and passes through no link in the worktree. */
 export async function copyIncludedFiles(
   project: Git,
   worktree: Git,
-  { scratch, note }: { scratch: string; note(text: string): void },
+  { note }: { note(text: string): void },
 ): Promise<void> {
-  const wanted: string[] = [];
-  for (const path of await includedFiles(project)) {
-    if (await makeParents(worktree.folder, path) && !await lstat(`${worktree.folder}/${path}`)) {
-      wanted.push(`./${path}`);
+  const skipped = (paths: string[], why: string) => {
+    if (paths.length > 0) {
+      note(`Some files that ${LIST} names were not copied, since ${why}: ${someOf(paths)}.`);
     }
+  };
+  const isMissing = (path: string) => !existsSync(join(worktree.folder, path));
+  const { ignored, notIgnored } = await namedFiles(project);
+  const [wanted, blocked]: string[][] = [[], []];
+  for (const path of ignored.filter((path) => !path.endsWith("/"))) {
+    if (!await makeParents(worktree.folder, path)) blocked.push(path);
+    else if (!await lstat(join(worktree.folder, path))) wanted.push(path);
   }
-  if (wanted.length === 0) return;
   // A secret that this branch does not ignore would go into its next commit.
-  const paths = await worktree.list(["check-ignore", "--no-index", "-z", "--stdin"], {
-    input: `${wanted.join("\0")}\0`,
+  const paths = await ignoredAmong(worktree, wanted);
+  const unreadable = await copyAll(paths, { from: project.folder, to: worktree.folder });
+
+  const unsafe = [...notIgnored.filter(isMissing), ...new Set(wanted).difference(new Set(paths))];
+  skipped(unsafe, "this branch or your checkout does not ignore them");
+  skipped(blocked.filter(isMissing), "this branch has a file or a link in place of their folder");
+  skipped(unreadable, "they cannot be read, or are links to nothing");
+  skipped(
+    ignored.filter((path) => path.endsWith("/") && isMissing(path)),
+    "they are repositories of their own",
+  );
+  skipped(
+    behindLinks(project.folder).filter(isMissing),
+    "their folder is a link, which must be named itself, with no slash at the end",
+  );
+}
+
+/** Those of `paths` that the worktree's git ignores. None may lie behind a link. */
+export async function ignoredAmong(worktree: Git, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const ignored = await worktree.list(["check-ignore", "--no-index", "-z", "--stdin"], {
+    input: paths.map((path) => `./${path}\0`).join(""),
     env: { GIT_LITERAL_PATHSPECS: "0" },
     alsoAccept: 1,
   });
-  if (paths.length < wanted.length) {
-    note(
-      `Some files that ${LIST} names were not copied, since this branch's .gitignore does not ignore them.`,
-    );
-  }
-  await inScratch(scratch, async (folder) => {
+  return ignored.map((path) => path.replace(/^\.\//, ""));
+}
+
+/**
+ * Returns those that cannot be read. A link stays a link, to the worktree's own copy of its target
+ * if there is one. A link to a file that only the checkout has becomes a copy of that file.
+ */
+export function copyAll(
+  paths: string[],
+  { from, to }: { from: string; to: string },
+  { followLinks = false } = {},
+): Promise<string[]> {
+  if (paths.length === 0) return Promise.resolve([]);
+  // Beside the worktree, since a rename cannot cross disks.
+  return inScratch(dirname(to), async (scratch) => {
+    const unreadable: string[] = [];
+    const links: string[] = [];
+    const copy = async (path: string) => {
+      const source = join(from, path);
+      const file = (await Deno.stat(source).catch(() => null))?.isFile &&
+        await Deno.open(source).catch(() => null);
+      if (!file) return void unreadable.push(path);
+      file.close();
+      await Deno.copyFile(source, `${scratch}/file`);
+      await Deno.rename(`${scratch}/file`, join(to, path));
+    };
     for (const path of paths) {
-      const [from, to] = [project, worktree].map(({ folder }) => resolve(folder, path));
-      const info = await lstat(from);
-      if (info?.isSymlink) {
-        const link = await Deno.readLink(from);
-        const target = resolve(dirname(from), link);
-        await Deno.symlink(target.startsWith(`${project.folder}/`) ? link : target, to);
-      } else if (info?.isFile) {
-        await Deno.copyFile(from, `${folder}/file`);
-        await Deno.rename(`${folder}/file`, to);
-      }
+      if (!followLinks && (await lstat(join(from, path)))?.isSymlink) links.push(path);
+      else await copy(path);
     }
+    for (const path of links) {
+      const target = realPath(join(from, path));
+      const isInside = target !== null && isWithin(target, from);
+      const own = isInside && join(to, relative(from, target));
+      const link = join(to, path);
+      if (own && existsSync(own)) await Deno.symlink(relative(dirname(link), own) || ".", link);
+      else if (!target || (isInside && !(await lstat(target))?.isDirectory)) await copy(path);
+      else await Deno.symlink(target, link);
+    }
+    return unreadable;
+  });
+}
+
+/** The list's plain paths that lead through a link, which git does not follow. */
+function behindLinks(checkout: string): string[] {
+  const lines = (smallText(`${checkout}/${LIST}`) ?? "").split("\n").map((line) => line.trim());
+  return lines.filter((line) => /^[^#!].*\//.test(line)).filter((line) => {
+    const folder = join(checkout, line.slice(0, line.lastIndexOf("/")));
+    return existsSync(join(checkout, line)) && realPath(folder) !== folder;
   });
 }

@@ -65,6 +65,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "The skill's sandbox could not be set up again, so nothing runs. Ask the owner to type its #name again, or to end it.",
   ),
   "skill-cli": refused("This agent's CLI cannot be confined, so no skill runs in it. Use another."),
+  "skill-restricted": refused(
+    "Managed settings turn off what a skill's sandbox needs, so no skill can run. End the agent's skill if it has one, or ask your administrator to allow Pond's hooks and shell prefix.",
+  ),
   "no-active-skill": failed("The agent has no active skill. There is nothing to end."),
   "skill-server": failed(
     "The skill's MCP server did not answer. Ask the owner to activate the skill again.",

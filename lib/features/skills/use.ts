@@ -60,7 +60,7 @@ export class SkillUses {
     const { home } = this.host;
     const name = this.nameOf(agent);
     if (name === null) return;
-    confinementOf(agent);
+    requireConfinable(agent, plan);
     plan.confinement = "blocked";
     const skill = await loadSkill(home, name).catch(() => null);
     if (!skill || skill.info.hash !== this.sealed.approved(name)) return;
@@ -83,6 +83,7 @@ export class SkillUses {
     const { home, sheets, changes, feed } = this.host;
     const { live } = agent;
     if (!live) throw refusal("not-running");
+    requireConfinable(agent, live.plan);
     const skill = await loadSkill(home, name);
     const { info } = skill;
     const current = this.#uses.get(live.plan);
@@ -156,6 +157,11 @@ export class SkillUses {
     });
     return { info: skill.info, sandbox };
   }
+}
+
+function requireConfinable(agent: Agent, { restrictions }: LaunchPlan): void {
+  confinementOf(agent);
+  if (restrictions.includes("confinement")) throw refusal("skill-restricted");
 }
 
 function confinementOf({ cli }: Agent): NonNullable<AgentCli["confinement"]> {

@@ -25,6 +25,8 @@ export interface Kernel {
   pids(): number[];
   /** The `NAME=value` entries that a process started with; none if they cannot be read. */
   environmentOf(pid: number): string[];
+  /** The arguments that it started with, from its name on; none if they cannot be read. */
+  argumentsOf(pid: number): string[];
   /** Makes this process the parent of its descendants' orphans, where the system can. */
   adoptOrphans(): void;
   reap(pid: number): void;

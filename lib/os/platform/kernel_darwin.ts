@@ -115,6 +115,7 @@ export function darwinKernel(): Kernel {
       return [...pids.subarray(0, count)].filter((pid) => pid > 0);
     },
     environmentOf: (pid) => startStrings(pid).environment,
+    argumentsOf: (pid) => startStrings(pid).arguments,
     // macOS has no subreaper: launchd adopts every orphan.
     adoptOrphans() {},
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),

@@ -72,6 +72,7 @@ export function linuxKernel(): Kernel {
       return names.map(Number).filter((pid) => pid > 0);
     },
     environmentOf: (pid) => proc.text(`${pid}/environ`).split("\0").filter(Boolean),
+    argumentsOf: (pid) => proc.text(`${pid}/cmdline`).split("\0").filter(Boolean),
     adoptOrphans: () => void libc.prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n),
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
     protectMemory: () => void libc.prctl(PR_SET_DUMPABLE, 0n, 0n, 0n, 0n),

@@ -1,25 +1,52 @@
+import type { Buffer } from "node:buffer";
 import { basename } from "node:path";
 import type { Clock } from "../../base/async/clock.ts";
 import { type Environment, system } from "../platform/system.ts";
+import { IN_MULTIPLEXER, withoutMultiplexer } from "./environment.ts";
+import { findProgram, isProgram } from "./find_program.ts";
+import { leaveFolder } from "./folder_tools.ts";
 import { run } from "./run.ts";
+import {
+  type Answer,
+  type Ask,
+  MAX_REPORT_BYTES,
+  type Question,
+  REPORT_COMMAND,
+  REPORT_OSC,
+  reportIn,
+  takesCommand,
+} from "./shell_report.ts";
 
 const SHELL_TIMEOUT_MS = 8000;
-const MAX_SHELL_OUTPUT_BYTES = 4 * 1024 * 1024;
+const FALLBACK_TIMEOUT_MS = 3000;
+const MAX_HANDOVERS = 3;
 const FRESH_MS = 60_000;
+const JUST_NOW_MS = 1000;
 
 export interface Login {
   env: Environment;
   shell: string;
-  /** False when the shell gave no answer, so that `env` is only the starter's. */
-  answered: boolean;
+  /** Why `env` may lack something: the start-up files wait on a terminal, or never finish. */
+  gap: "asks" | "unfinished" | null;
 }
+
+/** What only the daemon can do, since it takes FFI. */
+interface Means {
+  askOnTerminal?: Ask;
+  /** The shell that the user database names. */
+  accountShell?(): string;
+}
+
+/** `env` is as far as the start-up files came. */
+type Reading = { env: Environment; end: "answers" | "exits" | "waits" };
 
 /** The environment that the user gets in a new terminal, which a desktop launch does not have. */
 export class LoginShell {
   #current?: Promise<Login>;
   #readAt = 0;
+  #failedAt = -Infinity;
 
-  constructor(readonly starter: Environment, private clock: Clock) {}
+  constructor(readonly starter: Environment, private clock: Clock, private means: Means = {}) {}
 
   /** Answers from the last reading, and renews a stale one for next time. */
   get(): Promise<Login> {
@@ -27,55 +54,121 @@ export class LoginShell {
     if (this.clock.now() - this.#readAt > FRESH_MS) {
       this.#readAt = this.clock.now();
       this.#read().then((login) => {
-        if (login.answered) this.#current = Promise.resolve(login);
+        if (login.gap !== "unfinished") this.#current = Promise.resolve(login);
       });
     }
     return this.#current;
   }
 
   reread(): Promise<Login> {
+    if (this.#current && this.clock.now() - this.#failedAt < JUST_NOW_MS) return this.#current;
     this.#readAt = this.clock.now();
     return this.#current = this.#read();
   }
 
   async #read(): Promise<Login> {
-    const shell = this.starter.SHELL || system.defaultShell;
-    const name = basename(shell);
-    // csh takes -l only alone.
-    let env = await capture(shell, name.endsWith("csh") ? ["-i"] : ["-l", "-i"], this.starter);
-    // A login bash reads .bashrc only if the profile says so.
-    if (env && name === "bash") {
-      const interactive = await capture(shell, ["-i"], env);
-      if (!interactive) return { env: this.#withStarterPath(env), shell, answered: false };
-      env = interactive;
-    }
-    return { env: this.#withStarterPath(env ?? this.starter), shell, answered: env !== null };
+    const shell = this.#shell();
+    const starter = { ...await leaveFolder(this.starter), SHELL: shell };
+    const { env, gap } = await readShell(shell, starter, this.means.askOnTerminal);
+    if (gap === "unfinished") this.#failedAt = this.clock.now();
+    // A system profile may replace PATH outright.
+    const PATH = [...new Set([...pathOf(env), ...pathOf(starter)])].join(":");
+    return { env: { ...env, PATH }, shell, gap };
   }
 
-  /** A system profile may replace PATH outright. */
-  #withStarterPath(env: Environment): Environment {
-    const folders = `${env.PATH ?? ""}:${this.starter.PATH ?? ""}`.split(":").filter(Boolean);
-    return { ...env, PATH: [...new Set(folders)].join(":") };
+  #shell(): string {
+    const usable = (name = "") => {
+      const path = name.startsWith("/") ? name : findProgram(name, this.starter);
+      return path && isProgram(path) && !/\/(nologin|false)$/.test(path) ? path : undefined;
+    };
+    return usable(this.starter.SHELL) ?? usable(this.means.accountShell?.()) ??
+      usable(system.defaultShell) ?? "/bin/sh";
   }
 }
 
-async function capture(
+/**
+ * Start-up files may need a terminal. On one they could also attach to the user's tmux, so there
+ * the shell is told that it is inside tmux already. A reading with no terminal adds what they set
+ * only outside it.
+ */
+async function readShell(
   shell: string,
-  flags: string[],
   env: Environment,
-): Promise<Environment | null> {
-  // Start-up files may print anything, before or after.
-  const fence = crypto.randomUUID();
-  const { stdout } = await run(shell, {
-    args: [...flags, "-c", `/usr/bin/printf ${fence}; /usr/bin/env -0; /usr/bin/printf ${fence}`],
+  askOnTerminal?: Ask,
+): Promise<Omit<Login, "shell">> {
+  const inside = { ...env, ...IN_MULTIPLEXER };
+  const [terminal, piped] = await Promise.all([
+    askOnTerminal && follow(askOnTerminal, shell, inside),
+    follow(askPiped, shell, env),
+  ]);
+  if (terminal?.end === "answers") {
+    const outside = piped.end === "answers" ? piped.env : {};
+    const path = pathOf(terminal.env);
+    const PATH = [...pathOf(outside).filter((folder) => !path.includes(folder)), ...path].join(":");
+    return { env: withoutMultiplexer({ ...outside, ...terminal.env, PATH }), gap: null };
+  }
+  const gap = terminal?.end === "waits" ? "asks" : null;
+  if (piped.end === "answers") return { env: piped.env, gap };
+
+  // Whatever takes the shell's place finds the command on its input. Failing that, the profile alone.
+  const question = { shell, env: { ...inside, TERM: "screen" }, timeoutMs: FALLBACK_TIMEOUT_MS };
+  const [fed, profile] = await Promise.all([
+    piped.end === "exits"
+      ? follow((asked) => askPiped(asked, { isFed: true }), shell, question.env)
+      : null,
+    askPiped({ ...question, flags: ["-l"] }),
+  ]);
+  if (fed?.end === "answers") return { env: withoutMultiplexer(fed.env), gap };
+  const known = {
+    ...piped.env,
+    ...terminal?.env,
+    ...(typeof profile === "string" ? {} : profile.env),
+  };
+  return { env: withoutMultiplexer(known), gap: "unfinished" };
+}
+
+/** Goes through the start-up files of a login shell, and of each shell that they hand over to. */
+async function follow(ask: Ask, shell: string, env: Environment): Promise<Reading> {
+  let next: Pick<Question, "shell" | "flags"> | undefined = { shell, flags: ["-l", "-i"] };
+  for (let step = 0; next; step++) {
+    if (step > MAX_HANDOVERS) return { env, end: "exits" };
+    const answer = await ask({ ...next, env, timeoutMs: SHELL_TIMEOUT_MS });
+    if (typeof answer === "string") return { env, end: answer };
+    ({ env, next } = answer);
+    // A login bash reads .bashrc only if the profile says so.
+    if (step === 0 && basename(shell) === "bash") next ??= { shell, flags: ["-i"] };
+  }
+  return { env, end: "answers" };
+}
+
+async function askPiped(
+  { shell, flags, env, timeoutMs }: Question,
+  { isFed = false } = {},
+): Promise<Answer> {
+  const read = (output: Buffer) => {
+    const sequences = output.toString().matchAll(
+      new RegExp(`\x1b]${REPORT_OSC};([^\x07]*)\x07`, "g"),
+    );
+    return reportIn([...sequences].map(([, payload]) => payload));
+  };
+  const { end, stdout } = await run(shell, {
+    // csh takes -l only alone, and Elvish does not know it.
+    args: takesCommand(shell)
+      ? [...flags, "-c", REPORT_COMMAND]
+      : shell.endsWith("csh")
+      ? ["-l"]
+      : [],
+    input: isFed || !takesCommand(shell) ? `${REPORT_COMMAND}\n` : "",
     cwd: env.HOME ?? "/",
     env,
-    timeoutMs: SHELL_TIMEOUT_MS,
-    maxBytes: MAX_SHELL_OUTPUT_BYTES,
-    isComplete: (output) => output.includes(`\0${fence}`),
+    timeoutMs,
+    maxBytes: MAX_REPORT_BYTES,
+    isComplete: (output) => output.includes(`${REPORT_OSC};.\x07`),
   });
-  const parts = stdout.toString().split(fence);
-  if (parts.length < 3) return null;
-  const entries = parts.at(-2)!.split("\0").map((entry) => entry.match(/^([^=]+)=(.*)$/s));
-  return Object.fromEntries(entries.flatMap((match) => match ? [[match[1], match[2]]] : []));
+  const reported = read(stdout);
+  return reported ? { env: reported } : end === "timeout" ? "waits" : "exits";
+}
+
+function pathOf(env: Environment): string[] {
+  return (env.PATH ?? "").split(":").filter(Boolean);
 }

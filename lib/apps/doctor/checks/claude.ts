@@ -1,5 +1,6 @@
 import { isOlder, versionIn } from "../../../base/text/version.ts";
 import { CLAUDE } from "../../../clis/claude/claude.ts";
+import type { Restriction } from "../../../core/agents/agent_cli.ts";
 import type { LoginShell } from "../../../os/process/login_shell.ts";
 import type { ClaudeFound } from "../api.ts";
 import { fail, type Finding, ok, warn } from "../finding.ts";
@@ -20,6 +21,12 @@ const PROBLEMS = {
   ),
 };
 
+const LOST: Partial<Record<Restriction, string>> = {
+  hooks: "Pond's hooks",
+  tools: "Pond's tools",
+  confinement: "Pond's skills",
+};
+
 /** `fromDaemon` is what agents will get. Without it, a path that is set in Settings is unknown. */
 export async function checkClaude(
   fromDaemon: ClaudeFound | undefined,
@@ -33,6 +40,15 @@ export async function checkClaude(
     return fail(
       `The \`claude\` ${where} does not print its version.`,
       "Run `claude --version` to see why, or install Claude Code again.",
+    );
+  }
+  const lost = (found.restrictions ?? []).flatMap((name) => LOST[name] ?? []);
+  if (lost.length > 0) {
+    return warn(
+      `Claude Code ${version}, ${where}, has managed settings or variables that turn off ${
+        new Intl.ListFormat("en").format(lost)
+      }.`,
+      "Unset CLAUDE_CODE_SIMPLE and CLAUDE_CODE_SAFE_MODE, or ask your administrator to allow other hooks and the MCP server `pond`.",
     );
   }
   return isOlder(version, CLAUDE.oldestVersion)

@@ -14,10 +14,13 @@ import { fail, type Finding, ok, warn } from "../finding.ts";
 const LEAST_GIT = "2.38.0";
 const LIMITS = { cwd: "/", timeoutMs: 15_000, maxBytes: 64 * 1024 };
 
-export function checkShell({ answered }: Login): Finding {
-  return answered ? ok("Your login shell gives its environment.") : warn(
-    "Your login shell did not answer, so agents lack what its start-up files set.",
-    "See that SHELL names a shell, and that its start-up files neither wait nor exit.",
+export function checkShell({ gap }: Pick<Login, "gap">): Finding {
+  if (!gap) return ok("Your login shell gives its environment.");
+  return warn(
+    gap === "asks"
+      ? "Your shell's start-up files wait for input, so agents lack what they set only on a terminal."
+      : "Your login shell did not answer, so agents lack what its start-up files set.",
+    "See that its start-up files neither wait nor exit, then run `pond daemon restart`.",
   );
 }
 

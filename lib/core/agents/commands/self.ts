@@ -10,7 +10,10 @@ import { extraShell } from "../shells.ts";
 import type { Tab } from "../tab.ts";
 
 export function selfCommands(
-  host: Pick<LifecycleHost, "agents" | "changes" | "feed" | "hooks" | "loginShell" | "tabs">,
+  host: Pick<
+    LifecycleHost,
+    "agents" | "changes" | "feed" | "hooks" | "loginShell" | "projects" | "settings" | "tabs"
+  >,
 ) {
   const { agents, changes, feed, hooks, tabs } = host;
   const ownTabs = (caller: Caller) => tabs.of(agents.calling(caller).id, "extra");
