@@ -161,6 +161,17 @@ browserTest("away from localhost, and under the owner's hands", async (rig, step
     assert.equal(await browsers.frame("nobody", 0), null);
   });
 
+  await step("it ends on the page as it is, however much changed while nobody asked", async () => {
+    for (let width = 510; width <= 560; width += 10) {
+      await agent.act("resize", { width, height: 400 });
+    }
+    let frame;
+    await eventually(async () => {
+      frame = await browsers.frame("a", frame?.serial ?? 0) ?? frame;
+      return frame?.width === 560;
+    });
+  });
+
   await step("a title that a script changes reaches whoever watches", async () => {
     site.pages["/app"] = `<title>Old</title><script>
       new WebSocket("ws://" + location.host).onmessage = ({ data }) => document.title = data</script>`;

@@ -6,6 +6,10 @@ import type { Tab } from "./tab.ts";
 
 const QUALITIES = [70, 40, 10];
 const REFRESH_MS = 1000;
+/** While this many frames are unacknowledged, Chrome drops new ones, and never makes up for them. */
+const MAX_IN_FLIGHT = 3;
+/** With no frame for this long, the page counts as still. */
+const STILL_MS = 250;
 
 /** Films the current tab while somebody asks for frames. It keeps one frame, in memory. */
 export class LiveView {
@@ -14,8 +18,9 @@ export class LiveView {
   #serial = 0;
   #filmed: Tab | null = null;
   #quality = 0;
-  /** Chrome sends no more frames until it hears that these were taken. */
   #unacknowledged: number[] = [];
+  /** How many frames have come since the film last started. */
+  #received = 0;
   #stopTimer?: ReturnType<typeof setTimeout>;
   #refreshTimer?: ReturnType<typeof setInterval>;
 
@@ -30,7 +35,10 @@ export class LiveView {
       this.#filmed?.devtools.send("Page.screencastFrameAck", { sessionId }).catch(() => {});
     }
     const isNew = () => (this.#latest?.serial ?? 0) > after;
-    return await this.#changes.until(isNew, { ms: FRAME_WAIT_MS }) ? this.#latest : null;
+    if (await this.#changes.until(isNew, { ms: STILL_MS })) return this.#latest;
+    // The page's last change may have been dropped. A new film begins with the page as it is.
+    if (this.#received >= MAX_IN_FLIGHT) this.#restart();
+    return await this.#changes.until(isNew, { ms: FRAME_WAIT_MS - STILL_MS }) ? this.#latest : null;
   }
 
   /** For when another tab may have become the current one. */
@@ -47,9 +55,13 @@ export class LiveView {
     if (tab === this.#filmed) return;
     clearInterval(this.#refreshTimer);
     if (tab) this.#refreshTimer = setInterval(this.refresh, REFRESH_MS);
+    this.#restart(tab);
+  }
+
+  #restart(tab = this.#filmed): void {
     this.#filmed?.devtools.off("Page.screencastFrame", this.#onFrame)
       .send("Page.stopScreencast").catch(() => {});
-    [this.#filmed, this.#latest, this.#unacknowledged] = [tab, null, []];
+    [this.#filmed, this.#latest, this.#unacknowledged, this.#received] = [tab, null, [], 0];
     tab?.devtools.on("Page.screencastFrame", this.#onFrame).send("Page.startScreencast", {
       format: "jpeg",
       quality: QUALITIES[this.#quality],
@@ -60,16 +72,15 @@ export class LiveView {
 
   #onFrame = ({ data, metadata, sessionId }: Protocol.Page.ScreencastFrameEvent): void => {
     this.#unacknowledged.push(sessionId);
+    this.#received++;
     if (data.length <= MAX_IMAGE_LENGTH) {
       // From the clock, so that it keeps rising when a new browser takes this one's place.
       const serial = this.#serial = Math.max(this.#serial + 1, Date.now());
       this.#latest = { serial, data, width: metadata.deviceWidth, height: metadata.deviceHeight };
       this.#changes.notify();
     } else if (this.#quality < QUALITIES.length - 1) {
-      const tab = this.#filmed;
       this.#quality++;
-      this.#film(null);
-      this.#film(tab);
+      this.#restart();
     }
   };
 }
