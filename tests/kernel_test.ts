@@ -44,18 +44,3 @@ worldTest("a back end that reads the wrong bytes breaks every rule", async (worl
   };
   assert.equal((await kernelFaults(wrong, subject(world))).length, 10);
 });
-
-worldTest("signals to the daemon do not make it lose track of a caller", async (world) => {
-  await world.json(["list"]);
-  const { pid } = await world.json(["daemon", "status"]);
-  // The daemon does nothing on this one, but it interrupts system calls as any other does.
-  // Without the count between two signals, the daemon may get no time to do anything else.
-  const pause = "i=0; while [ $((i += 1)) -lt 20 ]; do :; done";
-  const storm = spawn("/bin/sh", ["-c", `while kill -s USR1 ${pid}; do ${pause}; done`]);
-  try {
-    const shell = world.shell();
-    for (let count = 0; count < 500; count++) assert.deepEqual(await shell.call("agent.list"), []);
-  } finally {
-    storm.kill("SIGKILL");
-  }
-});

@@ -17,7 +17,10 @@ export function logFault(during: string, error: unknown): void {
   if (!logPath) return console.error(text);
   try {
     Deno.writeTextFileSync(logPath, text, { append: true, mode: 0o600 });
-    if (Deno.statSync(logPath).size > MAX_LOG_BYTES) Deno.renameSync(logPath, `${logPath}.old`);
+    if (Deno.statSync(logPath).size <= MAX_LOG_BYTES) return;
+    // Not renamed, as standard error may be this very file.
+    Deno.copyFileSync(logPath, `${logPath}.old`);
+    Deno.truncateSync(logPath);
   } catch {
     // There is nowhere left to say so.
   }

@@ -9,6 +9,7 @@ import { clearLeftovers, stopAgent } from "../../core/agents/stop.ts";
 import { refusal } from "../../core/refusals.ts";
 import { settleDatabase } from "../../core/store/database.ts";
 import { findHome, homeAt, prepareHome } from "../../os/home.ts";
+import { logCrashesTo } from "../../os/platform/crash_log.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import { takeLock } from "../../os/process/lock.ts";
 import { adoptAndReapOrphans } from "../../os/process/orphans.ts";
@@ -59,6 +60,7 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   const home = homeAt(Deno.realPathSync(named.root));
   prepareHome(home);
   logTo(home.log);
+  logCrashesTo(home.log);
   const lock = await takeLock(home.daemonLock, LOCK_WAIT_MS);
   if (!lock) throw refusal("daemon-running");
 
@@ -69,7 +71,7 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
     stop({ host, database, kept, successor })
       .catch((error) => logFault("stopping", error)).finally(() => Deno.exit(0));
   };
-  adoptAndReapOrphans();
+  adoptAndReapOrphans().catch((error) => logFault("reaping", error));
   const { host, database, window, answer } = assemble(wiring, { home, shutDown });
   host.loginShell.get();
   await clearLeftovers(host);

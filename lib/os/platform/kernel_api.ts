@@ -27,8 +27,10 @@ export interface Kernel {
   environmentOf(pid: number): string[];
   /** The arguments that it started with, from its name on; none if they cannot be read. */
   argumentsOf(pid: number): string[];
-  /** Makes this process the parent of its descendants' orphans, where the system can. */
-  adoptOrphans(): void;
+  /** Makes this process the parent of its descendants' orphans. False if the system cannot. */
+  adoptOrphans(): boolean;
+  /** Waits until a child has ended, and leaves it unreaped. False if there is no child to wait for. */
+  childEnded(): Promise<boolean>;
   reap(pid: number): void;
   /** Keeps this process's memory from debuggers and, where children would not inherit that, dumps. */
   protectMemory(): void;

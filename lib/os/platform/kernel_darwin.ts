@@ -116,8 +116,9 @@ export function darwinKernel(): Kernel {
     },
     environmentOf: (pid) => startStrings(pid).environment,
     argumentsOf: (pid) => startStrings(pid).arguments,
-    // macOS has no subreaper: launchd adopts every orphan.
-    adoptOrphans() {},
+    // macOS has no subreaper: launchd adopts every orphan, so none is waited for.
+    adoptOrphans: () => false,
+    childEnded: () => Promise.resolve(false),
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
     protectMemory: () => void libc.ptrace(PT_DENY_ATTACH, 0, null, 0),
     isSignedLikeUs,

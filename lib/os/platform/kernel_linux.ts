@@ -9,7 +9,11 @@ const SO_PEERPIDFD = 77;
 const PR_SET_DUMPABLE = 4;
 const PR_SET_CHILD_SUBREAPER = 36;
 const POLLIN = 1;
+const P_ALL = 0;
 const WNOHANG = 1;
+const WEXITED = 4;
+const WNOWAIT = 0x1000000;
+const SIGINFO_BYTES = 128;
 const ENOPROTOOPT = 92;
 const MAX_POLLS = 1000;
 
@@ -20,8 +24,10 @@ export function linuxKernel(): Kernel {
     close: { parameters: ["i32"], result: "i32" },
     poll: { parameters: ["buffer", "u64", "i32"], result: "i32" },
     waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
+    waitid: { parameters: ["i32", "u32", "buffer", "i32"], result: "i32", nonblocking: true },
   }).symbols;
   const proc = openProcFiles();
+  const childInfo = new Uint8Array(SIGINFO_BYTES);
 
   function process(pid: number): ProcessInfo | null {
     const stat = proc.text(`${pid}/stat`);
@@ -49,8 +55,8 @@ export function linuxKernel(): Kernel {
     const pidfd = new Int32Array(1);
     if (!socketOption(fd, SO_PEERPIDFD, pidfd)) return errno[0] === ENOPROTOOPT;
     const wanted = Int32Array.of(pidfd[0], POLLIN);
-    // A signal, as from any child that ends, interrupts even a poll that does not wait. Its handler
-    // may also change errno, so every failure is tried again.
+    // A signal interrupts even a poll that does not wait. Its handler may also change errno, so
+    // every failure is tried again.
     let ended = -1;
     for (let tries = 0; ended < 0 && tries < MAX_POLLS; tries++) ended = libc.poll(wanted, 1n, 0);
     libc.close(pidfd[0]);
@@ -73,7 +79,8 @@ export function linuxKernel(): Kernel {
     },
     environmentOf: (pid) => proc.text(`${pid}/environ`).split("\0").filter(Boolean),
     argumentsOf: (pid) => proc.text(`${pid}/cmdline`).split("\0").filter(Boolean),
-    adoptOrphans: () => void libc.prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n),
+    adoptOrphans: () => libc.prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n) === 0,
+    childEnded: async () => await libc.waitid(P_ALL, 0, childInfo, WEXITED | WNOWAIT) === 0,
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
     protectMemory: () => void libc.prctl(PR_SET_DUMPABLE, 0n, 0n, 0n, 0n),
     isSignedLikeUs: () => true,
