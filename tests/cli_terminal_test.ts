@@ -4,14 +4,16 @@ import { existsSync } from "node:fs";
 import { SUBCOMMANDS } from "../lib/apps/cli/subcommands.ts";
 import { onTerminal } from "./support/on_terminal.ts";
 import { plain } from "./support/work.ts";
-import { quote, worldTest } from "./support/world.ts";
+import { INSTALL, quote, worldTest } from "./support/world.ts";
+
+const shipped = { ...plain, install: INSTALL };
 
 function shows(world, program, args, env) {
   const place = { cwd: world.repo, env: { ...world.env, ...env } };
   return onTerminal(`${world.install}/bin/${program}`, args, place);
 }
 
-worldTest("a terminal shows what a pipe gets, and nothing of Deno's", plain, async (world) => {
+worldTest("a terminal shows what a pipe gets, and nothing of Deno's", shipped, async (world) => {
   const { id } = await world.json(["new", "--title", "Task"]);
   await world.status(id, "idle");
   const lines = [
@@ -38,7 +40,7 @@ worldTest("a terminal shows what a pipe gets, and nothing of Deno's", plain, asy
 
 worldTest(
   "one terminal starts the daemon, and drives its agent to the end",
-  plain,
+  shipped,
   async (world) => {
     const script = `id=$(pond new --title Task) && pond wait $id --status idle &&
     echo 'a\x1b[2Jb' >${quote(world.pondHome)}/worktrees/app/task/file &&
@@ -50,9 +52,13 @@ worldTest(
   },
 );
 
-worldTest("no cache is read or written, wherever the caller points Deno", async (world) => {
-  const cache = `${world.folder}/cache`;
-  const env = { DENO_DIR: cache, XDG_CACHE_HOME: cache, DENO_LOG: "debug" };
-  assert.match((await shows(world, "pond", ["--version"], env)).shown, /^pond [\d.]+\n$/);
-  assert.deepEqual([cache, `${world.home}/.cache`].filter(existsSync), []);
-});
+worldTest(
+  "no cache is read or written, wherever the caller points Deno",
+  shipped,
+  async (world) => {
+    const cache = `${world.folder}/cache`;
+    const env = { DENO_DIR: cache, XDG_CACHE_HOME: cache, DENO_LOG: "debug" };
+    assert.match((await shows(world, "pond", ["--version"], env)).shown, /^pond [\d.]+\n$/);
+    assert.deepEqual([cache, `${world.home}/.cache`].filter(existsSync), []);
+  },
+);

@@ -6,7 +6,7 @@ import { BURST_IDLE_MS } from "../../helper/bursts.ts";
 import { run } from "../../scripts/packaging/run.ts";
 import { Peer } from "../support/peer.ts";
 import { ended, eventually, isAlive } from "../support/waiting.ts";
-import { INSTALL, worldTest } from "../support/world.ts";
+import { worldTest } from "../support/world.ts";
 import { connect, Driver, stageTest } from "./support/stage.ts";
 
 const LONG_TEXT = "Ab".repeat(2000);
@@ -140,7 +140,10 @@ stageTest("whom the helper serves", { isOn: false, lingerMs: 1500 }, async (stag
   await t.step(
     "a shell's `pond` is refused by the daemon, and other programs by the helper",
     async () => {
-      const shell = new Driver(null, await connect(world, `${INSTALL}/bin/pond`, ["computer-mcp"]));
+      const shell = new Driver(
+        null,
+        await connect(world, `${world.install}/bin/pond`, ["computer-mcp"]),
+      );
       await shell.refused("agent-only", "list_apps");
       const stranger = new Peer(connectSocket(socket));
       await assert.rejects(stranger.call("list_apps"), { code: "computer-not-pond" });

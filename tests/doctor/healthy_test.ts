@@ -12,7 +12,7 @@ import { spawnWithSocket } from "../../lib/os/process/spawn_with_socket.ts";
 import { Connection } from "../../lib/protocol/connection.ts";
 import { stageTest } from "../computer/support/stage.ts";
 import { eventually } from "../support/waiting.ts";
-import { INSTALL } from "../support/world.ts";
+import { CACHED_INSTALL } from "../support/cached_install.ts";
 import { colour, drawn } from "../window/real_window.ts";
 
 function keyringItems({ env }) {
@@ -24,7 +24,7 @@ function keyringItems({ env }) {
 
 /** The real pond-app, showing what the test's owner sees. */
 async function showWindow({ world, owner, desktop }) {
-  const socket = spawnWithSocket(`${INSTALL}/bin/pond-app`, { env: world.env });
+  const socket = spawnWithSocket(`${CACHED_INSTALL}/bin/pond-app`, { env: world.env });
   world.onClose(() => socket.destroy());
   new Connection(socket, ({ command, args }) => owner.call(command, args));
   await drawn(desktop, "canvas");
@@ -32,7 +32,7 @@ async function showWindow({ world, owner, desktop }) {
 
 stageTest("on a whole desktop", { claude: undefined }, async (stage, t) => {
   const { world, owner, keyring } = stage;
-  const place = { root: INSTALL, env: world.env };
+  const place = { root: CACHED_INSTALL, env: world.env };
   world.write(".config/gh/hosts.yml", "github.com:\n  oauth_token: made-up\n");
 
   await t.step("every check passes, and nothing is touched or left behind", async () => {

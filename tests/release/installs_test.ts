@@ -59,7 +59,10 @@ Deno.test({
   const [built, out] = [`${scratch.path}/built`, `${scratch.path}/out`];
   const clone = await cloneInto(scratch.path);
   await run(`${clone}/scripts/build`, [built]);
-  await run(`${clone}/scripts/release`, ["--bundled", "--out", out, "example/pond"]);
+  await run(`${clone}/scripts/release`, ["--bundled", "--out", out, "example/pond"], {
+    // The archive's size does not matter here, and gzip's usual level takes three times as long.
+    env: { GZIP: "-1" },
+  });
   Deno.removeSync(clone, { recursive: true });
 
   await t.step("an install from a git URL runs an agent and the relay", async () => {

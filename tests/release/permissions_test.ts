@@ -8,7 +8,7 @@ import { connect } from "node:net";
 import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { Child } from "../relay/support/child.ts";
 import { eventually } from "../support/waiting.ts";
-import { BUNDLED, INSTALL, quote, ROOT, worldTest } from "../support/world.ts";
+import { BUNDLED, quote, ROOT, worldTest } from "../support/world.ts";
 import { assertRelayServes, finish } from "./support.ts";
 
 const PROBE = `--preload=${import.meta.dirname}/probe.js`;
@@ -63,7 +63,7 @@ worldTest(
           `--config=${ROOT}/deno.json`,
         ],
         ...[PROBE, ...PERMISSIONS["pond-computer"], `${ROOT}/tests/computer/support/helper.ts`],
-        ...[world.pondHome, INSTALL],
+        ...[world.pondHome, world.install],
       ],
     });
     // Once it serves, it hangs up on anyone who comes before the daemon.

@@ -23,5 +23,6 @@ function isDenied(name) {
 }
 
 addEventListener("unload", () => {
-  console.error(`denied: ${Object.keys(ATTEMPTS).filter(isDenied).join(" ")}.`);
+  // Not standard error, which the daemon sends to its log.
+  console.log(`denied: ${Object.keys(ATTEMPTS).filter(isDenied).join(" ")}.`);
 });

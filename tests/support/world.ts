@@ -7,6 +7,7 @@ import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
+import { CACHED_INSTALL } from "./cached_install.ts";
 import { BUNDLED, INSTALL, ROOT } from "./install.ts";
 import { Peer } from "./peer.ts";
 import { startScriptedApi } from "./scripted_api.ts";
@@ -36,6 +37,7 @@ export const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 /**
  * Declares a test that gets a fresh world. Options: `script` for the API, `claude` for a stand-in's
  * shell code in place of the real one, `trusted: false` to get the trust dialog, and `env`.
+ * A test of the launchers themselves says `install: INSTALL`: see cached_install.ts.
  * `linuxOnly` gives the reason why it cannot run elsewhere. A test that listens on an agent's port
  * must say `listens: true`: every daemon hands out the same blocks, so those tests take turns.
  */
@@ -56,13 +58,13 @@ export function worldTest(name, options, body) {
 }
 
 export class World {
-  install = INSTALL;
   /** The `uid` and `gid` that `pond` runs as, if not the test's own. */
   user = {};
   #cleanUps = [];
   #windows = [];
 
-  constructor({ script, claude, trusted = true, env } = {}) {
+  constructor({ script, claude, trusted = true, env, install = CACHED_INSTALL } = {}) {
+    this.install = install;
     // Directly under /tmp, since a socket's path is short.
     this.folder = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "pond-" }));
     this.home = `${this.folder}/A User's é`;
@@ -214,7 +216,8 @@ export class World {
       stdio: ["ignore", "pipe", "inherit", ...Array(WINDOWS).fill("pipe")],
       detached: true,
     });
-    const [line] = await once(child.stdout, "data");
+    const [line] = await Promise.race([once(child.stdout, "data"), once(child.stdout, "end")]);
+    assert.ok(line, "the daemon ended as it started");
     assert.deepEqual(JSON.parse(line), { ready: true });
     this.#windows = child.stdio.slice(3);
     this.onClose(() => child.stdio.forEach((stream) => stream?.destroy()));
@@ -234,7 +237,8 @@ export class World {
 
   /** Opens a window, in an owned daemon that is started first if none runs. Returns the owner. */
   async owner() {
-    if (!(await this.json(["daemon", "status"])).running) await this.startOwnedDaemon();
+    const isRunning = existsSync(this.pondHome) && (await this.json(["daemon", "status"])).running;
+    if (!isRunning) await this.startOwnedDaemon();
     const [owner, opened] = await Promise.all([this.nextWindow(), this.pond([])]);
     assert.equal(opened.code, 0, opened.stderr);
     return owner;
@@ -308,7 +312,7 @@ export class World {
 
   async close() {
     // Another user may not be able to read the checkout.
-    if (this.user.uid === undefined) this.install = INSTALL;
+    if (this.user.uid === undefined) this.install = CACHED_INSTALL;
     await this.pond(["daemon", "stop"], { cwd: "/" });
     for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
     await this.api.close();

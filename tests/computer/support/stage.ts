@@ -9,7 +9,7 @@ import { REFUSALS } from "../../../lib/features/computer/refusals.ts";
 import { PERMISSIONS } from "../../../lib/os/install/permissions.ts";
 import { startKeyring } from "../../support/keyring.ts";
 import { eventually, PATIENCE_MS } from "../../support/waiting.ts";
-import { INSTALL, PLAIN_SHELL, quote, ROOT, worldTest } from "../../support/world.ts";
+import { PLAIN_SHELL, quote, ROOT, worldTest } from "../../support/world.ts";
 import { startDesktop } from "../../window/desktop.ts";
 import { readPng } from "./image.ts";
 import { openUser } from "./user.ts";
@@ -36,7 +36,7 @@ function installFor(world, lingerMs = "") {
   const words = [
     ...[Deno.execPath(), "run", "--quiet", "--no-check", "--node-modules-dir=manual"],
     ...[`--config=${ROOT}/deno.json`, ...PERMISSIONS["pond-computer"]],
-    ...[`${import.meta.dirname}/helper.ts`, world.pondHome, INSTALL, `${lingerMs}`],
+    ...[`${import.meta.dirname}/helper.ts`, world.pondHome, world.install, `${lingerMs}`],
   ];
   const cache = `DENO_DIR=${quote(`${ROOT}/.tools/test-cache`)} DENO_NO_UPDATE_CHECK=1`;
   const note = `echo $$ >${quote(`${world.folder}/helper.pid`)}`;
@@ -46,7 +46,7 @@ function installFor(world, lingerMs = "") {
     0o755,
   );
   for (const path of ["bin/pond", "bin/pond-ptyd", "lib"]) {
-    Deno.symlinkSync(`${INSTALL}/${path}`, `${root}/${path}`);
+    Deno.symlinkSync(`${world.install}/${path}`, `${root}/${path}`);
   }
   return root;
 }

@@ -1,5 +1,5 @@
 import { executable } from "../../../lib/os/install/layout.ts";
-import { INSTALL } from "../../support/install.ts";
+import { CACHED_INSTALL } from "../../support/cached_install.ts";
 import { Child } from "./child.ts";
 import type { Scope } from "./scope.ts";
 
@@ -19,7 +19,7 @@ export interface RunningRelay extends Required<RelayOptions> {
 
 /** Runs the built pond-relay, in the scope's folder. */
 export function spawnRelay(scope: Scope, args: string[]): Child {
-  const child = new Child(executable(INSTALL, "pond-relay"), { args, cwd: scope.folder });
+  const child = new Child(executable(CACHED_INSTALL, "pond-relay"), { args, cwd: scope.folder });
   scope.defer(async () => void await child.stop("SIGKILL"));
   return child;
 }
