@@ -24,7 +24,11 @@ export function stageTest(name, options, body) {
       const screens = await Promise.all(
         (await world.json(["list"])).map(({ id }) => world.screen(id)),
       );
-      throw new Error(`The agents' screens:\n${screens.join("\n---\n")}`, { cause: error });
+      // Where each of the world's processes waits tells a stopped one from one that is stuck.
+      const processes = execFileSync("ps", ["-eww", "-o", "pid,ppid,stat,wchan:24,args"])
+        .toString().split("\n").filter((line) => line.includes(world.folder));
+      const shown = [...screens, processes.join("\n")].join("\n---\n");
+      throw new Error(`The agents' screens, then the processes:\n${shown}`, { cause: error });
     });
     assert.equal(await Deno.readTextFile(`${world.pondHome}/computer.log`).catch(() => ""), "");
   });
@@ -106,7 +110,8 @@ export async function openStage(world, { screen = "1280x800", lingerMs, isOn = t
       const { id } = await world.json(["new"]);
       const [input, output] = ["in", "out"].map((end) => `${world.folder}/${id}.${end}`);
       execFileSync("mkfifo", [input, output]);
-      await owner.type(await owner.terminal(id), `pond computer-mcp <${input} >${output} &\r`);
+      const server = `(pond computer-mcp <${input} >${output}; echo "It ended with $?.") &\r`;
+      await owner.type(await owner.terminal(id), server);
       const bridge = `exec 3<&0; cat <&3 >${input} & exec cat ${output}`;
       return new Driver(id, await connect(world, "sh", ["-c", bridge]), owner);
     },
