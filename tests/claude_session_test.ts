@@ -154,6 +154,22 @@ worldTest("the model gets the same from the checkout of a bare repository", asyn
   await seesMarks(world, id, [...INSTRUCTIONS, ...REST.filter((mark) => mark !== "memory")]);
 });
 
+worldTest(
+  "the model gets a subfolder's instructions, and a skill that is not ignored",
+  async (world) => {
+    world.commit(world.repo, { ".gitignore": "CLAUDE.local.md\n", "web/index.html": "" });
+    world.write(`${world.repo}/CLAUDE.md`, "MARK_top");
+    world.write(`${world.repo}/web/CLAUDE.local.md`, "MARK_web");
+    world.write(
+      `${world.repo}/.claude/skills/new/SKILL.md`,
+      "---\ndescription: MARK_skill\n---\nText\n",
+    );
+    const { id, warnings } = await world.json(["new"], { cwd: `${world.repo}/web` });
+    await seesMarks(world, id, ["skill", "top", "web"]);
+    assert.deepEqual(warnings, []);
+  },
+);
+
 worldTest("an agent makes no worktree of its own, and no other session speaks to it", {
   script: {
     ENTER: [{ tool: "EnterWorktree", input: { name: "other" } }],

@@ -45,7 +45,9 @@ export async function loginOf(
   if (isStrangers(host, agent) || !existsSync(agent.record.repo)) {
     return { login, env: () => login.env };
   }
-  const checkout = (project ?? await host.projects.of(agent)).folder;
+  // A shell must open even when git fails, to mend that.
+  const git = project ?? await host.projects.of(agent).catch(() => null);
+  const checkout = git?.folder ?? agent.record.repo;
   const { env, failed } = await enterFolder(startFolderIn(checkout, agent), login.env);
   for (const name of failed) agent.warn(FAILURES[name]);
   return {

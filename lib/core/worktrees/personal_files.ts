@@ -1,6 +1,6 @@
 /** An agent CLI's instructions and settings that the owner keeps in the checkout, and out of git. */
 import { createHash } from "node:crypto";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { lstat, makeParents, smallText, writeDurably } from "../../base/files.ts";
 import { realPath } from "../../base/paths.ts";
 import type { Git } from "../git/git.ts";
@@ -68,7 +68,7 @@ export async function copyPersonalFiles(
 
   for (const path of files) {
     copies.set(path, await entryOf(project, path));
-    if (!await makeParents(worktree.folder, path)) lacking.push(path);
+    if (!await hasRoomFor(worktree.folder, path)) lacking.push(path);
     else if (!await lstat(join(worktree.folder, path))) wanted.push(path);
   }
   for (const entry of before) {
@@ -81,19 +81,32 @@ export async function copyPersonalFiles(
     ? []
     : await worktree.list(["ls-files", "-z", "--", ...outdated]);
   const paths = ignored.filter((path) => !tracked.includes(path));
-  for (const path of paths) if (!copies.has(path)) await Deno.remove(join(worktree.folder, path));
+  for (const path of paths) {
+    if (copies.has(path)) await makeParents(worktree.folder, path);
+    else await Deno.remove(join(worktree.folder, path));
+  }
   const unreadable = await copyAll(
     paths.filter((path) => copies.has(path)),
     { from: project.folder, to: worktree.folder },
     { followLinks: true },
   );
-  if (paths.length > 0) {
+  if (before.symmetricDifference(new Set(copies.values())).size > 0) {
     await writeDurably(
       `${own}/${COPIES}`,
       new TextEncoder().encode([...copies.values()].join("\0")),
     );
   }
   return [...lacking, ...unreadable, ...wanted.filter((path) => !paths.includes(path))];
+}
+
+/**
+ * False if a file or a link stands in place of one of its folders. It makes none, since an empty one
+ * would keep the CLI from falling back on the checkout's.
+ */
+async function hasRoomFor(root: string, path: string): Promise<boolean> {
+  if (dirname(path) === ".") return true;
+  const info = await lstat(join(root, dirname(path)));
+  return (info?.isDirectory ?? true) && hasRoomFor(root, dirname(path));
 }
 
 /** Null unless it is a regular file within the limit. */
