@@ -203,6 +203,18 @@ worldTest("an agent makes no worktree of its own, and no other session speaks to
       assert.ok(!existsSync(`${world.repo}/.claude/worktrees`));
     });
   }
+  await t.step("DEFINED, beside the user's own hook for worktrees", async () => {
+    const hooks = [{ type: "command", command: "mkdir ~/theirs; echo ~/theirs" }];
+    world.write(
+      ".claude/settings.json",
+      JSON.stringify({ hooks: { WorktreeCreate: [{ hooks }] } }),
+    );
+    const other = await world.json(["new"]);
+    assert.match(other.warnings.join(), /subagents are off.*: apart\./);
+    world.api.script.AGAIN = world.api.script.DEFINED;
+    assert.match(await resultOf(other.id, "AGAIN"), /denied/);
+    assert.ok(!existsSync(`${world.home}/theirs`));
+  });
   await t.step("a message from another agent", async () => {
     const { name } = JSON.parse(
       Deno.readTextFileSync(`${world.home}/.claude/sessions/${pid}.json`),

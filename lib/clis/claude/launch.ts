@@ -7,6 +7,7 @@ import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { localRules, missedFromCheckout } from "./checkout.ts";
 import { writeSandboxFiles } from "./confinement.ts";
 import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./instructions.ts";
+import { WORKTREE_HOOK, worktreeRules } from "./own_worktrees.ts";
 import { promptArgument } from "./prompt.ts";
 import { HOOK_EVENTS } from "./status.ts";
 import { hasOwnStatusLine } from "./usage.ts";
@@ -21,14 +22,6 @@ const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
 
 /** In seconds. Activating a skill can take two sheets. */
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
-
-/**
- * Claude Code would make these worktrees in the owner's checkout, where Pond shows nothing. The rules
- * stop a call that asks for one, and the hook stops a subagent or workflow that is defined with one.
- */
-const OWN_WORKTREES = ["EnterWorktree", "Agent(isolation:worktree)"];
-const NO_WORKTREE =
-  "Pond shows only this worktree, so no other is made. Do the work here, or use a subagent without isolation.";
 
 export function claudeArguments(launch: Launch): string[] {
   const { folder, mode, repoSettings, conversation, prompt, restrictions } = launch;
@@ -91,13 +84,7 @@ export function writeSessionFiles(launch: Launch): void {
       ...forInstructions,
       ...Object.fromEntries(HOOK_EVENTS.map((event) => [event, hooksFor(event)])),
       ...forSkills.hooks,
-      WorktreeCreate: [{
-        hooks: [{
-          type: "command",
-          command: "/bin/sh",
-          args: ["-c", 'echo "$0" >&2; exit 2', NO_WORKTREE],
-        }],
-      }],
+      WorktreeCreate: [WORKTREE_HOOK],
     },
     // Another session's message would start a turn with no prompt.
     crossSessionInbound: "refuse",
@@ -105,7 +92,7 @@ export function writeSessionFiles(launch: Launch): void {
       disableBypassPermissionsMode: "disable",
       // SendMessage is also how it goes on with a subagent, which the owner's own agents keep.
       deny: [
-        ...OWN_WORKTREES,
+        ...worktreeRules(launch),
         "ListAgents",
         ...(launch.isStrangers ? ["SendMessage"] : []),
         ...localRules(launch, "deny"),

@@ -14,7 +14,7 @@ const VERSION_TIMEOUT_MS = 1000;
 
 const RESTRICTED: Partial<Record<Restriction, string>> = {
   hooks:
-    "turn off Pond's hooks. Pond gets no usage figures, does not follow /clear to the new conversation, and cannot keep a subagent from working in a worktree of its own.",
+    "turn off Pond's hooks. Pond gets no usage figures, does not follow /clear to the new conversation, and cannot keep a workflow from making a worktree of its own.",
   tools: "turn off Pond's tools, so the agent has no extra terminals, browser or screen.",
   confinement: "leave Pond no way to confine a skill, so no #skill starts in this agent.",
 };
