@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { findProgram } from "../lib/os/process/find_program.ts";
+import { eventually } from "./support/waiting.ts";
 import { facts, granted, ownedAgent, plain } from "./support/work.ts";
 import { quote, worldTest } from "./support/world.ts";
 
@@ -294,6 +295,13 @@ worldTest(
     const lastRequest = () => JSON.stringify(world.api.requests.at(-1));
     assert.ok(lastRequest().includes(`orking directory: ${worktree}/packages/web`));
     assert.match(lastRequest(), /Rules of the web package/);
+
+    await world.status(id, "idle");
+    const comment = { path: "packages/web/a.ts", side: "new", line: 1, quote: "a", text: "Why?" };
+    await eventually(async () =>
+      !(await owner.request("review.send", { id, comments: [comment] })).error
+    );
+    await eventually(() => /1\. `a\.ts`/.test(world.api.prompts().at(-1)));
 
     await world.json(["stop", id]);
     Deno.removeSync(`${worktree}/packages`, { recursive: true });

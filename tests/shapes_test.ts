@@ -122,6 +122,9 @@ worldTest("each shape of repository takes an agent's work", plain, async (world,
         assert.deepEqual([warnings, world.git(tree, "status", "--porcelain")], [[], ""]);
         assert.deepEqual([read(`${tree}/src/a.txt`), read(`${tree}/.env`)], ["one\n", "KEY=1\n"]);
         check?.(tree);
+        const terminal = await owner.terminal(id);
+        await owner.type(terminal, `test -e "$POND_ROOT/.env" && echo found $((1 + 1))\r`);
+        await owner.sees(terminal, /found 2/);
 
         world.write(`${tree}/src/a.txt`, "two\n");
         world.write(`${tree}/far/new.txt`, "new\n");

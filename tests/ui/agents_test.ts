@@ -62,6 +62,25 @@ worldTest("the new-agent form", options, async (world, t) => {
     const agents = await world.json(["list"]);
     assert.equal(agents.find(({ title }) => title === "The last").base, "release");
   });
+
+  await t.step("starts in a subfolder, and shows what was skipped", async () => {
+    world.commit(world.repo, { "packages/web/a.txt": "" });
+    world.git(world.repo, "remote", "add", "origin", `${world.home}/gone`);
+    await ui.chord("N");
+    await field("Repository").fill("~/code/app/packages/web");
+    await field("Start from").fill("");
+    await field("Prompt").fill("in a package");
+    await keyboard.press("Enter");
+    await page.locator(".agent-project", { hasText: "app/packages/web" }).waitFor();
+    const warnings = page.getByRole("list", { name: "Warnings" });
+    await warnings.getByText(/could not fetch main from origin/).waitFor();
+
+    world.git((await world.json(["list"])).at(-1).worktree, "init", "--quiet", "site");
+    await ui.chord("D");
+    await page.getByText(/site\/ are another git repository's/).waitFor();
+    await ui.button("Dismiss warnings").click();
+    await warnings.waitFor({ state: "detached" });
+  });
 });
 
 worldTest("agents that need the user", options, async (world, t) => {

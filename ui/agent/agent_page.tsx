@@ -30,7 +30,9 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
     <>
       <header class="page-header agent-header">
         <Blob agent={agent} size={22} />
-        <span class="agent-project clip muted">{visible(projectName(agent.repo))}</span>
+        <span class="agent-project clip muted">
+          {visible([projectName(agent.repo), agent.subfolder].filter(Boolean).join("/"))}
+        </span>
         <Icon name="right" size={12} />
         <h1 class="clip" onDblClick={rename}>{visible(agent.title)}</h1>
         <span class="pill" role="status">

@@ -92,6 +92,8 @@ export class Agent {
   /** The first prompt as this daemon received it. The stored copy could have been edited. */
   firstPrompt?: { text: string; isOwners: boolean };
   progress: string | null = null;
+  /** The owner's checkout, as it was last found. A bare repository's is not `record.repo`. */
+  checkout?: string;
   /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
   isLeaving = false;
   /** Why the stored record is behind this one. */

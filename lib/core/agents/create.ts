@@ -67,6 +67,7 @@ export async function createAgent(
 
   const wasListed = projects.repos.includes(repo);
   try {
+    agent.checkout = git.folder;
     if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
     for (const warning of fetches.warnings) agent.warn(warning);
     if (from.isForeign) {

@@ -44,9 +44,12 @@ export class Projects {
   }
 
   /** Git in the checkout of the agent's project, as `Project.git` is. */
-  async of({ record }: Agent): Promise<Git> {
-    if (!existsSync(record.repo)) throw refusal("project-gone");
-    return inCheckout(await this.git(record.repo), this.host.home.worktrees);
+  async of(agent: Agent): Promise<Git> {
+    const { repo } = agent.record;
+    if (!existsSync(repo)) throw refusal("project-gone");
+    const git = await inCheckout(await this.git(repo), this.host.home.worktrees);
+    agent.checkout = git.folder;
+    return git;
   }
 
   /** Git in the agent's worktree, which must be there and be one of its project's. */

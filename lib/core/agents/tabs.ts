@@ -44,6 +44,7 @@ export class Tabs {
     const id = crypto.randomUUID();
     // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
     const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
+    const place = { ...agent.view, repo: agent.checkout ?? agent.record.repo };
     const tab = new Tab({ id, agent: agent.id, kind, title }, {
       ...program,
       cwd: kind === "setup" || kind === "run" ? agent.worktree : agent.workingFolder,
@@ -51,7 +52,7 @@ export class Tabs {
         pondHome,
         bin: install.bin,
         cliMarks: [agent.cli.marks],
-        added: { ...marks, ...worktreeEnvironment(agent.view, kind) },
+        added: { ...marks, ...worktreeEnvironment(place, kind) },
       }),
       size,
       dark,

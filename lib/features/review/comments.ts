@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as z from "zod";
 import { InnerPath } from "../../base/text/checked.ts";
 import { visible } from "../../base/text/visible.ts";
@@ -13,12 +14,13 @@ export const Comments: z.ZodType<LineComment[]> = z.array(z.object({
   text: z.string().max(MAX_COMMENT_LENGTH),
 })).max(MAX_COMMENTS);
 
-export function commentsPrompt(comments: LineComment[]): string {
+/** Its paths start from `subfolder`, where the agent runs. */
+export function commentsPrompt(comments: LineComment[], subfolder: string | null): string {
   const items = comments.map(({ path, side, line, quote, text }, index) =>
     [
-      `${index + 1}. ${quoted(path)}, ${side === "old" ? "removed line" : "line"} ${line}: ${
-        quoted(quote)
-      }`,
+      `${index + 1}. ${quoted(posix.relative(`/${subfolder ?? ""}`, `/${path}`))}, ${
+        side === "old" ? "removed line" : "line"
+      } ${line}: ${quoted(quote)}`,
       visible(text.replaceAll("\r\n", "\n").trim()),
     ].join("\n")
   );

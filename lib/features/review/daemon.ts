@@ -102,7 +102,7 @@ export function reviewFeature(host: ReviewHost) {
       async ({ id, comments }) => {
         const agent = agents.get(id);
         if (comments.length === 0) throw refusal("bad-argument", "There are no comments.");
-        await sendPrompt(agent, commentsPrompt(comments));
+        await sendPrompt(agent, commentsPrompt(comments, agent.record.subfolder));
         // One that was written while these were on their way stays.
         const sent = new Set(comments.map((comment) => JSON.stringify(comment)));
         const unsent = reviewNotes.comments(agent.id).filter((comment) =>
