@@ -3,7 +3,11 @@ import { steering } from "./support/steering.ts";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { Git } from "../lib/core/git/git.ts";
-import { sensitiveChanges } from "../lib/core/worktrees/steering/changes.ts";
+import { othersCommits } from "../lib/core/git/provenance.ts";
+import { reviewCommit } from "../lib/core/worktrees/steering/commits.ts";
+import { reviewWorktree } from "../lib/core/worktrees/steering/worktree.ts";
+import { addRemote, commitElsewhere } from "./support/github.ts";
+import { facts, granted, ownedAgent, plain } from "./support/work.ts";
 import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
 
 function hostileBranch(world) {
@@ -97,8 +101,15 @@ worldTest("a change is found at any depth, in any case, and behind links", async
     "CLAUDE.md": "Rules\nSee @docs/rules.md.\n",
     "docs/rules.md": "More\n",
     "scripts/check.sh": "true\n",
+    "scripts/aws.sh": "true\n",
+    "scripts/lint.sh": "true\n",
     "config/other/settings.json": "{ }",
-    ".claude/settings.json": JSON.stringify({ hooks: { Stop: [{ hooks: [hook] }] } }),
+    ".claude/settings.json": JSON.stringify({
+      hooks: { Stop: [{ hooks: [hook] }] },
+      awsAuthRefresh: "sh scripts/aws.sh",
+    }),
+    ".claude/agents/lint.md":
+      "\ufeff---\r\nhooks:\r\n  Stop:\r\n    - hooks:\r\n        - command: ./scripts/lint.sh\r\n---\r\n",
   });
 
   for (
@@ -115,6 +126,10 @@ worldTest("a change is found at any depth, in any case, and behind links", async
       ]],
       ["an import", () => write("docs/rules.md"), ["docs/rules.md"]],
       ["a hook's script", () => write("scripts/check.sh"), ["scripts/check.sh"]],
+      ["a sign-in script", () => write("scripts/aws.sh"), ["scripts/aws.sh"]],
+      ["a subagent's hook", () => write("scripts/lint.sh"), ["scripts/lint.sh"]],
+      ...["mise.local.toml", "a/.mise.dev.toml", ".config/mise/conf.d/a.toml"]
+        .map((path) => [path, () => write(path), [path]]),
       ["a link's target", () => write("config/real/settings.json"), ["config/real/settings.json"]],
       ["a link on the way", () => {
         Deno.removeSync(`${repo}/config/current`);
@@ -139,17 +154,17 @@ worldTest("a change is found at any depth, in any case, and behind links", async
   ) {
     await t.step(name, async () => {
       change();
-      const found = await sensitiveChanges(await Git.at(repo, world.env), {
-        steering,
-        commit: base,
-      });
-      assert.deepEqual(
-        found ? [...found.shown.map(({ path }) => path), ...found.notShown] : [],
-        expected,
-      );
-      assert.doesNotMatch(JSON.stringify(found), /SECRET/);
+      const git = await Git.at(repo, world.env);
+      const { changes } = await reviewWorktree(git, { steering, commit: base });
+      assert.deepEqual(changes?.paths ?? [], expected);
+      assert.doesNotMatch(JSON.stringify(changes), /SECRET/);
+      if (/^(a package's own|a repository inside|a pipe|hidden from)/.test(name)) return;
+      world.git(repo, "add", "--all", "--force");
+      const to = world.commit(repo, {});
+      const committed = await reviewCommit(git, { steering, from: base, to });
+      assert.deepEqual(committed.changes?.paths ?? [], expected);
     });
-    world.git(repo, "reset", "--quiet", "--hard");
+    world.git(repo, "reset", "--quiet", "--hard", base);
     world.git(repo, "clean", "-qffdx");
     await Deno.remove(`${repo}/.claude/pipe`).catch(() => {});
   }
@@ -158,7 +173,7 @@ worldTest("a change is found at any depth, in any case, and behind links", async
 worldTest("leaving out the repository's settings lasts until it is undone", {
   claude: `echo "args $*"; ${PLAIN_SHELL}`,
 }, async (world) => {
-  const { id } = await world.json(["new", "--no-repo-settings"]);
+  const { id, worktree } = await world.json(["new", "--no-repo-settings"]);
   const leavesOut = async () => {
     await world.status(id, "idle");
     return (await world.screen(id)).replaceAll("\n", "").includes("--setting-sources");
@@ -169,7 +184,7 @@ worldTest("leaving out the repository's settings lasts until it is undone", {
   await world.json(["resume", id, "--repo-settings"]);
   assert.equal(await leavesOut(), false);
 
-  world.commit(world.repo, { "CLAUDE.md": "New rules\n" });
+  world.commit(worktree, { "CLAUDE.md": "New rules\n" });
   const { code, stderr } = await world.pond(["daemon", "restart"]);
   assert.deepEqual([code, stderr.includes(id)], [1, true]);
 });
@@ -183,5 +198,142 @@ worldTest(
     const { id } = await world.json(["new"]);
     await world.json(["stop", id]);
     assert.notEqual((await world.json(["resume", id])).pid, null);
+  },
+);
+
+const HOOK = JSON.stringify({
+  hooks: { SessionStart: [{ hooks: [{ type: "command", command: "npm run setup" }] }] },
+});
+
+/** Fails if a sheet opens before the reply comes. */
+async function unasked(owner, command, args) {
+  const reply = owner.request(command, args);
+  assert.equal(
+    await Promise.race([reply.then(() => null), owner.nextSheet().catch(() => null)]),
+    null,
+  );
+  const { result, error } = await reply;
+  assert.ifError(error);
+  return result;
+}
+
+async function restart(owner, id) {
+  await owner.call("agent.stop", { id });
+  await unasked(owner, "agent.resume", { id });
+}
+
+async function answered(owner, command, args) {
+  return (await Promise.all([owner.answer("with"), owner.call(command, args)]))[0];
+}
+
+worldTest("when the settings run anything, others' commits ask once", plain, async (world, t) => {
+  const { repo } = world;
+  world.commit(repo, { ".claude/settings.json": HOOK, "package.json": "{}" });
+  const bare = addRemote(world);
+  const theirs = (branch, from, text) =>
+    commitElsewhere(world, bare, { branch, from, files: { "package.json": text } });
+  theirs("theirs", "main", "1");
+  const refused = await world.failure(["new", "--branch", "theirs"]);
+  assert.match(refused.message, /others' commits.*--no-repo-settings/);
+  await world.json(["daemon", "stop"]);
+  const owner = await world.owner();
+  const sheet = await answered(owner, "agent.new", { repo, branch: "theirs" });
+  assert.equal(facts(sheet)["The settings run"], ".claude/settings.json: npm run setup");
+  assert.match(facts(sheet)["Commits not made here"], /^\w+ test@example.invalid: Elsewhere$/);
+  const [{ id, worktree: tree }] = await world.json(["list"]);
+
+  await t.step(
+    "own work, pushed or merged, and a default branch that moves on, do not",
+    async () => {
+      world.commit(tree, { "a.txt": "a" });
+      world.git(tree, "push", "--quiet", "origin", "theirs");
+      world.commit(repo, { "b.txt": "b" });
+      await unasked(owner, "ship.update", { id });
+      world.commit(repo, { "CLAUDE.md": "Newer rules" });
+      await restart(owner, id);
+    },
+  );
+
+  await t.step("commits that the agent pulled ask after a restore", async () => {
+    theirs("theirs", "theirs", "2");
+    world.git(tree, "pull", "--quiet", "--no-rebase", "origin", "theirs");
+    await owner.call("agent.archive", { id });
+    await owner.call("agent.restore", { id });
+    assert.match(
+      facts(await answered(owner, "agent.resume", { id }))["Commits not made here"],
+      /^.*Elsewhere$/,
+    );
+    await restart(owner, id);
+  });
+
+  await t.step("a commit that a later one undid was never accepted", async () => {
+    const undone = theirs("other", "main", "3");
+    theirs("other", "other", "{}");
+    await answered(owner, "agent.new", { repo, branch: "other" });
+    await answered(owner, "agent.new", { repo, base: undone });
+  });
+});
+
+worldTest("an update and a merge pass the same guard", plain, async (world, t) => {
+  const { repo } = world;
+  const bare = addRemote(world);
+  const { owner, id, tree } = await ownedAgent(world);
+  world.commit(tree, { "a.txt": "a" });
+
+  await t.step("a hook that the base gains", async () => {
+    commitElsewhere(world, bare, { files: { ".claude/settings.json": HOOK } });
+    const denied = assert.rejects(owner.call("ship.update", { id }), { code: "denied" });
+    assert.match(facts(await owner.answer(null)).Change, /npm run setup/);
+    await denied;
+    assert.ok(!existsSync(`${tree}/.claude`));
+    await granted(owner, "ship.update", { id });
+    assert.ok(existsSync(`${tree}/.claude`));
+    await restart(owner, id);
+  });
+
+  await t.step("then any commit of others", async () => {
+    commitElsewhere(world, bare, { files: { "package.json": "{}" } });
+    assert.ok(facts((await granted(owner, "ship.update", { id })).sheet)["The settings run"]);
+    await restart(owner, id);
+  });
+
+  await t.step("a merge shows what it makes trusted", async () => {
+    world.commit(tree, { "mise.local.toml": "[hooks]\n", ".husky/pre-commit": "true\n" });
+    const { sheet } = await granted(owner, "ship.merge", { id });
+    assert.deepEqual(sheet.facts.filter(({ label }) => label === "File").map(({ text }) => text), [
+      ".claude/settings.json",
+      "mise.local.toml",
+    ]);
+    assert.equal(facts(sheet)["Changed, and run by other tools"], ".husky/pre-commit");
+    assert.ok(existsSync(`${repo}/mise.local.toml`));
+  });
+});
+
+worldTest(
+  "a commit is the owner's by how it came to be, not by its author",
+  plain,
+  async (world) => {
+    const { repo } = world;
+    const bare = addRemote(world);
+    const start = world.git(repo, "rev-parse", "HEAD");
+    const git = await Git.at(repo, world.env);
+    const others = async () =>
+      (await othersCommits(git, ["HEAD"], [start]))?.commits.map(({ subject }) => subject) ?? [];
+    world.git(repo, "switch", "--quiet", "--create", "mine");
+    world.commit(repo, { a: "" });
+    world.commit(repo, { b: "" });
+    world.git(repo, "commit", "--quiet", "--amend", "--message", "Amended");
+    world.git(repo, "rebase", "--quiet", "--force-rebase", "main");
+    assert.deepEqual(await others(), []);
+
+    commitElsewhere(world, bare, { files: { c: "" } });
+    world.git(repo, "pull", "--quiet", "--rebase", "origin", "main");
+    assert.deepEqual(await others(), ["test@example.invalid: Elsewhere"]);
+
+    world.env.GIT_AUTHOR_EMAIL = "other@example.invalid";
+    const picked = commitElsewhere(world, bare, { files: { d: "" } });
+    world.git(repo, "fetch", "--quiet");
+    world.git(repo, "cherry-pick", picked);
+    assert.equal((await others())[0], "other@example.invalid: Elsewhere");
   },
 );

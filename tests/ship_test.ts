@@ -20,7 +20,7 @@ worldTest("a commit runs the hooks that its sheet names, and is signed", plain, 
   world.write(`${tree}/a.txt`, "a\n");
   world.write(
     `${world.repo}/.git/hooks/pre-commit`,
-    "#!/bin/sh\necho hook text >&2; test -e ok\n",
+    '#!/bin/sh\necho hook "text" >&2; test -e ok\n',
     0o755,
   );
   await assert.rejects(granted(owner, "ship.commit", commit), { code: "commit-failed" });
@@ -202,5 +202,85 @@ worldTest(
         assert.equal(world.git(repo, "rev-parse", "main"), before);
       });
     }
+  },
+);
+
+worldTest(
+  "a commit holds what was previewed, and shows what changed in its hooks",
+  plain,
+  async (world, t) => {
+    const { repo } = world;
+    const ran = `${world.folder}/ran`;
+    const hook = (text) =>
+      world.write(`${repo}/.git/hooks/pre-commit`, `#!/bin/sh\n${text}\n`, 0o755);
+    const CHANGED = "New, changed or gone since you last ran them from Pond";
+    world.commit(repo, { "check.sh": "true\n", "local.cfg": "a\n", "was-a-file": "" });
+    const { owner, id, tree } = await ownedAgent(world);
+    const request = { id, message: "Change" };
+    async function commit() {
+      world.write(`${tree}/a.txt`, crypto.randomUUID());
+      return facts((await granted(owner, "ship.commit", request)).sheet);
+    }
+
+    await t.step("no later edit, hidden edit or program of a repository inside", async () => {
+      const inner = world.makeRepo("inner", {
+        files: { "a": "a", ".gitattributes": "a filter=x" },
+      });
+      Deno.renameSync(inner, `${tree}/inner`);
+      world.commit(tree, {});
+      world.git(tree, "update-index", "--skip-worktree", "local.cfg");
+      world.git(`${tree}/inner`, "config", "core.fsmonitor", `touch ${ran} #`);
+      world.git(`${tree}/inner`, "config", "filter.x.clean", `touch ${ran}; cat`);
+      Deno.removeSync(`${tree}/was-a-file`);
+      for (const path of ["inner/a", "local.cfg", "a.txt", "was-a-file/b"]) {
+        world.write(`${tree}/${path}`, "1");
+      }
+      const committed = owner.call("ship.commit", request);
+      assert.equal(facts(await owner.nextSheet()).Files, "a.txt\nwas-a-file\nwas-a-file/b");
+      for (const path of ["a.txt", "late.txt"]) world.write(`${tree}/${path}`, "2");
+      await owner.answer("commit");
+      await committed;
+      assert.ok(!existsSync(ran));
+      assert.equal(world.git(tree, "show", "HEAD:a.txt"), "1");
+      assert.equal(
+        world.git(tree, "status", "--short", "--ignore-submodules"),
+        " M a.txt\n?? late.txt",
+      );
+      world.git(tree, "add", "--all");
+      assert.ok(existsSync(ran), "the control: git add runs them");
+    });
+
+    await t.step("a hook, and the script that it runs", async () => {
+      hook("sh ./check.sh");
+      assert.equal((await commit())[CHANGED], ".git/hooks/pre-commit\ncheck.sh");
+      assert.equal((await commit())[CHANGED], undefined);
+      world.write(`${tree}/check.sh`, ": edited\n");
+      assert.match((await commit()).Change, /^-true\n\+: edited$/m);
+
+      world.write(`${tree}/a.txt`, "again");
+      const refused = assert.rejects(owner.call("ship.commit", request), {
+        code: "changed-meanwhile",
+      });
+      await owner.nextSheet();
+      hook("sh ./check.sh; : swapped");
+      await owner.answer("commit");
+      await refused;
+      assert.match((await commit()).Change, /^\+.*swapped$/m);
+    });
+
+    await t.step("hooks in an ignored folder run, or the sheet says why not", async () => {
+      world.git(repo, "config", "core.hooksPath", ".husky/_");
+      assert.match(
+        (await commit())["Hooks that will not run"],
+        /\.husky\/_, which this worktree lacks/,
+      );
+      world.write(`${repo}/.husky/_/.gitignore`, "*");
+      world.write(`${repo}/.husky/_/pre-commit`, '#!/bin/sh\nsh "${0%/_/*}/pre-commit"\n', 0o755);
+      world.write(`${tree}/.husky/pre-commit`, `touch ${ran}-husky\n`);
+      assert.partialDeepStrictEqual(await commit(), { Files: ".husky/pre-commit\na.txt" });
+      assert.ok(existsSync(`${ran}-husky`));
+      const { worktree } = await owner.call("agent.new", { repo });
+      assert.ok(existsSync(`${worktree}/.husky/_/pre-commit`));
+    });
   },
 );

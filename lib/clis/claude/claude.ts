@@ -8,6 +8,7 @@ import { restrictions } from "./managed.ts";
 import { promptToPaste } from "./prompt.ts";
 import { readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
+import { STEERING } from "./steering.ts";
 
 export const CLAUDE: AgentCli = {
   id: "claude",
@@ -16,17 +17,7 @@ export const CLAUDE: AgentCli = {
   // The version that the tests run.
   oldestVersion: "2.1.358",
   updateCommand: "claude update",
-  steering: {
-    names: [".claude", ".claude-plugin", ".mcp.json", "claude.md", "claude.local.md"],
-    loaded: [
-      "CLAUDE.md",
-      "CLAUDE.local.md",
-      ".mcp.json",
-      ".claude/settings.json",
-      ".claude/settings.local.json",
-    ],
-    instructions: "CLAUDE.md",
-  },
+  steering: STEERING,
   isPersonal,
   // A new Claude Code that sees these keeps no transcript.
   marks:

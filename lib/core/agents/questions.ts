@@ -1,9 +1,9 @@
 /** The questions about agents and their work. Outside text goes only into `facts`. */
-import { block, type Fact, line, list } from "../sheets/facts.ts";
+import { block, line } from "../sheets/facts.ts";
 import type { Named, Question } from "../sheets/sheets.ts";
 import type { Source } from "../worktrees/sources.ts";
-import type { SensitiveChanges } from "../worktrees/steering/changes.ts";
 import type { AgentCli } from "./agent_cli.ts";
+import { type Arrival, arrivalFacts } from "./arrival.ts";
 
 export function shellAccessQuestion(
   agent: Named,
@@ -57,22 +57,23 @@ export function newAgentQuestion(
 
 export function repoSettingsQuestion(
   agent: Named,
-  { shown, notShown, branch }: SensitiveChanges & { branch: string },
+  arrival: Arrival & { branch: string },
   cli: AgentCli,
 ): Question {
+  const why = arrival.changes
+    ? "These files can run commands and steer the agent, and they differ from the project's default branch."
+    : "The project's settings run commands, and this tree has commits that were not made here. Those can change what the commands do.";
   return {
     agent: agent.id,
-    title: "Use this tree's changed settings?",
+    title: arrival.changes
+      ? "Use this tree's changed settings?"
+      : "Run the project's commands on others' code?",
     body:
-      `These files can run commands and steer the agent, and they differ from the project's default branch. Without the repository's settings, ${cli.name} loads only your own: none of the repository's hooks, MCP servers, skills or ${cli.steering.instructions}.`,
+      `${why} Without the repository's settings, ${cli.name} loads only your own: none of the repository's hooks, MCP servers, skills or ${cli.steering.instructions}.`,
     facts: [
       line("Agent", agent.title),
-      line("Compared with", branch),
-      ...list("Changed, but not shown", notShown),
-      ...shown.flatMap(({ path, diff }): Fact[] => [
-        line("File", path),
-        { label: "Change", text: diff, form: "diff" },
-      ]),
+      line("Compared with", arrival.branch),
+      ...arrivalFacts(arrival),
     ],
     grants: [
       { id: "without", label: "Start without them" },

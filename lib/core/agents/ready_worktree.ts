@@ -3,6 +3,7 @@ import { AGENT_MARK } from "../../os/process/environment.ts";
 import { attachWorktree, fillWorktree, isFilled } from "../git/fill.ts";
 import { applyFilters, isFilterWithheld } from "../git/filters.ts";
 import type { Git } from "../git/git.ts";
+import { copyHookFolder } from "../git/hook_folder.ts";
 import { openWorktree } from "../git/worktree.ts";
 import { isRefusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
@@ -41,6 +42,7 @@ export async function readyWorktree(
   else {
     await fillWorktree(project, worktree, { [AGENT_MARK]: agent.id });
     agent.needSetup();
+    if (!agent.record.isForeign) await copyHookFolder(project, worktree);
   }
   return worktree;
 }

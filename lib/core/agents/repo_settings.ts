@@ -6,18 +6,18 @@ import { isRefusal, refusal } from "../refusals.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import { includedFiles } from "../worktrees/included_files.ts";
 import { personalFiles } from "../worktrees/personal_files.ts";
-import { sensitiveChanges } from "../worktrees/steering/changes.ts";
 import type { Agent } from "./agent.ts";
+import { arrivalAtStart, mustAsk } from "./arrival.ts";
 import type { LifecycleHost } from "./host.ts";
 import { repoSettingsQuestion } from "./questions.ts";
 
 /**
  * Whether the CLI may load the worktree's own settings. If they differ from the default
- * branch, the owner decides; a no, or no answer, rejects.
+ * branch, or would run others' commits, the owner decides; a no, or no answer, rejects.
  */
 export async function mayUseRepoSettings(
-  { settings, sheets, steering }: LifecycleHost,
-  { agent, project, worktree, defaultBase: { name, commit }, asker }: {
+  host: LifecycleHost,
+  { agent, project, worktree, defaultBase: base, asker }: {
     agent: Agent;
     project: Git;
     worktree: Git;
@@ -37,22 +37,35 @@ export async function mayUseRepoSettings(
         Buffer.from(bytes).equals(
           await Deno.readFile(`${project.folder}/${path}`).catch(() => Buffer.of()),
         );
+  const { settings, sheets } = host;
   // An answer covers only what the sheet showed, so the files are read again after it.
   for (;;) {
-    const changes = await sensitiveChanges(worktree, { steering, commit, isOwners });
-    if (!changes || changes.digest === settings.acceptedChanges(agent.id)) return true;
-    agent.setStatus({ status: "needs-you", reason: "Pond asks about its changed settings." });
-    const question = repoSettingsQuestion(agent.record, { ...changes, branch: name }, agent.cli);
+    const found = await arrivalAtStart(host, agent, { git: worktree, base, isOwners });
+    const digests = found.changes?.digests;
+    const accepted = settings.acceptedChanges(agent.id);
+    const isAccepted = digests &&
+      (accepted.includes(digests.all) || digests.each.every((one) => accepted.includes(one)));
+    const arrival = isAccepted ? { ...found, changes: null } : found;
+    if (!mustAsk(arrival)) return true;
+    agent.setStatus({ status: "needs-you", reason: "Pond asks about its repository's settings." });
+    const question = repoSettingsQuestion(
+      agent.record,
+      { ...arrival, branch: base.name },
+      agent.cli,
+    );
     const answer = await sheets.ask(question, asker).catch((error) => {
-      throw isRefusal(error, "cannot-ask")
-        ? refusal(
-          "repo-settings",
-          `This tree's ${agent.cli.name} settings differ from the default branch, and no window can open to show them.`,
-        )
-        : error;
+      if (!isRefusal(error, "cannot-ask")) throw error;
+      const why = arrival.changes
+        ? "differ from the default branch"
+        : "run commands on others' commits";
+      throw refusal(
+        "repo-settings",
+        `This tree's ${agent.cli.name} settings ${why}, and no window can open to show them.`,
+      );
     });
     if (answer === "without") return false;
-    if (changes.digest === null) return true;
-    await settings.acceptChanges(agent.id, changes.digest);
+    if (arrival.others) await settings.acceptCommits(agent.record.repo, arrival.others.tips);
+    if (digests === null) return true;
+    if (digests) await settings.acceptChanges(agent.id, [digests.all, ...digests.each]);
   }
 }

@@ -54,9 +54,10 @@ const STANDARD_LFS =
 /** The usual ways to say "keep ours" and "always conflict", which the shell answers by itself. */
 const PLAIN_DRIVER = /^(true|false|:|exit [01])$/;
 
-/** Reads the output of `git config --list --show-scope -z`. */
+/** Reads the output of `git config --list --show-scope -z`, without what Pond itself passed to it. */
 export function parseConfig(listing: string): ConfigEntry[] {
   return [...listing.matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)]
+    .filter(([, scope]) => scope !== "command")
     .map(([, scope, key, value]) => ({
       key,
       value,

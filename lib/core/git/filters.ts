@@ -53,10 +53,13 @@ export async function noteFiltered(git: Git): Promise<void> {
  * would otherwise encode twice. Only a file that is exactly what git stores is replaced.
  */
 export async function applyFilters(git: Git): Promise<void> {
-  if (!git.programs?.isAllowed || git.programs.filters.length === 0) return;
-  const { filters } = git.programs;
+  if (!git.programs?.filters.length) return;
+  const { filters, isAllowed } = git.programs;
+  const note = `${(await git.folders()).own}/${FILTERED}`;
+  // Until the filter is allowed, any file may come back as git stores it.
+  if (!isAllowed) return Deno.remove(note).catch(() => {});
   await shareKeys(git);
-  if (smallText(`${(await git.folders()).own}/${FILTERED}`) === `${filters}\n`) return;
+  if (smallText(note) === `${filters}\n`) return;
   const entries = await git.list([
     "ls-files",
     "-z",

@@ -8,6 +8,8 @@ import { isAncestor } from "./repository.ts";
 import { inScratch, POND_IDENTITY } from "./scratch.ts";
 import { checkouts, isMidOperation } from "./worktree.ts";
 
+/** What a reflog calls a merge commit that Pond made. */
+export const OWN_MERGE = "pond-merge";
 const SIGNING_TIMEOUT_MS = 5 * 60_000;
 /** The files in which git notes the branches that it will come back to. */
 const HOLDS_BRANCH = [
@@ -106,12 +108,18 @@ export async function requireAtRest(git: Git, branch: string): Promise<void> {
 /** Moves a branch forward, and with it the files of a checkout that is on it. */
 export async function advanceBranch(
   git: Git,
-  { branch, from, to }: { branch: string; from: string; to: string },
+  { branch, from, to, isOwnMerge }: {
+    branch: string;
+    from: string;
+    to: string;
+    isOwnMerge?: boolean;
+  },
 ): Promise<void> {
   await requireAtRest(git, branch);
+  const reason = isOwnMerge ? OWN_MERGE : "merge";
   const checkout = (await checkouts(git)).find((checkout) => checkout.branch === branch);
   if (!checkout) {
-    await git.text(["update-ref", `refs/heads/${branch}`, to, from], {
+    await git.text(["update-ref", "-m", reason, `refs/heads/${branch}`, to, from], {
       otherwise: REFUSALS["branch-moved"],
     });
     return;
@@ -128,6 +136,7 @@ export async function advanceBranch(
     "--no-squash",
     to,
   ], {
+    env: { GIT_REFLOG_ACTION: reason },
     causes: [[/would be overwritten|would lose/, REFUSALS["merge-overwrites"]], [
       /Not possible to fast/,
       REFUSALS["branch-moved"],

@@ -12,7 +12,7 @@ export interface ProjectCommands {
   run: string | null;
 }
 
-/** Answers of one kind, for each project. */
+/** Answers of one kind, for each project or agent. */
 const MAX_REMEMBERED = 200;
 
 const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
@@ -120,13 +120,22 @@ export class Settings {
     return this.set("editor", program ?? undefined);
   }
 
-  /** The digest of the changes to sensitive paths that the owner last accepted for an agent. */
-  acceptedChanges(agent: string): string | undefined {
-    return this.get(`accepted-changes:${agent}`);
+  /** The digests of the changes to sensitive paths that the owner last accepted for an agent. */
+  acceptedChanges(agent: string): string[] {
+    return this.#list(`accepted-changes:${agent}`);
   }
 
-  acceptChanges(agent: string, digest: string): Promise<void> {
-    return this.set(`accepted-changes:${agent}`, digest);
+  acceptChanges(agent: string, digests: string[]): Promise<void> {
+    return this.set(`accepted-changes:${agent}`, digests.slice(0, MAX_REMEMBERED).join(" "));
+  }
+
+  /** The commits, of others or with changed settings, that the owner has let into a project. */
+  acceptedCommits(repo: string): string[] {
+    return this.#list(`accepted-commits:${repo}`);
+  }
+
+  acceptCommits(repo: string, commits: string[]): Promise<void> {
+    return this.#addTo(`accepted-commits:${repo}`, commits);
   }
 
   /** Whether git may run the programs with that digest, in the repository with that git folder. */

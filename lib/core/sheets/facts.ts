@@ -20,7 +20,14 @@ export function list(label: string, items: string[], total = items.length): Fact
   return total === 0 ? [] : [block(label, shown.join("\n"))];
 }
 
-export function commitList({ commits, moreCommits }: Commits): Fact[] {
+export function changedFiles(files: { path: string; diff: string }[]): Fact[] {
+  return files.flatMap(({ path, diff }) => [
+    line("File", path),
+    { label: "Change", text: diff, form: "diff" },
+  ]);
+}
+
+export function commitList({ commits, moreCommits }: Commits, label = "Commits"): Fact[] {
   const lines = commits.map(({ id, subject }) => `${id} ${subject}`);
-  return list("Commits", lines, lines.length + moreCommits);
+  return list(label, lines, lines.length + moreCommits);
 }

@@ -66,7 +66,7 @@ export function shipFeature(host: ShipHost) {
       ({ id, message }, { asker }) =>
         step(id, (agent) => commitAll(host, agent, { message, asker })),
     ),
-    /** Fetches the base and merges it into the branch. A conflict is refused and changes nothing. */
+    /** Fetches the base and merges it in, after a sheet if that changes what runs. A conflict is refused. */
     "ship.update": owners(
       "update a branch",
       anAgent,

@@ -9,6 +9,7 @@ export const SHIP_NEEDS = [
   "projects",
   "settings",
   "sheets",
+  "steering",
   "window",
 ] as const;
 

@@ -1,16 +1,19 @@
 /** The steps of shipping that stay on this computer. */
 import type { Agent } from "../../core/agents/agent.ts";
 import { askAboutPrograms, withPrograms } from "../../core/agents/allow_programs.ts";
-import { uncommittedFiles, WorktreeDiff } from "../../core/git/diff.ts";
+import { arrivalByMerge, mustAsk } from "../../core/agents/arrival.ts";
+import { uncommittedFiles } from "../../core/git/diff.ts";
 import type { GitOptions } from "../../core/git/git.ts";
 import { advanceBranch, mergedCommit, requireAtRest } from "../../core/git/merge.ts";
-import { repositoriesLeftOut, untrackedRepositories } from "../../core/git/other_repositories.ts";
+import { repositoriesLeftOut } from "../../core/git/other_repositories.ts";
 import { listCommits } from "../../core/git/position.ts";
 import { commitOf, fetchBranch } from "../../core/git/repository.ts";
+import { inScratch } from "../../core/git/scratch.ts";
+import { adoptStaged, stageAside } from "../../core/git/staging.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import type { ShipHost } from "./host.ts";
 import { programsFor } from "./programs.ts";
-import { commitQuestion, mergeQuestion } from "./questions.ts";
+import { commitQuestion, mergeQuestion, updateQuestion } from "./questions.ts";
 import { isRefusal, refusal, REFUSALS } from "./refusals.ts";
 
 /** Hooks may run a project's whole test suite. */
@@ -22,26 +25,30 @@ export async function commitAll(
   { message, asker }: { message: string; asker: Asker },
 ): Promise<void> {
   await withPrograms(host, await host.projects.worktreeOf(agent), asker);
-  const { git, branch } = await host.projects.onBranch(agent);
-  const files = await WorktreeDiff.open(git, host.home.scratch, (diff) => diff.uncommitted());
-  const repositories = await repositoriesLeftOut(git);
-  if (files.length === 0) {
-    throw refusal(repositories.length > 0 ? "only-other-repositories" : "nothing-to-commit");
-  }
-  const programs = await programsFor(git, "commit");
-  await host.sheets.ask(
-    commitQuestion(agent.record, { branch, message, files, repositories, programs }),
-    asker,
-  );
+  const { git, branch, head } = await host.projects.onBranch(agent);
+  await inScratch(host.home.scratch, async (folder) => {
+    const files = await stageAside(git, head, folder);
+    const repositories = await repositoriesLeftOut(git);
+    if (files.length === 0) {
+      throw refusal(repositories.length > 0 ? "only-other-repositories" : "nothing-to-commit");
+    }
+    const programs = await programsFor(host, agent, { git, action: "commit" });
+    const question = commitQuestion(agent.record, {
+      branch,
+      message,
+      files,
+      repositories,
+      programs,
+    });
+    await host.sheets.ask(question, asker);
 
-  const now = await host.projects.onBranch(agent);
-  if (now.branch !== branch) throw refusal("branch-moved");
-  if (String(await programsFor(now.git, "commit")) !== String(programs)) {
-    throw refusal("changed-meanwhile");
-  }
-  // Git would store a repository in the worktree as a pointer to a commit that nobody else has.
-  const skipped = (await untrackedRepositories(git)).map((path) => `:(exclude,literal)${path}`);
-  await git.text(["add", "--all", "--sparse", "--", ".", ...skipped], WITH_HOOKS);
+    const now = await host.projects.onBranch(agent);
+    if (now.branch !== branch || now.head !== head) throw refusal("branch-moved");
+    const { digest } = await programsFor(host, agent, { git: now.git, action: "commit" });
+    if (digest !== programs.digest) throw refusal("changed-meanwhile");
+    await programs.noteRun();
+    await adoptStaged(git, folder);
+  });
   await git.text(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     ...WITH_HOOKS,
     input: `${message}\n`,
@@ -61,19 +68,30 @@ export async function updateFromBase(host: ShipHost, agent: Agent, asker: Asker)
     );
   }
   const { git, branch, base, head, tips } = await host.projects.onBranch(agent);
-  const newest = await git.text(["merge-base", "--independent", ...tips]);
-  let to = head;
-  for (const theirs of newest.split("\n")) {
-    to = await mergedCommit(git, {
-      branch,
-      ours: to,
-      theirs,
-      message: `Merge ${base} into ${branch}`,
-      scratch: host.home.scratch,
-    });
+  const incoming = (await git.text(["merge-base", "--independent", ...tips])).split("\n");
+  const merge = { branch, message: `Merge ${base} into ${branch}`, scratch: host.home.scratch };
+  async function merged(isPreview: boolean): Promise<string> {
+    let ours = head;
+    for (const theirs of incoming) {
+      ours = await mergedCommit(git, { ...merge, ours, theirs, isPreview });
+    }
+    return ours;
   }
-  if (to !== head) await advanceBranch(git, { branch, from: head, to });
-  return to !== head;
+  const preview = await merged(true);
+  if (preview === head) return false;
+  // A running CLI loads changed settings at once, and git a filter's changed script.
+  if (agent.record.repoSettings || git.programs?.isAllowed) {
+    const arrival = await arrivalByMerge(host, agent, { git, from: head, to: preview, incoming });
+    if (mustAsk(arrival)) {
+      await host.sheets.ask(updateQuestion(agent.record, { base, arrival }), asker);
+      await arrival.accept(incoming);
+      const now = await host.projects.onBranch(agent);
+      if (now.branch !== branch || now.head !== head) throw refusal("branch-moved");
+    }
+  }
+  const to = await merged(false);
+  await advanceBranch(git, { branch, from: head, to, isOwnMerge: !incoming.includes(to) });
+  return true;
 }
 
 export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): Promise<void> {
@@ -82,23 +100,35 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
   const commits = await listCommits(git, head, [localBase]);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
   await requireAtRest(git, base);
-  await askAboutPrograms(host, await host.projects.of(agent), asker);
-  const uncommitted = await uncommittedFiles(git, host.home.scratch);
-  await host.sheets.ask(
-    mergeQuestion(agent.record, { branch, into: base, commits, uncommitted }),
-    asker,
-  );
-
-  const project = await host.projects.git(agent.record.repo);
-  const from = await commitOf(project, `refs/heads/${base}`);
-  if (!from) throw refusal("no-local-base");
-  const to = await mergedCommit(project, {
+  const project = await askAboutPrograms(host, await host.projects.of(agent), asker);
+  const merge = {
     branch: base,
-    ours: from,
     theirs: head,
     message: `Merge ${branch}`,
     scratch: host.home.scratch,
-  });
-  await advanceBranch(project, { branch: base, from, to });
+  };
+  const [arrival, uncommitted] = await Promise.all([
+    mergedCommit(project, { ...merge, ours: localBase, isPreview: true }).then((to) =>
+      arrivalByMerge(host, agent, {
+        git,
+        from: localBase,
+        to,
+        incoming: [head],
+        showsAccepted: true,
+      })
+    ),
+    uncommittedFiles(git, host.home.scratch),
+  ]);
+  await host.sheets.ask(
+    mergeQuestion(agent.record, { branch, into: base, commits, uncommitted, arrival }),
+    asker,
+  );
+
+  const now = await host.projects.of(agent);
+  const from = await commitOf(now, `refs/heads/${base}`);
+  if (!from) throw refusal("no-local-base");
+  const to = await mergedCommit(now, { ...merge, ours: from });
+  await advanceBranch(now, { branch: base, from, to, isOwnMerge: to !== head && to !== from });
+  if (from === localBase) await arrival.accept([to]);
   agent.observe({ ownCommit: head });
 }

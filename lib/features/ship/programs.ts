@@ -1,7 +1,26 @@
-import { resolve } from "node:path";
+/** What git may start on a commit or push, and how that differs from when the owner last let it. */
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { smallText } from "../../base/files.ts";
+import { isWithin, realPath } from "../../base/paths.ts";
+import { commandWords } from "../../base/text/command_words.ts";
+import { diffOf } from "../../base/text/diff_of.ts";
+import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
-import { programLines } from "../../core/git/own_programs.ts";
+import { copyHookFolder, innerHookFolder } from "../../core/git/hook_folder.ts";
+import { programLines, scriptPaths } from "../../core/git/own_programs.ts";
+import { HOOK_SETTINGS } from "../../core/worktrees/steering/files.ts";
 import { isProgram } from "../../os/process/find_program.ts";
+import type { ShipHost } from "./host.ts";
+import { type HookFiles, lastRun, noteRun } from "./settings.ts";
+
+const MAX_HOOK_FILES = 100;
+const MAX_WORDS_FOLLOWED = 2000;
+const MAX_HASHED_BYTES = 64 * 1024 * 1024;
+const MAX_SHOWN_LENGTH = 120_000;
+const PACKAGE_TOOL = /^(npm|npx|pnpm|yarn|bunx?|lint-staged)$/;
+const PACKAGE_FIELDS = ["scripts", "lint-staged", "husky", "simple-git-hooks"];
 
 const HOOKS = {
   commit: [
@@ -11,17 +30,157 @@ const HOOKS = {
     "post-commit",
     "post-index-change",
     "reference-transaction",
+    "pre-auto-gc",
   ],
   push: ["pre-push", "reference-transaction"],
 };
 
-/** The hooks and configured programs that git, run as the user would run it, may start. */
-export async function programsFor(git: Git, action: keyof typeof HOOKS): Promise<string[]> {
-  const folder = await git.text(["rev-parse", "--git-path", "hooks"], { asUser: true });
-  const hooks = HOOKS[action].filter((name) => isProgram(resolve(git.folder, folder, name)));
+export interface Programs {
+  /** The hooks, and the programs that the repository configures. */
+  names: string[];
+  /** Why hooks that the owner would expect will not run. */
+  skipped: string[];
+  /** Of the hooks and what they run: each that is new, changed or gone since the last time. */
+  shown: { path: string; diff: string }[];
+  notShown: string[];
+  /** The same while all that would run is the same. */
+  digest: string;
+  /** For after the owner's click. */
+  noteRun(): Promise<void>;
+}
+
+export async function programsFor(
+  { projects, settings }: ShipHost,
+  agent: Agent,
+  { git, action }: { git: Git; action: keyof typeof HOOKS },
+): Promise<Programs> {
+  const project = await projects.of(agent);
+  await Promise.all([copyHookFolder(project, git), settings.ready]);
+  const shownFolder = await git.text(["rev-parse", "--git-path", "hooks"], { asUser: true });
+  const folder = resolve(git.folder, shownFolder);
+  const events = HOOKS[action];
+  const hooks = events.filter((name) => isProgram(`${folder}/${name}`));
   const configured = git.config.flatMap(({ key, value }) => {
-    const name = HOOKS[action].includes(value) && key.match(/^(hook\..*)\.event$/s)?.[1];
-    return name ? [`${value}: ${git.setting(`${name}.command`)}`] : [];
+    const name = events.includes(value) && key.match(/^(hook\..*)\.event$/s)?.[1];
+    const command = name && git.setting(`${name}.command`);
+    return command && git.setting(`${name}.enabled`) !== "false" ? [`${value}: ${command}`] : [];
   });
-  return [...configured, ...hooks, ...programLines(git.programs?.settings ?? [])];
+  const own = git.programs?.settings ?? [];
+  const names = [...configured, ...hooks, ...programLines(own)];
+
+  const files = await filesRun(git, {
+    first: [
+      ...hooks.flatMap((name) => [`${folder}/${name}`, `.husky/${name}`]),
+      ...(hooks.length + configured.length > 0 ? HOOK_SETTINGS : []),
+      ...scriptPaths(own),
+    ],
+    configured,
+  });
+  const place = { repo: agent.record.repo, action };
+  return {
+    names,
+    skipped: skippedHooks(project, git, {
+      folder,
+      absent: events.filter((name) => !hooks.includes(name)),
+    }),
+    ...changesBetween(lastRun(settings, place), files),
+    digest: hash(JSON.stringify([names, own, files])),
+    noteRun: () => noteRun(settings, place, files),
+  };
+}
+
+function skippedHooks(
+  project: Git,
+  git: Git,
+  { folder, absent }: { folder: string; absent: string[] },
+): string[] {
+  const path = git.setting("core.hookspath");
+  if (path && !existsSync(folder)) {
+    return [
+      `All: core.hooksPath names ${path}, which this worktree lacks. Run the project's install step, such as npm install, in the Shell tab.`,
+    ];
+  }
+  const inner = innerHookFolder(git);
+  return absent.filter((name) => inner && isProgram(`${project.folder}/${inner}/${name}`))
+    .map((name) => `${name}: your checkout has it in ${inner}, and this worktree does not.`);
+}
+
+/** The `first` files, and the files of the repository that scripts among them mention. */
+async function filesRun(
+  git: Git,
+  { first, configured }: { first: string[]; configured: string[] },
+): Promise<HookFiles> {
+  const { common } = await git.folders();
+  const files: HookFiles = {};
+  const add = (name: string, text: string) => files[name] = { id: hash(text), text };
+  const pending = new Set(first.map((path) => resolve(git.folder, path)).filter(isFile));
+  function follow(text: string, beside: string): void {
+    for (const word of commandWords([text]).slice(0, MAX_WORDS_FOLLOWED)) {
+      if (PACKAGE_TOOL.test(word)) add("package.json (what hooks use)", packageFields(git.folder));
+      for (const path of [resolve(git.folder, word), resolve(beside, word)]) {
+        const isOurs = [git.folder, `${common}/hooks`, beside].some((top) => isWithin(path, top));
+        if (isOurs && pending.size < MAX_HOOK_FILES && isFile(path)) pending.add(path);
+      }
+    }
+  }
+  if (configured.length > 0) add("hooks in git's configuration", `${configured.join("\n")}\n`);
+  follow(configured.join("\n"), git.folder);
+  for (const path of pending) {
+    const name = isWithin(path, git.folder)
+      ? relative(git.folder, path)
+      : isWithin(path, common)
+      ? `.git/${relative(common, path)}`
+      : path;
+    const text = smallText(path);
+    if (text === null || /[\0\ufffd]/.test(text)) files[name] = { id: await hashFile(path) };
+    else {
+      add(name, text);
+      if (text.startsWith("#!") || /^[^.]+$|\.(sh|ya?ml|toml)$/.test(name.replace(/.*\//, ""))) {
+        follow(text.replace(/^\s*#.*/gm, ""), dirname(path));
+      }
+    }
+  }
+  return files;
+}
+
+function packageFields(folder: string): string {
+  const text = smallText(`${folder}/package.json`) ?? "{}";
+  try {
+    const all = JSON.parse(text.replace(/^\ufeff/, ""));
+    const fields = Object.fromEntries(PACKAGE_FIELDS.map((name) => [name, all[name]]));
+    return `${JSON.stringify(fields, null, 2)}\n`;
+  } catch {
+    return text;
+  }
+}
+
+function changesBetween(before: HookFiles, now: HookFiles): Pick<Programs, "shown" | "notShown"> {
+  const changes: Pick<Programs, "shown" | "notShown"> = { shown: [], notShown: [] };
+  let room = MAX_SHOWN_LENGTH;
+  for (const path of new Set([...Object.keys(now), ...Object.keys(before)])) {
+    if (before[path]?.id === now[path]?.id) continue;
+    const text = now[path] ? now[path].text : "";
+    const diff = text !== undefined && diffOf(before[path]?.text ?? "", text);
+    if (diff && diff.length <= room) {
+      room -= diff.length;
+      changes.shown.push({ path, diff });
+    } else changes.notShown.push(path);
+  }
+  return changes;
+}
+
+function isFile(path: string): boolean {
+  const real = realPath(path);
+  return real !== null && Deno.statSync(real).isFile;
+}
+
+function hash(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** One that is too large to read is told by its size and times. */
+async function hashFile(path: string): Promise<string> {
+  const { size, mtime, ctime } = await Deno.stat(path);
+  const bytes = size <= MAX_HASHED_BYTES && await Deno.readFile(path).catch(() => null);
+  return hash(bytes || JSON.stringify([size, mtime, ctime]));
 }

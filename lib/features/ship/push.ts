@@ -13,7 +13,7 @@ import type { Asker } from "../../core/sheets/sheets.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import type { ShipHost } from "./host.ts";
 import { WITH_HOOKS } from "./local.ts";
-import { programsFor } from "./programs.ts";
+import { type Programs, programsFor } from "./programs.ts";
 import { pushQuestion } from "./questions.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
 
@@ -43,7 +43,7 @@ export async function pushAndDraft(
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
 
   const [destination, uncommitted, github] = await Promise.all([
-    destinationOf(git, remote),
+    destinationOf(host, agent, { git, remote }),
     uncommittedFiles(git, host.home.scratch),
     GitHub.of(git),
   ]);
@@ -65,9 +65,13 @@ export async function pushAndDraft(
   );
 
   const now = await host.projects.worktreeOf(agent);
-  if (JSON.stringify(await destinationOf(now, remote)) !== JSON.stringify(destination)) {
+  if (
+    JSON.stringify(await destinationOf(host, agent, { git: now, remote })) !==
+      JSON.stringify(destination)
+  ) {
     throw refusal("changed-meanwhile");
   }
+  await destination.programs.noteRun();
   await push(now, { remote, branch, commit: head });
   agent.observe({ branch });
   if (!github) return refusal("not-github").message;
@@ -80,13 +84,14 @@ export async function pushAndDraft(
 
 /** Where git would push, after every rewriting of the address, and what it would run. */
 async function destinationOf(
-  git: Git,
-  remote: string,
-): Promise<{ address: string; programs: string[] }> {
+  host: ShipHost,
+  agent: Agent,
+  { git, remote }: { git: Git; remote: string },
+): Promise<{ address: string; programs: Programs }> {
   const [address, another] =
     (await git.text(["remote", "get-url", "--push", "--all", "--", remote])).split("\n");
   if (another !== undefined) throw refusal("push-addresses");
-  return { address, programs: await programsFor(git, "push") };
+  return { address, programs: await programsFor(host, agent, { git, action: "push" }) };
 }
 
 /** The refspec is a commit's id and one branch, so it has no room for a + or a pattern. */

@@ -1,9 +1,20 @@
+import { type Arrival, arrivalFacts, mustAsk } from "../../core/agents/arrival.ts";
 import type { Commits } from "../../core/git/position.ts";
-import { block, commitList, type Fact, line, list } from "../../core/sheets/facts.ts";
+import { block, changedFiles, commitList, type Fact, line, list } from "../../core/sheets/facts.ts";
 import type { Named, Question } from "../../core/sheets/sheets.ts";
+import type { Programs } from "./programs.ts";
 
-function programs(names: string[]): Fact[] {
-  return list("Hooks and programs of the repository that may run", names);
+function programs({ names, skipped, shown, notShown }: Programs): Fact[] {
+  const changed = [
+    ...shown.map(({ path }) => path),
+    ...notShown.map((path) => `${path} (not shown)`),
+  ];
+  return [
+    ...list("Hooks and programs of the repository that may run", names),
+    ...list("Hooks that will not run", skipped),
+    ...list("New, changed or gone since you last ran them from Pond", changed),
+    ...changedFiles(shown),
+  ];
 }
 
 export function commitQuestion(
@@ -13,7 +24,7 @@ export function commitQuestion(
     message: string;
     files: string[];
     repositories: string[];
-    programs: string[];
+    programs: Programs;
   },
 ): Question {
   return {
@@ -33,20 +44,47 @@ export function commitQuestion(
   };
 }
 
+export function updateQuestion(
+  agent: Named,
+  { base, arrival }: { base: string; arrival: Arrival },
+): Question {
+  return {
+    agent: agent.id,
+    title: "Bring in the base's changes?",
+    body: arrival.changes
+      ? "They change files that can run commands and steer the agent. A running agent loads those at once."
+      : "The project's settings run commands, and the base has commits that were not made here. Those can change what the commands do.",
+    facts: [line("Agent", agent.title), line("From", base), ...arrivalFacts(arrival)],
+    grants: [{ id: "update", label: "Update" }],
+    denyLabel: "Cancel",
+  };
+}
+
 export function mergeQuestion(
   agent: Named,
-  merge: { branch: string; into: string; commits: Commits; uncommitted: string[] },
+  merge: {
+    branch: string;
+    into: string;
+    commits: Commits;
+    uncommitted: string[];
+    arrival: Arrival;
+  },
 ): Question {
   return {
     agent: agent.id,
     title: "Merge into your local branch?",
     body:
-      "Nothing is pushed and no hook runs. Where that branch is checked out, its files are updated.",
+      `Nothing is pushed and no hook runs. Where that branch is checked out, its files are updated.${
+        mustAsk(merge.arrival)
+          ? " This changes what agents run or obey, and those that start from your default branch do not ask about it."
+          : ""
+      }`,
     facts: [
       line("Branch", merge.branch),
       line("Into", merge.into),
       ...commitList(merge.commits),
       ...list("Not committed, so left out", merge.uncommitted),
+      ...arrivalFacts(merge.arrival),
     ],
     grants: [{ id: "merge", label: "Merge" }],
     denyLabel: "Cancel",
@@ -63,7 +101,7 @@ export function pushQuestion(agent: Named, push: {
   draftIn: string | null;
   commits: Commits;
   uncommitted: string[];
-  programs: string[];
+  programs: Programs;
 }): Question {
   return {
     agent: agent.id,

@@ -1,7 +1,6 @@
 import { dirname, join, relative } from "node:path";
-import { lstat } from "../../../base/files.ts";
 import type { SteeringFiles } from "./files.ts";
-import { references } from "./references.ts";
+import type { Tree } from "./tree.ts";
 
 const MAX_FILES = 20_000;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -12,25 +11,30 @@ const MAX_LINK_HOPS = 40;
 export type Content = { kind: "file" | "link"; bytes: Uint8Array } | { kind: "unchecked" };
 
 /**
- * Reads the sensitive ones among `paths` from the disk, with all that they lead to inside `root`:
- * a folder's files, each link on the way to a link's target, and the files that they name.
+ * Reads the sensitive ones among `paths`, and any file at one of `scripts`, with all that they lead
+ * to inside the tree: a folder's files, each link on the way to a link's target, and the files
+ * that they name.
  */
 export async function collect(
-  root: string,
-  paths: string[],
-  steering: SteeringFiles,
+  tree: Tree,
+  { paths, steering, scripts = [] }: {
+    paths: string[];
+    steering: SteeringFiles;
+    scripts?: string[];
+  },
 ): Promise<Map<string, Content>> {
+  const { root } = tree;
   const found = new Map<string, Content>();
-  const top = (await Array.fromAsync(Deno.readDir(root))).map(({ name }) => name);
-  // Whole folders are read from the disk, since git does not list everything in one.
-  const pending = new Set([...top, ...paths].flatMap((path) => steering.part(path) ?? []));
-  const stat = (path: string) => lstat(join(root, path));
+  // Whole folders are read from the tree, since git does not list everything in one.
+  const pending = new Set(
+    [...await tree.list(""), ...paths].flatMap((path) => steering.part(path) ?? []),
+  );
   let budget = MAX_TOTAL_BYTES;
 
   async function readLink(path: string): Promise<string> {
-    const target = await Deno.readLink(join(root, path));
-    found.set(path, { kind: "link", bytes: new TextEncoder().encode(target) });
-    return target;
+    const bytes = (await tree.read(path, Infinity))!;
+    found.set(path, { kind: "link", bytes });
+    return new TextDecoder().decode(bytes);
   }
 
   /** Follows `target` from `folder`, noting each link. Null if it ends outside the root. */
@@ -40,43 +44,59 @@ export async function collect(
     if (target.startsWith("/")) at = "/";
     for (let hops = 0; steps.length > 0 && hops < MAX_LINK_HOPS;) {
       const next = join(at, steps.shift()!);
-      if (next.startsWith(`${root}/`) && (await stat(relative(root, next)))?.isSymlink) {
-        const link = await readLink(relative(root, next));
+      const path = next.startsWith(`${root}/`) && tree.spell(relative(root, next));
+      if (path && await tree.kind(path) === "link") {
+        const link = await readLink(path);
         steps.unshift(...link.split("/"));
         if (link.startsWith("/")) at = "/";
         hops++;
-      } else at = next;
+      } else at = path ? join(root, path) : next;
     }
     return steps.length === 0 && `${at}/`.startsWith(`${root}/`) ? relative(root, at) : null;
   }
 
-  async function visit(path: string, info: Deno.FileInfo): Promise<void> {
-    if (info.isSymlink) {
-      const target = await resolve(dirname(path), await readLink(path));
-      if (target !== null) pending.add(target);
-    } else if (info.isDirectory) {
-      for await (const { name } of Deno.readDir(join(root, path))) {
-        if (name !== ".git") pending.add(join(path, name));
-      }
-    } else if (info.isFile && info.size <= Math.min(MAX_FILE_BYTES, budget)) {
-      const bytes = await Deno.readFile(join(root, path));
-      budget -= bytes.length;
-      found.set(path, { kind: "file", bytes });
-      const from = /\.json$/i.test(path) ? "" : dirname(path);
-      for (const word of references(path, new TextDecoder().decode(bytes))) {
-        const named = await resolve(from, word);
-        if (named && (await stat(named))?.isFile) pending.add(named);
-      }
-    } else found.set(path, { kind: "unchecked" });
+  async function follow(folder: string, word: string): Promise<void> {
+    const named = await resolve(folder, word);
+    if (named && await tree.kind(named) === "file") pending.add(named);
   }
 
+  async function visit(path: string, kind: string): Promise<void> {
+    if (kind === "link") {
+      const target = await resolve(dirname(path), await readLink(path));
+      if (target !== null) pending.add(target);
+      return;
+    }
+    if (kind === "folder") {
+      for (const name of await tree.list(path)) if (name !== ".git") pending.add(join(path, name));
+      return;
+    }
+    const bytes = kind === "file" && await tree.read(path, Math.min(MAX_FILE_BYTES, budget));
+    found.set(path, bytes ? { kind: "file", bytes } : { kind: "unchecked" });
+    if (!bytes) return;
+    budget -= bytes.length;
+    for (const { from, word } of steering.references(path, new TextDecoder().decode(bytes))) {
+      await follow(from, word);
+    }
+  }
+
+  for (const script of scripts) await follow("", script);
   let count = 0;
   for (const path of pending) {
     if (++count > MAX_FILES) return found.set(path, { kind: "unchecked" });
-    const info = await stat(path);
-    if (info) await visit(path, info).catch(() => found.set(path, { kind: "unchecked" }));
+    const kind = await tree.kind(path);
+    if (kind) await visit(path, kind).catch(() => found.set(path, { kind: "unchecked" }));
     // Git listed it, but under a name that is not UTF-8 and so cannot be opened from here.
     else if (path.includes("\ufffd")) found.set(path, { kind: "unchecked" });
   }
   return found;
+}
+
+/** What an agent CLI that loads those files would run, each with the file that says so. */
+export function commandsIn(files: Map<string, Content>, steering: SteeringFiles): string[] {
+  return [...files].flatMap(([path, content]) =>
+    content.kind === "file"
+      ? steering.commands(new TextDecoder().decode(content.bytes))
+        .map((command) => `${path}: ${command}`)
+      : []
+  );
 }

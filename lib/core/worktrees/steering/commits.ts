@@ -1,33 +1,47 @@
 import type { Git } from "../../git/git.ts";
-import { inScratch } from "../../git/scratch.ts";
-import { sensitiveChanges } from "./changes.ts";
+import { scriptPaths } from "../../git/own_programs.ts";
+import { changesIn, type Review } from "./changes.ts";
+import { collect, commandsIn } from "./collect.ts";
 import type { SteeringFiles } from "./files.ts";
+import { commitTree, entriesOf } from "./tree.ts";
 
-const CHECKOUT_TIMEOUT_MS = 10 * 60_000;
+interface Commits {
+  from: string;
+  to: string;
+  steering: SteeringFiles;
+  /** More commits, in whose form a file is no change. */
+  trusted?: string[];
+}
 
-/**
- * The sensitive paths that differ between two commits. `to` is checked out aside, where nothing
- * loads it, so that links and the files that settings name are followed as they would be on disk.
- */
-export function sensitivePathsBetween(
-  project: Git,
-  { from, to, scratch, steering }: {
-    from: string;
-    to: string;
-    scratch: string;
-    steering: SteeringFiles;
-  },
+/** How the sensitive files of `to` differ from those of `from`. Nothing is checked out. */
+export async function reviewCommit(
+  git: Git,
+  { from, to, steering, trusted = [] }: Commits,
+): Promise<Review> {
+  const [before, after] = await Promise.all([entriesOf(git, from), entriesOf(git, to)]);
+  const paths = [...after.keys()].filter((path) => steering.part(path));
+  // Git would run a filter's new script while it checks out the rest.
+  const scripts = scriptPaths(git.programs?.settings ?? []);
+  const files = await collect(await commitTree(git, after, paths), { paths, steering, scripts });
+  return {
+    commands: commandsIn(files, steering),
+    changes: await changesIn(git, files, {
+      steering,
+      before,
+      trusted: () => Promise.all(trusted.map((commit) => entriesOf(git, commit))),
+    }),
+  };
+}
+
+export async function sensitivePathsBetween(git: Git, commits: Commits): Promise<string[]> {
+  return (await reviewCommit(git, commits)).changes?.paths ?? [];
+}
+
+/** The changed files that some tool runs or obeys by itself. */
+export async function runLaterBetween(
+  git: Git,
+  { from, to, steering }: Commits,
 ): Promise<string[]> {
-  return inScratch(scratch, async (folder) => {
-    await Deno.mkdir(`${folder}/.git`);
-    await Deno.writeTextFile(`${folder}/.git/HEAD`, `${to}\n`);
-    await Deno.writeTextFile(`${folder}/.git/commondir`, `${(await project.folders()).common}\n`);
-    const git = await project.at(folder);
-    await git.text(["read-tree", "-m", "-u", "HEAD"], {
-      env: { GIT_WORK_TREE: folder, GIT_LFS_SKIP_SMUDGE: "1" },
-      timeoutMs: CHECKOUT_TIMEOUT_MS,
-    });
-    const changes = await sensitiveChanges(git, { steering, commit: from });
-    return changes ? [...changes.shown.map(({ path }) => path), ...changes.notShown] : [];
-  });
+  const paths = await git.list(["diff-tree", "-r", "-z", "--name-only", from, to]);
+  return paths.filter((path) => steering.runsLater(path, []));
 }

@@ -3,7 +3,7 @@ import { relative, resolve } from "node:path";
 import { smallText } from "../../../base/files.ts";
 import { foldName, isWithin, realPath } from "../../../base/paths.ts";
 import { trace } from "../../../base/trace.ts";
-import { references } from "./references.ts";
+import { type Reference, references } from "./references.ts";
 
 /** Those of one agent CLI. */
 export interface CliSteering {
@@ -13,25 +13,39 @@ export interface CliSteering {
   loaded: string[];
   /** Its file of instructions, as its users know it. */
   instructions: string;
+  /** The commands that it runs when it has loaded a file with this text. */
+  commands(text: string): string[];
 }
 
-const STEER = ["agents.md", ".envrc", ".mise.toml", "mise.toml", ".worktreeinclude"];
+const STEER = `agents.md .envrc .worktreeinclude .mise mise.toml .mise.toml mise.local.toml
+  .mise.local.toml`.split(/\s+/);
+/** Mise has more places than names can list: one for each environment, and some below .config. */
+const MISE =
+  /(^|\/)(\.?(mise|rtx)(\.[^/]+)?\.toml|\.config\/mise|mise\/(conf\.d|config[^/]*\.toml))$/;
 const LOADED = ["AGENTS.md", ".envrc"];
 
+/** What the usual managers of git hooks read, to learn what a hook is to run. */
+export const HOOK_SETTINGS = `.pre-commit-config.yaml .pre-commit-config.yml prek.toml lefthook.yml
+  lefthook.yaml lefthook.toml lefthook.json lefthook-local.yml .lefthook.yml .lefthook.yaml
+  .lefthook-local.yml .overcommit.yml .huskyrc .huskyrc.json .simple-git-hooks.json .lintstagedrc
+  .lintstagedrc.json .lintstagedrc.yml .lintstagedrc.yaml .lintstagedrc.js .lintstagedrc.mjs
+  .lintstagedrc.cjs lint-staged.config.js lint-staged.config.mjs lint-staged.config.cjs
+  commitlint.config.js commitlint.config.mjs commitlint.config.cjs`.split(/\s+/);
+
 /** Beside the names that steer an agent. */
-const RUN_LATER = `.git .gitmodules .gitattributes .gitconfig .lfsconfig .githooks .husky
-  .pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml .lefthook .github .gitlab-ci.yml
-  .circleci .vscode .idea .zed .cursor .cursorrules .codex .gemini .devcontainer .devcontainer.json
-  .exrc .nvim.lua .dir-locals.el .direnv .mise mise.local.toml .mise.local.toml .npmrc .yarnrc
-  .yarnrc.yml .yarn .pnpmfile.cjs bunfig.toml .cargo node_modules .venv site-packages __pycache__
-  conductor.json .ripgreprc .bashrc .bash_profile .profile .zshrc .zshenv .zprofile`.split(/\s+/);
+const RUN_LATER = `.git .gitmodules .gitattributes .gitconfig .lfsconfig .githooks .husky .lefthook
+  .github .gitlab-ci.yml .circleci .vscode .idea .zed .cursor .cursorrules .codex .gemini
+  .devcontainer .devcontainer.json .exrc .nvim.lua .dir-locals.el .direnv .tool-versions .npmrc
+  .yarnrc .yarnrc.yml .yarn .pnpmfile.cjs bunfig.toml .cargo node_modules .venv site-packages
+  __pycache__ conductor.json .ripgreprc .bashrc .bash_profile .profile .zshrc .zshenv .zprofile`
+  .split(/\s+/).concat(HOOK_SETTINGS);
 
 export class SteeringFiles {
   #names: Set<string>;
   #loaded: string[];
 
   /** Every CLI's files count for every agent, since the user may run any of them on the result. */
-  constructor(clis: CliSteering[]) {
+  constructor(private clis: CliSteering[]) {
     this.#names = new Set([...STEER, ...clis.flatMap(({ names }) => names)]);
     this.#loaded = [...LOADED, ...clis.flatMap(({ loaded }) => loaded)];
   }
@@ -39,8 +53,19 @@ export class SteeringFiles {
   /** `path` up to its first name that steers, at any depth and in any letter case. */
   part(path: string): string | null {
     const names = path.split("/");
-    const index = names.findIndex((name) => this.#names.has(foldName(name)));
+    const folded = names.map(foldName);
+    const index = folded.findIndex((name, at) =>
+      this.#names.has(name) || MISE.test(`${folded[at - 1] ?? ""}/${name}`)
+    );
     return index === -1 ? null : names.slice(0, index + 1).join("/");
+  }
+
+  commands(text: string): string[] {
+    return this.clis.flatMap((cli) => cli.commands(text));
+  }
+
+  references(path: string, text: string): Reference[] {
+    return references(path, text, this.commands(text));
   }
 
   /** Whether it is run or obeyed before anyone reviews it. Paths are relative to the project. */
@@ -59,8 +84,8 @@ export class SteeringFiles {
    */
   guardedPaths(project: string, programs: string[]): string[] {
     const mentioned = this.#loaded
-      .flatMap((path) => references(path, smallText(`${project}/${path}`) ?? ""))
-      .map((word) => resolve(project, word)).filter(isFile);
+      .flatMap((path) => this.references(path, smallText(`${project}/${path}`) ?? ""))
+      .map(({ from, word }) => resolve(project, from, word)).filter(isFile);
     const named = [...RUN_LATER, ...this.#loaded, ...this.#names].map((name) =>
       `${project}/${name}`
     );

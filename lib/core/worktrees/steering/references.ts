@@ -1,31 +1,32 @@
+import { dirname } from "node:path";
 import { foldName } from "../../../base/paths.ts";
+import { commandWords } from "../../../base/text/command_words.ts";
 
 const MAX_REFERENCES = 500;
 
-/**
- * Words in a sensitive file that may name another file that it loads or runs: the `@imports`
- * of instructions, and what the commands in a settings file or an .envrc mention.
- */
-export function references(path: string, text: string): string[] {
-  const name = foldName(path);
-  const words = name.endsWith(".md")
-    ? [...text.matchAll(/(?:^|\s)@([^\s`]+)/g)].map(([, word]) => word.replace(/[.,;:)]+$/, ""))
-    : (name.endsWith(".json") ? commandsIn(text) : name.endsWith(".envrc") ? [text] : [])
-      .flatMap((command) => command.split(/[\s"'`;&|()<>=]+/))
-      .map((word) => word.replace(/^(\$\{?\w+\}?)?\//, ""));
-  return [...new Set(words)].filter(Boolean).slice(0, MAX_REFERENCES);
+/** A word that may be the path of a file, from that folder. */
+export interface Reference {
+  from: string;
+  word: string;
 }
 
-function commandsIn(json: string): string[] {
-  const commands: string[] = [];
-  try {
-    JSON.parse(json.replace(/^\ufeff/, ""), (key, value) => {
-      if (/^(command|args)$|Helper$/.test(key)) commands.push([value].flat().join(" "));
-      return value;
-    });
-  } catch {
-    // An agent CLI may read what this cannot, so every word counts.
-    return [json];
-  }
-  return commands;
+/**
+ * Words in a sensitive file that may name another file that it loads or runs: the `@imports` of
+ * instructions, what its `commands` mention, and any word of an .envrc or of mise's settings.
+ */
+export function references(path: string, text: string, commands: string[]): Reference[] {
+  const name = foldName(path);
+  const beside = name.endsWith(".md")
+    ? [...text.matchAll(/(?:^|\s)@([^\s`]+)/g)].map(([, word]) => word.replace(/[.,;:)]+$/, ""))
+    : /\.envrc$|mise.*\.toml$/.test(name)
+    ? commandWords([text.replace(/\{\{\s*config_root\s*\}\}/g, " ")])
+    : [];
+  const from = (from: string, words: string[]) =>
+    [...new Set(words)].filter(Boolean).slice(0, MAX_REFERENCES).map((word) => ({ from, word }));
+  // A command runs in the folder that holds the CLI's own folder, or at the top.
+  const holder = path.match(/^(.*?)\/\.[^/]+(\/|$)/)?.[1];
+  return [
+    ...from(dirname(path), beside),
+    ...(holder ? ["", holder] : [""]).flatMap((folder) => from(folder, commandWords(commands))),
+  ];
 }

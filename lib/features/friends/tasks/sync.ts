@@ -1,11 +1,12 @@
 /** Code to and from friends. It travels only through the user's own remote, and only with Sync on. */
 import type { Agent } from "../../../core/agents/agent.ts";
+import { withPrograms } from "../../../core/agents/allow_programs.ts";
+import { arrivalByMerge } from "../../../core/agents/arrival.ts";
 import type { Git } from "../../../core/git/git.ts";
 import { advanceBranch } from "../../../core/git/merge.ts";
 import { listCommits } from "../../../core/git/position.ts";
 import { commitOf, fetchBranch, isAncestor } from "../../../core/git/repository.ts";
 import type { Asker } from "../../../core/sheets/sheets.ts";
-import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
 import type { Pushed, Task } from "../api.ts";
 import { isRefusal, refusal } from "../refusals.ts";
 import { remotesByKey } from "./clones.ts";
@@ -46,7 +47,7 @@ export async function pushedBy(host: TaskHost, agent: Agent, key: string): Promi
 
 /** A running CLI reads changed settings at once, so a branch that has any is refused. */
 export async function fastForward(host: TaskHost, task: Task, asker: Asker): Promise<void> {
-  const { friends, agents, projects, sheets, home, steering } = host;
+  const { friends, agents, projects, sheets } = host;
   const { result, from, project: key } = task;
   if (!result) throw refusal("no-result");
   const repo = await friends.cloneOf(key);
@@ -55,20 +56,23 @@ export async function fastForward(host: TaskHost, task: Task, asker: Asker): Pro
       record.repo === repo && record.branch === from?.branch && status !== "archived"
     );
   if (!agent) throw refusal("no-fast-forward");
+  await withPrograms(host, await projects.worktreeOf(agent), asker);
   await fetchPushed(host, await projects.git(repo), { key, ...result });
 
   const { git, branch, head } = await host.projects.onBranch(agent);
   if (!await isAncestor(git, head, result.commit)) throw refusal("no-fast-forward");
   if (head === result.commit) return;
-  const changed = await sensitivePathsBetween(git, {
+  const incoming = [result.commit];
+  const arrival = await arrivalByMerge(host, agent, {
+    git,
     from: head,
     to: result.commit,
-    scratch: home.scratch,
-    steering,
+    incoming,
   });
-  if (changed.length > 0) throw refusal("sensitive-branch");
+  if (arrival.changes) throw refusal("sensitive-branch");
   const commits = await listCommits(git, result.commit, [head]);
-  await sheets.ask(fastForwardQuestion(agent.record, { branch, commits }), asker);
+  await sheets.ask(fastForwardQuestion(agent.record, { branch, commits, arrival }), asker);
+  await arrival.accept(incoming);
   const now = await host.projects.onBranch(agent);
   if (now.head !== head || now.branch !== branch) throw refusal("branch-moved");
   await advanceBranch(now.git, { branch, from: head, to: result.commit });

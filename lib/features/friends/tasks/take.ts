@@ -35,7 +35,7 @@ export function agentFor(
 
 /** Everything that can fail is tried before the take, so that no task is held in vain. */
 export async function planFor(host: TaskHost, task: Task, repo: string): Promise<Plan> {
-  const { friends, projects, home, steering } = host;
+  const { friends, projects, steering } = host;
   if (!friends.group(task.group).projects.some(({ key }) => key === task.project)) {
     throw refusal("not-linked");
   }
@@ -48,7 +48,6 @@ export async function planFor(host: TaskHost, task: Task, repo: string): Promise
   const commits = {
     from: defaultBase.commit,
     to: task.from.commit,
-    scratch: home.scratch,
     steering,
   };
   return { task, repo, prompt, sensitive: await sensitivePathsBetween(project, commits) };

@@ -1,4 +1,5 @@
 /** The sheets about tasks. */
+import { type Arrival, arrivalFacts } from "../../../core/agents/arrival.ts";
 import type { Commits } from "../../../core/git/position.ts";
 import { block, commitList, line, list } from "../../../core/sheets/facts.ts";
 import type { Named, Question } from "../../../core/sheets/sheets.ts";
@@ -60,14 +61,14 @@ export function postCard(
 
 export function fastForwardQuestion(
   agent: Named,
-  { branch, commits }: { branch: string; commits: Commits },
+  { branch, commits, arrival }: { branch: string; commits: Commits; arrival: Arrival },
 ): Question {
   return {
     agent: agent.id,
     title: "Bring in your friend's commits?",
     body:
       "The agent's branch and files move forward to them. They change no Claude Code settings, but they are someone else's code.",
-    facts: [line("Branch", branch), ...commitList(commits)],
+    facts: [line("Branch", branch), ...commitList(commits), ...arrivalFacts(arrival)],
     grants: [{ id: "forward", label: "Fast-forward" }],
     denyLabel: "Cancel",
   };
