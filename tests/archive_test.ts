@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
+import { startKeyring } from "./support/keyring.ts";
 import { isAlive } from "./support/waiting.ts";
 import { facts, granted, leaveWork, ownedAgent, plain, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
@@ -14,6 +15,10 @@ worldTest("every kind of work comes back exactly, even after git gc", plain, asy
   world.commit(world.repo, { ".gitignore": ".env\n", "large.txt": "x".repeat(2_000_000) });
   const { id, worktree, branch } = await world.json(["new"]);
   leaveWork(world, worktree);
+  // As git's file system monitor leaves. A socket's path is short, so it is moved there.
+  using _monitor = Deno.listen({ transport: "unix", path: `${world.folder}/ipc` });
+  const socket = `${world.git(worktree, "rev-parse", "--git-dir")}/fsmonitor--daemon.ipc`;
+  Deno.renameSync(`${world.folder}/ipc`, socket);
   const before = snapshot(world, worktree);
 
   assert.equal((await world.json(["archive", id])).status, "archived");
@@ -30,6 +35,7 @@ worldTest("every kind of work comes back exactly, even after git gc", plain, asy
   assert.ok((await owner.call("agent.disk", { id })).bytes < 500_000);
   assert.equal((await world.json(["restore", id])).status, "stopped");
   assert.deepEqual(snapshot(world, worktree), before);
+  assert.ok(!existsSync(socket));
   assert.ok((await owner.call("agent.disk", { id })).bytes > 2_000_000);
   assert.equal(world.git(world.repo, "for-each-ref", "refs/pond"), "");
   assert.deepEqual([...Deno.readDirSync(`${world.pondHome}/archive`)], []);
@@ -63,31 +69,120 @@ worldTest(
   },
 );
 
-worldTest("only what can be made again is left out", plain, async (world) => {
-  world.commit(world.repo, { ".gitignore": "node_modules/\ntarget/\nout/\n" });
+worldTest("only what setup made, and nothing has changed, is left out", plain, async (world) => {
+  world.commit(world.repo, { ".gitignore": "node_modules/\n.venv/\ntarget/\nkey\n" });
   const owner = await world.owner();
   await owner.call("project.add", { repo: world.repo });
-  const command =
-    "for d in . a b; do mkdir -p $d/node_modules; touch $d/kept $d/node_modules/m; done";
-  await owner.call("settings.command", { repo: world.repo, kind: "setup", command });
+  const setCommand = (command) =>
+    owner.call("settings.command", { repo: world.repo, kind: "setup", command });
+  // Like `npm install`, it leaves what is there.
+  const command = `for d in . a b c d; do
+    mkdir -p $d/node_modules; test -e $d/node_modules/m || echo made >$d/node_modules/m
+  done; touch key lock`;
+  await setCommand(command);
   const { id, worktree } = await owner.call("agent.new", { repo: world.repo });
   await owner.status(id, "idle");
-  world.write(`${worktree}/node_modules/.cache/entry`, "");
-  Deno.renameSync(`${worktree}/b/node_modules/m`, `${worktree}/b/node_modules/renamed`);
-  world.write(`${worktree}/a/node_modules/patched.js`, "by hand");
-  world.write(`${worktree}/target/CACHEDIR.TAG`, "Signature: 8a477f597d28d172789f06886806bc55\n");
-  world.write(`${worktree}/out/report.html`, "an hour of work");
+  const at = (path) => `${worktree}/${path}`;
+  const losses = async () =>
+    facts((await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]))[0]);
+  const lost = await losses();
+  assert.deepEqual([lost["Ignored files"], lost["Changes not committed"]], [undefined, undefined]);
+
+  world.write(at("node_modules/.cache/entry"), "");
+  world.write(at("a/node_modules/added.js"), "by hand");
+  Deno.renameSync(at("b/node_modules/m"), at("b/node_modules/renamed"));
+  Deno.chmodSync(at("c/node_modules/m"), 0o755);
+  const { mtime } = Deno.statSync(at("d/node_modules/m"));
+  Deno.utimeSync(world.write(at("d/node_modules/m"), "mine\n"), mtime, mtime);
+  world.write(at(".venv/patched.py"), "by hand");
+  world.write(at("target/CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
+  await owner.call("agent.stop", { id });
+  await owner.call("agent.resume", { id, setup: true });
+  await owner.status(id, "idle");
+  const changed = [".venv/", ...[..."abcd"].map((name) => `${name}/node_modules/`), "target/"];
+  assert.equal((await losses())["Ignored files"], changed.join("\n"));
 
   await owner.call("agent.archive", { id });
-  await owner.call("agent.restore", { id });
-  const present = () =>
-    ["node_modules", "a/node_modules/patched.js", "target", "out/report.html"]
-      .map((path) => existsSync(`${worktree}/${path}`));
-  assert.deepEqual(present(), [false, true, false, true]);
-  assert.ok(existsSync(`${worktree}/b/node_modules/renamed`));
+  assert.equal((await losses())["Ignored files"], changed.join("\n"));
+  assert.match((await world.pond(["restore", id])).stderr, /left out.*Resume the agent/);
+  const missing = () => ["node_modules", "key", ...changed].filter((path) => !existsSync(at(path)));
+  assert.deepEqual(missing(), ["node_modules"]);
   await owner.call("agent.resume", { id });
   await owner.status(id, "idle");
-  assert.deepEqual(present(), [true, true, false, true]);
+  assert.deepEqual(missing(), []);
+
+  await setCommand("true");
+  await owner.call("agent.archive", { id });
+  assert.deepEqual((await owner.call("agent.restore", { id })).warnings, []);
+  assert.deepEqual(missing(), []);
+
+  await setCommand("read line");
+  await owner.call("agent.resume", { id, setup: true });
+  await owner.call("shell.open", { id });
+  world.write(at("e/.venv/made.py"), "in the shell, while setup runs");
+  await owner.type(await owner.terminal(id, "setup"), "\r");
+  await owner.status(id, "idle");
+  assert.match((await losses())["Ignored files"], /^e\/\.venv/m);
+});
+
+worldTest(
+  "setup stays due while the keyring is locked",
+  { ...plain, linuxOnly: "a private keyring needs D-Bus" },
+  async (world) => {
+    const keyring = await startKeyring(world);
+    let { owner, id, tree } = await agentWithIgnores(world);
+    const command = "mkdir -p node_modules; touch node_modules/m";
+    await owner.call("settings.command", { repo: world.repo, kind: "setup", command });
+    await owner.call("agent.stop", { id });
+    await owner.call("agent.resume", { id, setup: true });
+    await owner.status(id, "idle");
+    await owner.call("agent.archive", { id });
+    await owner.call("agent.restore", { id });
+    await world.killDaemon();
+    await keyring.lock();
+    owner = await world.owner();
+
+    assert.match((await world.pond(["resume", id])).stderr, /still due/);
+    assert.ok(!existsSync(`${tree}/node_modules`));
+    await keyring.unlock();
+    await owner.call("settings.reload");
+    await owner.call("agent.stop", { id });
+    await owner.call("agent.resume", { id });
+    await owner.status(id, "idle");
+    assert.ok(existsSync(`${tree}/node_modules/m`));
+  },
+);
+
+worldTest("delete asks the remote what it still has", plain, async (world) => {
+  const remote = `${world.home}/remote.git`;
+  world.commit(world.repo, { ".worktreeinclude": ".env\n" });
+  world.write(`${world.repo}/.git/info/exclude`, ".env\n");
+  world.write(`${world.repo}/.env`, "SECRET=1\n");
+  world.git(world.home, "clone", "--quiet", "--bare", world.repo, remote);
+  world.git(world.repo, "remote", "add", "origin", remote);
+  const { owner, id, tree, agent: { branch } } = await ownedAgent(world);
+  const asked = async () =>
+    (await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]))[0];
+  const work = world.commit(tree, { "a.txt": "a\n" }, "Pushed");
+  world.git(tree, "push", "--quiet", "origin", branch);
+  assert.ok(existsSync(`${tree}/.env`));
+  assert.match((await asked()).body, /^No work would be lost/);
+
+  const onTop = world.git(remote, "commit-tree", "-m", "Theirs", "-p", work, `${work}^{tree}`);
+  world.git(remote, "update-ref", `refs/heads/${branch}`, onTop);
+  assert.match((await asked()).body, /^No work would be lost/);
+  world.git(remote, "update-ref", `refs/heads/${branch}`, "main");
+  assert.match(facts(await asked())["Commits on no other branch"], /^\w+ Pushed$/);
+  world.git(remote, "update-ref", "-d", `refs/heads/${branch}`);
+  assert.match(facts(await asked())["Commits on no other branch"], /^\w+ Pushed$/);
+  world.git(remote, "update-ref", "refs/heads/main", onTop);
+  assert.match((await asked()).body, /^No work would be lost/);
+
+  Deno.renameSync(remote, `${remote}.away`);
+  world.write(`${tree}/.env`, "SECRET=2\n");
+  const offline = facts(await asked());
+  assert.match(offline["Pushed commits, which the remote could not be asked about"], /Pushed$/);
+  assert.equal(offline["Ignored files"], ".env");
 });
 
 worldTest("a submodule's and a nested repository's work is kept", plain, async (world) => {
@@ -103,8 +198,15 @@ worldTest("a submodule's and a nested repository's work is kept", plain, async (
   assert.equal(world.git(`${tree}/lib`, "rev-parse", "HEAD"), inside);
   assert.equal(world.git(`${tree}/lib`, "status", "--porcelain"), "");
   assert.equal(world.git(`${tree}/nested`, "rev-parse", "HEAD"), nested);
-  const [, sheet] = await Promise.all([owner.request("agent.delete", { id }), owner.answer(null)]);
-  assert.equal(facts(sheet)["Changes not committed"], "lib\nlib/\nnested");
+  const unsaved = async () =>
+    facts((await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]))[0])[
+      "Changes not committed"
+    ];
+  assert.equal(await unsaved(), "lib\nlib/\nnested");
+  world.git(`${tree}/lib`, "push", "--quiet", "origin", "HEAD:refs/heads/fix");
+  assert.equal(await unsaved(), "lib\nnested");
+  world.git(library, "branch", "-D", "fix");
+  assert.equal(await unsaved(), "lib\nlib/\nnested");
 });
 
 worldTest("what cannot be kept is refused, and the agent works on", plain, async (world) => {
@@ -113,6 +215,12 @@ worldTest("what cannot be kept is refused, and the agent works on", plain, async
   await assert.rejects(owner.call("agent.archive", { id }), { code: "archive-locked" });
   await assert.rejects(owner.call("agent.delete", { id }), { code: "archive-locked" });
   world.git(world.repo, "worktree", "unlock", tree);
+
+  for (const repo of [world.repo, world.makeRepo("code/other")]) {
+    world.git(repo, "worktree", "add", "--quiet", "--detach", `${tree}/target/inner`);
+    await assert.rejects(owner.call("agent.archive", { id }), { code: "archive-holds-worktree" });
+    world.git(repo, "worktree", "remove", `${tree}/target/inner`);
+  }
 
   world.commit(world.repo, { "README.md": "theirs\n" });
   world.commit(tree, { "README.md": "ours\n" });
@@ -131,6 +239,7 @@ worldTest("restore moves no branch and overwrites no folder", plain, async (worl
 
   const restored = await owner.call("agent.restore", { id });
   assert.equal(restored.branch, `${branch}-restored`);
+  assert.match(restored.warnings[0], /has moved.*pull request.*switch .*app to another.*merge/);
   assert.deepEqual([branch, restored.branch].map((name) => world.git(tree, "rev-parse", name)), [
     theirs,
     ours,

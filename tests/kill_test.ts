@@ -2,27 +2,27 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { eventually } from "./support/waiting.ts";
-import { leaveWork, plain, snapshot } from "./support/work.ts";
+import { leaveWork, linkElsewhere, plain, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
 /** Calls `recover` in a new daemon after a kill at each step of `act`. Returns how many it had. */
-async function killAtEachStep(world, { act, recover }) {
+async function killAtEachStep(world, { act, recover, under }) {
   for (let steps = 1;; steps++) {
     // The daemon may read it at any moment, so it appears whole.
     Deno.renameSync(world.write("steps-left.new", String(steps)), `${world.home}/steps-left`);
     const shell = world.shell();
     const reply = await act(shell).catch(() => null);
-    if (!reply) await world.startOwnedDaemon({ main: "dying_daemon.ts" });
+    if (!reply) await world.startOwnedDaemon({ main: "dying_daemon.ts", under });
     assert.equal(reply?.error, undefined);
     await recover(world.shell());
     if (reply) return steps;
   }
 }
 
-async function prepare(world) {
+async function prepare(world, under) {
   world.commit(world.repo, { ".gitignore": ".env\n", ".worktreeinclude": ".env\n" });
   world.write(`${world.repo}/.env`, "SECRET=1\n");
-  await world.startOwnedDaemon({ main: "dying_daemon.ts" });
+  await world.startOwnedDaemon({ main: "dying_daemon.ts", under });
 }
 
 worldTest(
@@ -50,7 +50,9 @@ worldTest(
 
 for (const command of ["agent.archive", "agent.restore"]) {
   worldTest(`a kill during ${command} loses nothing, and a retry works`, plain, async (world) => {
-    await prepare(world);
+    // A move between file systems has the most steps.
+    const { under } = linkElsewhere(world, "archive");
+    await prepare(world, under);
     const { id, worktree } = await world.json(["new"]);
     leaveWork(world, worktree);
     const before = snapshot(world, worktree);
@@ -63,6 +65,7 @@ for (const command of ["agent.archive", "agent.restore"]) {
     }
     await ready(world.shell());
     const steps = await killAtEachStep(world, {
+      under,
       act: (shell) => shell.request(command, { id }),
       async recover(shell) {
         if (command === "agent.archive" && round++ % 2 === 0) {

@@ -53,3 +53,12 @@ export function smallText(path: string, maxBytes = MAX_SMALL_BYTES): string | nu
     return null;
   }
 }
+
+/** Null unless it is a small regular file of JSON. */
+export function smallJson(path: string): unknown {
+  try {
+    return JSON.parse(smallText(path) ?? "null");
+  } catch {
+    return null;
+  }
+}

@@ -29,6 +29,14 @@ export function realPath(path: string): string | null {
   }
 }
 
+/** With the links above its last name followed, as far as those folders exist. */
+export function withRealParents(path: string): string {
+  const cut = path.lastIndexOf("/");
+  if (cut <= 0) return path;
+  const parent = path.slice(0, cut);
+  return (realPath(parent) ?? withRealParents(parent)).replace(/\/$/, "") + path.slice(cut);
+}
+
 /** A name as the most forgiving file system would compare it. */
 export function foldName(name: string): string {
   return name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "").toLowerCase();

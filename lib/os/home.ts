@@ -20,6 +20,8 @@ export interface Home {
   sessions: string;
   worktrees: string;
   archive: string;
+  /** A second copy of each agent's record. */
+  agents: string;
   /** Emptied whenever a daemon starts. */
   scratch: string;
 }
@@ -39,6 +41,7 @@ export function homeAt(root: string): Home {
     sessions: `${root}/sessions`,
     worktrees: `${root}/worktrees`,
     archive: `${root}/archive`,
+    agents: `${root}/agents`,
     scratch: `${root}/scratch`,
   };
 }

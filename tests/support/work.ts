@@ -58,3 +58,18 @@ export function snapshot(world, tree) {
   const asked = ["status --porcelain=2 --branch", "diff --cached", "reflog --format=%H"];
   return { files, git: asked.map((command) => world.git(tree, ...command.split(" "))) };
 }
+
+/**
+ * Links folders of Pond's to new ones in `disk`. On Linux, a daemon that is started `under` the
+ * result has that as a mount of its own, so that nothing can be renamed into it or out of it.
+ */
+export function linkElsewhere(world, ...names) {
+  const disk = `${world.folder}/disk`;
+  Deno.mkdirSync(world.pondHome, { recursive: true });
+  for (const name of names) {
+    Deno.mkdirSync(`${disk}/${name}`, { recursive: true });
+    Deno.symlinkSync(`${disk}/${name}`, `${world.pondHome}/${name}`);
+  }
+  const mount = ["/usr/bin/bwrap", "--dev-bind", "/", "/", "--bind", disk, disk];
+  return { disk, under: Deno.build.os === "linux" ? mount : [] };
+}

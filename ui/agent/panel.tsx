@@ -128,6 +128,11 @@ function EndedBar({ agent, tab }: Props & { tab: Tab }): JSX.Element {
 function ResumeButton({ agent }: Props): JSX.Element {
   const busy = changing.value.includes(agent.id);
   const withSetup = awaitsSetup(agent);
+  const label = !withSetup
+    ? "Resume"
+    : agent.status === "failed"
+    ? "Retry setup"
+    : "Resume with setup";
   return (
     <>
       {withSetup && (
@@ -145,8 +150,7 @@ function ResumeButton({ agent }: Props): JSX.Element {
         aria-disabled={busy}
         onClick={() => resume(agent)}
       >
-        <Icon name="play" /> {busy ? "Resuming…" : withSetup ? "Retry setup" : "Resume"}{" "}
-        <Chord of="r" />
+        <Icon name="play" /> {busy ? "Resuming…" : label} <Chord of="r" />
       </button>
     </>
   );

@@ -74,6 +74,7 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   adoptAndReapOrphans().catch((error) => logFault("reaping", error));
   const { host, database, window, answer } = assemble(wiring, { home, shutDown });
   host.loginShell.get();
+  await host.hooks.run("daemonStarting");
   await clearLeftovers(host);
   const server = await listen(host, answer);
   const kept = keepHome({ home, clock: host.clock, lock, server, onLost: () => shutDown() });

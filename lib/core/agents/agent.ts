@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
-import { realPath } from "../../base/paths.ts";
+import { realPath, withRealParents } from "../../base/paths.ts";
 import type { Failure } from "../../base/refusal.ts";
 import { RefName } from "../../base/text/checked.ts";
 import { visible } from "../../base/text/visible.ts";
@@ -105,7 +105,7 @@ export class Agent {
   constructor(public record: AgentRecord, private host: AgentHost) {
     this.id = record.id;
     this.cli = host.cli;
-    this.worktree = record.adopted ?? `${host.home.worktrees}/${record.folder}`;
+    this.worktree = record.adopted ?? withRealParents(`${host.home.worktrees}/${record.folder}`);
     this.#state = endedAs(record.ending ?? "daemon-stopped", this.cli);
   }
 

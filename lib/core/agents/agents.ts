@@ -13,7 +13,6 @@ type NewAgent = Omit<
   | "statusSince"
   | "ending"
   | "ownCommit"
-  | "setupAt"
   | "repoSettings"
   | "skill"
 >;
@@ -67,13 +66,22 @@ export class Agents {
       statusSince: now,
       ending: null,
       ownCommit: null,
-      setupAt: null,
       skill: null,
       repoSettings: 1 as const,
     };
+    return this.#keep(record);
+  }
+
+  /** For an agent whose record was lost. A row of its id that could not be read is replaced. */
+  addAgain(record: AgentRecord): Agent {
+    this.host.records.remove(record.id);
+    return this.#keep(record);
+  }
+
+  #keep(record: AgentRecord): Agent {
     this.host.records.add(record);
     const agent = new Agent(record, this.host);
-    this.#all.set(id, agent);
+    this.#all.set(record.id, agent);
     return agent;
   }
 

@@ -13,6 +13,11 @@ export interface Loss {
 export interface HooksOf<Agent> {
   /** In its repository's turn, before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
+  /** What it resolves with is called if the command succeeds. */
+  beforeSetup(
+    agent: Agent,
+    setup: { command: string; signal: AbortSignal },
+  ): Promise<() => Promise<void>>;
   beforeLaunch(agent: Agent, plan: LaunchPlan): unknown;
   /** The run that had this plan has ended, or did not start. */
   runEnded(agent: Agent, plan: LaunchPlan): unknown;
@@ -29,6 +34,8 @@ export interface HooksOf<Agent> {
   /** Its files are gone, and its record is about to go. */
   deleting(agent: Agent): unknown;
   settingsReloaded(): unknown;
+  /** Before any request is served. */
+  daemonStarting(): unknown;
   daemonStopping(): unknown;
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { MAX_RUNNING_AGENTS } from "../../base/limits.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import type { Git } from "../git/git.ts";
@@ -15,6 +16,9 @@ import { openCommand } from "./project_commands.ts";
 import { readySubfolder, readyWorktree } from "./ready_worktree.ts";
 import { mayUseRepoSettings } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
+
+const SETUP_HIDDEN =
+  "Pond cannot read its sealed settings, so no setup command ran. If the project has one, it is still due: unlock the keyring, choose Try the keyring again in the window, then stop and resume the agent.";
 
 export interface StartOptions {
   asker: Asker;
@@ -65,6 +69,8 @@ export function startAgent(
       signal.throwIfAborted();
       const command = agent.record.setupDue && host.settings.commands(agent.record.repo).setup;
       if (command) {
+        const afterwards = await host.hooks.run("beforeSetup", agent, { command, signal });
+        signal.throwIfAborted();
         const env = installed.env();
         const tab = openCommand(host, agent, { kind: "setup", command, env, size: options.size });
         agent.setStatus({ status: "starting", reason: "The setup command is running." });
@@ -74,9 +80,11 @@ export function startAgent(
           agent.end("setup-failed");
           return true;
         }
-        agent.observe({ setupAt: host.clock.now() });
+        for (const then of afterwards) await then();
+        signal.throwIfAborted();
       }
-      agent.save({ setupDue: 0 });
+      if (command || !mayHideSetup(host)) agent.save({ setupDue: 0 });
+      else if (agent.record.setupDue) agent.warn(SETUP_HIDDEN);
       await launch(host, agent, { installed, repoSettings, size: options.size });
       return true;
     } catch (error) {
@@ -128,6 +136,11 @@ async function prepare(
     installed,
     await mayUseRepoSettings(host, { agent, project, worktree, defaultBase, asker: options.asker }),
   ];
+}
+
+/** Whether there are sealed settings that a locked keyring or a newer Pond keeps shut. */
+function mayHideSetup({ settings, home }: LifecycleHost): boolean {
+  return ["unavailable", "newer"].includes(settings.seal) && existsSync(home.sealed);
 }
 
 async function succeeds(

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { smallText } from "../../base/files.ts";
+import { withRealParents } from "../../base/paths.ts";
 import { refusal, REFUSALS } from "../refusals.ts";
 import type { Git, GitOptions } from "./git.ts";
 
@@ -41,7 +42,7 @@ export async function openWorktree(project: Git, path: string): Promise<Git> {
 /** The worktree that one of git's records under .git/worktrees is of. */
 function recordedPath(record: string): string | null {
   const pointer = smallText(`${record}/gitdir`);
-  return pointer && dirname(resolve(record, pointer.replace(/\n$/, "")));
+  return pointer && withRealParents(dirname(resolve(record, pointer.replace(/\n$/, ""))));
 }
 
 /** Git's record of the worktree at `path`, which outlasts the folder. */

@@ -18,6 +18,8 @@ interface Facts {
   temp: string;
   home: string;
   pondHome: string;
+  /** Where the parts of the Pond folder are that links have put outside it. */
+  pondParts?: string[];
   /** The folder inside the Pond folder whose worktrees may be projects. */
   worktrees: string;
   login: Environment;
@@ -39,11 +41,12 @@ export interface Policy {
 export function makePolicy(facts: Facts): Policy {
   const { bundle, project, gitFolder, workspace, temp, home, pondHome, worktrees, login } = facts;
   const credentials = credentialStores(home, login);
+  const ponds = [pondHome, ...facts.pondParts ?? []];
   const holdsPrivate = (path: string): boolean =>
-    [home, pondHome, ...credentials].some((place) => isWithin(place, path));
+    [home, ...ponds, ...credentials].some((place) => isWithin(place, path));
   const mayShow = (path: string): boolean =>
     !holdsPrivate(path) && !isWithinAny(path, [...credentials, "/proc", "/dev", "/sys"]) &&
-    (!isWithin(path, pondHome) || isWithin(dirname(path), worktrees));
+    (!isWithinAny(path, ponds) || isWithin(dirname(path), worktrees));
 
   const own = [project, ...(gitFolder ? [gitFolder] : [])];
   if (!own.every(mayShow)) throw refusal("sandbox-project");
@@ -52,7 +55,7 @@ export function makePolicy(facts: Facts): Policy {
   const around = (path: string): string[] =>
     !holdsPrivate(path)
       ? [path]
-      : [home, pondHome, ...credentials].includes(path)
+      : [home, ...ponds, ...credentials].includes(path)
       ? []
       : [...Deno.readDirSync(path)].flatMap(({ name }) => around(`${path}/${name}`));
 
@@ -68,7 +71,7 @@ export function makePolicy(facts: Facts): Policy {
     read,
     write: [workspace, temp],
     links: aliases.map((path) => [path, granted.get(path)!]),
-    hidden: outermost([home, pondHome]).filter((path) => path !== "/"),
+    hidden: outermost([home, ...ponds]).filter((path) => path !== "/"),
     credentials,
     env: { ...tools.env, ...sandboxEnvironment(login, pathFolders(login), facts) },
   };

@@ -27,7 +27,7 @@ export type Ending = (typeof ENDINGS)[number];
 
 const Repo = z.string().startsWith("/");
 
-const AgentRecord = z.object({
+export const AgentRecord = z.object({
   id: AgentId,
   title: Title.catch("Untitled"),
   repo: Repo,
@@ -62,8 +62,6 @@ const AgentRecord = z.object({
   repoSettings: z.literal([0, 1]).catch(0),
   /** The skill whose text is in its conversation, until the owner ends it. */
   skill: Slug.nullable().catch("unknown"),
-  /** When the setup command last succeeded, in milliseconds since 1970. */
-  setupAt: z.int().nullable().catch(null),
   ending: z.enum(ENDINGS).nullable().catch(null),
   statusSince: z.iso.datetime(),
 });

@@ -8,8 +8,10 @@ import type { ArchiveHost } from "./host.ts";
 import { Archive } from "./layout.ts";
 import { type Losses, lossesOf } from "./losses.ts";
 import { checkPackable, checkUnlocked, pack } from "./pack.ts";
+import { checkPlaces, checkPresent, checkRemovable } from "./places.ts";
 import { deleteQuestion } from "./questions.ts";
 import { refusal } from "./refusals.ts";
+import { removeTree } from "./trees.ts";
 import { unpack } from "./unpack.ts";
 
 const DISK_TIMEOUT_MS = 120_000;
@@ -19,6 +21,8 @@ export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<voi
   const { projects, settings, home } = host;
   const { repo, adopted } = agent.record;
   if (agent.status === "archived") return;
+  await checkPlaces(home, agent);
+  if (!adopted) await checkPresent(home.archive);
   // Checked before anything is stopped, so that a refusal leaves the agent at work.
   if (!adopted && !new Archive(home, agent).exists) {
     await checkPackable(await projects.of(agent), agent);
@@ -30,7 +34,10 @@ export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<voi
       const project = await projects.of(agent);
       await projects.inTurn(repo, async () => {
         await unpack(host, agent, project);
-        await pack(host, agent, project);
+        await pack(host, agent, project).catch(async (error) => {
+          await unpack(host, agent, project).catch(() => {});
+          throw error;
+        });
       });
     }
     agent.end("archived");
@@ -51,6 +58,8 @@ export function restoreAgent(host: ArchiveHost, agent: Agent, asker: Asker): Pro
 }
 
 export async function deleteAgent(host: ArchiveHost, agent: Agent, asker: Asker): Promise<void> {
+  await checkPlaces(host.home, agent);
+  await host.settings.ready;
   const project = await host.projects.of(agent).catch(() => null);
   if (project && !agent.record.adopted) await checkUnlocked(project, agent);
   let losses = await lossesOf(host, agent);
@@ -77,8 +86,12 @@ async function remove(
     const project = await projects.open(repo).catch(() => null);
     await projects.inTurn(repo, async () => {
       if (existsSync(path)) {
-        if (await Deno.realPath(path) !== path) throw refusal("foreign-worktree");
-        await Deno.remove(path, { recursive: true });
+        await checkRemovable(home, path);
+        // Its `.git` file goes last, so that a delete that is cut short passes that check again.
+        for (const { name } of await Array.fromAsync(Deno.readDir(path)).catch(() => [])) {
+          if (name !== ".git") await removeTree(`${path}/${name}`);
+        }
+        await removeTree(path);
       }
       if (project) await removeWorktree(project, path);
       await new Archive(home, agent).remove(project);

@@ -6,14 +6,21 @@ import {
   owners,
 } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
+import type { Notice } from "../../core/settings/notice.ts";
 import { archiveAgent, deleteAgent, diskUse, restoreAgent } from "./actions.ts";
 import type { ArchiveHost } from "./host.ts";
+import { checkPlaces } from "./places.ts";
+import { SavedRecords } from "./saved_records.ts";
+import { watchSetup } from "./setup_listing.ts";
+import { listStrays } from "./strays.ts";
 import { unpack } from "./unpack.ts";
 
 export type ArchiveCalls = CallsOf<ReturnType<typeof archiveFeature>["commands"]>;
 
 export function archiveFeature(host: ArchiveHost) {
-  const { agents } = host;
+  const { agents, home } = host;
+  const saved = new SavedRecords(home);
+  let notice: Notice | null = null;
   const commands = {
     "agent.archive": command({
       wants: "archive an agent",
@@ -51,6 +58,28 @@ export function archiveFeature(host: ArchiveHost) {
   };
   return {
     commands,
-    hooks: { beforeWorktree: (agent, project) => unpack(host, agent, project) },
+    notice: () => notice,
+    hooks: {
+      async daemonStarting() {
+        notice = await listStrays(host, await saved.all());
+        for (const agent of agents.all) saved.save(agent);
+      },
+      async beforeWorktree(agent, project) {
+        await checkPlaces(home, agent);
+        await unpack(host, agent, project);
+      },
+      // Without a listing, nothing counts as setup's. That must not keep the agent from starting.
+      async beforeSetup(agent, setup) {
+        const list = agent.record.adopted
+          ? null
+          : await watchSetup(host, agent, setup).catch(() => null);
+        return async () => await list?.().catch(() => {});
+      },
+      turnEnded(agent) {
+        // One whose first start failed is about to be removed.
+        if (agent.live || saved.has(agent) || agent.status === "archived") saved.save(agent);
+      },
+      deleting: (agent) => saved.remove(agent),
+    },
   } satisfies Feature;
 }

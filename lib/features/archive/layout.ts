@@ -1,12 +1,15 @@
 /** One agent's archive. docs/storage.md gives the format. */
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import * as z from "zod";
 import { writeDurably } from "../../base/files.ts";
+import { withRealParents } from "../../base/paths.ts";
 import { InnerPath, ObjectId, RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
 import type { Home } from "../../os/home.ts";
 import { refusal } from "./refusals.ts";
+import { removeTree } from "./trees.ts";
 
 const FORMAT = 1;
 
@@ -38,9 +41,15 @@ export class Archive {
   readonly record: string;
   /** Keeps git from collecting the objects that the archive needs. */
   readonly ref: string;
+  /** Holds what is half copied or half removed, and never the only copy of anything. */
+  readonly spare: string;
+  /** Beside the worktree, for its folder on the way to or from another file system. */
+  readonly transit: string;
 
-  constructor(home: Home, { id }: Agent) {
-    this.folder = `${home.archive}/${id}`;
+  constructor(home: Home, { id, worktree }: Pick<Agent, "id" | "worktree">) {
+    this.folder = withRealParents(`${home.archive}/${id}`);
+    this.spare = `${this.folder}/draft`;
+    this.transit = `${dirname(worktree)}/.moving-${id}`;
     this.files = `${this.folder}/files`;
     this.record = `${this.folder}/git`;
     this.ref = `refs/pond/archive/${id}`;
@@ -72,13 +81,18 @@ export class Archive {
 
   async remove(project: Git | null): Promise<void> {
     await project?.text(["update-ref", "-d", this.ref]);
-    if (this.exists) await Deno.remove(this.folder, { recursive: true });
+    if (!this.exists) return;
+    // Only by name, since a link can make any folder pass for the archive folder.
+    const manifest = `${this.folder}/manifest.json`;
+    const parts = [this.transit, this.files, this.spare, this.record, `${manifest}.new`, manifest];
+    for (const path of [...parts, `${this.folder}/.DS_Store`]) await removeTree(path);
+    await Deno.remove(this.folder).catch(() => {});
   }
 }
 
 /** A place beside git's records, from and to which one can be moved in a single step. */
 export async function recordInTransit(project: Git, { id }: Agent): Promise<string> {
   const path = `${(await project.folders()).common}/pond-moving-${id}`;
-  await Deno.remove(path, { recursive: true }).catch(() => {});
+  await removeTree(path);
   return path;
 }

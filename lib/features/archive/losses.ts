@@ -1,23 +1,25 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { lstat } from "../../base/files.ts";
+import { realPath } from "../../base/paths.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Loss } from "../../core/agents/hooks.ts";
 import { ignoredPaths, uncommittedFiles } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf, defaultBranch, innerRepository } from "../../core/git/repository.ts";
 import { checkouts, openWorktree, recordOf } from "../../core/git/worktree.ts";
+import { isCopyOf } from "./fingerprint.ts";
 import type { ArchiveHost } from "./host.ts";
 import { Archive } from "./layout.ts";
+import { isPushed, type LostCommits, lostCommits } from "./lost_commits.ts";
+import { innermost, madeBySetup } from "./setup_listing.ts";
 
-const MAX_COMMITS = 10_000;
 const MAX_REFLOG_KEPT = 500;
 
 /** What deleting an agent removes, and the work that exists nowhere else. */
-export interface Losses {
+export interface Losses extends LostCommits {
   folder: string | null;
   branch: string | null;
-  commits: string[];
-  /** Commits that were amended, reset away or made on no branch. */
-  leftBehind: string[];
   uncommitted: string[];
   ignored: string[];
   /** What other features keep for it. */
@@ -27,13 +29,14 @@ export interface Losses {
 }
 
 export async function lossesOf(
-  { home, hooks, projects }: ArchiveHost,
+  { home, hooks, projects, settings }: ArchiveHost,
   agent: Agent,
 ): Promise<Losses> {
   const losses: Losses = {
     folder: null,
     branch: null,
     commits: [],
+    unconfirmed: [],
     leftBehind: [],
     uncommitted: [],
     ignored: [],
@@ -42,9 +45,10 @@ export async function lossesOf(
   };
   if (agent.record.adopted) return losses;
   const archive = new Archive(home, agent);
-  losses.folder = [agent.worktree, archive.files].find(existsSync) ?? null;
+  losses.folder = [agent.worktree, archive.files, archive.transit].find(existsSync) ?? null;
   try {
-    const project = await projects.git(agent.record.repo);
+    const project = await projects.of(agent);
+    const { setup: command } = settings.commands(agent.record.repo);
     losses.branch = await deletableBranch(project, agent);
     const heads = losses.branch ? [`refs/heads/${losses.branch}`] : [];
     let earlier: string[] = [];
@@ -52,38 +56,44 @@ export async function lossesOf(
       const { head, uncommitted, ignored } = await archive.read();
       heads.push(head);
       earlier = [`${archive.ref}^@`];
-      Object.assign(losses, { uncommitted: uncommitted ?? [], ignored, unchecked: !uncommitted });
+      const place = { root: archive.files, record: archive.record, command, project };
+      Object.assign(losses, await onlyHere({ uncommitted: uncommitted ?? [], ignored }, place));
+      losses.unchecked = !uncommitted;
     } else if (existsSync(agent.worktree)) {
       const git = await openWorktree(project, agent.worktree);
       heads.push(await git.text(["rev-parse", "HEAD"]));
       earlier = await privateCommits(git);
-      losses.uncommitted = await unsavedIn(git, home.scratch);
-      losses.ignored = await ignoredPaths(git);
+      const uncommitted = await unsavedIn(git, home.scratch);
+      const place = { root: git.folder, record: (await git.folders()).own, command, project };
+      Object.assign(
+        losses,
+        await onlyHere({ uncommitted, ignored: await ignoredPaths(git) }, place),
+      );
     } else losses.unchecked = await recordOf(project, agent.worktree) !== null;
     if (heads.length > 0) {
-      const others = [
-        ...(losses.branch ? [`--exclude=${losses.branch}`] : []),
-        "--branches",
-        "--remotes",
-        "--tags",
-      ];
-      const log = ["log", "-z", "--format=%h %s", `--max-count=${MAX_COMMITS}`];
-      losses.commits = await project.list([...log, ...heads, "--not", ...others, "--"]);
-      if (earlier.length > 0) {
-        losses.leftBehind = await project.list([
-          ...log,
-          ...earlier,
-          "--not",
-          ...heads,
-          ...others,
-          "--",
-        ]);
-      }
+      const { branch } = losses;
+      Object.assign(losses, await lostCommits(project, { agent, branch, heads, earlier }));
     }
   } catch {
     losses.unchecked = true;
   }
   return losses;
+}
+
+/** Without what setup made, what the owner's checkout has too, and what an archive left out. */
+async function onlyHere(
+  { uncommitted, ignored }: Pick<Losses, "uncommitted" | "ignored">,
+  place: { root: string; record: string; command: string | null; project: Git },
+): Promise<Pick<Losses, "uncommitted" | "ignored">> {
+  const made = await madeBySetup([...uncommitted, ...innermost(ignored)], place);
+  const kept: string[] = [];
+  for (const path of innermost(ignored).filter((path) => !made.has(path))) {
+    const [ours, theirs] = [place.root, place.project.folder].map((top) => resolve(top, path));
+    // A name that is not UTF-8 cannot be looked up, and may well be there.
+    const isThere = path.includes("\ufffd") || await lstat(ours);
+    if (isThere && !await isCopyOf(ours, theirs)) kept.push(path);
+  }
+  return { uncommitted: uncommitted.filter((path) => !made.has(path)), ignored: kept };
 }
 
 /** The commits that a worktree's HEAD has been at, and those of refs that only it has. */
@@ -106,9 +116,7 @@ export async function unsavedIn(git: Git, scratch: string): Promise<string[]> {
   for (const path of entries.flatMap((line) => line.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
     const inner = await innerRepository(git, path);
     if (!inner) continue;
-    const isPushed =
-      await inner.text(["rev-list", "-1", "HEAD", "--branches", "--not", "--remotes"]) === "";
-    if (!isPushed) unsaved.add(`${path}/`);
+    if (!await isPushed(inner)) unsaved.add(`${path}/`);
     for (const file of await unsavedIn(inner, scratch)) unsaved.add(`${path}/${file}`);
   }
   return [...unsaved].sort();
@@ -121,7 +129,7 @@ async function deletableBranch(project: Git, { record, worktree }: Agent): Promi
     return null;
   }
   const isInUse = (await checkouts(project)).some(({ branch, path }) =>
-    branch === name && path !== worktree
+    branch === name && realPath(path) !== worktree
   );
   return isInUse || (await defaultBranch(project)).name === name ? null : name;
 }

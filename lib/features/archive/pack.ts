@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp } from "node:fs/promises";
 import { basename } from "node:path";
-import { troubleOf } from "../../base/trouble.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
@@ -11,9 +9,10 @@ import { isMidOperation, openWorktree, recordOf } from "../../core/git/worktree.
 import type { ArchiveHost } from "./host.ts";
 import { Archive, type Manifest, recordInTransit } from "./layout.ts";
 import { privateCommits, unsavedIn } from "./losses.ts";
+import { moveIn } from "./move.ts";
 import { refusal } from "./refusals.ts";
 import { dropFiles, findDroppable } from "./slim.ts";
-import { COPY_EXACTLY } from "./unpack.ts";
+import { copyTree, holdsWorktree, removeTree } from "./trees.ts";
 
 export async function checkUnlocked(project: Git, agent: Agent): Promise<void> {
   const record = await recordOf(project, agent.worktree);
@@ -27,6 +26,7 @@ export async function checkPackable(project: Git, agent: Agent): Promise<void> {
   if (!record) return;
   await checkUnlocked(project, agent);
   if (await isMidOperation(await project.at(record))) throw refusal("git-busy");
+  if (await holdsWorktree(agent.worktree, record)) throw refusal("archive-holds-worktree");
 }
 
 /**
@@ -58,25 +58,21 @@ export async function pack(
     dropped: [],
     needsSetup: false,
   };
-  const setupAt = settings.commands(agent.record.repo).setup ? agent.record.setupAt : null;
+  const { setup: command } = settings.commands(agent.record.repo);
   const droppable = hasFiles
-    ? await findDroppable(git, { ignored: manifest.ignored, setupAt })
+    ? await findDroppable(git, { ignored: manifest.ignored, command })
     : null;
 
   await keepObjects(git, { ref: archive.ref, head, scratch: home.scratch });
   await Deno.mkdir(archive.folder, { recursive: true, mode: 0o700 });
-  await cp(record, archive.record, COPY_EXACTLY);
+  await copyTree(record, archive.record, agent.id);
   await archive.write({ ...manifest, ...droppable?.manifest });
   if (wasMissing) await Deno.mkdir(archive.files);
-  else {
-    await Deno.rename(agent.worktree, archive.files).catch((error) => {
-      throw troubleOf(error) ?? refusal("archive-unmovable");
-    });
-  }
+  else await moveIn(agent, archive);
   const leaving = await recordInTransit(project, agent);
   await Deno.rename(record, leaving);
-  await Deno.remove(leaving, { recursive: true });
-  if (droppable) await dropFiles(archive.files, droppable);
+  await removeTree(leaving);
+  if (droppable) await dropFiles(archive, droppable);
 }
 
 /** One commit that reaches what is staged, HEAD, and the commits that HEAD has been at. */

@@ -4,7 +4,15 @@ import type { Losses } from "./losses.ts";
 
 export function deleteQuestion(agent: Named, losses: Losses, cli: string): Question {
   const { folder, branch, commits, leftBehind, uncommitted, ignored, others, unchecked } = losses;
-  const isEmpty = [commits, leftBehind, uncommitted, ignored, ...others.map(({ items }) => items)]
+  const { unconfirmed } = losses;
+  const isEmpty = [
+    commits,
+    unconfirmed,
+    leftBehind,
+    uncommitted,
+    ignored,
+    ...others.map(({ items }) => items),
+  ]
     .every(({ length }) => length === 0);
   return {
     agent: agent.id,
@@ -19,6 +27,7 @@ export function deleteQuestion(agent: Named, losses: Losses, cli: string): Quest
       ...(folder ? [line("Folder removed", folder)] : []),
       ...(branch ? [line("Branch deleted", branch)] : []),
       ...list("Commits on no other branch", commits),
+      ...list("Pushed commits, which the remote could not be asked about", unconfirmed),
       ...list("Earlier commits that only its reflog holds", leftBehind),
       ...list("Changes not committed", uncommitted),
       ...list("Ignored files", ignored),

@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { dirname } from "node:path";
-import { lstat, makeParents, setAside } from "../../base/files.ts";
+import { lstat, makeParents } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { readBlobs } from "../../core/git/blobs.ts";
 import type { Git } from "../../core/git/git.ts";
@@ -9,10 +7,16 @@ import { commitOf } from "../../core/git/repository.ts";
 import { checkouts, createBranch, recordOf, writePointer } from "../../core/git/worktree.ts";
 import type { ArchiveHost } from "./host.ts";
 import { Archive, type Manifest, recordInTransit } from "./layout.ts";
+import { moveOut } from "./move.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
+import { copyTree, removeTree } from "./trees.ts";
 
-export const COPY_EXACTLY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 const BATCH_BYTES = 32 * 1024 * 1024;
+const WAS_MISSING =
+  "The worktree's folder had been removed before it was archived, so only what was committed or staged is back.";
+const LEFT_OUT = "Packages that the setup command had installed were left out of the archive.";
+const SETUP_IS_DUE = "Resume the agent, and setup installs them again first.";
+const SETUP_IS_NOT_DUE = "Choose Restart agent with setup in the window to install them again.";
 
 /**
  * Puts an archived worktree back, and does nothing if there is none. It can be cut short and run
@@ -36,20 +40,17 @@ export async function unpack(
       await (await project.at(archive.files)).text(["checkout-index", "--all", "--force"]);
     }
     if (manifest.needsSetup || manifest.wasMissing) agent.needSetup();
-    if (await lstat(path)) {
-      await setAside(path);
-      agent.warn(
-        "Something had made the worktree's folder again. It was moved to a .leftover folder beside it.",
-      );
+    if (manifest.wasMissing) agent.warn(WAS_MISSING);
+    else if (manifest.needsSetup) {
+      agent.warn(`${LEFT_OUT} ${agent.record.setupDue ? SETUP_IS_DUE : SETUP_IS_NOT_DUE}`);
     }
-    await Deno.mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await Deno.rename(archive.files, path);
   }
+  await moveOut(agent, archive);
   await archive.remove(project);
 }
 
 async function refill(project: Git, archive: Archive, dropped: Manifest["dropped"]): Promise<void> {
-  const draft = `${archive.folder}/draft`;
+  const draft = archive.spare;
   for (let start = 0, end = 0; start < dropped.length; start = end) {
     for (let bytes = 0; end < dropped.length && bytes < BATCH_BYTES; end++) {
       bytes += dropped[end].size;
@@ -59,7 +60,7 @@ async function refill(project: Git, archive: Archive, dropped: Manifest["dropped
     for (const [index, { path, mode, mtime }] of batch.entries()) {
       if (!await makeParents(archive.files, path)) throw refusal("archive-damaged");
       if (await lstat(`${archive.files}/${path}`)) continue;
-      await Deno.remove(draft).catch(() => {});
+      await removeTree(draft);
       await Deno.writeFile(draft, blobs[index], { createNew: true });
       await Deno.chmod(draft, mode & 0o777);
       await Deno.utime(draft, new Date(mtime), new Date(mtime));
@@ -78,18 +79,35 @@ async function putRecordBack(
     record = `${records}/${manifest.record}${number}`;
   }
   const arriving = await recordInTransit(project, agent);
-  await cp(archive.record, arriving, COPY_EXACTLY);
+  await copyTree(archive.record, arriving, agent.id);
   await writePointer(`${arriving}/gitdir`, `${agent.worktree}/.git`);
   if (manifest.branch) {
     const branch = await branchAt(project, { name: manifest.branch, commit: manifest.head });
     if (branch !== manifest.branch) {
       await writePointer(`${arriving}/HEAD`, `ref: refs/heads/${branch}`);
+      agent.warn(await renamedBranch(project, { ...manifest, from: manifest.branch, to: branch }));
     }
     agent.observe(branch === manifest.branch ? { branch } : { branch, madeBranch: branch });
   }
   await Deno.mkdir(records, { recursive: true });
   await Deno.rename(arriving, record);
   return record;
+}
+
+async function renamedBranch(
+  project: Git,
+  { from, to, head }: { from: string; to: string; head: string },
+): Promise<string> {
+  const hasMoved = await commitOf(project, `refs/heads/${from}`) !== head;
+  const user = (await checkouts(project)).find(({ branch }) => branch === from);
+  const why = hasMoved ? "has moved since the archive was made" : "is checked out elsewhere";
+  const steps = [
+    ...(user ? [`switch ${user.path} to another branch`] : []),
+    `switch the agent's worktree to ${from}`,
+    ...(hasMoved ? [`merge ${to} into it`] : []),
+  ];
+  return `The branch ${from} ${why}, so the work is back on ${to}. A pull request and its marks ` +
+    `stay with ${from}. To go on there, ${steps.join(", then ")}.`;
 }
 
 /** The same branch if it is free and has not moved. Otherwise that one is left to its new user. */

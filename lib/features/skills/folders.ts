@@ -1,6 +1,6 @@
 /** Where skills work. The paths are the same after a resume, since the conversation names them. */
 import { createHash } from "node:crypto";
-import { realPath } from "../../base/paths.ts";
+import { withRealParents } from "../../base/paths.ts";
 import type { Home } from "../../os/home.ts";
 import { isSkillName } from "./names.ts";
 import { refusal } from "./refusals.ts";
@@ -8,7 +8,7 @@ import { refusal } from "./refusals.ts";
 /** Holds the work of every skill in one project, given by its real path. */
 export function projectWork(home: Home, project: string): string {
   const key = createHash("sha256").update(project).digest("hex").slice(0, 16);
-  return `${realPath(home.root) ?? home.root}/skill-work/${key}`;
+  return withRealParents(`${home.skillWork}/${key}`);
 }
 
 export function workFolders(

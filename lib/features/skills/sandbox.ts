@@ -60,6 +60,8 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
     gitFolder: git.folder,
     home: realPath(login.HOME) ?? login.HOME,
     pondHome: Deno.realPathSync(home.root),
+    pondParts: [home.worktrees, home.archive, home.agents, home.skills, home.skillWork]
+      .flatMap((path) => realPath(path) ?? []),
     worktrees: realPath(home.worktrees) ?? home.worktrees,
   });
 
