@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { COMMANDS } from "./support/command_table.ts";
+import { Terminal } from "../lib/core/terminal/terminal.ts";
 import { kernel } from "../lib/os/platform/kernel.ts";
 import { exampleArguments, EXPECTED } from "./support/command_examples.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
-import { plain } from "./support/work.ts";
+import { facts, plain } from "./support/work.ts";
 import { quote, worldTest } from "./support/world.ts";
 
 const LEAVE_TREE =
@@ -155,6 +156,12 @@ worldTest("a shell asks once for agents that it did not start", plain, async (wo
   const denied = world.failure(["stop", theirs.id]);
   const sheet = await owner.answer(null);
   assert.deepEqual([sheet.agent, sheet.openedByOwner], [theirs.id, false]);
+  const shown = facts(sheet);
+  assert.match(shown["It could then, without asking"], /read.*\nsend.*\nstop.*\narchive/);
+  assert.match(
+    shown["The program, then what started it"],
+    RegExp(`\\n/.*deno \\(pid ${Deno.pid}\\)`),
+  );
   assert.deepEqual([(await denied).code, isAlive(theirs.pid)], ["denied", true]);
 
   await Promise.all([world.screen(theirs.id), owner.answer("allow")]);
@@ -167,6 +174,32 @@ worldTest("a shell asks once for agents that it did not start", plain, async (wo
     assert.ok(kinds.includes(kind), kind);
   }
 });
+
+worldTest(
+  "a shell's sheet names its terminal, and goes when the agent is deleted",
+  plain,
+  async (world) => {
+    const owner = await world.owner();
+    const { id } = await owner.call("agent.new", { repo: world.repo });
+    const terminal = new Terminal({
+      file: "/bin/sh",
+      args: ["-c", `tty; ${quote(`${world.install}/bin/pond`)} read ${id}`],
+      cwd: world.repo,
+      env: world.env,
+      size: { cols: 200, rows: 10 },
+      dark: () => true,
+    });
+    world.onClose(() => terminal.dispose());
+    const { Terminal: device } = facts(await owner.nextSheet());
+    assert.equal(device, terminal.text().split("\n")[0]);
+
+    const deleted = owner.call("agent.delete", { id });
+    const sheet = await owner.until(() => owner.state.sheets[1]);
+    await Promise.all([deleted, owner.call("sheet.answer", { id: sheet.id, grant: "delete" })]);
+    assert.equal((await terminal.exited).code, 3);
+    assert.match(terminal.text(), /withdrawn/);
+  },
+);
 
 worldTest("with no window to open, a shell is refused at once", plain, async (world) => {
   const { id } = await world.json(["new"]);

@@ -1,6 +1,8 @@
 /** `pond send` against the real Claude Code's real drafts and dialogs. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { delay } from "../lib/base/async/deadline.ts";
+import { kernel } from "../lib/os/platform/kernel.ts";
 import { eventually } from "./support/waiting.ts";
 import { worldTest } from "./support/world.ts";
 
@@ -102,4 +104,46 @@ worldTest("the owner's keys never land inside a guarded write", async (world) =>
   await world.status(id, "idle");
   assert.deepEqual(world.api.prompts(), ["from outside"]);
   await shows(/❯.mine/);
+});
+
+worldTest(
+  "a key that a stalled Claude Code has not shown is never sent with a write",
+  async (world) => {
+    const { id, owner, terminal, shows } = await idleAgent(world);
+    await world.json(["send", id, "earlier"]);
+    const { pid } = await world.status(id, "idle");
+    const sendWhileStalled = async (key, meanwhile) => {
+      Deno.kill(pid, "SIGSTOP");
+      try {
+        await owner.type(terminal, key);
+        // Output that is no echo: it only sets the title.
+        Deno.writeTextFileSync(kernel.terminalOf(pid), "\x1b]0;busy\x07");
+        const failure = world.failure(["send", id, "intrusion"]);
+        await meanwhile(failure);
+        return failure;
+      } finally {
+        Deno.kill(pid, "SIGCONT");
+      }
+    };
+
+    assert.equal((await sendWhileStalled("h", (failure) => failure)).code, "write-unechoed");
+    await shows(/❯.h\s*\n─/);
+    await owner.type(terminal, "\x15");
+    await shows(/❯\s*\n─/);
+
+    // Ctrl-Y brings the draft back. It wakes once the guard has stopped waiting for that key.
+    const { code } = await sendWhileStalled("\x19", () => delay(5500));
+    assert.match(code, /^write-(unconfirmed|draft)$/);
+    assert.deepEqual(world.api.prompts(), ["earlier"]);
+  },
+);
+
+worldTest("a key that has no echo only delays a write", async (world) => {
+  const { id, owner, terminal } = await idleAgent(world);
+  for (const text of ["Café 修复 👩‍👧 /x\n\tnext", "long\n".repeat(50)]) {
+    await owner.type(terminal, "\x7f");
+    await world.json(["send", id, text]);
+    await world.status(id, "idle");
+  }
+  assert.equal(world.api.requests.length, 2);
 });

@@ -8,8 +8,12 @@ import { followAttention } from "./model/attention.ts";
 import { followNavigation } from "./model/navigation.ts";
 import { features } from "./model/registry.ts";
 import { connect } from "./model/state.ts";
+import { attempt } from "./model/toasts.ts";
+import { keepUnstarted } from "./new_agent/keep_unstarted.ts";
+import { followHeldKeys } from "./parts/held_keys.ts";
 import { followTerminals } from "./terminal/pool.ts";
 
+followHeldKeys();
 confinePage();
 features.push(...FEATURES);
 render(<App />, document.getElementById("app")!);
@@ -18,6 +22,7 @@ connect(() => {
   followNavigation();
   followAttention();
   followTerminals();
+  attempt(keepUnstarted());
   for (const feature of features) feature.start?.();
   listenForKeys();
 });

@@ -17,6 +17,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "denied": refused("The owner said no. Ask them before you try again."),
   "no-answer": refused("The owner did not answer in time. Ask them before you try again."),
+  "withdrawn": refused(
+    "The request was withdrawn, and nothing was done. Ask again if you need it.",
+  ),
   "cannot-ask": refused(
     "This needs the owner's click, and no window can open here. Run `pond` on a desktop first.",
   ),
@@ -116,6 +119,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "write-dialog": refused("Nothing was sent: a dialog is open. Try again once it is answered."),
   "write-typing": refused("Nothing was sent: the owner is typing there. Try again in a moment."),
+  "write-unechoed": refused(
+    "Nothing was sent: the terminal has yet to show what the owner typed. Try again in a minute.",
+  ),
   "write-not-ready": refused(
     "Nothing was sent: the terminal is not at its prompt. Try again soon.",
   ),

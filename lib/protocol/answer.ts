@@ -11,10 +11,13 @@ export function failureOf(error: unknown): Failure {
   return (known ?? explain(error) ?? refusal("internal")).failure;
 }
 
+/** `signal` aborts if the caller gives up or goes before it has its reply. */
+export type Handler = (request: Request, signal: AbortSignal) => unknown;
+
 /** Turns what `handle` returns or throws into a reply. */
-export function answerWith(handle: (request: Request) => unknown): Side["answer"] {
-  return (request) =>
-    Promise.try(handle, request).then(
+export function answerWith(handle: Handler): Side["answer"] {
+  return (request, signal) =>
+    Promise.try(handle, request, signal).then(
       (result) => ({ result: result ?? null }),
       (error) => ({ error: failureOf(error) }),
     );

@@ -21,6 +21,9 @@ export interface Request {
   args: unknown;
 }
 
+/** Gives up the call whose `id` is in its arguments. A side too old to know it lets the call go on. */
+const CANCEL = "call.cancel";
+
 /** `id` is null when the line that failed could not be read as a request. */
 export type Reply = { id: number; result: unknown } | { id: number | null; error: Failure };
 
@@ -46,8 +49,8 @@ export interface Side {
   lost: Failure;
   /** The number in the handshake, and how calls fail when the other side gives another. */
   protocol?: { number: number; mismatch: Failure };
-  /** Answers the other side's calls. It never rejects. */
-  answer?(request: Request): Promise<{ result: unknown } | { error: Failure }>;
+  /** Answers a call, and never rejects. `signal` aborts if the caller gives up or goes first. */
+  answer?(request: Request, signal: AbortSignal): Promise<{ result: unknown } | { error: Failure }>;
   onEvent?(event: PushedEvent): void;
 }
 
@@ -55,6 +58,8 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
   #greeted = Promise.withResolvers<void>();
   #closed = Promise.withResolvers<void>();
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  /** With each call's id, which a caller may have used twice. */
+  #answering = new Map<AbortController, number | undefined>();
   #nextId = 1;
   #isOpen = true;
   #why: Failure;
@@ -74,18 +79,26 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
     return this.#greeted.promise;
   }
 
-  /** Rejects with the other side's `Refusal`. */
+  /** Rejects with the other side's `Refusal`, or with the reason of `signal`, which cancels it. */
   call<Name extends keyof Remote & string>(
     command: Name,
     args: ArgsOf<Remote[Name]>,
+    { signal }: { signal?: AbortSignal } = {},
   ): Promise<ResultOf<Remote[Name]>> {
     if (!this.#isOpen) return Promise.reject(new Refusal(this.#why));
     const [id, reply] = [this.#nextId++, Promise.withResolvers()];
+    const cancel = () => {
+      this.#waiting.delete(id);
+      this.send({ command: CANCEL, args: { id } });
+      reply.reject(signal!.reason);
+    };
     return Promise.try(() => {
+      signal?.throwIfAborted();
       this.send({ id, command, args });
       this.#waiting.set(id, reply);
+      signal?.addEventListener("abort", cancel);
       return reply.promise as Promise<ResultOf<Remote[Name]>>;
-    });
+    }).finally(() => signal?.removeEventListener("abort", cancel));
   }
 
   /** A call whose outcome does not matter. */
@@ -105,10 +118,9 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
       if (protocol && message.pond !== protocol.number) this.close(protocol.mismatch);
       else this.#greeted.resolve();
     } else if ("event" in message) this.side.onEvent?.(message);
-    else if ("command" in message) {
-      const { id } = message;
-      this.side.answer?.(message).then((reply) => id === undefined || this.send({ id, ...reply }));
-    } else this.#settle(message);
+    else if (!("command" in message)) this.#settle(message);
+    else if (message.command === CANCEL) this.#cancel((message.args as { id?: unknown })?.id);
+    else this.#answer(message);
   }
 
   /** Ends the transport too. Calls that wait, and all later ones, fail with `why`. */
@@ -120,6 +132,20 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
     this.#closed.resolve();
     for (const { reject } of [this.#greeted, ...this.#waiting.values()]) reject(new Refusal(why));
     this.#waiting.clear();
+    for (const call of this.#answering.keys()) call.abort();
+  }
+
+  async #answer(request: Request): Promise<void> {
+    if (!this.side.answer) return;
+    const [{ id }, call] = [request, new AbortController()];
+    this.#answering.set(call, id);
+    const reply = await this.side.answer(request, call.signal);
+    this.#answering.delete(call);
+    if (id !== undefined) this.send({ id, ...reply });
+  }
+
+  #cancel(id: unknown): void {
+    for (const [call, its] of this.#answering) if (its !== undefined && its === id) call.abort();
   }
 
   #settle(reply: Reply): void {

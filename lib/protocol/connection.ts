@@ -1,8 +1,8 @@
 import type { Duplex } from "node:stream";
 import { MAX_MESSAGE_BYTES } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
-import { answerWith } from "./answer.ts";
-import { Channel, type PushedEvent, type Request } from "./channel.ts";
+import { answerWith, type Handler } from "./answer.ts";
+import { Channel, type PushedEvent } from "./channel.ts";
 import { LineSplitter } from "./lines.ts";
 import { parseHello, parseRequest } from "./messages.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
@@ -17,7 +17,7 @@ export class Connection {
   #closed = new AbortController();
   #channel: Channel;
 
-  constructor(readonly socket: Duplex, handle: (request: Request) => unknown) {
+  constructor(readonly socket: Duplex, handle: Handler) {
     const channel = this.#channel = new Channel({
       write(line) {
         if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
@@ -31,6 +31,7 @@ export class Connection {
     socket.on("error", () => socket.destroy());
     socket.on("close", () => {
       clearTimeout(helloTimer);
+      channel.close();
       this.#closed.abort();
     });
     socket.on("data", (chunk: Uint8Array) => {

@@ -74,6 +74,35 @@ browserTest("away from localhost, and under the owner's hands", async (rig, step
     assert.deepEqual(hits(), ["look"]);
   });
 
+  await step(
+    "a cancelled call or a revoked origin withdraws the sheet, and nothing is clicked",
+    async () => {
+      const ref = await agent.ref("Buy now");
+      const call = new AbortController();
+      const takeBacks = {
+        "browser-cancelled": () => call.abort(),
+        "browser-blocked": () => browsers.revokeForProject("/project", away),
+      };
+      const { answer } = rig;
+      for (const [code, takeBack] of Object.entries(takeBacks)) {
+        const withdrawn = Promise.withResolvers();
+        rig.answer = async (_, { signal }) => {
+          await takeBack();
+          withdrawn.resolve(signal.aborted);
+          return "allow";
+        };
+        await refuses(
+          agent.act("click", { ref }, call.signal.aborted ? undefined : call.signal),
+          code,
+        );
+        assert.deepEqual([await withdrawn.promise, hits()], [true, []]);
+      }
+      rig.answer = answer;
+      await browsers.grant("a", away, "project");
+      await agent.go(`${away}/shop`);
+    },
+  );
+
   await step("a yes covers one use of the control that the owner saw", async () => {
     rig.answer = () => "allow";
     await agent.on("Buy now", "click");

@@ -162,6 +162,11 @@ pondsTest(
       "Discard",
     ]);
     assert.ok(Date.parse(card.deadline) <= Date.now() + 100_000);
+    const cancelled = assert.rejects(offer("Cancelled"), { code: "withdrawn" });
+    await poster.owner.nextSheet();
+    inside.cancel();
+    await cancelled;
+    await poster.until(() => poster.owner.state.sheets.length === 0);
     await Promise.all([offer("Offered"), poster.owner.answer("post")]);
     const { number, ...task } = await taker.task("Offered");
     assert.partialDeepStrictEqual(task, {

@@ -42,6 +42,11 @@ export class Peer {
     return this.until(() => this.messages.find((message) => message.id === id), command);
   }
 
+  /** Gives up the latest request. Its reply still comes. */
+  cancel() {
+    this.send({ command: "call.cancel", args: { id: this.#nextId - 1 } });
+  }
+
   /** Resolves with the result, or rejects with an error that has the failure's `code`. */
   async call(command, args) {
     const { result, error } = await this.request(command, args);

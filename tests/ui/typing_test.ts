@@ -30,6 +30,25 @@ worldTest("what is typed arrives once and unchanged", { claude: PLAIN_SHELL }, a
   await ui.show("keys");
   const bracketed = { setup: "\\033[?2004h" };
 
+  await t.step(
+    "a key that was down before the terminal got the keyboard never arrives",
+    async () => {
+      const got = await record(ui, agent, {}, async () => {
+        for (const key of ["1", "Enter", "ArrowDown"]) {
+          await ui.chord("K");
+          await page.getByRole("combobox", { name: "Search" }).fill("no such thing");
+          await page.keyboard.down(key);
+          await page.keyboard.press("Escape");
+          await page.locator(".xterm textarea:focus").waitFor({ state: "attached" });
+          await page.keyboard.down(key);
+          await page.keyboard.up(key);
+        }
+        for (const press of ["down", "down", "up"]) await page.keyboard[press]("1");
+      });
+      assert.equal(got, "11");
+    },
+  );
+
   await t.step("Shift+Enter, and the control keys that look like shortcuts", async () => {
     const keys = ["Shift+Enter", "Enter", "Control+k", "Control+n", "Control+j", "Control+v"];
     const got = await record(ui, agent, {}, async () => {

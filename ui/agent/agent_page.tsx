@@ -12,6 +12,7 @@ import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { partsIn } from "../parts/slot.tsx";
 import { statusDetail, StatusWord } from "../parts/status_word.tsx";
+import { LooserModeBar } from "../settings/modes.tsx";
 import { Panel } from "./panel.tsx";
 import { TabStrip } from "./tab_strip.tsx";
 import { WarningBar } from "./warning_bar.tsx";
@@ -63,6 +64,7 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
           onClick={(event) => openMenu(event, agentActions(agent))}
         />
       </header>
+      <LooserModeBar agent={agent} />
       <TabStrip agent={agent} />
       <div class="panel" role="tabpanel" aria-label={tab.label}>
         <Panel agent={agent} tab={tab} />

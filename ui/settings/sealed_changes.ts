@@ -7,7 +7,8 @@ import { attempt } from "../model/toasts.ts";
 const LOOSER_MODES: Partial<Record<PermissionMode, { title: string; body: string }>> = {
   "accept-edits": {
     title: "Let this project's agents edit files without asking?",
-    body: "Claude Code will still ask before most commands.",
+    body:
+      "They can then create, change, move and delete files in their worktrees, including scripts that your setup and run commands call. Claude Code will still ask before most other commands.",
   },
   "claude-default": {
     title: "Leave this project's permission mode to Claude Code?",
@@ -21,10 +22,26 @@ export function setPermissionMode({ repo }: Project, mode: PermissionMode): void
   if (!looser) return void attempt(save());
   ask({
     title: looser.title,
-    body: `${looser.body} This applies each time that an agent starts or resumes.`,
+    body:
+      `${looser.body} This applies each time that an agent starts or resumes, whoever starts it, except on a friend's task or code.`,
     facts: [{ label: "Project", text: repo, form: "line" }],
     grantLabel: "Change mode",
     onGrant: save,
+  });
+}
+
+/** Its commands go too, so the owner sees them once more. */
+export function removeProject({ repo, commands }: Project): void {
+  const remove = () => call("project.remove", { repo });
+  const facts = [["Setup command", commands.setup], ["Run command", commands.run]]
+    .flatMap(([label, text]) => text ? { label: label!, text, form: "block" as const } : []);
+  if (facts.length === 0) return void attempt(remove());
+  ask({
+    title: "Remove this project?",
+    body: "Pond forgets these commands, and all that you allowed for it. No file is touched.",
+    facts: [{ label: "Project", text: repo, form: "line" }, ...facts],
+    grantLabel: "Remove project",
+    onGrant: remove,
   });
 }
 
@@ -41,7 +58,8 @@ export function setEditor(program: string | null): void {
 }
 
 const COMMAND_TIMES: Record<keyof ProjectCommands, string> = {
-  setup: "in each new worktree, before its agent starts",
+  setup:
+    "in each new worktree before its agent starts, whoever starts it, and again when a worktree has to be set up anew",
   run: "in an agent's worktree, each time that you press Start",
 };
 

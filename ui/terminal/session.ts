@@ -14,7 +14,9 @@ import { dark, fontSize, palette } from "../model/appearance.ts";
 import { isMac, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
 import { toBase64 } from "../parts/base64.ts";
+import { guardFromHeldKeys } from "../parts/held_keys.ts";
 import { enableClipboard } from "./clipboard.ts";
+import { acceptDictation } from "./dictation.ts";
 import { guardErase } from "./erase_guard.ts";
 import { InputQueue } from "./input_queue.ts";
 import { sequenceFor } from "./keys.ts";
@@ -78,6 +80,8 @@ export class Session {
     enableClipboard(xterm, (text) => this.paste(text));
     silenceQueries(xterm);
     guardErase(xterm);
+    guardFromHeldKeys(this.element, () => xterm.input("\r"));
+    acceptDictation(xterm);
 
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));

@@ -8,6 +8,7 @@ import { HookList } from "../../core/agents/hooks.ts";
 import type { LifecycleHost } from "../../core/agents/host.ts";
 import { lifecycleOf } from "../../core/agents/lifecycle.ts";
 import { Projects } from "../../core/agents/projects.ts";
+import { finishRemovals } from "../../core/agents/remove_project.ts";
 import { Tabs } from "../../core/agents/tabs.ts";
 import { ShellRights } from "../../core/callers/shell_rights.ts";
 import type { Feature } from "../../core/feature.ts";
@@ -119,6 +120,9 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     launchService: (name, login) => launchService({ install, home }, name, login),
   });
   for (const feature of features) hooks.add(feature.hooks ?? {});
+
+  hooks.add({ deleting: ({ id }) => host.sheets.withdraw(({ agent }) => agent === id) });
+  finishRemovals({ ...host, preferences });
 
   const commands = commandTable({ ...host, dismissed, preferences, window, shutDown }, {
     features,

@@ -4,6 +4,7 @@ import { barred, decide } from "../../core/callers/access.ts";
 import type { Command, Requester } from "../../core/callers/command.ts";
 import { type Caller, callerKey } from "../../core/callers/identify.ts";
 import type { ShellRights } from "../../core/callers/shell_rights.ts";
+import { whereaboutsOf } from "../../core/callers/whereabouts.ts";
 import type { Core } from "../../core/feature.ts";
 import { refusal } from "../../core/refusals.ts";
 import type { Request } from "../../protocol/channel.ts";
@@ -14,7 +15,7 @@ const SUBJECTS = { agent: "Asked", shell: "A shell asked", nobody: "An unknown p
 interface Incoming {
   request: Request;
   caller: Caller;
-  /** Aborts when the caller has gone. */
+  /** Aborts when the caller gives up the request, or has gone. */
   signal: AbortSignal;
 }
 
@@ -78,8 +79,10 @@ async function askOwner(
   const { record } = host.agents.get(about);
   if (caller.kind === "shell") {
     const question = shellAccessQuestion(record, {
-      session: caller.sessionId,
+      ...whereaboutsOf(caller.pid),
       wants: command.wants,
+      allows: Object.values(host.commands).filter(({ access }) => access.shell === "own")
+        .map(({ wants }) => wants),
     });
     await host.shellRights.trustAfter(caller.session, () => host.sheets.ask(question, asker));
   } else {

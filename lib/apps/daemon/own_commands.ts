@@ -13,7 +13,7 @@ import {
 } from "../../core/callers/command.ts";
 import type { Core } from "../../core/feature.ts";
 import { refusal } from "../../core/refusals.ts";
-import { PREFERENCES, type PreferenceStore } from "../../core/store/preferences.ts";
+import { PREFERENCES, type PreferenceStore, Unstarted } from "../../core/store/preferences.ts";
 import { system } from "../../os/platform/system.ts";
 import { findProgram } from "../../os/process/find_program.ts";
 import { openWith } from "../../os/process/open.ts";
@@ -143,6 +143,12 @@ export function ownCommands(host: OwnHost) {
         preferences.note(changed);
         changes.notify();
       },
+    ),
+    "unstarted.list": owners("read your unsent prompts", none, () => preferences.values.unstarted),
+    "unstarted.keep": owners(
+      "keep your unsent prompts",
+      z.object({ unstarted: Unstarted }),
+      (changed) => preferences.note(changed),
     ),
     "settings.assistiveGrants": owners(
       "change how grants are made",

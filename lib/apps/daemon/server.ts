@@ -29,13 +29,13 @@ export async function listen(
     const fd = descriptorOf(socket);
     const identifyNow = () => identify(socket.destroyed ? null : kernel.peerOf(fd), around);
     const first = callerKey(identifyNow());
-    const connection: Connection = new Connection(socket, async (request) => {
+    const connection = new Connection(socket, async (request, signal) => {
       // A socket outlives its process's place in the tree, so each request is identified anew.
       const now = identifyNow();
       const caller: Caller = callerKey(now) === first ? now : { kind: "nobody" };
       const release = quotas.take(first, "requests");
       try {
-        return await answer({ request, caller, signal: connection.signal });
+        return await answer({ request, caller, signal });
       } finally {
         release();
       }

@@ -1,11 +1,12 @@
 /** All that the window shows, but for terminals and the feed. */
 import type { Failure } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
+import type { Agent } from "../../core/agents/agent.ts";
 import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
 import { projectName } from "../../core/git/project.ts";
 import type { Notice } from "../../core/settings/notice.ts";
-import type { PermissionMode } from "../../core/settings/permission_modes.ts";
+import { isLooser, type PermissionMode } from "../../core/settings/permission_modes.ts";
 import type { ProjectCommands } from "../../core/settings/settings.ts";
 import type { Sheet } from "../../core/sheets/sheets.ts";
 import type { Preferences, PreferenceStore } from "../../core/store/preferences.ts";
@@ -33,6 +34,8 @@ export interface AgentState extends AgentView, Joined<"agentState"> {
   progress: string | null;
   /** Whether resuming would run the setup command first, as after it failed. */
   setupIsDue: boolean;
+  /** The mode that it still runs in, if a restart would give it a stricter one. */
+  looserMode: PermissionMode | null;
 }
 
 export interface Project extends Joined<"projectState"> {
@@ -69,9 +72,17 @@ interface StateSources
   dismissed: Set<string>;
 }
 
+function looserModeOf(
+  { id, live, record }: Agent,
+  settings: Core["settings"],
+): PermissionMode | null {
+  const wanted = settings.isKeptManual(id) ? "manual" : settings.permissionMode(record.repo);
+  return live && isLooser(live.mode, wanted) ? live.mode : null;
+}
+
 export function stateOf(sources: StateSources): State {
   const { agents, dismissed, features, install, projects, settings } = sources;
-  const { selected, dark: _, ...preferences } = sources.preferences.values;
+  const { selected, theme, fontSize, notifications, diffLayout } = sources.preferences.values;
   const tabs = sources.tabs.byAgent();
   const repos = new Set([...projects.repos, ...agents.all.map(({ record }) => record.repo)]);
   const slices = <Key extends string>(of: (feature: Feature) => object | undefined): Joined<Key> =>
@@ -99,11 +110,12 @@ export function stateOf(sources: StateSources): State {
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
+      looserMode: looserModeOf(agent, settings),
       ...slices<"agentState">((feature) => feature.agentState?.(agent)),
     })),
     sheets: sources.sheets.queue,
     notices: notices.flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
-    preferences,
+    preferences: { theme, fontSize, notifications, diffLayout },
     selected: agents.all.some(({ id }) => id === selected) ? selected : null,
     assistiveGrants: settings.assistiveGrants,
     editor: settings.editor,

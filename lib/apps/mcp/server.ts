@@ -34,20 +34,27 @@ export async function serveMcp(client: Channel<Commands> | null): Promise<void> 
 
   for (const [name, { description, input, readOnly, call }] of Object.entries(TOOLS)) {
     const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };
-    server.registerTool(name, config, async (args: Record<string, unknown>) => {
-      try {
-        if (!client) throw outside;
-        const said = await call(client, args);
-        return { content: typeof said === "string" ? [{ type: "text", text: said }] : said };
-      } catch (error) {
-        const { message } = !isAgent
-          ? outside
-          : error instanceof Refusal
-          ? error
-          : refusal("internal");
-        return { content: [{ type: "text", text: message }], isError: true };
-      }
-    });
+    server.registerTool(
+      name,
+      config,
+      async (args: Record<string, unknown>, { signal }: { signal: AbortSignal }) => {
+        try {
+          if (!client) throw outside;
+          const said = await call(
+            { call: (name, args) => client.call(name, args, { signal }) },
+            args,
+          );
+          return { content: typeof said === "string" ? [{ type: "text", text: said }] : said };
+        } catch (error) {
+          const { message } = !isAgent
+            ? outside
+            : error instanceof Refusal
+            ? error
+            : refusal("internal");
+          return { content: [{ type: "text", text: message }], isError: true };
+        }
+      },
+    );
   }
   await server.connect(new StdioServerTransport());
   if (client && isAgent) followSkillServers(server, client);

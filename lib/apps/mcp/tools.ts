@@ -10,14 +10,14 @@ const terminal = z.string().describe("The id that open_terminal returned");
 export const AGENT_TOOLS = {
   post_progress: tool({
     description:
-      "Tell your owner in a sentence or two what you have done or are about to do. It appears in Pond's feed and beside your name.",
+      "Tell your owner in a sentence or two what you have done or are about to do. It appears in Pond's feed and beside your name. If you work on a friend's task, everyone in that group may read it too, so put no secret in it.",
     input: { text: z.string().describe(`At most ${MAX_PROGRESS_LENGTH} characters`) },
     readOnly: false,
     call: (client, args) => client.call("self.progress", args).then(() => "Posted."),
   }),
   open_terminal: tool({
     description:
-      `Open a shell in your worktree that your owner sees as a tab, for a dev server or a watcher. You may have ${MAX_EXTRA_TERMINALS}. They close when you stop.`,
+      `Open a shell in your worktree that your owner sees as a tab, for a dev server or a watcher. It runs with your owner's account and environment. You may have ${MAX_EXTRA_TERMINALS}. They close when you stop.`,
     input: { title: z.string().optional().describe("The tab's label") },
     readOnly: false,
     call: (client, args) => client.call("self.terminal.open", args).then(JSON.stringify),
@@ -39,7 +39,7 @@ export const AGENT_TOOLS = {
   }),
   write_terminal: tool({
     description:
-      "Run a command at the prompt of one of your terminals, without waiting for it. Refused while a program runs there or your owner is typing. To end a program, close its terminal.",
+      "Run a command at the prompt of one of your terminals, without waiting for it. It can do all that your owner's account can: the permission rules for your own shell tool do not see it. Refused while a program runs there or your owner is typing. To end a program, close its terminal.",
     input: { terminal, text: z.string().describe("The command, with no control characters") },
     readOnly: false,
     call: (client, args) => client.call("self.terminal.write", args).then(() => "Sent."),

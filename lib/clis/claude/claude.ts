@@ -6,7 +6,7 @@ import { findClaude } from "./find.ts";
 import { claudeArguments, writeSessionFiles } from "./launch.ts";
 import { restrictions } from "./managed.ts";
 import { promptToPaste } from "./prompt.ts";
-import { readDraft, readScreen } from "./screen.ts";
+import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
 import { STEERING } from "./steering.ts";
 
@@ -32,6 +32,7 @@ export const CLAUDE: AgentCli = {
   readReport,
   readScreen,
   readDraft,
+  isDraftOf,
   promptToPaste,
   confinement: { needs: claudeNeeds, change: switchSession },
 };

@@ -1,3 +1,4 @@
+import { glyphs } from "../../base/text/glyphs.ts";
 import type { Cursor } from "../../core/agents/agent_cli.ts";
 import type { Showing } from "../../core/agents/status.ts";
 import type { Row } from "../../core/terminal/terminal.ts";
@@ -24,6 +25,12 @@ function findBox(rows: Row[], cursor: Cursor): { top: number; bottom: number } |
 export function readDraft(rows: Row[], cursor: Cursor): string {
   const box = findBox(rows, cursor);
   return box ? rows.slice(box.top + 1, box.bottom).map(({ text }) => text).join("\n") : "";
+}
+
+/** A long paste or an image shows as a label, such as `[Pasted text #1]`. */
+export function isDraftOf(draft: string, pasted: string): boolean {
+  return draft.startsWith("❯") &&
+    (/^❯\s\[[^\]]* #\d/.test(draft) || glyphs(draft).startsWith(glyphs(pasted)));
 }
 
 export function readScreen(rows: Row[], cursor: Cursor): Showing {

@@ -11,6 +11,7 @@ import type { Home } from "../../os/home.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import { branchOnDisk } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
+import type { PermissionMode } from "../settings/permission_modes.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 import type { AgentCli, LaunchPlan } from "./agent_cli.ts";
@@ -60,6 +61,8 @@ const FEED_WORDS: Record<Status, string> = {
 export interface Live {
   run: Run;
   plan: LaunchPlan;
+  /** What it started in. A CLI reads its mode only then. */
+  mode: PermissionMode;
   /** Holds the session's files. */
   folder: string;
   /** Resolves once all that it started is gone. */

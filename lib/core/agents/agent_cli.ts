@@ -120,6 +120,8 @@ export interface AgentCli {
   readReport(fields: URLSearchParams): Report | undefined;
   readScreen(rows: Row[], cursor: Cursor): Showing;
   readDraft(rows: Row[], cursor: Cursor): string;
+  /** Whether a draft is this paste, with nobody's keys in front of it. */
+  isDraftOf(draft: string, pasted: string): boolean;
   /** The text to paste so that it is a plain prompt, and never one of the CLI's commands. */
   promptToPaste(text: string): string;
 

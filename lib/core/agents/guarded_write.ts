@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { delay } from "../../base/async/deadline.ts";
 import { TypedText } from "../../base/text/checked.ts";
+import { glyphs } from "../../base/text/glyphs.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import { parseArguments } from "../../protocol/messages.ts";
 import { refusal } from "../refusals.ts";
@@ -13,6 +14,8 @@ const MAX_WAIT_MS = 5000;
 const RECHECK_MS = 100;
 /** How long the owner's keys can be held up at each step, if the program does not react. */
 const ECHO_MS = 3000;
+/** How much of a command's end must show. Its start may have scrolled away. */
+const TAIL_LENGTH = 8;
 
 const encoder = new TextEncoder();
 const RETURN = encoder.encode("\r");
@@ -27,21 +30,32 @@ function pasted(text: string): Uint8Array {
 
 /**
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
- * the CLI gives it every key, so a dialog that opens meanwhile cannot take that Return.
+ * the CLI gives it every key, so a dialog that opens meanwhile cannot take that Return. After
+ * `signal` aborts, nothing more is begun.
  */
-export async function sendPrompt({ live, cli }: Agent, text: string): Promise<void> {
+export async function sendPrompt(
+  { live, cli }: Agent,
+  text: string,
+  signal?: AbortSignal,
+): Promise<void> {
   if (!live) throw refusal("not-running");
   const { run } = live;
   const { tab } = run;
-  const paste = pasted(cli.promptToPaste(text));
+  const { terminal } = tab;
+  const prompt = cli.promptToPaste(text);
+  const paste = pasted(prompt);
+  const isOnlyOurs = () => cli.isDraftOf(cli.readDraft(terminal.rows(), terminal.cursor), prompt);
   const guard = () =>
     guardPrompt({ ...factsOf(tab), status: run.state.status, showing: run.showing });
-  await whenAllowed(tab, guard, async () => {
+  await whenAllowed(tab, { guard, signal }, async () => {
     const turns = run.turns;
     const wasWorking = run.state.status === "working";
     if (!wasWorking) run.submissions.clear();
+    // A key that was never echoed may yet show, ahead of the paste.
+    const { echoed } = factsOf(tab).lastKey;
     tab.write(paste);
-    await seen(tab, () => run.showing.input === "draft");
+    await seen(tab, () => run.showing.input === "draft" && (echoed || isOnlyOurs()));
+    tab.keys.settle();
     tab.write(RETURN);
     // Waiting for the turn lets the caller go straight on to wait for its end.
     await seen(tab, () => run.showing.input !== "draft");
@@ -49,21 +63,31 @@ export async function sendPrompt({ live, cli }: Agent, text: string): Promise<vo
   });
 }
 
-export function sendToShell(tab: Tab, text: string): Promise<void> {
+export function sendToShell(tab: Tab, text: string, signal?: AbortSignal): Promise<void> {
   const { terminal } = tab;
   const line = text.trimEnd();
+  const shellIsInForeground = () => kernel.process(terminal.pid)?.foreground === terminal.pid;
   const guard = () =>
     guardShell({
       ...factsOf(tab),
       hasUnfinishedLine: tab.hasUnfinishedLine,
       hasLineEditor: tab.hasLineEditor,
       hasPrompt: terminal.cursor.x > 0,
-      shellIsInForeground: kernel.process(terminal.pid)?.foreground === terminal.pid,
+      shellIsInForeground: shellIsInForeground(),
       isMultiline: /[\n\t]/.test(line),
     });
-  return whenAllowed(tab, guard, async () => {
+  return whenAllowed(tab, { guard, signal }, async () => {
     const place = () => JSON.stringify([terminal.cursor, terminal.text()]);
+    const tails = () => glyphs(terminal.text()).split(glyphs(line).slice(-TAIL_LENGTH)).length;
+    const tailsBefore = tails();
     tab.write(terminal.bracketedPaste ? pasted(line) : encoder.encode(checked(line)));
+    if (!factsOf(tab).lastKey.echoed) {
+      // A shell that stalled may only now run the owner's line, whose program must get no Return.
+      tab.hasUnfinishedLine = true;
+      await seen(tab, () => tails() > tailsBefore && shellIsInForeground());
+      tab.hasUnfinishedLine = false;
+      tab.keys.settle();
+    }
     const before = place();
     tab.write(RETURN);
     // The next write must find the command running, not the prompt that it is about to leave.
@@ -72,17 +96,22 @@ export function sendToShell(tab: Tab, text: string): Promise<void> {
   });
 }
 
-function factsOf({ terminal, lastKey, clock }: Tab) {
+function factsOf({ terminal, keys, clock }: Tab) {
   return {
     running: terminal.running,
     bracketedPaste: terminal.bracketedPaste,
-    lastKey: { agoMs: clock.now() - lastKey.at, echoed: lastKey.echoed },
+    lastKey: keys.last(clock.now()),
   };
 }
 
-async function whenAllowed(tab: Tab, guard: () => Verdict, write: () => Promise<void>) {
+async function whenAllowed(
+  tab: Tab,
+  { guard, signal }: { guard(): Verdict; signal?: AbortSignal },
+  write: () => Promise<void>,
+) {
   for (let waited = 0;; waited += RECHECK_MS) {
     const verdict = await tab.inputLane.run(async () => {
+      if (signal?.aborted) throw refusal("withdrawn");
       const verdict = guard();
       if (verdict === "write") await write();
       return verdict;

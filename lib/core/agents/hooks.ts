@@ -33,6 +33,8 @@ export interface HooksOf<Agent> {
   losses(agent: Agent): Promise<Loss>;
   /** Its files are gone, and its record is about to go. */
   deleting(agent: Agent): unknown;
+  /** The owner has removed it, so every grant for it must end. It may be called again. */
+  projectRemoved(repo: string): unknown;
   settingsReloaded(): unknown;
   /** Before any request is served. */
   daemonStarting(): unknown;

@@ -54,10 +54,12 @@ export async function launch(
   };
 
   let run: Run;
+  let mode: Launch["mode"];
   try {
     await hooks.run("beforeLaunch", agent, plan);
     const details = { ...plan, folder, repoSettings, ...detailsOf(host, agent, installed) };
     const args = cli.prepare(details);
+    mode = details.mode;
     const [previous] = tabs.of(agent.id, MAIN_TERMINAL);
     run = new Run(cli, (osc) =>
       tabs.open({
@@ -106,7 +108,7 @@ export async function launch(
     logFault("clearing up after an agent", error);
     return "crashed" as const;
   }).then((ending) => agent.end(ending));
-  agent.live = { run, plan, folder, ended };
+  agent.live = { run, plan, mode, folder, ended };
   agent.setStatus(run.state);
   host.changes.notify();
 }

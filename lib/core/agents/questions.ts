@@ -1,23 +1,31 @@
 /** The questions about agents and their work. Outside text goes only into `facts`. */
-import { block, line } from "../sheets/facts.ts";
+import type { Whereabouts } from "../callers/whereabouts.ts";
+import { block, line, list } from "../sheets/facts.ts";
 import type { Named, Question } from "../sheets/sheets.ts";
 import type { Source } from "../worktrees/sources.ts";
 import type { AgentCli } from "./agent_cli.ts";
 import { type Arrival, arrivalFacts } from "./arrival.ts";
 
+/** `allows` is all that the answer grants, and `wants` the one that the shell asks for now. */
 export function shellAccessQuestion(
   agent: Named,
-  { session, wants }: { session: number; wants: string },
+  { wants, allows, programs, terminal }: Whereabouts & { wants: string; allows: string[] },
 ): Question {
   return {
     agent: agent.id,
     title: "Let a shell control your agents?",
     body:
-      "A program outside Pond wants an agent that it did not start. Allow it only if you have just run a pond command yourself: an agent could be behind it. That terminal session can then read, prompt and stop every agent, until it or the daemon ends.",
+      "A program outside Pond wants an agent that it did not start. Allow it only if you have just run a pond command yourself: an agent could be behind it. Every program in that terminal session can then do all that is listed here, to every agent, until the session or the daemon ends.",
     facts: [
       line("It asks to", wants),
       line("Agent", agent.title),
-      line("Session", String(session)),
+      line("Terminal", terminal ?? "None: it runs in the background"),
+      // A line break in a path must not pass for another program.
+      ...list(
+        "The program, then what started it",
+        programs.map(({ pid, path }) => `${path.replaceAll("\n", " ") || "Unknown"} (pid ${pid})`),
+      ),
+      ...list("It could then, without asking", allows),
     ],
     grants: [{ id: "allow", label: "Allow this shell" }],
     denyLabel: "Don't allow",
@@ -38,7 +46,8 @@ export function newAgentQuestion(
   return {
     agent: asker.id,
     title: "Let this agent start another?",
-    body: `The new agent gets its own worktree and uses your ${cli.shortName} sign-in.`,
+    body:
+      `The new agent uses your ${cli.shortName} sign-in, in the permission mode of the project named here, and with that project's browser origins. A new worktree gets the ignored files that .worktreeinclude names, and the project's setup command runs in it.`,
     facts: [
       line("Asked by", asker.title),
       line("Folder", wanted.repo),

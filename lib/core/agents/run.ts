@@ -43,6 +43,11 @@ export class Run {
     const { terminal } = this.tab;
     this.tab.onKeys = (keys) =>
       this.submissions.type(keys, () => cli.readDraft(terminal.rows(), terminal.cursor));
+    this.tab.keys.readInput = () => {
+      const [rows, { cursor }] = [terminal.rows(), terminal];
+      const kind = cli.readScreen(rows, cursor).input;
+      return { kind, draft: kind === "draft" ? `${cursor.x} ${cli.readDraft(rows, cursor)}` : "" };
+    };
     this.tab.output.listen(() => this.#lookSoon());
     this.tab.terminal.exited.then(() => {
       this.#cancelLook?.();

@@ -9,6 +9,7 @@ import { ownChild } from "../../os/process/children.ts";
 import { refusal } from "../refusals.ts";
 import { Terminal, type TerminalOptions } from "../terminal/terminal.ts";
 import { noteTyping } from "../terminal/turns.ts";
+import { OwnerKeys } from "./owner_keys.ts";
 import type { TerminalTab } from "./views.ts";
 
 // deno-lint-ignore no-control-regex -- focus and mouse reports, which the window sends unasked
@@ -25,7 +26,7 @@ export class Tab {
   readonly output = new Changes();
   /** Held by a guarded write from its check to its Return. The owner's keys wait their turn. */
   readonly inputLane = new Queue();
-  lastKey = { at: -Infinity, echoed: true };
+  readonly keys = new OwnerKeys();
   /** Whether the owner has typed since the last Return or Ctrl-C. */
   hasUnfinishedLine = false;
   /** Whether its program has ever asked for bracketed paste, as a line editor does at its prompt. */
@@ -39,7 +40,7 @@ export class Tab {
     readonly clock: Clock,
   ) {
     const onOutput = () => {
-      this.lastKey.echoed = true;
+      this.keys.look();
       this.hasLineEditor ||= this.terminal.bracketedPaste;
       this.output.notify();
     };
@@ -66,7 +67,7 @@ export class Tab {
       if (keys) {
         noteTyping();
         this.onKeys?.(keys);
-        this.lastKey = { at: this.clock.now(), echoed: false };
+        this.keys.typed(keys, this.clock.now());
         this.hasUnfinishedLine = !ENDS_LINE.test(keys);
       }
       return { written: this.write(bytes) };

@@ -9,7 +9,7 @@ export type Caller =
   | { kind: "owner" }
   | { kind: "agent"; agent: string }
   /** `session` includes when its leader started, since session ids are reused. */
-  | { kind: "shell"; session: string; sessionId: number }
+  | { kind: "shell"; session: string; pid: number }
   | { kind: "nobody" };
 
 export interface Surroundings {
@@ -41,11 +41,11 @@ export function identify(peer: Peer | null, around: Surroundings): Caller {
   return NOBODY;
 }
 
-function shellOf({ session }: ProcessInfo, around: Surroundings): Caller {
+function shellOf({ session, pid }: ProcessInfo, around: Surroundings): Caller {
   const leader = around.process(session);
   // Where the daemon cannot adopt orphans, one of an agent's may still be in the agent's session.
   if (leader && around.terminalOwner(leader) !== undefined) return NOBODY;
-  return { kind: "shell", session: `${session}:${leader?.started ?? "ended"}`, sessionId: session };
+  return { kind: "shell", session: `${session}:${leader?.started ?? "ended"}`, pid };
 }
 
 /** Tells callers apart, for limits and sheets. */

@@ -10,7 +10,11 @@ export interface Tool<Remote extends Calls<Remote>, Shape extends z.ZodRawShape 
   description: string;
   input: Shape;
   readOnly: boolean;
-  call(daemon: Channel<Remote>, args: z.infer<z.ZodObject<Shape>>): Promise<string | ToolContent[]>;
+  /** Calls through `daemon` are cancelled when the agent gives up the tool's. */
+  call(
+    daemon: Pick<Channel<Remote>, "call">,
+    args: z.infer<z.ZodObject<Shape>>,
+  ): Promise<string | ToolContent[]>;
 }
 
 /** Returns a function that only infers a tool's arguments from its `input`. */

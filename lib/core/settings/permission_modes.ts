@@ -2,3 +2,10 @@
 export const PERMISSION_MODES = ["manual", "plan", "accept-edits", "claude-default"] as const;
 
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+/** The user's own settings may allow anything, so they count as the loosest. */
+const BY_LOOSENESS: PermissionMode[] = ["plan", "manual", "accept-edits", "claude-default"];
+
+export function isLooser(mode: PermissionMode, than: PermissionMode): boolean {
+  return BY_LOOSENESS.indexOf(mode) > BY_LOOSENESS.indexOf(than);
+}

@@ -148,6 +148,17 @@ export class Settings {
     return this.#addTo(`git-programs:${common}`, [digest]);
   }
 
+  forgetPrograms(common: string): Promise<void> {
+    return this.set(`git-programs:${common}`, undefined);
+  }
+
+  /** A feature forgets its own settings in the `projectRemoved` hook. */
+  async forgetProject(repo: string): Promise<void> {
+    for (const name of ["permission-mode", "setup", "run", "accepted-commits"]) {
+      await this.set(`${name}:${repo}`, undefined);
+    }
+  }
+
   async forgetAgent(agent: string): Promise<void> {
     for (const name of ["accepted-changes", "manual"]) {
       await this.set(`${name}:${agent}`, undefined);

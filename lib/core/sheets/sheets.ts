@@ -1,7 +1,7 @@
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { MAX_SHEETS, MAX_SHEETS_EACH, SHEET_SECONDS } from "../../base/limits.ts";
-import { refusal, type RefusalCode } from "../refusals.ts";
+import { refusal } from "../refusals.ts";
 import type { FeedEntry } from "../store/feed.ts";
 
 export interface Sheet {
@@ -47,8 +47,14 @@ interface SheetNeeds {
 interface Open {
   sheet: Sheet;
   asker: string;
-  settle(answer: { grant: string } | { refusal: RefusalCode }): void;
+  settle(answer: { grant: string } | { refusal: keyof typeof ENDINGS }): void;
 }
+
+const ENDINGS = {
+  "denied": "You said no.",
+  "no-answer": "There was no answer.",
+  "withdrawn": "It was withdrawn.",
+};
 
 /** The one way to ask the owner. Anything but a grant in time is a no. */
 export class Sheets {
@@ -66,7 +72,7 @@ export class Sheets {
     await this.host.ensureWindow().catch(() => {
       throw refusal("cannot-ask");
     });
-    if (asker.signal.aborted) throw refusal("no-answer");
+    if (asker.signal.aborted) throw refusal("withdrawn");
     const openedByOwner = asker.key === "owner";
     const own = [...this.#open.values()].filter((open) => open.asker === asker.key);
     if (!openedByOwner && (own.length >= MAX_SHEETS_EACH || this.#open.size >= MAX_SHEETS)) {
@@ -77,28 +83,34 @@ export class Sheets {
     const deadline = new Date(clock.now() + ms).toISOString();
     const sheet = { ...question, id: crypto.randomUUID(), openedByOwner, deadline };
     const { promise, resolve, reject } = Promise.withResolvers<string>();
-    const expire = () => settle({ refusal: "no-answer" });
-    const cancelTimer = clock.after(ms, expire);
+    const withdraw = () => settle({ refusal: "withdrawn" });
+    const cancelTimer = clock.after(ms, () => settle({ refusal: "no-answer" }));
     const settle: Open["settle"] = (answer) => {
       cancelTimer();
-      asker.signal.removeEventListener("abort", expire);
+      asker.signal.removeEventListener("abort", withdraw);
       this.#open.delete(sheet.id);
       if ("grant" in answer) {
         const { label } = sheet.grants.find(({ id }) => id === answer.grant)!;
         note(sheet.agent, "grant", `${sheet.title} You chose “${label}”.`);
         resolve(answer.grant);
       } else {
-        const how = answer.refusal === "denied" ? "You said no." : "There was no answer.";
-        note(sheet.agent, "refusal", `${sheet.title} ${how}`);
+        note(sheet.agent, "refusal", `${sheet.title} ${ENDINGS[answer.refusal]}`);
         reject(refusal(answer.refusal));
       }
       changes.notify();
     };
-    asker.signal.addEventListener("abort", expire);
+    asker.signal.addEventListener("abort", withdraw);
     this.#open.set(sheet.id, { sheet, asker: asker.key, settle });
     note(sheet.agent, "request", `Asked you: ${sheet.title}`);
     changes.notify();
     return promise;
+  }
+
+  /** For when what some sheets ask about has been taken back. Their askers are refused. */
+  withdraw(isMoot: (sheet: Sheet) => boolean): void {
+    for (const { sheet, settle } of this.#open.values()) {
+      if (isMoot(sheet)) settle({ refusal: "withdrawn" });
+    }
   }
 
   answer(id: string, grant: string | null): void {

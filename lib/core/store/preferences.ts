@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../base/limits.ts";
-import { AgentId } from "../../base/text/checked.ts";
+import { AgentId, Path } from "../../base/text/checked.ts";
 import { troubleOf } from "../../base/trouble.ts";
 
 /** Choices that grant nothing, so they need no seal. */
@@ -19,6 +19,12 @@ export const PREFERENCES = {
   diffLayout: z.enum(["unified", "split"]),
 };
 
+/** What was typed into the form for a new agent, and has no agent yet. It is only ever shown. */
+export const Unstarted = z.array(z.object({
+  draft: z.record(z.enum(["repo", "prompt", "title", "source", "from"]), z.string()),
+  failure: z.string().nullable(),
+}));
+
 const Stored = z.object({
   theme: PREFERENCES.theme.catch("system"),
   fontSize: PREFERENCES.fontSize.catch(DEFAULT_FONT_SIZE),
@@ -26,9 +32,12 @@ const Stored = z.object({
   diffLayout: PREFERENCES.diffLayout.catch("unified"),
   selected: AgentId.nullable().catch(null),
   dark: z.boolean().catch(true),
+  /** Projects whose grants are still to be ended. Naming one here can only take away. */
+  removed: z.array(Path).catch([]),
+  unstarted: Unstarted.catch([]),
 });
 
-type Values = Preferences & { selected: string | null; dark: boolean };
+type Values = z.infer<typeof Stored>;
 
 /** The window's choices that grant nothing, and what it showed last. */
 export class PreferenceStore {

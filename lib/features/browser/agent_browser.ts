@@ -46,6 +46,8 @@ export class AgentBrowser {
   /** Aborts the actions that have been asked for so far. */
   #turn = new AbortController();
   #asker: Asker | null = null;
+  /** The granted origin that an open sheet is about. */
+  #confirming: string | null = null;
   #cancelIdle = () => {};
   #cancelStuck = () => {};
 
@@ -84,9 +86,11 @@ export class AgentBrowser {
     const { host } = this.host;
     const place = { kind: "Site", name: origin } as const;
     this.#cancelStuck();
+    this.#confirming = this.access.granted.includes(origin) ? origin : null;
     try {
       await host.ask(consequenceQuestion(host.agent(this.agent.id), { label, place, crop }), asker);
     } finally {
+      this.#confirming = null;
       if (this.#asker === asker) this.#watchForStuck();
     }
   }
@@ -125,6 +129,9 @@ export class AgentBrowser {
   /** Cuts off what is no longer granted. */
   async applyGrants(): Promise<void> {
     const { context } = this;
+    if (this.#confirming && !this.access.granted.includes(this.#confirming)) {
+      this.#abortActions(refusal("browser-blocked"));
+    }
     this.host.host.changed();
     await context?.ready
       .then(() => context.link.call("keep", { context: context.id, granted: this.access.granted }))

@@ -4,7 +4,7 @@ import { AGENT, anAgent, type CallsOf, command, owners, repo } from "../../core/
 import type { Feature } from "../../core/feature.ts";
 import { BrowserAction, OwnerInput } from "./actions.ts";
 import { type BrowserNeeds, browsersFor } from "./for_daemon.ts";
-import { originsOf } from "./settings.ts";
+import { originsOf, setOrigins } from "./settings.ts";
 
 const origin = checked.WebUrl;
 
@@ -67,6 +67,7 @@ export function browserFeature(host: BrowserNeeds) {
   return {
     commands,
     hooks: {
+      projectRemoved: (repo) => setOrigins(settings, repo, []),
       settingsReloaded: () => browsers.applyGrants(),
       daemonStopping: () => browsers.close(),
     },

@@ -7,17 +7,18 @@ import { MAX_WAIT_SECONDS } from "./limits.ts";
 
 const DESCRIPTIONS: Record<ActionName, string> = {
   navigate:
-    "Open a page in your own browser, which your owner can watch. Your port block ($POND_PORT and the nine after it) and localhost ports that your processes listen on are open to you; any other origin asks your owner. Then take a snapshot.",
+    "Open a page in your own browser, which your owner can watch. Your port block ($POND_PORT and the nine after it) and localhost ports that your processes listen on are open to you, as are the origins that your owner has granted; any other asks your owner. Then take a snapshot.",
   history: "Go back, go forward or reload.",
   snapshot:
     "Read the page as an accessibility tree. Controls carry references such as [e12] for the other browser tools, which last as long as their elements.",
   click:
-    "Click an element. Away from localhost, a control that sends, buys or deletes asks your owner first.",
+    "Click an element. Away from localhost, your owner is asked first if its label suggests that it sends, buys or deletes. Any other click just happens.",
   hover: "Move the pointer over an element.",
   type:
-    "Fill in a field. Away from localhost, password fields are refused: ask your owner to take over the browser and sign in.",
+    "Fill in a field, and submit its form if you say so. The site gets the text. Away from localhost, password fields are refused: ask your owner to take over the browser and sign in.",
   select: "Choose options in a native list.",
-  keys: "Press keys one after another, wherever the focus is.",
+  keys:
+    "Press keys one after another, wherever the focus is. They can press buttons and submit forms, and ask your owner as a click would.",
   scroll:
     "Scroll the page, or the area that holds an element. With an element and no distance, bring it into view.",
   wait:
@@ -28,8 +29,10 @@ const DESCRIPTIONS: Record<ActionName, string> = {
   failed_requests:
     "List the requests that failed, were blocked or got an error status since the last navigation.",
   tabs: "List your tabs, after selecting or closing one if you give its number.",
-  dialog: "Accept or dismiss the page's alert, confirm or prompt dialog.",
-  upload: "Give files from your worktree to a file field, or to a button that opens one.",
+  dialog:
+    "Accept or dismiss the page's alert, confirm or prompt dialog. Accepting may confirm what the page was about to do.",
+  upload:
+    "Give files from your worktree to a file field, or to a button that opens one. The site can read them at once, and your owner is not asked.",
 };
 
 const READ_ONLY: ActionName[] = ["snapshot", "wait", "screenshot", "console", "failed_requests"];

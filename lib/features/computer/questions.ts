@@ -36,7 +36,7 @@ function blindQuestion(
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",
     body:
-      "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes.",
+      "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes. Your answer covers all that it does in this window, for as long as it has the app.",
     facts: [line("Agent", agent.title), appLine(app), ...picture(crop)],
     grants: [{ id: "allow", label: "Allow in this window" }],
     denyLabel: "Don't allow",

@@ -48,6 +48,13 @@ export function friendsFeature(needs: FriendsNeeds) {
       },
       progress: (agent, text) => reports.progress(agent, text),
       pushed: (agent) => reports.pushed(agent),
+      projectRemoved: (repo) =>
+        friends.choices.change((choices) => {
+          choices.sync = choices.sync.filter((other) => other !== repo);
+          for (const rules of Object.values(choices.groups)) {
+            rules.auto = rules.auto.filter((auto) => auto.repo !== repo);
+          }
+        }, { isSafer: true }),
       settingsReloaded: () => friends.choices.sealPending().catch(() => {}),
     },
     state: () => ({ friends: friendsState(host) }),

@@ -11,6 +11,7 @@ import { commitAll, mergeLocally, updateFromBase } from "./local.ts";
 import { MarkKeeper } from "./mark_keeper.ts";
 import { pushAndDraft } from "./push.ts";
 import { refusal } from "./refusals.ts";
+import { forgetRuns } from "./settings.ts";
 
 export type ShipCalls = CallsOf<ReturnType<typeof shipFeature>["commands"]>;
 
@@ -112,7 +113,10 @@ export function shipFeature(host: ShipHost) {
   };
   const feature = {
     commands,
-    hooks: { turnEnded: (agent) => window.isOpen && renewMarks(agent) },
+    hooks: {
+      turnEnded: (agent) => window.isOpen && renewMarks(agent),
+      projectRemoved: (repo) => forgetRuns(host.settings, repo),
+    },
     /** Null until they are known, and whenever they could not be found. */
     agentState: (agent) => ({ marks: marks.of(agent) }),
   } satisfies Feature;

@@ -6,9 +6,11 @@ const MAX_KEPT_LENGTH = 32_000;
 /** By path: a hash, and the text if there is one to compare with. */
 export type HookFiles = Record<string, { id: string; text?: string }>;
 
+const ACTIONS = ["commit", "push"] as const;
+
 interface Place {
   repo: string;
-  action: string;
+  action: (typeof ACTIONS)[number];
 }
 
 /** Sealed, since an agent that can edit a hook could otherwise edit the record of it too. */
@@ -26,4 +28,8 @@ export async function noteRun(settings: Settings, place: Place, files: HookFiles
   });
   if (kept === JSON.stringify(lastRun(settings, place))) return;
   await settings.set(`ran-hooks:${place.action}:${place.repo}`, kept);
+}
+
+export async function forgetRuns(settings: Settings, repo: string): Promise<void> {
+  for (const action of ACTIONS) await settings.set(`ran-hooks:${action}:${repo}`, undefined);
 }

@@ -14,7 +14,7 @@ export async function followSkillServers(
   client: Channel<SkillCalls>,
 ): Promise<void> {
   let running: SkillServers | undefined;
-  const offer = offerSkillTools(server, (name, args) => running!.call(name, args));
+  const offer = offerSkillTools(server, (...call) => running!.call(...call));
   for (let after: string | null = null;;) {
     const next = await nextServers(client, after);
     offer([]);

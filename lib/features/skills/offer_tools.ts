@@ -21,7 +21,8 @@ export function offerSkillTools(
         name,
         // The skill's server checks the arguments. Its schema is only passed on.
         { description, inputSchema: z.looseObject({}).meta({ ...inputSchema, id: undefined }) },
-        (args: Record<string, unknown>) => call(name, args),
+        (args: Record<string, unknown>, { signal }: { signal: AbortSignal }) =>
+          call(name, args, signal),
       )
     );
   };

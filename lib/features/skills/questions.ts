@@ -12,7 +12,7 @@ export function skillQuestion(
     agent: agent.id,
     title: hasChanged ? "This skill has changed. Use it?" : "Use this skill?",
     body:
-      "Its commands run in a sandbox, with no network and nothing of your home folder. It can still read this project, secrets in it included, and edit it. Review what it writes as you would a stranger's pull request.",
+      "Its commands run in a sandbox, with no network and nothing of your home folder. It can still read this project, secrets in it included, and edit it. Review what it writes as you would a stranger's pull request. Your answer holds in every project, whenever you type its #name, until its content changes.",
     facts: [
       line("Skill", skill.name),
       line("It says", skill.description),

@@ -23,7 +23,8 @@ export interface SkillServers {
   tools: SkillTool[];
   /** The names of the servers that did not start. */
   failed: string[];
-  call(name: string, args: Record<string, unknown>): Promise<CallToolResult>;
+  /** Its server is told when `signal` aborts. */
+  call(name: string, args: Record<string, unknown>, signal?: AbortSignal): Promise<CallToolResult>;
   close(): Promise<void>;
 }
 
@@ -46,13 +47,13 @@ export async function startSkillServers(
       { name, description, inputSchema }
     )),
     failed: servers.filter((_, index) => !started[index]).map(({ name }) => name),
-    async call(name, args) {
+    async call(name, args, signal) {
       try {
         const { client, tool } = routes.get(name)!;
         const { content, isError } = await client.callTool(
           { name: tool.name, arguments: args },
           undefined,
-          { timeout: CALL_TIMEOUT_MS },
+          { timeout: CALL_TIMEOUT_MS, signal },
         ) as CallToolResult;
         return { content, isError };
       } catch {

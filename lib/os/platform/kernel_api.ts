@@ -31,6 +31,10 @@ export interface Kernel {
   adoptOrphans(): boolean;
   /** Waits until a child has ended, and leaves it unreaped. False if there is no child to wait for. */
   childEnded(): Promise<boolean>;
+  /** The file that a process runs, or "" if that cannot be read. */
+  programOf(pid: number): string;
+  /** The device of its controlling terminal, or null if it has none. */
+  terminalOf(pid: number): string | null;
   reap(pid: number): void;
   /** Keeps this process's memory from debuggers and, where children would not inherit that, dumps. */
   protectMemory(): void;

@@ -14,6 +14,7 @@ const INFO = {
   status: 4,
   parent: 16,
   group: 100,
+  terminal: 108,
   foreground: 112,
   startSeconds: 120,
   startMicroseconds: 128,
@@ -36,6 +37,9 @@ const KERN_PROC = 14;
 const KERN_PROC_PID = 1;
 const PT_DENY_ATTACH = 31;
 const WNOHANG = 1;
+const NODEV = -1;
+const S_IFCHR = 0o020000;
+const PROC_PIDPATHINFO_MAXSIZE = 4096;
 const MAX_PIDS = 100_000;
 
 export function darwinKernel(): Kernel {
@@ -43,6 +47,8 @@ export function darwinKernel(): Kernel {
     getsockopt: { parameters: ["i32", "i32", "i32", "buffer", "buffer"], result: "i32" },
     getsid: { parameters: ["i32"], result: "i32" },
     proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
+    proc_pidpath: { parameters: ["i32", "buffer", "u32"], result: "i32" },
+    devname: { parameters: ["i32", "u16"], result: "pointer" },
     proc_listallpids: { parameters: ["buffer", "i32"], result: "i32" },
     sysctl: {
       parameters: ["buffer", "u32", "buffer", "buffer", "pointer", "usize"],
@@ -119,6 +125,16 @@ export function darwinKernel(): Kernel {
     // macOS has no subreaper: launchd adopts every orphan, so none is waited for.
     adoptOrphans: () => false,
     childEnded: () => Promise.resolve(false),
+    programOf(pid) {
+      const path = new Uint8Array(PROC_PIDPATHINFO_MAXSIZE);
+      const length = libc.proc_pidpath(pid, path, path.length);
+      return new TextDecoder().decode(path.subarray(0, Math.max(0, length)));
+    },
+    terminalOf(pid) {
+      const device = pidInfo(pid)?.getInt32(INFO.terminal, true) ?? NODEV;
+      const name = device === NODEV ? null : libc.devname(device, S_IFCHR);
+      return name && `/dev/${Deno.UnsafePointerView.getCString(name)}`;
+    },
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
     protectMemory: () => void libc.ptrace(PT_DENY_ATTACH, 0, null, 0),
     isSignedLikeUs,

@@ -15,6 +15,7 @@ const WEXITED = 4;
 const WNOWAIT = 0x1000000;
 const SIGINFO_BYTES = 128;
 const ENOPROTOOPT = 92;
+const PTS_MAJOR = 136;
 const MAX_POLLS = 1000;
 
 export function linuxKernel(): Kernel {
@@ -81,6 +82,15 @@ export function linuxKernel(): Kernel {
     argumentsOf: (pid) => proc.text(`${pid}/cmdline`).split("\0").filter(Boolean),
     adoptOrphans: () => libc.prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n) === 0,
     childEnded: async () => await libc.waitid(P_ALL, 0, childInfo, WEXITED | WNOWAIT) === 0,
+    programOf: (pid) => proc.link(`${pid}/exe`) || proc.text(`${pid}/comm`).trim(),
+    terminalOf(pid) {
+      const stat = proc.text(`${pid}/stat`);
+      // Field 7, whose minor number lies on both sides of the major.
+      const device = Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[4]);
+      if (!device) return null;
+      const [major, minor] = [(device >> 8) & 0xfff, (device & 0xff) | ((device >>> 20) << 8)];
+      return major === PTS_MAJOR ? `/dev/pts/${minor}` : `/dev/char/${major}:${minor}`;
+    },
     reap: (pid) => void libc.waitpid(pid, null, WNOHANG),
     protectMemory: () => void libc.prctl(PR_SET_DUMPABLE, 0n, 0n, 0n, 0n),
     isSignedLikeUs: () => true,

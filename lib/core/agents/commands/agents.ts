@@ -108,7 +108,7 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
       access: CONTROL,
       target: "id",
       args: z.object({ id, text: checked.TypedText }),
-      run: ({ id, text }) => sendPrompt(agents.get(id), text),
+      run: ({ id, text }, { asker }) => sendPrompt(agents.get(id), text, asker.signal),
     }),
     "agent.stop": command({
       wants: "stop an agent",

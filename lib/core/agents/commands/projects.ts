@@ -3,15 +3,13 @@ import * as checked from "../../../base/text/checked.ts";
 import { owners, repo } from "../../callers/command.ts";
 import { branchNames, defaultBranch } from "../../git/repository.ts";
 import { checkouts } from "../../git/worktree.ts";
-import { refusal } from "../../refusals.ts";
 import { PERMISSION_MODES } from "../../settings/permission_modes.ts";
 import { completeFolders } from "../../worktrees/complete_folders.ts";
 import { suggestCommands } from "../../worktrees/suggestions.ts";
-import type { LifecycleHost } from "../host.ts";
+import { type RemovalHost, removeProject } from "../remove_project.ts";
 
-export function projectCommands(
-  { agents, projects, settings }: Pick<LifecycleHost, "agents" | "projects" | "settings">,
-) {
+export function projectCommands(host: RemovalHost) {
+  const { agents, projects, settings } = host;
   return {
     /** `repo` may be any folder inside the repository, and may start with "~/". */
     "project.add": owners("add a project", z.object({ repo }), async ({ repo }) => {
@@ -19,13 +17,11 @@ export function projectCommands(
       projects.add(folder);
       return { repo: folder };
     }),
-    /** Only for a project with no agents. It touches no file. */
-    "project.remove": owners("remove a project", z.object({ repo }), ({ repo }) => {
-      if (agents.all.some(({ record }) => record.repo === repo)) {
-        throw refusal("project-in-use");
-      }
-      projects.remove(repo);
-    }),
+    "project.remove": owners(
+      "remove a project",
+      z.object({ repo }),
+      ({ repo }) => removeProject(host, repo),
+    ),
     "project.branches": owners("list branches", z.object({ repo }), async ({ repo }) => {
       const { git } = await projects.describe(repo);
       return { default: (await defaultBranch(git)).name, branches: await branchNames(git) };

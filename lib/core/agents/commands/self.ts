@@ -42,8 +42,12 @@ export function selfCommands(
       wants: "open a terminal",
       access: AGENT,
       args: z.object({ title: checked.Title.optional() }),
-      run: async ({ title }, { caller }) =>
-        (await extraShell(host, agents.calling(caller), title)).view,
+      run: async ({ title }, { caller, asker }) => {
+        const tab = await extraShell(host, agents.calling(caller), title);
+        if (!asker.signal.aborted) return tab.view;
+        await tabs.close(tab);
+        throw refusal("withdrawn");
+      },
     }),
     "self.terminal.list": command({
       wants: "list its terminals",
@@ -64,7 +68,8 @@ export function selfCommands(
       wants: "write to a terminal",
       access: AGENT,
       args: inTerminal.extend({ text: checked.TypedText }),
-      run: ({ terminal, text }, { caller }) => sendToShell(ownTab(caller, terminal), text),
+      run: ({ terminal, text }, { caller, asker }) =>
+        sendToShell(ownTab(caller, terminal), text, asker.signal),
     }),
     "self.terminal.close": command({
       wants: "close a terminal",
