@@ -8,7 +8,7 @@ export class Setting {
 
   constructor(private store: SealedStore, private path: string) {}
 
-  /** Opens the seal again unless it was on and its file has not been touched. */
+  /** Opens the seal again unless it was on and its files have not been touched. */
   async verify(): Promise<boolean> {
     const stamp = this.#stamp();
     if (this.isOn && stamp === this.#verified) return true;
@@ -20,11 +20,13 @@ export class Setting {
   }
 
   #stamp(): string {
-    try {
-      const { ino, size, ctime } = Deno.statSync(this.path);
-      return `${ino} ${size} ${ctime?.getTime()}`;
-    } catch {
-      return "missing";
-    }
+    return [this.path, this.store.withdrawals.path].map((path) => {
+      try {
+        const { ino, size, ctime } = Deno.statSync(path);
+        return `${ino} ${size} ${ctime?.getTime()}`;
+      } catch {
+        return "missing";
+      }
+    }).join();
   }
 }

@@ -7,6 +7,7 @@ import type { Agent, Hooks } from "./agents/agent.ts";
 import type { LifecycleHost } from "./agents/host.ts";
 import type { Lifecycle } from "./agents/lifecycle.ts";
 import type { Command } from "./callers/command.ts";
+import type { KeyringAccount } from "./settings/keyring.ts";
 import type { Notice } from "./settings/notice.ts";
 import type { SealedStore } from "./settings/sealed_store.ts";
 
@@ -33,6 +34,9 @@ export interface Core extends LifecycleHost {
   env: Environment;
   database: DatabaseSync;
   store: SealedStore;
+  keyring: KeyringAccount;
+  /** The ids of the notices that the owner has closed. */
+  dismissed: Set<string>;
   lifecycle: Lifecycle;
   window: OwnerWindow;
   /** Starts `pond service NAME`, with the proxy and certificates of `login`. */

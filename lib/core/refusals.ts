@@ -41,6 +41,10 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "link-failed": failed("No browser could be started. On Linux, install xdg-utils."),
   "keyring-unavailable": failed("The keyring is locked or missing. Unlock it and try again."),
+  "keyring-twice": failed(
+    "The keyring shows two entries for this Pond folder. Close one of its databases, or delete the older entry.",
+  ),
+  "key-not-lost": failed("The keyring has not said that the key is missing. Try it again first."),
   "sealed-full": failed("The sealed settings are full at 4 MiB. Remove something first."),
 
   "terminal-failed": failed(

@@ -36,6 +36,7 @@ TEST_NEEDS=(
   "bin:xclip xclip xclip xclip -"
   "bin:dbus-daemon dbus dbus-daemon dbus -"
   "bin:gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring -"
+  "bin:keepassxc keepassxc keepassxc keepassxc -"
 )
 BENCH_NEEDS=("bin:tmux tmux tmux tmux tmux")
 

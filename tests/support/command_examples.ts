@@ -113,6 +113,7 @@ export const EXPECTED = {
   "settings.claudePath": {},
   "settings.updateCheck": {},
   "settings.reload": {},
+  "settings.chooseKey": { passes: "key-not-lost" },
   "agent.stop": { shell: "asks" },
   "agent.archive": { shell: "asks" },
   "agent.restore": { shell: "yes" },

@@ -6,8 +6,8 @@ import { eventually } from "./waiting.ts";
 
 const LOGIN = "/org/freedesktop/secrets/collection/login";
 
-/** Starts an unlocked keyring on a bus of the world's own, and points the world at it. */
-export async function startKeyring(world) {
+/** Starts a bus of the world's own, and points the world at it. */
+export async function startBus(world) {
   const address = `unix:path=${world.folder}/keyring-bus`;
   // No service folders, so that nothing can start a prompt or another keyring.
   const config = world.write(
@@ -27,6 +27,12 @@ export async function startKeyring(world) {
       args: ["--session", "--print-reply", `--dest=${destination}`, path, ...call],
       env,
     }).output()).success;
+  return { env, send };
+}
+
+/** Starts an unlocked keyring on such a bus. */
+export async function startKeyring(world) {
+  const { env, send } = await startBus(world);
   let daemon;
   const keyring = {
     async start() {
@@ -62,6 +68,7 @@ export async function startKeyring(world) {
     },
     /** As when it waits on a prompt that nobody answers. */
     freeze: () => Deno.kill(daemon.pid, "SIGSTOP"),
+    thaw: () => Deno.kill(daemon.pid, "SIGCONT"),
     async unlock() {
       await keyring.stop();
       await keyring.start();

@@ -11,7 +11,7 @@ import { openSheet } from "../model/sheets.ts";
 import { agents, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
 import { edit, openNewAgent } from "../new_agent/launches.ts";
-import { noticeAction } from "../parts/notices.tsx";
+import { noticeActions } from "../parts/notices.tsx";
 import { terminalActions } from "../terminal/terminal_actions.ts";
 import { agentActions, isRunning, resume } from "./agent_actions.ts";
 
@@ -51,7 +51,7 @@ export function currentActions(): Action[] {
     ...actionsIn("tools", live),
     ...fleetActions(),
     ...SOURCE_ACTIONS,
-    ...state.value.notices.flatMap((notice) => noticeAction(notice) ?? []),
+    ...state.value.notices.flatMap(noticeActions),
     ...preferenceActions(),
     ...actionsIn("last"),
   ];

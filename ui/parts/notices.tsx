@@ -10,27 +10,29 @@ import { Icon } from "./icon.tsx";
 const REMEDIES = {
   "restart": { label: "Restart Pond", command: "daemon.restart" },
   "retry-keyring": { label: "Try the keyring again", command: "settings.reload" },
+  "choose-key": { label: "Review the key", command: "settings.chooseKey" },
 } as const;
 
-export function noticeAction({ id, action }: Notice): Action | null {
-  const remedy = action && REMEDIES[action];
-  if (!remedy) return null;
-  const run = () => attempt(call(remedy.command, {}));
-  return { id: `notice-${id}`, label: remedy.label, icon: "alert", run };
+export function noticeActions({ id, action, otherAction }: Notice): Action[] {
+  return [action, otherAction].flatMap((name) => name ?? []).map((name) => {
+    const { label, command } = REMEDIES[name];
+    const run = () => attempt(call(command, {}));
+    return { id: `notice-${id}-${name}`, label, icon: "alert", run };
+  });
 }
 
 export function Notices(): JSX.Element {
   return (
     <div role="status">
       {state.value.notices.map((notice) => {
-        const action = noticeAction(notice);
+        const actions = noticeActions(notice);
         return (
           <div key={notice.id} class={notice.isNews ? "bar" : "bar warning"}>
             <Icon name={notice.isNews ? "pond" : "alert"} />
             <p>{notice.text}</p>
-            {action && (
-              <button type="button" class="button" onClick={action.run}>{action.label}</button>
-            )}
+            {actions.map(({ id, label, run }) => (
+              <button key={id} type="button" class="button" onClick={run}>{label}</button>
+            ))}
             {notice.dismissible && (
               <IconButton
                 icon="close"

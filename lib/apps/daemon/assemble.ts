@@ -63,7 +63,8 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   const records = new AgentRecords(database);
   const feed = new Feed(database, clock);
   const preferences = new PreferenceStore(database);
-  const store = new SealedStore(home.sealed, keyringEntry(home.root));
+  const keyring = keyringEntry(home.root);
+  const store = new SealedStore(home.sealed, keyring);
   const dismissed = new Set<string>();
   const shellRights = new ShellRights();
 
@@ -113,7 +114,9 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   const features: readonly Feature[] = featuresOf({
     ...host,
     database,
+    dismissed,
     env,
+    keyring,
     store,
     window,
     lifecycle: lifecycleOf(host),

@@ -16,6 +16,7 @@ import { skillsFeature } from "../../features/skills/daemon.ts";
 import { SKILLS_NEEDS } from "../../features/skills/host.ts";
 import { UPDATES_NEEDS, updatesFeature } from "../../features/updates/daemon.ts";
 import { DOCTOR_NEEDS, doctorFeature } from "../doctor/daemon.ts";
+import { SEAL_NEEDS, sealKeeper } from "./seal_keeper.ts";
 
 export type Features = ReturnType<typeof featuresOf>;
 
@@ -26,6 +27,7 @@ export function featuresOf(core: Core) {
   const ship = shipFeature(only(SHIP_NEEDS));
   const skills = skillsFeature(only(SKILLS_NEEDS));
   return [
+    sealKeeper(only(SEAL_NEEDS)),
     claudeFeature(only(CLAUDE_NEEDS)),
     archiveFeature(only(ARCHIVE_NEEDS)),
     ship,

@@ -30,7 +30,6 @@ export interface OwnHost extends
     | "changes"
     | "feed"
     | "home"
-    | "hooks"
     | "install"
     | "loginShell"
     | "settings"
@@ -44,7 +43,7 @@ export interface OwnHost extends
 }
 
 export function ownCommands(host: OwnHost) {
-  const { agents, changes, feed, home, hooks, install, loginShell, settings, sheets, tabs } = host;
+  const { agents, changes, feed, home, install, loginShell, settings, sheets, tabs } = host;
   const { dismissed, preferences, shutDown, window } = host;
 
   return {
@@ -155,10 +154,5 @@ export function ownCommands(host: OwnHost) {
       z.object({ enabled: z.boolean() }),
       ({ enabled }) => settings.setAssistiveGrants(enabled),
     ),
-    /** Tries a locked or missing keyring again. */
-    "settings.reload": owners("reload the settings", none, async () => {
-      await settings.reload();
-      await hooks.run("settingsReloaded");
-    }),
   };
 }

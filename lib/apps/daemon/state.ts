@@ -90,7 +90,6 @@ export function stateOf(sources: StateSources): State {
   const unsaved = agents.all.find((agent) => agent.unsaved)?.unsaved;
   const notices = [
     unsaved && unsavedNotice(unsaved),
-    settings.notice,
     install.isOutdated && UPGRADED,
     ...features.map((feature) => feature.notice?.()),
   ];

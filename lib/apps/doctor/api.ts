@@ -13,7 +13,9 @@ export interface DaemonFacts {
   claude: ClaudeFound;
   /** An older daemon does not say. */
   shell?: Pick<Login, "gap">;
-  seal: "sealed" | "rejected" | "unavailable" | "newer";
+  seal: "sealed" | "rejected" | "keyless" | "unavailable" | "newer";
+  /** Whether the daemon has just read its own entry in the keyring. */
+  hasKey?: boolean;
   computerUse: boolean;
   /** What would keep it from saving, or from starting an agent. An older daemon does not say. */
   trouble?: Failure | null;

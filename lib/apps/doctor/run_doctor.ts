@@ -31,7 +31,7 @@ export async function runDoctor({ home, root, env, has }: Invocation): Promise<O
     kernel: () => checkKernel({ root, env }),
     terminal: () => checkTerminal({ root, env }),
     webview: async () => checkWebview({ root, env }, (await visit)?.status),
-    keyring: () => checkKeyring({ root, env }),
+    keyring: async () => checkKeyring({ root, env }, await facts()),
     settings: async () => checkSettings(await facts()),
     gh: async () => checkGh(await login()),
     browser: () => checkBrowser(env),

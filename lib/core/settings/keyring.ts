@@ -1,39 +1,80 @@
 import { createHash } from "node:crypto";
-import { AsyncEntry } from "@napi-rs/keyring";
-import { deadline } from "../../base/async/deadline.ts";
 import { refusal } from "../refusals.ts";
+import { type Call, callKeyring, type Outcome } from "./keyring_thread.ts";
 
-/** A locked keyring answers only when the user unlocks it, which may be never. */
-const KEYRING_TIMEOUT_MS = 3000;
+/** How long a person has to answer the keyring's dialog. */
+const DIALOG_TIMEOUT_MS = 10 * 60_000;
+/** A "no" or a "nothing" that took longer than this came from a person. */
+const PERSON_MS = 1500;
 
-/** One secret. Both calls reject when the keyring is locked or missing. */
+const REFUSED = /dismissed|locked/i;
+const STALLED = /did not receive a reply/i;
+const AMBIGUOUS = /is matched by/i;
+
+/** One secret. A call waits while the keyring asks its user, and rejects if it is locked or missing. */
 export interface KeyringEntry {
+  /** Null says only that the keyring shows no such entry now. */
   read(): Promise<string | null>;
   write(secret: string): Promise<void>;
 }
 
-/** The Pond folder's entry in the Keychain or the Secret Service. */
-export function keyringEntry(pondHome: string): KeyringEntry {
-  const digest = createHash("sha256").update(pondHome).digest("hex");
-  return keyringAccount(`settings-${digest.slice(0, 32)}`);
-}
+/** An entry in the Keychain or the Secret Service, over one connection that is renewed if it breaks. */
+export class KeyringAccount implements KeyringEntry {
+  /** Whether a person turned the last call down, and so would be asked again by the next. */
+  wasDeclined = false;
+  #giveUp?: () => void;
+  #isBroken = false;
 
-export function keyringAccount(account: string): KeyringEntry & { remove(): Promise<unknown> } {
-  // Unpinned, the library falls back to the kernel's key store, which a reboot empties.
-  const open = () => new AsyncEntry("Pond", account, { linux: { store: "secret-service" } });
-  const unavailable = () => refusal("keyring-unavailable");
+  constructor(private account: string) {}
 
-  async function use<T>(call: (entry: AsyncEntry) => Promise<T>): Promise<T> {
-    try {
-      return await deadline(call(open()), KEYRING_TIMEOUT_MS, unavailable);
-    } catch {
-      throw unavailable();
-    }
+  async read(): Promise<string | null> {
+    return await this.#call({ method: "getPassword" }) as string ?? null;
   }
 
-  return {
-    read: async () => await use((entry) => entry.getPassword()) ?? null,
-    write: (secret) => use((entry) => entry.setPassword(secret)),
-    remove: () => use((entry) => entry.deleteCredential()),
-  };
+  async write(secret: string): Promise<void> {
+    await this.#call({ method: "setPassword", secret });
+  }
+
+  async remove(): Promise<void> {
+    await this.#call({ method: "deleteCredential" });
+  }
+
+  /** Fails the call that is waiting. A keyring that ended with its dialog open never answers. */
+  giveUp(): void {
+    this.#giveUp?.();
+  }
+
+  async #call(call: Call): Promise<unknown> {
+    let outcome = await this.#try(call);
+    // A keyring that was restarted no longer knows the connection.
+    if (outcome && this.#isBroken) outcome = await this.#try(call);
+    const { value, error, ms } = outcome ?? { error: "no answer", ms: 0 };
+    const isNo = error ? REFUSED.test(error) : call.method === "getPassword" && !value;
+    this.wasDeclined = isNo && ms > PERSON_MS;
+    if (error) throw refusal(AMBIGUOUS.test(error) ? "keyring-twice" : "keyring-unavailable");
+    return value;
+  }
+
+  /** Null if it was given up. */
+  async #try(call: Call): Promise<Outcome | null> {
+    const { promise, resolve } = Promise.withResolvers<Outcome | null>();
+    const timer = setTimeout(this.#giveUp = () => resolve(null), DIALOG_TIMEOUT_MS);
+    callKeyring({ ...call, account: this.account, anew: this.#isBroken }).then(resolve);
+    const outcome = await promise.finally(() => clearTimeout(timer));
+    const { error } = outcome ?? { error: "no answer" };
+    this.#isBroken = !!error && ![REFUSED, STALLED, AMBIGUOUS].some((kind) => kind.test(error));
+    return outcome;
+  }
+}
+
+/** The entry of the Pond folder at that path. */
+export function keyringEntry(pondHome: string): KeyringAccount {
+  const digest = createHash("sha256").update(pondHome).digest("hex");
+  return new KeyringAccount(`settings-${digest.slice(0, 32)}`);
+}
+
+/** The secrets of all Pond folders. A keyring that asks about each entry gives none. */
+export async function allSecrets(): Promise<string[]> {
+  const { value = [] } = await callKeyring({ method: "findAll" });
+  return (value as { password: string }[]).map(({ password }) => password);
 }

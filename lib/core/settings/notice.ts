@@ -1,9 +1,12 @@
+/** They offer `daemon.restart`, `settings.reload` and `settings.chooseKey`. */
+type Remedy = "restart" | "retry-keyring" | "choose-key";
+
 /** A bar at the top of the window. */
 export interface Notice {
   id: string;
   text: string;
-  /** "restart" offers `daemon.restart`; "retry-keyring" offers `settings.reload`. */
-  action: "restart" | "retry-keyring" | null;
+  action: Remedy | null;
+  otherAction?: Remedy;
   dismissible: boolean;
   /** Nothing is wrong, so it is shown quietly. */
   isNews?: true;

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Changes } from "../../base/async/changes.ts";
 import { Queue } from "../../base/async/queue.ts";
+import { type Failure, Refusal } from "../../base/refusal.ts";
+import { explain } from "../../base/trouble.ts";
 import { isRefusal } from "../refusals.ts";
-import type { Notice } from "./notice.ts";
 import { PERMISSION_MODES, type PermissionMode } from "./permission_modes.ts";
 import type { SealedStore, SealState } from "./sealed_store.ts";
 
@@ -15,46 +16,27 @@ export interface ProjectCommands {
 /** Answers of one kind, for each project or agent. */
 const MAX_REMEMBERED = 200;
 
-const NOTICES: Record<Exclude<SealState, "sealed">, Omit<Notice, "id">> = {
-  rejected: {
-    text:
-      "Pond's safety settings were changed or removed outside Pond, so they are back at their safe values. Check them in Settings.",
-    action: null,
-    dismissible: true,
-  },
-  unavailable: {
-    text:
-      "The keyring is locked or missing. Safety settings are at their safe values, and changes to them last only until Pond's daemon stops.",
-    action: "retry-keyring",
-    dismissible: true,
-  },
-  newer: {
-    text:
-      "A newer Pond saved the safety settings. They are at their safe values here, and changes to them last only until Pond's daemon stops.",
-    action: null,
-    dismissible: true,
-  },
-};
-
 /** The settings that grant or run something. One that is absent has its safe value. */
 export class Settings {
   /** Resolves, within the keyring's time limit, once the values are known. */
   ready: Promise<void>;
-  /** Changes that could not be sealed, which last until the daemon stops. */
-  #unsealed = new Map<string, string | undefined>();
-  #loaded = false;
+  /** What kept the disk from taking a change that is in force. */
+  unsaved: Failure | null = null;
+  /** Changes that are in force and not yet sealed. */
+  #unsealed = new Map<string, { value: string | undefined }>();
   /** Changes and reloads take turns, so that the last change asked for is the one that holds. */
   #turns = new Queue();
 
   constructor(private store: SealedStore, private changes: Changes) {
+    store.withdrawals.setRule("manual", () => "on");
     this.ready = this.reload();
   }
 
+  /** Never rejects. It goes on by itself if the keyring keeps it waiting. */
   reload(): Promise<void> {
     return this.#turns.run(async () => {
-      await this.store.load();
-      this.#loaded = true;
-      for (const [name, value] of [...this.#unsealed]) await this.#save(name, value);
+      if (this.store.isWaiting) return;
+      await this.store.briefly(this.store.open().then(() => this.#seal()).catch(() => {}));
       this.changes.notify();
     });
   }
@@ -63,11 +45,8 @@ export class Settings {
     return this.store.state;
   }
 
-  get notice(): Notice | null {
-    const { state } = this.store;
-    return !this.#loaded || state === "sealed"
-      ? null
-      : { id: `settings-${state}`, ...NOTICES[state] };
+  get hasUnsealed(): boolean {
+    return this.#unsealed.size > 0;
   }
 
   permissionMode(repo: string): PermissionMode {
@@ -168,18 +147,24 @@ export class Settings {
   /** For a safe value that is not also the default. Call it while the daemon is being put together. */
   whenRejected(name: string, value: string): void {
     this.store.whenRejected.set(name, value);
+    this.store.withdrawals.setRule(name, () => value);
+  }
+
+  /** For the names that start with `kind` and a colon, if removing one would allow more. */
+  neverWithdraw(kind: string): void {
+    this.store.withdrawals.setRule(kind, (sealed) => sealed);
   }
 
   /** Each feature has its own names, in its `settings.ts`. */
   get(name: string): string | undefined {
-    return this.#unsealed.has(name) ? this.#unsealed.get(name) : this.store.get(name);
+    return (this.#unsealed.get(name) ?? { value: this.store.get(name) }).value;
   }
 
   set(name: string, value: string | undefined): Promise<void> {
     return this.#turns.run(async () => {
-      if (value === undefined && this.store.state === "sealed" && !this.get(name)) return;
+      const isAbsent = this.store.isKnown && this.seal !== "rejected" && !this.get(name);
+      if (value === undefined && isAbsent && !this.#unsealed.has(name)) return;
       await this.#save(name, value);
-      this.changes.notify();
     });
   }
 
@@ -195,13 +180,58 @@ export class Settings {
     });
   }
 
+  /** A change holds at once. Without its seal a grant ends with the daemon, and nothing else does. */
   async #save(name: string, value: string | undefined): Promise<void> {
+    const { store } = this;
+    const mayTighten = this.#mayTighten(name, value);
+    const [earlier, change] = [this.#unsealed.get(name), { value }];
+    this.#unsealed.set(name, change);
     try {
-      await this.store.set(name, value);
-      this.#unsealed.delete(name);
+      if (!store.isWaiting) {
+        await store.briefly(store.canSave ? this.#seal() : store.open().then(() => this.#seal()));
+      }
+      if (mayTighten && this.#unsealed.has(name)) await store.withdrawals.add(name);
     } catch (error) {
-      if (!isRefusal(error, "keyring-unavailable", "data-newer")) throw error;
-      this.#unsealed.set(name, value);
+      const trouble = explain(error);
+      if (mayTighten && trouble && !isRefusal(error, "sealed-full")) {
+        this.unsaved = trouble.failure;
+        throw new Refusal(trouble.failure, "The change is in force, but is not saved yet.");
+      }
+      if (earlier) this.#unsealed.set(name, earlier);
+      else this.#unsealed.delete(name);
+      throw error;
+    } finally {
+      this.changes.notify();
+    }
+  }
+
+  /** Whether the sealed value could allow something that `value` does not. */
+  #mayTighten(name: string, value: string | undefined): boolean {
+    const { store } = this;
+    const before = store.get(name);
+    const safeValue = store.withdrawals.ruleFor(name);
+    if (safeValue) return value === safeValue(before);
+    if (!store.isKnown) return store.hasFile;
+    const words = value?.split(" ") ?? [];
+    return before !== undefined && before.split(" ").some((word) => !words.includes(word));
+  }
+
+  /** Seals what waits for that. Throws only for what is not the keyring's doing. */
+  async #seal(): Promise<void> {
+    const { store } = this;
+    while (store.canSave && (this.hasUnsealed || store.withdrawals.areApplied)) {
+      const changes = [...this.#unsealed];
+      try {
+        await store.save(changes.map(([name, { value }]) => [name, value]));
+      } catch (error) {
+        if (isRefusal(error, "keyring-unavailable", "keyring-twice", "data-newer")) return;
+        throw error;
+      }
+      for (const [name, change] of changes) {
+        if (this.#unsealed.get(name) === change) this.#unsealed.delete(name);
+      }
+      this.unsaved = null;
+      this.changes.notify();
     }
   }
 }

@@ -2,7 +2,9 @@ import type { Settings } from "../../core/settings/settings.ts";
 
 /** The sealed settings about skills. */
 export class SkillSettings {
-  constructor(private settings: Settings) {}
+  constructor(private settings: Settings) {
+    settings.neverWithdraw("skill");
+  }
 
   /** The hash of the content that the owner last agreed to use. */
   approved(name: string): string | undefined {

@@ -90,8 +90,12 @@ const SEALS: Record<DaemonFacts["seal"], Finding> = {
     "Set them again in Settings.",
   ),
   unavailable: warn(
-    "The daemon did not reach the keyring, so the safety settings last only until it stops.",
-    "Once the keyring works, run `pond daemon restart` on the desktop.",
+    "The daemon did not reach the keyring, so what you allow lasts only until it stops.",
+    "Unlock the keyring, and Pond tries again. If the daemon was started away from the desktop, run `pond daemon restart` there.",
+  ),
+  keyless: warn(
+    "The keyring does not show the key of the safety settings, so no change to them is sealed.",
+    "Open the keyring or database that has it. If the Pond folder was moved or the key is lost, run `pond` and follow the bar.",
   ),
   newer: warn("A newer Pond saved the safety settings, so they are not in use.", "Upgrade Pond."),
 };

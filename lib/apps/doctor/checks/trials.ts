@@ -7,6 +7,7 @@ import { executable } from "../../../os/install/layout.ts";
 import type { Environment } from "../../../os/platform/system.ts";
 import { pondEnvironment } from "../../../os/process/environment.ts";
 import { run } from "../../../os/process/run.ts";
+import type { DaemonFacts } from "../api.ts";
 import { fail, type Finding, ok, REINSTALL, REPORT_IT, warn } from "../finding.ts";
 import { inScratchFolder } from "../scratch.ts";
 import type { TrialName } from "../trials/run_trial.ts";
@@ -54,7 +55,9 @@ export async function checkTerminal(place: Place): Promise<Finding> {
   );
 }
 
-export async function checkKeyring(place: Place): Promise<Finding> {
+/** A trial is a new client, which some keyrings ask the user about, so the daemon's word comes first. */
+export async function checkKeyring(place: Place, facts?: DaemonFacts): Promise<Finding> {
+  if (facts?.hasKey) return ok("It keeps Pond's key.");
   return (await faultsOf("keyring", place))?.length === 0 ? ok("It keeps a secret.") : warn(
     "It is locked or missing, so safety settings do not last and Friends cannot be turned on.",
     "Unlock it. On Linux, install and start gnome-keyring or another Secret Service.",

@@ -138,7 +138,9 @@ export class Friends {
       moved?: boolean;
     },
   ): Promise<void> {
-    if (this.host.store.state === "unavailable") throw refusal("friends-keyring");
+    if (!this.host.store.canSave && this.host.store.state !== "newer") {
+      throw refusal("friends-keyring");
+    }
     const last = this.choices.now;
     // A secret is for one relay, and is not shown to another.
     secret ??= relay === last.relay || moved ? last.secret : undefined;

@@ -73,13 +73,35 @@ export function leaveToOwner(rules: GroupRules, number: number): void {
   rules.held = rules.held.filter((held) => held !== number);
 }
 
+const SWITCHED_OFF = { on: false, reports: false, sync: [] };
+const RULES_OFF = { modes: [{ mode: "off" }], auto: [], agentsMayPost: false };
+
+/** The switches and the ids of the groups that differ. */
+function changedParts(before: Choices, after: Choices): string[] {
+  const partOf = (choices: Choices, part: string) =>
+    JSON.stringify(choices[part as keyof Choices] ?? choices.groups[part]);
+  return [...Object.keys(SWITCHED_OFF), ...Object.keys(after.groups)]
+    .filter((part) => partOf(before, part) !== partOf(after, part));
+}
+
+function withSafePart(sealed: string | undefined, part = ""): string | undefined {
+  const choices: Choices | undefined = sealed && JSON.parse(sealed);
+  if (choices?.format !== FORMAT) return sealed;
+  if (Object.hasOwn(SWITCHED_OFF, part)) {
+    Object.assign(choices, { [part]: SWITCHED_OFF[part as keyof typeof SWITCHED_OFF] });
+  } else if (Object.hasOwn(choices.groups, part)) Object.assign(choices.groups[part], RULES_OFF);
+  return JSON.stringify(choices);
+}
+
 /** A count must outlast a restart, so only a change towards safety holds without its seal. */
 export class SealedChoices {
   #parsed: { text?: string; choices: Choices } = { choices: SAFE };
   #unsealed: Choices | null = null;
   #queue = new Queue();
 
-  constructor(private store: SealedStore, private onChange: () => void) {}
+  constructor(private store: SealedStore, private onChange: () => void) {
+    store.withdrawals.setRule(NAME, withSafePart);
+  }
 
   /** Not to be edited. */
   get now(): Choices {
@@ -108,7 +130,9 @@ export class SealedChoices {
         if (!isSafer || this.store.get(NAME) === undefined) {
           throw isRefusal(error, "keyring-unavailable") ? refusal("friends-keyring") : error;
         }
+        const parts = changedParts(this.now, choices);
         this.#unsealed = choices;
+        await this.store.withdrawals.add(NAME, parts).finally(this.onChange);
       }
       this.onChange();
       return result;

@@ -36,7 +36,10 @@ export class ServiceSlot {
   /** A new service must not read the record while the last one's save is under way. */
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor(private host: SlotNeeds) {}
+  constructor(private host: SlotNeeds) {
+    // It holds the identity, and allows nothing.
+    host.store.withdrawals.setRule(RECORD, (sealed) => sealed);
+  }
 
   get isWanted(): boolean {
     return Boolean(this.#service ?? this.#cancelRestart);
