@@ -2,29 +2,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { startKeyring } from "./support/keyring.ts";
+import { linux, noticesOf, reopen, SAFE, setMode, valuesOf } from "./support/sealed.ts";
 import { worldTest } from "./support/world.ts";
-
-const linux = { linuxOnly: "a private keyring needs D-Bus" };
-const SAFE = { mode: "manual", assistiveGrants: false };
-
-/** Restarts the daemon after `meanwhile`, and returns the owner once the settings have loaded. */
-async function reopen(world, meanwhile = () => {}) {
-  await world.json(["daemon", "stop"]);
-  await meanwhile();
-  const owner = await world.owner();
-  await owner.call("project.add", { repo: world.repo });
-  await owner.call("settings.reload");
-  await owner.call("state.watch");
-  return owner;
-}
-
-const valuesOf = ({ state }) => ({
-  mode: state.projects[0].permissionMode,
-  assistiveGrants: state.assistiveGrants,
-});
-const noticesOf = ({ state }) => state.notices.map(({ id }) => id);
-const setMode = (world, owner, mode) =>
-  owner.call("settings.permissionMode", { repo: world.repo, mode });
 
 worldTest(
   "settings survive a restart, and any tampering reads as the safe values",

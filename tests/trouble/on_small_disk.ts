@@ -5,6 +5,7 @@ import { statfsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { checkFolder } from "../../lib/apps/doctor/checks/daemon.ts";
 import { homeAt } from "../../lib/os/home.ts";
+import { startKeyring } from "../support/keyring.ts";
 import { ended, isAlive } from "../support/waiting.ts";
 import { granted, plain } from "../support/work.ts";
 import { worldTest } from "../support/world.ts";
@@ -43,7 +44,9 @@ function smallDisk(world) {
 worldTest("on a full disk", plain, async (world, t) => {
   const disk = smallDisk(world);
   const { repo } = world;
+  await startKeyring(world);
   const owner = await world.owner();
+  await owner.call("settings.assistiveGrants", { enabled: true });
   const start = (title) => owner.call("agent.new", { repo, title });
   const [running, stopped, archived] = [await start("a"), await start("b"), await start("c")];
   const { id, worktree } = running;
@@ -74,6 +77,8 @@ worldTest("on a full disk", plain, async (world, t) => {
     [calls, "agent.restore", { id: archived.id }],
     [calls, "agent.diff", { id: stopped.id }],
     [calls, "project.add", { repo: other }],
+    [calls, "settings.permissionMode", { repo, mode: "accept-edits" }],
+    [calls, "settings.assistiveGrants", { enabled: false }],
     [calls, "preferences.set", { theme: "dark" }],
     [calls, "review.viewed", { id, path: "done.txt", hash: "0".repeat(32) }],
     [calls, "skill.add", { source: skill }],
@@ -97,6 +102,12 @@ worldTest("on a full disk", plain, async (world, t) => {
     assert.deepEqual(await kept(), before);
   });
 
+  await t.step("a tightening holds though it is not saved, and a grant does not", async () => {
+    const { assistiveGrants, projects, notices } = await owner.call("state.watch");
+    assert.deepEqual([assistiveGrants, projects[0].permissionMode], [false, "manual"]);
+    assert.match(notices.find(({ id }) => id === "settings-unsaved").text, /disk is full/);
+  });
+
   await t.step("the doctor sees it", () => {
     disk.fill();
     const { status, fix } = checkFolder(() => homeAt(world.pondHome));
@@ -110,7 +121,7 @@ worldTest("on a full disk", plain, async (world, t) => {
     const bar = () => owner.state.notices.find(({ id }) => id === "unsaved");
     assert.match((await owner.until(bar)).text, /disk is full/);
     disk.free();
-    await owner.until(() => !bar());
+    await owner.until(() => owner.state.notices.length === 0);
     using database = new DatabaseSync(`${world.pondHome}/state.db`);
     assert.equal(database.prepare("SELECT * FROM agents WHERE id = ?").get(id).ending, "stopped");
   });

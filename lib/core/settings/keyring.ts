@@ -7,7 +7,7 @@ const DIALOG_TIMEOUT_MS = 10 * 60_000;
 /** A "no" or a "nothing" that took longer than this came from a person. */
 const PERSON_MS = 1500;
 
-const REFUSED = /dismissed|locked/i;
+const REFUSED = /dismissed|\blocked/i;
 const STALLED = /did not receive a reply/i;
 const AMBIGUOUS = /is matched by/i;
 

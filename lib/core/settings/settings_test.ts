@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { Changes } from "../../base/async/changes.ts";
+import { PERMISSION_MODES } from "./permission_modes.ts";
 import { SealedStore } from "./sealed_store.ts";
 import { Settings } from "./settings.ts";
 
@@ -13,7 +15,11 @@ async function withSettings({ isLocked }, body) {
     write: (secret) => Promise.resolve(void (keyring.secret = secret)),
   };
   try {
-    await body(new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes()), keyring);
+    await body(
+      new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes()),
+      keyring,
+      folder,
+    );
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }
@@ -31,4 +37,57 @@ Deno.test("a reload does not seal an older change over a newer one", () =>
     keyring.isLocked = false;
     await Promise.all([settings.reload(), settings.setPermissionMode("/repo", "plan")]);
     assert.deepEqual([settings.seal, settings.permissionMode("/repo")], ["sealed", "plan"]);
+  }));
+
+Deno.test("over any locks and restarts, a setting has its last value or its safe one", async () => {
+  const move = fc.constantFrom("lock", "unlock", "hide", "restart", "reload", ...PERMISSION_MODES);
+  await fc.assert(
+    fc.asyncProperty(fc.array(move, { maxLength: 14, size: "max" }), async (moves) => {
+      const folder = Deno.makeTempDirSync();
+      let [secret, is] = [null, "open"];
+      const keyring = {
+        read: () =>
+          is === "locked"
+            ? Promise.reject(new Error("locked"))
+            : Promise.resolve(is === "hidden" ? null : secret),
+        write(next) {
+          assert.equal(is, "open", "it wrote where it could not read");
+          return Promise.resolve(void (secret = next));
+        },
+      };
+      const start = () => new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes());
+      let settings = start();
+      await settings.set("identity", "mine");
+      let allowed = ["manual"];
+      for (const move of [...moves, "unlock", "restart"]) {
+        is = { lock: "locked", unlock: "open", hide: "hidden" }[move] ?? is;
+        if (move === "restart") await (settings = start()).ready;
+        if (move === "restart" && settings.permissionMode("/") === "manual") allowed.push("manual");
+        if (move === "reload") await settings.reload();
+        if (PERMISSION_MODES.includes(move)) {
+          await settings.setPermissionMode("/", move);
+          allowed = [move];
+        }
+        assert.ok(allowed.includes(settings.permissionMode("/")));
+      }
+      assert.deepEqual([settings.seal, settings.get("identity")], ["sealed", "mine"]);
+      Deno.removeSync(folder, { recursive: true });
+    }),
+    { seed: 16, numRuns: 60 },
+  );
+});
+
+Deno.test("a forged list of withdrawals allows nothing", () =>
+  withSettings({ isLocked: false }, async (settings, _, folder) => {
+    settings.whenRejected("check", "off");
+    await settings.keepManual("a");
+    await settings.set("check", "off");
+    const lines = [["manual:a"], ["check", "on"], ["assistive-grants", "on"], [7], "x", null];
+    const text = lines.map((line) => JSON.stringify(line)).join("\n");
+    Deno.writeTextFileSync(`${folder}/sealed.withdrawn`, text);
+    await settings.reload();
+    assert.deepEqual(
+      [settings.isKeptManual("a"), settings.get("check"), settings.assistiveGrants],
+      [true, "off", false],
+    );
   }));
