@@ -56,8 +56,10 @@ export async function startKeePassXC(world, { asks = false } = {}) {
       await keyring.open("main");
     },
     async stop() {
+      // Locking saves. A request to quit is not always obeyed.
+      await keyring.lock();
       const exited = once(app, "exit");
-      await tell("appExit");
+      app.kill("SIGKILL");
       await exited;
     },
     async open(name) {
@@ -68,12 +70,11 @@ export async function startKeePassXC(world, { asks = false } = {}) {
       assert.ok(await tell("closeAllDatabases"));
     },
     async lock() {
-      await tell("lockAllDatabases");
-      await eventually(async () => await isLocked("main") === "true");
+      await eventually(async () => await tell("lockAllDatabases") && await isLocked("main") === "true");
     },
     unlock: () => keyring.open("main"),
     /** Waits for its question about a client, and allows that client. */
-    async allow() {
+    allow() {
       const [dialog] = run(
         "xdotool",
         "search",

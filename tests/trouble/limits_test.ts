@@ -51,6 +51,8 @@ worldTest("with few descriptors, starts are refused and stops work", LIMITS, asy
       (await owner.request("agent.new", { repo: world.repo })).error;
   }
   assert.match(refused.message, /open files/);
+  // A git that was running in the background may have closed some since.
+  limit(world, pid, `--nofile=${most - 15}:`);
   assert.equal((await world.failure(["new"])).code, "no-descriptors");
   assert.match(await doctorSays(world), /^fail: .*open files/);
   await owner.call("agent.stop", { id });

@@ -116,7 +116,7 @@ export function sealKeeper(host: Needs<typeof SEAL_NEEDS>) {
       }
       await settings.reload();
       await hooks.run("settingsReloaded");
-      await store.briefly(lookForMove());
+      lookForMove().catch((error) => logFault("looking for a key", error));
     }),
     /** Asks through a sheet whether to carry a moved folder's key over, or to make a new one. */
     "settings.chooseKey": owners(

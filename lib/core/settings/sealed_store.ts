@@ -149,17 +149,21 @@ export class SealedStore {
   }
 
   #inTurn<T>(job: () => Promise<T>): Promise<T> {
-    return this.#queue.run(async () => {
-      const timer = setTimeout(() => {
-        this.isWaiting = true;
-        this.changes.notify();
-      }, PATIENCE_MS);
-      return await job().finally(() => {
-        clearTimeout(timer);
+    return this.#queue.run(() =>
+      job().finally(() => {
         this.isWaiting = false;
         this.changes.notify();
-      });
-    });
+      })
+    );
+  }
+
+  /** A call to the keyring. If it is slow, the store counts as waiting for the rest of the turn. */
+  #timed<T>(call: Promise<T>): Promise<T> {
+    const timer = setTimeout(() => {
+      this.isWaiting = true;
+      this.changes.notify();
+    }, PATIENCE_MS);
+    return call.finally(() => clearTimeout(timer));
   }
 
   #fail(error: unknown): void {
@@ -168,7 +172,7 @@ export class SealedStore {
   }
 
   async #load(): Promise<void> {
-    const secret = await this.keyring.read();
+    const secret = await this.#timed(this.keyring.read());
     const anchor = parseAnchor(secret);
     if (anchor === "newer") return this.#adopt("newer", new Map());
     if (!anchor && (secret !== null || this.hasFile || this.hasKey)) {
@@ -194,7 +198,7 @@ export class SealedStore {
     if (this.#state === "newer") throw refusal("data-newer");
     if (this.#state === "sealed" || this.#state === "rejected") {
       try {
-        if (await this.keyring.read() === this.#secret) return;
+        if (await this.#timed(this.keyring.read()) === this.#secret) return;
         // Another of the user's keyrings may be open. Only a load can tell.
         this.#fail(null);
       } catch (error) {
@@ -211,7 +215,7 @@ export class SealedStore {
     const secret = JSON.stringify(anchor);
     await writeDurably(this.#next, sealed);
     try {
-      await this.keyring.write(secret);
+      await this.#timed(this.keyring.write(secret));
       // It may be good settings whose key is elsewhere, so it is kept.
       if (this.#state !== "sealed" && this.hasFile) {
         await Deno.rename(this.path, `${this.path}.rejected`);
