@@ -70,7 +70,9 @@ export async function startKeePassXC(world, { asks = false } = {}) {
       assert.ok(await tell("closeAllDatabases"));
     },
     async lock() {
-      await eventually(async () => await tell("lockAllDatabases") && await isLocked("main") === "true");
+      await eventually(async () =>
+        await tell("lockAllDatabases") && await isLocked("main") === "true"
+      );
     },
     unlock: () => keyring.open("main"),
     /** Waits for its question about a client, and allows that client. */
