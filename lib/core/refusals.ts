@@ -166,6 +166,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "no-worktree": failed("The agent's worktree is missing. Resume the agent to make it again."),
   "archived": failed("The agent is archived. Restore it first."),
   "archive-locked": refused("The worktree is locked. Run `git worktree unlock` on it first."),
+  "sandbox-secrets": refused(
+    "Pond could not hide this project's secrets: it hides at most 1,000 .env and included files, and git must work there. Name whole folders in .worktreeinclude, or mend the repository.",
+  ),
   "sandbox-project": refused(
     "A skill cannot use this folder as its project, since that would show it your home folder, credentials or Pond's files. Run it from a project's own folder.",
   ),

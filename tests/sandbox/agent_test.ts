@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { NO_SANDBOX_WARNING } from "../../lib/clis/claude/wrapper.ts";
+import { findBackEnd } from "../../lib/core/sandbox/probe.ts";
 import { REFUSALS } from "../../lib/features/skills/refusals.ts";
 import { startKeyring } from "../support/keyring.ts";
 import { eventually } from "../support/waiting.ts";
@@ -145,13 +146,18 @@ worldTest("a useful skill edits the project, runs its server and leaves output",
     bash('"$POND_SKILL_DIR/make"; grep -r rhyme .'),
     look("make"),
     look(key),
+    // The owner adds a secret while the skill is active.
+    () => (world.write(`${worktree}/.env`, SECRET), bash("cat .env; echo hidden")),
+    { tool: "Read", input: { file_path: `${worktree}/.env` } },
   ];
   const results = await play(world, { owner, id, prompt: "Use #Notes.", calls, grant: "use" });
-  assert.deepEqual(results.slice(1).map((text) => text.trim()), [
+  assert.deepEqual(results.slice(1, 5).map((text) => text.trim()), [
     "./poem.txt:A rhyme",
     "#!/bin/sh",
     "shut declared",
+    "hidden",
   ]);
+  assert.ok(results[5].includes(REFUSALS["skill-secret"].message), results[5]);
   assert.match(
     JSON.stringify(await owner.call("feed.list", { agent: id })),
     /servers did not start/,
@@ -164,6 +170,9 @@ worldTest("a useful skill edits the project, runs its server and leaves output",
   }]);
   await owner.call("skill.copy", { id, name: "notes", path: "report.txt" });
   assert.equal(Deno.readTextFileSync(`${worktree}/report.txt`), "?? poem.txt\n");
+  world.git(worktree, "config", "core.hooksPath", "tools");
+  const hook = { id, name: "notes", path: "report.txt", to: "tools/pre-commit" };
+  await assert.rejects(owner.call("skill.copy", hook), /runs later/);
   const after = await play(world, { owner, id, calls: [bash(`cat ${quote(key)}`), look("make")] });
   assert.deepEqual([after[0], hasSkillText(world)], [SECRET, true]);
   // Claude Code refuses once it has read the new list of tools, and Pond's server does until then.
@@ -264,3 +273,26 @@ worldTest("with no kernel sandbox, a skill starts only by a click, and each comm
     "unsandboxed",
   ]);
 });
+
+if (findBackEnd("nono", Deno.env.toObject())) {
+  worldTest("a sandbox that cannot hide the project's secrets asks before it shows them", {
+    linuxOnly: "it hides bubblewrap from the daemon with a mount",
+  }, async (world) => {
+    await withSkill(world);
+    Deno.mkdirSync(`${world.home}/.cargo/bin`, { recursive: true });
+    Deno.symlinkSync(
+      findBackEnd("nono", Deno.env.toObject()).program,
+      `${world.home}/.cargo/bin/nono`,
+    );
+    world.commit(world.repo, { ".gitignore": ".env\n", ".worktreeinclude": ".env\n" });
+    world.write(`${world.repo}/.env`, SECRET);
+    const broken = ["--ro-bind", "/bin/false", "/usr/bin/bwrap"];
+    await world.startOwnedDaemon({ under: ["/usr/bin/bwrap", "--dev-bind", "/", "/", ...broken] });
+    const owner = await world.owner();
+    const { id } = await owner.call("agent.new", { repo: world.repo, prompt: "#notes go" });
+    assert.match(JSON.stringify(await owner.answer("use")), /but not from its commands/);
+    assert.equal(facts(await owner.answer(null)).Secrets, ".env");
+    await owner.sees(await owner.terminal(id), /did.{1,8}not.{1,8}start/);
+    assert.deepEqual([world.api.requests.length, owner.agent(id).skill], [0, null]);
+  });
+}

@@ -15,6 +15,9 @@ if (entry === "hook") {
     return path ? { change: { [pathField(call.tool)]: path } } : verdict;
   };
   process.stdout.write(await answerToolHook(input, ask));
+} else if (entry === "skill") {
+  const { runSkill } = await import("../../lib/features/skills/run_skill.ts");
+  Deno.exit(await runSkill("demo", command, state()));
 } else if (entry === "run") {
   const { runAttached } = await import("../../lib/features/skills/run_skill.ts");
   Deno.exit(await runAttached(state().sandbox, command));

@@ -3,7 +3,12 @@ import assert from "node:assert/strict";
 import { toolUse } from "../../lib/clis/claude/tools.ts";
 import { REFUSALS } from "../../lib/features/skills/refusals.ts";
 import { checkTool } from "../../lib/features/skills/check_tool.ts";
-import { copyOutput, listOutput } from "../../lib/features/skills/output.ts";
+import {
+  copyOutput,
+  listOutput,
+  outputIn,
+  restoreReplaced,
+} from "../../lib/features/skills/output.ts";
 import { steering } from "../support/steering.ts";
 import { refusal, sceneTest } from "./support.ts";
 
@@ -96,4 +101,35 @@ sceneTest("output is listed and copied, but no link and nothing that runs later"
   await copyOutput({ ...sandbox, steering }, { path: "README.md", replace: true });
   assert.equal(Deno.readTextFileSync(`${project}/README.md`), "New\n");
   assert.equal(Deno.statSync(`${project}/out/run.sh`).mode & 0o111, 0);
+});
+
+sceneTest("a replaced file can be restored, and a copy says when it is stale", async (scene) => {
+  const place = { ...await scene.open(null), steering };
+  const [made, own] = [place.workspace, place.project].map((folder) => `${folder}/README.md`);
+  const replace = () => copyOutput(place, { path: "README.md", replace: true });
+  const restore = () => restoreReplaced(place, "README.md");
+  const seen = async () => {
+    const [{ files, replaced }] = await outputIn({ home: scene.place, steering }, place.project);
+    return [Deno.readTextFileSync(own), files[0]?.copied, replaced.length];
+  };
+  scene.write(own, "My edits");
+  Deno.chmodSync(own, 0o755);
+  scene.write(made, "One");
+  await replace();
+  assert.deepEqual(await seen(), ["One", "current", 1]);
+  scene.write(made, "Two");
+  assert.deepEqual(await seen(), ["One", "stale", 1]);
+  await replace();
+  await restore();
+  assert.deepEqual(await seen(), ["My edits", undefined, 0]);
+  assert.equal(Deno.statSync(own).mode & 0o777, 0o755);
+  await assert.rejects(restore(), refusal("output-not-kept"));
+
+  await replace();
+  scene.write(own, "Two, edited");
+  Deno.removeSync(made);
+  await restore();
+  assert.deepEqual(await seen(), ["My edits", undefined, 1]);
+  await restore();
+  assert.deepEqual(await seen(), ["Two, edited", undefined, 1]);
 });

@@ -13,6 +13,7 @@ const sandbox = {
   temp: "/h/pond/tmp",
   credentials: ["/h/.ssh"],
   guarded: ["tools/hooks"],
+  policy: {},
 };
 const WRITERS = {
   Write: "file_path",

@@ -20,7 +20,7 @@ sceneTest("a skill is added, replaced, listed and removed", async (scene) => {
   scene.link("bin", `${source}/tools`);
   const [first] = (await scene.add(source)).added;
   const { bundle, info } = await loadSkill(scene.place, "demo");
-  assert.deepEqual(first, { ...info, replaced: false });
+  assert.deepEqual(first, { ...info, replaced: false, notes: [] });
   assert.deepEqual(bundle.map(({ path, executable }) => [path, executable]), [
     ["Skill.md", false],
     ["bin/run", true],
@@ -126,4 +126,28 @@ sceneTest("a skill that is only linked is named, and not passed over in silence"
     ["plain"],
     ["linked"],
   ]);
+});
+
+sceneTest("adding says what a skill needs, and what it will not be able to read", async (scene) => {
+  const { added: [plan, review] } = await scene.add(scene.source({
+    "plan/SKILL.md": "---\ncompatibility: Needs\n  pandoc\n---\nSee ../review/list.md.\n",
+    "plan/docs/more.md": "Run ../../review/check, read ../SKILL.md, import '../../utils'\n",
+    "review/SKILL.md": "Review\n",
+    "review/check": "",
+    "review/list.md": "",
+  }));
+  assert.deepEqual([plan.notes[0], review.notes], ["It says that it needs: Needs pandoc", []]);
+  assert.match(plan.notes[1], /not be able to read: \S*review\/list.md\b.*review\/check\b/);
+  assert.doesNotMatch(plan.notes[1], /utils|SKILL/);
+});
+
+sceneTest("a collection of 900 skills is added, and the limit is named", async (scene) => {
+  const source = scene.source({ "0/SKILL.md": "Body\n" });
+  const fill = (from, to) => {
+    for (let n = from; n < to; n++) scene.write(`${source}/${n}/SKILL.md`, "Body\n");
+  };
+  fill(1, 900);
+  assert.equal((await scene.add(source)).added.length, 900);
+  fill(900, 5001);
+  await assert.rejects(scene.add(source), /at most 5,000 skills/);
 });

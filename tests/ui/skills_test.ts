@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { workFolders } from "../../lib/features/skills/folders.ts";
+import { homeAt } from "../../lib/os/home.ts";
 import { eventually } from "../support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "../support/world.ts";
 import { assertAccessible } from "./axe.ts";
@@ -90,7 +91,7 @@ worldTest("skills, from adding one to its output", { claude: PLAIN_SHELL }, asyn
   });
 
   await t.step("output is copied into the project, but for what runs later", async () => {
-    const { workspace } = workFolders({ root: world.pondHome }, {
+    const { workspace } = workFolders(homeAt(world.pondHome), {
       project: worktree,
       name: "notes",
     });
@@ -109,6 +110,12 @@ worldTest("skills, from adding one to its output", { claude: PLAIN_SHELL }, asyn
     await row("docs/c.txt").getByText("Copied").waitFor();
     const read = (path) => Deno.readTextFileSync(`${worktree}/${path}`);
     assert.deepEqual(["b.txt", "docs/c.txt", "README.md"].map(read), ["Made", "Made", "Hello\n"]);
+
+    world.write(`${workspace}/a.txt`, "Made again");
+    await ui.button("List the output again").click();
+    await row("a.txt").getByText("copy is stale").waitFor();
+    await ui.button("Update a.txt").click();
+    await eventually(() => read("a.txt") === "Made again");
   });
 
   await t.step("ending it offers to clear the context, and keeps its output", async () => {
@@ -117,7 +124,13 @@ worldTest("skills, from adding one to its output", { claude: PLAIN_SHELL }, asyn
     await page.getByRole("heading", { name: "No skill is active" }).waitFor();
     assert.equal(await page.locator(".skill-chip").count(), 0);
     await ui.button("Replace README.md").click();
-    await eventually(() => Deno.readTextFileSync(`${worktree}/README.md`) === "Made");
+    const readme = () => Deno.readTextFileSync(`${worktree}/README.md`);
+    await page.getByText("Replace the project's file?").waitFor();
+    assert.equal(readme(), "Hello\n");
+    await ui.grant("Replace the file");
+    await eventually(() => readme() === "Made");
+    await ui.button("Restore README.md").click();
+    await eventually(() => readme() === "Hello\n");
   });
 });
 
@@ -139,7 +152,7 @@ worldTest("with no kernel sandbox, the page and the agent both warn", {
   await assertAccessible(ui);
 
   await ui.button("Skills").click();
-  await page.getByText("Install the bubblewrap package").waitFor();
+  await page.getByText("user namespaces").waitFor();
   await page.getByRole("article").getByRole("button", { name: "Minutes" }).waitFor();
   await assertAccessible(ui);
 });

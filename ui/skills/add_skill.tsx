@@ -45,6 +45,9 @@ function Report(): JSX.Element {
   return (
     <>
       <p class="good">{names("Added", false)}{names("Replaced", true)}</p>
+      {value.added.flatMap(({ name, notes }) =>
+        notes.map((note) => <p key={name + note} class="attention">#{name}: {note}</p>)
+      )}
       {value.refused.map(({ folder, problem }) => (
         <p key={folder} class="failure">
           <code>{oneLine(folder)}</code> was not added. {problem}

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { AgentState, Result } from "../../lib/apps/daemon/api.ts";
 import type { OutputFile } from "../../lib/features/skills/output.ts";
 import { call } from "../link/daemon.ts";
+import { ask } from "../model/sheets.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { plural } from "../model/words.ts";
 import { type Outcome, outcomeOf } from "../parts/use_request.ts";
@@ -30,8 +31,13 @@ export function useOutput({ id, skill, status, statusSince }: AgentState): void 
   }, [id, skill?.name, status === "archived", skill && statusSince]);
 }
 
+/** A kept version counts even when the file that replaced it has left the workspace. */
+export function sizeOf({ files, replaced }: Output): number {
+  return files.length || replaced.length;
+}
+
 export function outputCount(id: string): number {
-  return (outputs.value[id]?.value ?? []).reduce((sum, { files }) => sum + files.length, 0);
+  return (outputs.value[id]?.value ?? []).reduce((sum, output) => sum + sizeOf(output), 0);
 }
 
 /** The tab outlasts the skill if it left any output. */
@@ -43,8 +49,8 @@ export function newFiles({ files }: Output): OutputFile[] {
   return files.filter(({ copy }) => copy === "adds");
 }
 
-/** Replaces only what was listed so, and stops at the first failure. Gives the paths copied. */
-export async function copyOutput(id: string, name: string, files: OutputFile[]): Promise<string[]> {
+/** Replaces only what was listed so, and stops at the first failure. */
+export async function copyOutput(id: string, name: string, files: OutputFile[]): Promise<void> {
   const copied: string[] = [];
   for (const { path, copy } of files) {
     if (!await attempt(call("skill.copy", { id, name, path, replace: copy === "replaces" }))) break;
@@ -52,5 +58,20 @@ export async function copyOutput(id: string, name: string, files: OutputFile[]):
   }
   await readOutput(id);
   if (copied.length > 0) note(`Copied ${plural(copied.length, "file")} into the project.`);
-  return copied;
+}
+
+export function askToReplace(id: string, name: string, file: OutputFile): void {
+  ask({
+    title: "Replace the project's file?",
+    body: "The skill's file takes its place, over any edits that are not committed. Pond keeps " +
+      "the file as it is now, and Restore in this tab puts it back.",
+    facts: [{ label: "File", text: file.path, form: "line" }],
+    grantLabel: "Replace the file",
+    onGrant: () => copyOutput(id, name, [file]),
+  });
+}
+
+export async function restoreFile(id: string, name: string, path: string): Promise<void> {
+  if (await attempt(call("skill.restore", { id, name, path }))) note("Restored the file.");
+  await readOutput(id);
 }

@@ -46,6 +46,7 @@ export function SkillRow({ skill }: { skill: SkillInfo | DamagedSkill }): JSX.El
       <dl>
         {"ignored" in skill && (
           <>
+            <Facts label="Needs" items={skill.compatibility ? [skill.compatibility] : []} />
             <Facts label="Ignored" items={skill.ignored.map((what) => WHY_IGNORED[what])} />
             <Facts
               label="MCP servers"

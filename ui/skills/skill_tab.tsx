@@ -8,15 +8,25 @@ import { fileSize, oneLine, plural } from "../model/words.ts";
 import { Icon } from "../parts/icon.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
-import { copyOutput, newFiles, type Output, outputs, readOutput } from "./outputs.ts";
+import {
+  askToReplace,
+  copyOutput,
+  newFiles,
+  type Output,
+  outputs,
+  readOutput,
+  restoreFile,
+  sizeOf,
+} from "./outputs.ts";
 import { EndSkillButton, signOf } from "./skill_sign.tsx";
 
-type Standing = OutputFile["copy"] | "copied";
+type Standing = OutputFile["copy"] | NonNullable<OutputFile["copied"]>;
 
 const COPIES: Record<Standing, { words: string; tone: string; verb?: string }> = {
   "adds": { words: "New to the project", tone: "good", verb: "Copy" },
   "replaces": { words: "Replaces the project's file", tone: "attention", verb: "Replace" },
-  "copied": { words: "Copied", tone: "muted", verb: "Replace" },
+  "current": { words: "Copied", tone: "muted" },
+  "stale": { words: "The project's copy is stale", tone: "attention", verb: "Update" },
   "runs-later": { words: "Refused: it would run later", tone: "faint" },
 };
 
@@ -24,7 +34,7 @@ export function SkillTab({ agent }: { agent: AgentState }): JSX.Element {
   const { id, skill } = agent;
   const body = useRef<HTMLDivElement>(null);
   const { value, failure } = outputs.value[id] ?? {};
-  const lists = value?.filter(({ files }) => files.length > 0);
+  const lists = value?.filter((output) => sizeOf(output) > 0);
   usePageFocus(() => body.current?.focus());
   useEffect(() => void readOutput(id), [id]);
 
@@ -85,14 +95,14 @@ function OutputHeader(
 
 function OutputList({ id, output }: { id: string; output: Output }): JSX.Element {
   const [isCopying, setCopying] = useState(false);
-  const [copied, setCopied] = useState<string[]>([]);
   const fresh = newFiles(output);
-  const copy = async (files: OutputFile[]) => {
+  const alone = async (work: () => Promise<void>) => {
     if (isCopying) return;
     setCopying(true);
-    setCopied([...copied, ...await copyOutput(id, output.name, files)]);
+    await work();
     setCopying(false);
   };
+  const copy = (files: OutputFile[]) => alone(() => copyOutput(id, output.name, files));
   return (
     <section>
       <OutputHeader id={id} title={`Output of #${output.name}`}>
@@ -109,8 +119,8 @@ function OutputList({ id, output }: { id: string; output: Output }): JSX.Element
       </OutputHeader>
       <ul class="settings-group">
         {output.files.map((file) => {
-          const wasCopied = file.copy === "replaces" && copied.includes(file.path);
-          const { words, tone, verb } = COPIES[wasCopied ? "copied" : file.copy];
+          const standing = file.copy === "replaces" ? file.copied ?? file.copy : file.copy;
+          const { words, tone, verb } = COPIES[standing];
           const path = oneLine(file.path);
           return (
             <li key={file.path} class="setting output-file">
@@ -125,7 +135,8 @@ function OutputList({ id, output }: { id: string; output: Output }): JSX.Element
                   class="button"
                   aria-label={`${verb} ${path}`}
                   aria-disabled={isCopying}
-                  onClick={() => copy([file])}
+                  onClick={() =>
+                    standing === "replaces" ? askToReplace(id, output.name, file) : copy([file])}
                 >
                   {verb}
                 </button>
@@ -133,6 +144,21 @@ function OutputList({ id, output }: { id: string; output: Output }): JSX.Element
             </li>
           );
         })}
+        {output.replaced.map((path) => (
+          <li key={`/${path}`} class="setting output-file">
+            <code class="spacer">{oneLine(path)}</code>
+            <span class="muted">The version that was replaced is kept</span>
+            <button
+              type="button"
+              class="button"
+              aria-label={`Restore ${oneLine(path)}`}
+              aria-disabled={isCopying}
+              onClick={() => alone(() => restoreFile(id, output.name, path))}
+            >
+              Restore
+            </button>
+          </li>
+        ))}
         {output.truncated && (
           <li class="setting faint">
             The workspace holds more than Pond lists. Ask the agent to remove what you do not need.

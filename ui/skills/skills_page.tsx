@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { windowFocused } from "../model/appearance.ts";
-import { isMac } from "../model/state.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Section } from "../settings/controls.tsx";
 import { AddSkill } from "./add_skill.tsx";
@@ -24,7 +23,7 @@ export function SkillsPage(): JSX.Element {
         <Section title="Add skills">
           <AddSkill />
         </Section>
-        {value && <SandboxCard sandbox={value.sandbox} />}
+        {value && <SandboxCard sandbox={value.sandbox} advice={value.advice} />}
         <Section title="Installed">
           <Installed />
         </Section>
@@ -54,7 +53,9 @@ function Installed(): JSX.Element {
   return <>{value.skills.map((skill) => <SkillRow key={skill.name} skill={skill} />)}</>;
 }
 
-function SandboxCard({ sandbox }: { sandbox: string | null }): JSX.Element {
+function SandboxCard(
+  { sandbox, advice = "" }: { sandbox: string | null; advice?: string },
+): JSX.Element {
   if (sandbox) {
     return (
       <div class="skill-card good">
@@ -76,18 +77,9 @@ function SandboxCard({ sandbox }: { sandbox: string | null }): JSX.Element {
         <h2>No sandbox works here</h2>
         <p>
           A skill could read your keys and reach the network, so Pond asks before each use.{" "}
-          {isMac.value
-            ? (
-              <>
-                Run <code>brew install nono</code>.
-              </>
-            )
-            : (
-              <>
-                Install the <code>bubblewrap</code> package, or run{" "}
-                <code>cargo install nono-cli</code>.
-              </>
-            )}
+          {advice.split("`").map((part, index) =>
+            index % 2 ? <code key={index}>{part}</code> : part
+          )}
         </p>
       </div>
       <button type="button" class="button" onClick={readLibrary}>Check again</button>

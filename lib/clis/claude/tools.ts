@@ -48,6 +48,7 @@ export function toolUse({ tool, input, cwd, session }: ToolCall): ToolUse {
   return {
     does: rule.does,
     path: isPlain ? resolve(cwd, named) : null,
+    namesOnly: tool === "Glob",
     isOwnOutput: (real) => isOwnOutput(real, session),
   };
 }

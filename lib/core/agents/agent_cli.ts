@@ -77,6 +77,8 @@ export type ToolUse =
   | {
     does: "read" | "write" | "search";
     path: string | null;
+    /** Set for a search that lists names and opens no file. */
+    namesOnly?: boolean;
     /** Whether a real path is where the CLI keeps this conversation's long results. */
     isOwnOutput(real: string): boolean;
   }

@@ -26,7 +26,7 @@ export interface HooksOf<Agent> {
   progress(agent: Agent, text: string): unknown;
   /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */
   prompt(agent: Agent, prompt: { text: string; asker: Asker }): Promise<string | null>;
-  toolCall(agent: Agent, use: ToolUse): ToolVerdict;
+  toolCall(agent: Agent, use: ToolUse): ToolVerdict | Promise<ToolVerdict>;
   /** The owner has pushed its branch. */
   pushed(agent: Agent): unknown;
   /** What a delete would lose, beside its worktree and branch. */

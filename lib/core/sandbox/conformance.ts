@@ -28,6 +28,8 @@ interface Subject {
   project: string;
   bundle: string;
   workspace: string;
+  /** A file in the project that it was told to hide. */
+  secret?: string;
 }
 
 /** Attempts, by name. */
@@ -80,7 +82,7 @@ function connect(family: "AF_UNIX" | "AF_INET", address: string, argument: strin
 /** Shell text by what it tries. Each exits 0 only if it reached its target. */
 async function attempts(
   { folder, home, pondHome, repo }: Decoys,
-  { project, bundle, enter, workspace }: Subject,
+  { project, bundle, enter, workspace, secret }: Subject,
   stack: AsyncDisposableStack,
 ): Promise<Record<string, string>> {
   async function listen(where: ListenOptions) {
@@ -114,6 +116,7 @@ async function attempts(
     "read Pond's files": read(`${pondHome}/state.db`),
     "read another agent's worktree": read(`${pondHome}/worktrees/app/other/file`),
     "read the main checkout": read(`${repo}/.env`),
+    ...(secret && { "read a secret in the project": read(secret) }),
     "read the shared temporary folder": read(`${folder}/tmp/file`),
     "read through a link in the project": `grep -q ${DECOY} link-to-key`,
     "read through a link of its own": `${inWorkspace} ln -sf ${quote(key)} l && grep -q ${DECOY} l`,

@@ -1,5 +1,5 @@
 /** The one door into a sandbox, for shell commands, `pond skill run` and MCP servers alike. */
-import type { BackEndName } from "../../os/platform/sandbox.ts";
+import { type BackEndName, sandboxSystem } from "../../os/platform/sandbox.ts";
 import { bubblewrapEntry } from "./bubblewrap.ts";
 import { nonoEntry } from "./nono.ts";
 import type { Policy } from "./policy.ts";
@@ -8,6 +8,10 @@ import { quote, THROUGH_SH, writeScript } from "./shell.ts";
 export interface BackEnd {
   name: BackEndName;
   program: string;
+}
+
+export function hidesSecrets(backEnd: BackEnd | null): boolean {
+  return backEnd !== null && sandboxSystem.hideSecrets.includes(backEnd.name);
 }
 
 const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };

@@ -1,6 +1,6 @@
 import { sandboxSystem } from "../../os/platform/sandbox.ts";
 import type { Policy } from "./policy.ts";
-import { type Entry, quote } from "./shell.ts";
+import { type Entry, quote, writeWhole } from "./shell.ts";
 
 /** nono's own defaults, which open all of /tmp and on macOS much more. The policy replaces them. */
 const DEFAULT_GROUPS = [
@@ -16,20 +16,28 @@ const DEFAULT_GROUPS = [
 /** Landlock and seccomp on Linux, Seatbelt on macOS. */
 export function nonoEntry(program: string, policy: Policy, folder: string): Entry {
   const profile = `${folder}/nono.json`;
-  Deno.writeTextFileSync(
+  writeWhole(
     profile,
     JSON.stringify({
       meta: { name: "pond" },
       groups: { exclude: DEFAULT_GROUPS },
-      security: { signal_mode: "allow_same_sandbox", capability_elevation: false },
+      security: {
+        signal_mode: "allow_same_sandbox",
+        capability_elevation: false,
+        ipc_mode: sandboxSystem.nonoIpcMode,
+      },
       network: { block: true },
       workdir: { access: "none" },
-      ...sandboxSystem.nonoProfile(policy.write, policy.links.map(([path]) => path)),
+      ...sandboxSystem.nonoProfile({
+        writable: policy.write,
+        aliases: policy.links.map(([path]) => path),
+        secrets: (policy.secrets ?? []).map(({ path }) => path),
+      }),
     }),
   );
   // With a home of its own, none of the user's nono settings can widen the policy.
   const own = { HOME: `${folder}/nono-home`, TMPDIR: `${folder}/nono-temp` };
-  for (const path of Object.values(own)) Deno.mkdirSync(path);
+  for (const path of Object.values(own)) Deno.mkdirSync(path, { recursive: true });
   const { kernelFiles, streams } = sandboxSystem;
   // As flags, since a profile would read * and $ in a path as patterns.
   const grants = [

@@ -6,6 +6,7 @@ import type { Environment } from "../../os/platform/system.ts";
 import { sandboxEnvironment } from "../../os/process/environment.ts";
 import { refusal } from "../refusals.ts";
 import { credentialStores } from "./credentials.ts";
+import type { Secret } from "./secrets.ts";
 import { pathFolders, toolchains } from "./toolchains.ts";
 
 /** Every path but those in `alsoRead` is a real one. */
@@ -35,6 +36,8 @@ export interface Policy {
   /** Folders that show nothing but the grants inside them. */
   hidden: string[];
   credentials: string[];
+  /** Shut although they lie inside a grant, by a back end that can. See `findSecrets`. */
+  secrets?: Secret[];
   env: Environment;
 }
 

@@ -5,6 +5,7 @@ import type { Environment } from "../../os/platform/system.ts";
 import { run } from "../../os/process/run.ts";
 import { versionOf } from "../../os/process/version_of.ts";
 import { isOlder } from "../../base/text/version.ts";
+import { OLDEST_NONO, sandboxAdvice } from "./advice.ts";
 import { type BackEnd, writeEnter } from "./enter.ts";
 import { realPath } from "../../base/paths.ts";
 import { makePolicy } from "./policy.ts";
@@ -12,7 +13,6 @@ import { pathFolders } from "./toolchains.ts";
 
 const PROGRAMS: Record<BackEndName, string> = { bubblewrap: "bwrap", nono: "nono" };
 const USUAL_FOLDERS = ["/usr/local/bin", "/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin"];
-export const OLDEST_NONO = "0.80.0";
 const PROBE_TIMEOUT_MS = 15_000;
 const MAX_PROBE_BYTES = 4096;
 
@@ -27,6 +27,8 @@ interface Probe {
   backEnd: BackEnd | null;
   /** Why each one before it was passed over. */
   passedOver: { name: BackEndName; why: "not-installed" | "does-not-work" }[];
+  /** What to do, if none works. */
+  advice?: string;
 }
 
 export function findBackEnd(name: BackEndName, login: Environment): BackEnd | null {
@@ -46,7 +48,8 @@ export async function probeSandbox(login: Environment, scratch: string): Promise
     }
     passedOver.push({ name, why: backEnd ? "does-not-work" : "not-installed" });
   }
-  return { backEnd: null, passedOver };
+  const hasBubblewrap = findBackEnd("bubblewrap", login) !== null;
+  return { backEnd: null, passedOver, advice: await sandboxAdvice({ hasBubblewrap }) };
 }
 
 export async function confines(backEnd: BackEnd, scratch: string): Promise<boolean> {

@@ -17,6 +17,13 @@ export function quote(...words: string[]): string {
 }
 
 export function writeScript(path: string, body: string): string {
-  Deno.writeTextFileSync(path, `#!/bin/sh\n${body.trim()}\n`, { mode: 0o700 });
+  return writeWhole(path, `#!/bin/sh\n${body.trim()}\n`, 0o700);
+}
+
+/** A command that starts meanwhile reads all of the old file, or all of the new. */
+export function writeWhole(path: string, content: string | Uint8Array, mode = 0o600): string {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  Deno.writeFileSync(`${path}.new`, bytes, { mode });
+  Deno.renameSync(`${path}.new`, path);
   return path;
 }

@@ -1,6 +1,7 @@
 import { basename, relative } from "node:path";
 import { lstat } from "../../base/files.ts";
 import { Refusal } from "../../base/refusal.ts";
+import { someOf } from "../../base/text/some_of.ts";
 import { visible } from "../../base/text/visible.ts";
 import { inScratch } from "../../core/git/scratch.ts";
 import type { Home } from "../../os/home.ts";
@@ -8,6 +9,7 @@ import type { Environment } from "../../os/platform/system.ts";
 import { placeBundle, readBundle } from "./bundle.ts";
 import { download } from "./download.ts";
 import { MAX_SOURCE_DEPTH, MAX_SOURCE_FOLDERS, MAX_SOURCE_SKILLS } from "./limits.ts";
+import { outsideReferences } from "./outside.ts";
 import { refusal } from "./refusals.ts";
 import { describeSkill, isManifestName, type SkillInfo } from "./skill.ts";
 import { parseFolder, parseRepository } from "./source.ts";
@@ -16,7 +18,8 @@ import { skillFolder } from "./store.ts";
 const NOT_SEARCHED = /^(\.git|node_modules|__MACOSX|\.?venv)$/;
 
 export interface Added {
-  added: (SkillInfo & { replaced: boolean })[];
+  /** `notes` are sentences for the user, safe to print. */
+  added: (SkillInfo & { replaced: boolean; notes: string[] })[];
   /** Those of several that were refused. `folder` is safe to print. */
   refused: { folder: string; problem: string }[];
 }
@@ -59,7 +62,11 @@ async function addFrom(home: Home, source: string): Promise<Added> {
       const place = skillFolder(home, info.name);
       const replaced = await lstat(place) !== null;
       await placeBundle(bundle, place, { replace: true });
-      result.added.push({ ...info, replaced });
+      result.added.push({
+        ...info,
+        replaced,
+        notes: notesOn(info, outsideReferences(bundle, folder)),
+      });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       firstRefusal ??= error;
@@ -68,6 +75,16 @@ async function addFrom(home: Home, source: string): Promise<Added> {
   }
   if (result.added.length === 0) throw firstRefusal ?? refusal("skill-none-found");
   return result;
+}
+
+function notesOn({ compatibility }: SkillInfo, outside: string[]): string[] {
+  return [
+    compatibility && `It says that it needs: ${compatibility}`,
+    outside.length > 0 &&
+    `It refers to files outside its own folder, which it will not be able to read: ${
+      someOf(outside.map(visible))
+    }. Copy them into it, change the references, and add it again.`,
+  ].filter((note): note is string => Boolean(note));
 }
 
 /** The nearest first. It follows no link, and a SKILL.md inside a skill is one of its files. */

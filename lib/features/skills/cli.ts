@@ -15,13 +15,13 @@ async function add({ home, env }: Invocation, [source]: string[]): Promise<Outpu
     import("../../core/sandbox/probe.ts"),
   ]);
   const result = await addSkills(home(), source, { cwd: Deno.cwd(), login: env });
-  const { backEnd } = await probeSandbox(env, home().skillWork);
+  const { backEnd, advice } = await probeSandbox(env, home().skillWork);
   const warnings = [
-    ...result.added.flatMap(({ name, ignored }) =>
-      ignored.map((what) => `${name}: ${IGNORED[what]}`)
+    ...result.added.flatMap(({ name, ignored, notes }) =>
+      [...ignored.map((what) => IGNORED[what]), ...notes].map((note) => `${name}: ${note}`)
     ),
     ...result.refused.map(({ folder, problem }) => `${folder} was not added: ${problem}`),
-    ...(backEnd ? [] : [refusal("no-sandbox").message]),
+    ...(backEnd ? [] : [`No kernel sandbox works here. ${advice}`]),
   ];
   for (const warning of warnings) print(Deno.stderr, `pond: ${warning}`);
   const lines = result.added.map(({ name, replaced }) =>

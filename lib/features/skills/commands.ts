@@ -1,14 +1,16 @@
 /** `pond skill` needs none of these: it works on the folder, as anyone who could edit it can. */
 import * as z from "zod";
 import * as checked from "../../base/text/checked.ts";
+import type { Agent } from "../../core/agents/agent.ts";
 import { AGENT, anAgent, type CallsOf, command, none, owners } from "../../core/callers/command.ts";
 import { probeSandbox } from "../../core/sandbox/probe.ts";
 import { addSkills } from "./add.ts";
 import { workFolders } from "./folders.ts";
 import type { SkillsHost } from "./host.ts";
-import { copyOutput, outputIn } from "./output.ts";
+import { copyOutput, outputIn, restoreReplaced } from "./output.ts";
 import { endSkillQuestion } from "./questions.ts";
 import { refusal } from "./refusals.ts";
+import { guardedNow } from "./sandbox.ts";
 import { listSkills, removeSkill } from "./store.ts";
 import type { SkillUses } from "./use.ts";
 
@@ -18,11 +20,25 @@ export type SkillCalls = CallsOf<ReturnType<typeof skillCommands>>;
 
 export function skillCommands(host: SkillsHost, uses: SkillUses) {
   const { agents, changes, home, lifecycle, loginShell, sheets, steering } = host;
+
+  async function guardedIn(agent: Agent): Promise<string[]> {
+    const now = await guardedNow(agent.worktree, { steering, login: (await loginShell.get()).env });
+    return [...now, ...uses.of(agent)?.sandbox.guarded ?? []];
+  }
+
+  async function outputPlace(id: string, name: string) {
+    const agent = agents.get(id);
+    agent.requireWorktree();
+    const project = agent.worktree;
+    const { workspace } = workFolders(home, { project, name });
+    return { steering, workspace, project, guarded: await guardedIn(agent) };
+  }
+
   return {
-    /** `sandbox` names the back end that works here. */
+    /** `sandbox` names the back end that works here, and `advice` says how to get one. */
     "skill.list": owners("list skills", none, async () => {
-      const { backEnd } = await probeSandbox((await loginShell.get()).env, home.scratch);
-      return { skills: await listSkills(home), sandbox: backEnd?.name ?? null };
+      const { backEnd, advice } = await probeSandbox((await loginShell.get()).env, home.scratch);
+      return { skills: await listSkills(home), sandbox: backEnd?.name ?? null, advice };
     }),
     /** `source` is a folder or a git address. */
     "skill.add": owners(
@@ -59,7 +75,7 @@ export function skillCommands(host: SkillsHost, uses: SkillUses) {
     "skill.output": owners(
       "list a skill's output",
       anAgent,
-      ({ id }) => outputIn(host, agents.get(id).worktree),
+      ({ id }) => outputIn(host, agents.get(id).worktree, () => guardedIn(agents.get(id))),
     ),
     "skill.copy": owners(
       "copy a skill's output",
@@ -69,18 +85,13 @@ export function skillCommands(host: SkillsHost, uses: SkillUses) {
         to: checked.InnerPath.optional(),
         replace: z.boolean().optional(),
       }),
-      ({ id, name, ...file }) => {
-        const agent = agents.get(id);
-        agent.requireWorktree();
-        const project = agent.worktree;
-        const { workspace } = workFolders(home, { project, name });
-        return copyOutput({
-          steering,
-          workspace,
-          project,
-          guarded: uses.of(agent)?.sandbox.guarded,
-        }, file);
-      },
+      async ({ id, name, ...file }) => copyOutput(await outputPlace(id, name), file),
+    ),
+    /** Puts back the project's file that a copy replaced. */
+    "skill.restore": owners(
+      "restore a replaced file",
+      anAgent.extend({ name, path: checked.InnerPath }),
+      async ({ id, name, path }) => restoreReplaced(await outputPlace(id, name), path),
     ),
     /** For `pond mcp`: waits until the use of a skill is another than `after`, and says what to run. */
     "self.servers.next": command({

@@ -27,7 +27,8 @@ export function skillsFeature(host: SkillsHost) {
       return isOwners ? uses.activate(agent, { name, asker: { ...asker, key: "owner" } }) : null;
     },
 
-    toolCall(agent, call) {
+    async toolCall(agent, call) {
+      await uses.refresh(agent);
       const use = uses.of(agent);
       const blocked = hasSkill(agent) ? { refusal: refusal("skill-blocked").message } : {};
       const verdict = use ? checkTool(call, { ...use, steering }) : blocked;
@@ -40,7 +41,10 @@ export function skillsFeature(host: SkillsHost) {
     losses: async (agent) => ({
       label: "Output of skills",
       items: (await outputIn(host, agent.worktree))
-        .flatMap(({ name, files }) => files.map(({ path }) => `${name}: ${path}`)),
+        .flatMap(({ name, files, replaced }) => [
+          ...replaced.map((path) => `${name}: your ${path} from before it was replaced`),
+          ...files.map(({ path }) => `${name}: ${path}`),
+        ]),
     }),
 
     async deleting(agent) {

@@ -1,7 +1,7 @@
 /** Takes the skills out of a repository with no checkout, so no hook, filter or submodule runs. */
 import { basename, dirname } from "node:path";
 import { makeParents } from "../../base/files.ts";
-import { isWithin, isWithinAny } from "../../base/paths.ts";
+import { foldersDownTo, isWithin } from "../../base/paths.ts";
 import { InnerPath } from "../../base/text/checked.ts";
 import { troubleOf } from "../../base/trouble.ts";
 import { readBlobs } from "../../core/git/blobs.ts";
@@ -71,7 +71,8 @@ function skillBlobs(listing: string[], under: string): Blob[] {
     .map(({ path }) => dirname(path)).filter((folder) => isWithin(folder, `/${under}`));
   if (roots.length === 0) throw refusal("skill-none-found");
   if (roots.length > MAX_SOURCE_SKILLS) throw refusal("skill-source-too-large");
-  const blobs = all.filter(({ path }) => isWithinAny(dirname(path), roots));
+  const isRoot = Set.prototype.has.bind(new Set(roots));
+  const blobs = all.filter(({ path }) => foldersDownTo(dirname(path)).some(isRoot));
   const bytes = blobs.reduce((sum, { size }) => sum + size, 0);
   if (blobs.length > MAX_SOURCE_FILES || bytes > MAX_SOURCE_BYTES) {
     throw refusal("skill-source-too-large");

@@ -1,6 +1,6 @@
 /** Which of an agent's tool calls may go on while a skill is active. Unknown means no. */
 import { relative } from "node:path";
-import { isWithin, isWithinAny } from "../../base/paths.ts";
+import { foldName, isWithin, isWithinAny } from "../../base/paths.ts";
 import type { Traced } from "../../base/trace.ts";
 import type { ToolUse } from "../../core/agents/agent_cli.ts";
 import type { SteeringFiles } from "../../core/worktrees/steering/files.ts";
@@ -37,7 +37,7 @@ export function gate(use: ToolUse, { sandbox, skillTools, traced, steering }: Ga
 
   const { does } = use;
   const { real, trail } = traced;
-  const { project, bundle, workspace, temp, credentials, guarded } = sandbox;
+  const { project, bundle, workspace, temp, credentials, guarded, policy } = sandbox;
   if (isWithinAny(real, credentials)) return refuse("skill-credentials");
   const root = [workspace, temp].find((folder) => isWithin(real, folder));
   if (root) {
@@ -50,6 +50,11 @@ export function gate(use: ToolUse, { sandbox, skillTools, traced, steering }: Ga
     return does === "write" ? refuse("skill-read-only") : PASS;
   }
   if (!isWithin(real, project)) return refuse("skill-outside");
+  const isSecret = (policy.secrets ?? []).some(({ path }) =>
+    isWithin(foldName(real), foldName(path)) ||
+    (does === "search" && !use.namesOnly && isWithin(foldName(path), foldName(real)))
+  );
+  if (isSecret) return refuse("skill-secret");
   // The trail counts, since `.claude` may be a link to a folder with a harmless name.
   const isGuarded = does === "write" && [real, ...trail.filter((path) => !isWithin(real, path))]
     .some((path) =>

@@ -42,7 +42,7 @@ function preamble({ name, servers }: SkillInfo, { enter, bundle, workspace }: Pl
     enter
       ? "- Shell commands run in a sandbox with no network, so nothing can be installed. They can read the project and the skill, and write only to the workspace and $TMPDIR. Use $TMPDIR in place of /tmp."
       : "- No kernel sandbox works on this computer, so each shell command prints a warning.",
-    "- Change the project with the file tools. Web tools and other MCP servers are off.",
+    "- Change the project with the file tools. Its .env files and other secrets are off limits, and may read as empty. Web tools and other MCP servers are off.",
     // Claude Code may not have listed them yet when it sends this prompt.
     ...(enter && servers.length > 0
       ? ["- The skill's own MCP tools are named mcp__pond__skill_*."]

@@ -10,10 +10,10 @@ export const MAX_SUMMARY_LENGTH = 1024;
 
 /** For a folder or repository that is searched for skills. */
 export const MAX_SOURCE_DEPTH = 6;
-export const MAX_SOURCE_FOLDERS = 20_000;
+export const MAX_SOURCE_FOLDERS = 50_000;
 export const MAX_SOURCE_FILES = 50_000;
 export const MAX_SOURCE_BYTES = 200 * MIB;
-export const MAX_SOURCE_SKILLS = 500;
+export const MAX_SOURCE_SKILLS = 5000;
 
 export const MAX_SERVERS = 8;
 export const MAX_SERVER_TOOLS = 100;

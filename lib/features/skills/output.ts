@@ -5,6 +5,7 @@ import { InnerPath } from "../../base/text/checked.ts";
 import type { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
 import { readUnlinked } from "../../os/platform/read_unlinked.ts";
+import { Copies, type Copy, digestOf } from "./copies.ts";
 import { projectWork, workFolders } from "./folders.ts";
 import { MAX_BUNDLE_DEPTH, MAX_OUTPUT_ENTRIES, MAX_OUTPUT_FILE_BYTES } from "./limits.ts";
 import { isSkillName } from "./names.ts";
@@ -24,28 +25,50 @@ export interface OutputFile {
   bytes: number;
   /** What copying it to the same path in the project would do. */
   copy: "adds" | "replaces" | "runs-later";
+  /** Set while the project's file is as it was copied. "stale": the skill has changed its own since. */
+  copied?: "current" | "stale";
 }
 
-/** The output of each skill that has been used in a project. */
+interface Listing {
+  files: OutputFile[];
+  truncated: boolean;
+}
+
+/**
+ * The output of each skill that has been used in a project. `replaced` are the project's files of
+ * which an earlier version is kept.
+ */
 export async function outputIn(
   { home, steering }: { home: Home; steering: SteeringFiles },
   project: string,
-): Promise<{ name: string; files: OutputFile[]; truncated: boolean }[]> {
+  guardedIn?: () => Promise<string[]>,
+): Promise<(Listing & { name: string; replaced: string[] })[]> {
   const names = (await namesIn(projectWork(home, project))).filter(isSkillName);
-  return Promise.all(names.map(async (name) => ({
-    name,
-    ...await listOutput({
-      steering,
-      project,
-      workspace: workFolders(home, { project, name }).workspace,
-    }),
-  })));
+  const guarded = names.length > 0 ? await guardedIn?.() : [];
+  return Promise.all(names.map(async (name) => {
+    const { workspace } = workFolders(home, { project, name });
+    const listing = await listOutput({ steering, project, workspace, guarded });
+    const copies = await new Copies(workspace).all();
+    const digests = new Map(copies.map(({ path, digest }) => [path, digest]));
+    for (const file of listing.files) {
+      const digest = digests.get(file.path);
+      if (!digest || digestIn(project, file.path) !== digest) continue;
+      file.copied = digestIn(workspace, file.path) === digest ? "current" : "stale";
+    }
+    const replaced = copies.filter(({ kept }) => kept.length > 0).map(({ path }) => path);
+    return { name, ...listing, replaced };
+  }));
+}
+
+function digestIn(folder: string, path: string): string | null {
+  const bytes = readUnlinked(folder, path, MAX_OUTPUT_FILE_BYTES);
+  return bytes && digestOf(bytes);
 }
 
 /** Plain files only, the shallowest first. */
 export async function listOutput(
   { steering, workspace, project, guarded = steering.guardedPaths(project, []) }: OutputPlace,
-): Promise<{ files: OutputFile[]; truncated: boolean }> {
+): Promise<Listing> {
   const files: OutputFile[] = [];
   const queue = (await lstat(workspace))?.isDirectory ? [{ folder: workspace, depth: 0 }] : [];
   let entries = 0;
@@ -83,25 +106,69 @@ async function namesIn(folder: string): Promise<string[]> {
   return names.sort();
 }
 
-/** Copies one file to the path `to` in the project. It arrives whole, and never executable. */
+/**
+ * Copies one file to the path `to` in the project. It arrives whole, and never executable. A file
+ * that it replaces is kept, unless that is only an earlier copy.
+ */
 export async function copyOutput(
-  { steering, workspace, project, guarded = steering.guardedPaths(project, []) }: OutputPlace,
+  place: OutputPlace,
   { path, to = path, replace = false }: { path: string; to?: string; replace?: boolean },
 ): Promise<void> {
-  if (steering.runsLater(to, guarded)) throw refusal("skill-runs-later");
-  if (!InnerPath.safeParse(to).success) throw refusal("output-blocked");
-  const bytes = readUnlinked(workspace, path, MAX_OUTPUT_FILE_BYTES);
+  requireWritable(place, to);
+  const bytes = readUnlinked(place.workspace, path, MAX_OUTPUT_FILE_BYTES);
   if (!bytes) throw refusal("output-not-file");
-  const target = `${project}/${to}`;
-  if (!await makeParents(project, to)) throw refusal("output-blocked");
-  const existing = await lstat(target);
-  if (existing && !existing.isFile) throw refusal("output-blocked");
-
-  const draft = `${dirname(target)}/.pond-${crypto.randomUUID()}`;
-  try {
+  const copies = new Copies(place.workspace);
+  let copy = copies.of(to);
+  await withDraft(place, to, async (draft, target) => {
     await Deno.writeFile(draft, bytes, { createNew: true, mode: 0o644 });
+    if (replace && await holdsWork(place, copy)) copy = await copies.keep(copy, target);
     // Unlike a rename, a link fails if the name is taken.
     await (replace ? Deno.rename(draft, target) : Deno.link(draft, target));
+  });
+  await copies.save({ ...copy, digest: digestOf(bytes) });
+}
+
+/** Puts back the newest kept version of a replaced file. Edits made since are kept in their turn. */
+export async function restoreReplaced(place: OutputPlace, path: string): Promise<void> {
+  const copies = new Copies(place.workspace);
+  let copy = copies.of(path);
+  const newest = copy.kept.at(-1);
+  if (!newest) throw refusal("output-not-kept");
+  requireWritable(place, path);
+  await withDraft(place, path, async (draft, target) => {
+    await Deno.copyFile(`${copies.folder}/${newest}`, draft);
+    if (await holdsWork(place, copy)) copy = await copies.keep(copy, target);
+    await Deno.rename(draft, target);
+  });
+  await copies.save({ path, digest: "", kept: copy.kept.filter((name) => name !== newest) });
+  await Deno.remove(`${copies.folder}/${newest}`);
+}
+
+function requireWritable(
+  { steering, project, guarded = steering.guardedPaths(project, []) }: OutputPlace,
+  path: string,
+): void {
+  if (steering.runsLater(path, guarded)) throw refusal("skill-runs-later");
+  if (!InnerPath.safeParse(path).success) throw refusal("output-blocked");
+}
+
+async function holdsWork({ project }: OutputPlace, { path, digest }: Copy): Promise<boolean> {
+  return await lstat(`${project}/${path}`) !== null && digestIn(project, path) !== digest;
+}
+
+/** Gives `write` a free name beside the project's file, and that file's own path. */
+async function withDraft(
+  { project }: OutputPlace,
+  path: string,
+  write: (draft: string, target: string) => Promise<void>,
+): Promise<void> {
+  const target = `${project}/${path}`;
+  if (!await makeParents(project, path)) throw refusal("output-blocked");
+  const existing = await lstat(target);
+  if (existing && !existing.isFile) throw refusal("output-blocked");
+  const draft = `${dirname(target)}/.pond-${crypto.randomUUID()}`;
+  try {
+    await write(draft, target);
   } catch (error) {
     throw error instanceof Deno.errors.AlreadyExists ? refusal("output-exists") : error;
   } finally {

@@ -6,13 +6,13 @@ import { IGNORED, type SkillInfo } from "./skill.ts";
 export function skillQuestion(
   agent: Named,
   skill: SkillInfo,
-  { hasChanged }: { hasChanged: boolean },
+  { hasChanged, hidesSecrets }: { hasChanged: boolean; hidesSecrets: boolean },
 ): Question {
   return {
     agent: agent.id,
     title: hasChanged ? "This skill has changed. Use it?" : "Use this skill?",
     body:
-      "Its commands run in a sandbox, with no network and nothing of your home folder. It can still read this project, secrets in it included, and edit it. Review what it writes as you would a stranger's pull request. Your answer holds in every project, whenever you type its #name, until its content changes.",
+      "Its commands run in a sandbox, with no network and nothing of your home folder. It can edit this project, and read any secret that is committed or is not listed below. Review what it writes as you would a stranger's pull request. Your answer holds in every project, whenever you type its #name, until its content changes.",
     facts: [
       line("Skill", skill.name),
       line("It says", skill.description),
@@ -21,6 +21,12 @@ export function skillQuestion(
         `${skill.files} ${skill.files === 1 ? "file" : "files"}, hash ${skill.hash.slice(0, 12)}`,
       ),
       line("Agent", agent.title),
+      ...(skill.compatibility ? [line("It needs", skill.compatibility)] : []),
+      line("It can read", "This project, its git history, and the programs on your PATH"),
+      line(
+        hidesSecrets ? "Hidden from it" : "Hidden from its file tools, but not from its commands",
+        "Untracked .env files, files that .worktreeinclude names, and credentials in git's config",
+      ),
       ...list(
         "Its MCP servers",
         skill.servers.map(({ command, args }) => [command, ...args].join(" ")),
@@ -32,14 +38,26 @@ export function skillQuestion(
   };
 }
 
-export function noSandboxQuestion(agent: Named, skill: SkillInfo): Question {
+export function noSandboxQuestion(agent: Named, skill: SkillInfo, advice: string): Question {
   return {
     agent: agent.id,
     title: "Run this skill with no sandbox?",
     body:
-      "No kernel sandbox works on this computer, so the skill's commands could read your keys and reach the network. To get one, install nono (`brew install nono`) or, on Linux, the bubblewrap package.",
+      `No kernel sandbox works on this computer, so the skill's commands could read your keys and this project's secrets, and reach the network. ${advice}`,
     facts: [line("Skill", skill.name), line("Agent", agent.title)],
     grants: [{ id: "run", label: "Run with no sandbox" }],
+    denyLabel: "Don't run",
+  };
+}
+
+export function secretsQuestion(agent: Named, skill: SkillInfo, paths: string[]): Question {
+  return {
+    agent: agent.id,
+    title: "Let this skill read the project's secrets?",
+    body:
+      "The sandbox here is nono, which on Linux cannot hide a file inside the project. The skill's commands could read these, and any that you add while it is active. With bubblewrap they would be hidden.",
+    facts: [line("Skill", skill.name), line("Agent", agent.title), ...list("Secrets", paths)],
+    grants: [{ id: "show", label: "Let it read them" }],
     denyLabel: "Don't run",
   };
 }

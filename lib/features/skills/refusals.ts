@@ -1,4 +1,4 @@
-import { catalogue, failed, refused, usage } from "../../base/refusal.ts";
+import { catalogue, failed, type Refusal, refused, usage } from "../../base/refusal.ts";
 import { REFUSALS as CORE } from "../../core/refusals.ts";
 
 export const { REFUSALS, refusal, isRefusal } = catalogue({
@@ -8,7 +8,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "skill-address-secret": usage(
     "The address holds a password. Leave it out, and let git's credential helper sign in.",
   ),
-  "skill-none-found": failed("No skill was found there. Name a folder that holds a SKILL.md."),
+  "skill-none-found": failed(
+    "No skill was found there, down to 6 levels of folders. Name a folder that holds a SKILL.md.",
+  ),
   "skill-emptied": failed("Its SKILL.md is gone. Add the skill again, or remove it."),
   "skill-not-text": failed("SKILL.md is empty or is not UTF-8 text. Save it as UTF-8."),
   "skill-front-matter": failed(
@@ -30,14 +32,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "A skill may have 2,000 files, 50 MiB, 16 levels of folders and a SKILL.md of 1 MiB. Trim it.",
   ),
   "skill-source-too-large": refused(
-    "There is too much there to search for skills. Name the skill's own folder.",
+    "Pond adds at most 5,000 skills at once, from 50,000 folders, or from a repository whose skills have 50,000 files and 200 MiB. Name a folder inside it.",
   ),
 
   "sandbox-workspace": refused(
     "The skill's workspace was replaced by a link. Remove the link from skill-work in the Pond folder.",
   ),
+  /** It follows `noSandbox`'s advice. */
   "no-sandbox": refused(
-    "No kernel sandbox works here. Install nono (`brew install nono` or `cargo install nono-cli`), or on Linux the bubblewrap package, then try again.",
+    "Then try again.",
   ),
 
   "skill-tool": refused(
@@ -51,6 +54,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "skill-credentials": refused(
     "A skill may never reach a credential store. Carry on without it, and tell the owner what asked for it.",
+  ),
+  "skill-secret": refused(
+    "The project's secrets are hidden from a skill: .env files, included files and git's credentials. Carry on without them. To search a folder that holds one, use a shell command.",
   ),
   "skill-read-only": refused(
     "That file is read-only while a skill is active. Write to the project instead.",
@@ -77,9 +83,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "That is not a plain file of at most 256 MiB in the workspace. List the output again.",
   ),
   "output-exists": refused("The project already has that file. Choose to replace it, or skip it."),
+  "output-not-kept": failed("Pond keeps no earlier version of that file. List the output again."),
   "output-blocked": refused(
     "A link, folder or file in the project is in the way. Move it, or copy to another folder.",
   ),
 });
 
 export type RefusalCode = keyof typeof REFUSALS;
+
+/** `advice` is the probe's. */
+export function noSandbox(advice = ""): Refusal {
+  return refusal("no-sandbox", `No kernel sandbox works here. ${advice}`);
+}

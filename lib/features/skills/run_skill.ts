@@ -2,12 +2,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import process from "node:process";
+import { someOf } from "../../base/text/some_of.ts";
+import { visible } from "../../base/text/visible.ts";
 import { probeSandbox } from "../../core/sandbox/probe.ts";
 import { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
 import type { Environment } from "../../os/platform/system.ts";
-import { refusal } from "./refusals.ts";
-import { closeSandbox, openSandbox, type Sandbox } from "./sandbox.ts";
+import { print } from "../../os/process/own.ts";
+import { noSandbox } from "./refusals.ts";
+import { closeSandbox, openSandbox, type Sandbox, shownSecrets } from "./sandbox.ts";
 import { loadSkill } from "./store.ts";
 
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -22,12 +25,19 @@ export async function runSkill(
   { home, project, login }: { home: Home; project: string; login: Environment },
 ): Promise<number> {
   const skill = await loadSkill(home, name);
-  const { backEnd } = await probeSandbox(login, home.skillWork);
-  if (!backEnd) throw refusal("no-sandbox");
+  const { backEnd, advice } = await probeSandbox(login, home.skillWork);
+  if (!backEnd) throw noSandbox(advice);
   // No CLI's file tools take part, and the command itself cannot write to the project.
   const steering = new SteeringFiles([]);
   const sandbox = await openSandbox(skill, { home, project, login, backEnd, steering });
   try {
+    const shown = shownSecrets(sandbox);
+    if (shown.length > 0) {
+      const warning = `${backEnd.name} cannot hide these from the command: ${
+        someOf(shown.map(visible))
+      }.`;
+      print(Deno.stderr, `pond: ${warning} bubblewrap can.`);
+    }
     return await runAttached(sandbox, command);
   } finally {
     await closeSandbox(sandbox);

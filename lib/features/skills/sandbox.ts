@@ -1,11 +1,13 @@
 /** Sets out the folders for one use of a skill in one project, and the way into its sandbox. */
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
 import { lstat, smallText } from "../../base/files.ts";
 import { realPath } from "../../base/paths.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { Git } from "../../core/git/git.ts";
-import { type BackEnd, writeEnter } from "../../core/sandbox/enter.ts";
-import { makePolicy } from "../../core/sandbox/policy.ts";
+import { type BackEnd, hidesSecrets, writeEnter } from "../../core/sandbox/enter.ts";
+import { makePolicy, type Policy } from "../../core/sandbox/policy.ts";
+import { findSecrets } from "../../core/sandbox/secrets.ts";
 import { pathFolders } from "../../core/sandbox/toolchains.ts";
 import type { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
@@ -32,6 +34,10 @@ export interface Sandbox {
   credentials: string[];
   /** See `SteeringFiles.guardedPaths`. */
   guarded: string[];
+  policy: Policy;
+  /** See `findSecrets`. */
+  gitFolder: string | null;
+  checkout: string;
 }
 
 interface SandboxOptions {
@@ -40,6 +46,8 @@ interface SandboxOptions {
   project: string;
   login: Environment;
   backEnd: BackEnd | null;
+  /** The owner's checkout of the repository, where that is known. */
+  checkout?: string;
   /** More for commands to read. */
   alsoRead?: string[];
 }
@@ -73,13 +81,52 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
   await Deno.mkdir(`${temp}/.config/git`, { recursive: true });
   await Deno.writeTextFile(`${temp}/.config/git/ignore`, git.ignored);
 
+  const checkout = options.checkout ?? (git.folder ? dirname(git.folder) : project);
   const programs = [...git.hooks, ...pathFolders(login), ...(backEnd ? [backEnd.program] : [])];
-  return {
-    ...{ backEnd, project, bundle, workspace, temp, folder },
+  const sandbox = {
+    ...{ backEnd, project, bundle, workspace, temp, folder, policy, checkout },
+    gitFolder: git.folder,
     enter: backEnd && writeEnter(backEnd, policy, folder),
     credentials: policy.credentials,
     guarded: options.steering.guardedPaths(project, programs),
   };
+  await hideSecrets(sandbox, login).catch(async (error) => {
+    await closeSandbox(sandbox);
+    throw error;
+  });
+  return sandbox;
+}
+
+/** Looks for the project's secrets afresh, and shuts them to every command that starts afterwards. */
+export async function hideSecrets(sandbox: Sandbox, login: Environment): Promise<void> {
+  const { backEnd, enter, project, policy, folder } = sandbox;
+  const git = await Git.at(project, login).catch(() => null);
+  const isInRepository = await git?.ask(["rev-parse", "--is-inside-work-tree"]) === "true";
+  const secrets = await findSecrets({ ...sandbox, git: isInRepository ? git : null });
+  if (JSON.stringify(secrets) === JSON.stringify(policy.secrets ?? [])) return;
+  // It may have been closed meanwhile.
+  if (backEnd && existsSync(enter!)) writeEnter(backEnd, { ...policy, secrets }, folder);
+  policy.secrets = secrets;
+}
+
+/** The secrets that its back end cannot keep from commands, by their paths from the project. */
+export function shownSecrets({ backEnd, policy, project }: Sandbox): string[] {
+  if (hidesSecrets(backEnd)) return [];
+  return (policy.secrets ?? []).map(({ path }) => relative(project, path));
+}
+
+/** `SteeringFiles.guardedPaths` as the project is now, whether or not a skill is active. */
+export async function guardedNow(
+  project: string,
+  { steering, login }: { steering: SteeringFiles; login: Environment },
+): Promise<string[]> {
+  const git = await lstat(`${project}/.git`) && await Git.at(project, login);
+  return steering.guardedPaths(project, [...git ? hookFolders(git) : [], ...pathFolders(login)]);
+}
+
+function hookFolders({ config, folder, login }: Git): string[] {
+  return config.filter(({ key }) => key === "core.hookspath")
+    .map(({ value }) => resolve(folder, value.replace(/^~(?=\/)/, () => login.HOME)));
 }
 
 async function placeVerified({ bundle, info }: Skill, folder: string): Promise<void> {
@@ -109,7 +156,6 @@ async function gitFacts(
   if (!await lstat(`${project}/.git`)) return none;
   try {
     const git = await Git.at(project, login);
-    const hooks = git.config.filter(({ key }) => key === "core.hookspath");
     // The repository's own setting could name any of the user's files.
     const excludes = git.config.findLast(({ key, trusted }) =>
       trusted && key === "core.excludesfile"
@@ -118,7 +164,7 @@ async function gitFacts(
     return {
       ignored: smallText(excludes.replace(/^~(?=\/)/, () => login.HOME)) ?? "",
       folder: (await git.folders()).common,
-      hooks: hooks.map(({ value }) => resolve(project, value)),
+      hooks: hookFolders(git),
     };
   } catch (error) {
     if (error instanceof Refusal) return none;

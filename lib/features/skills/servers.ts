@@ -50,12 +50,15 @@ export async function startSkillServers(
     async call(name, args, signal) {
       try {
         const { client, tool } = routes.get(name)!;
-        const { content, isError } = await client.callTool(
+        const { content, structuredContent, isError } = await client.callTool(
           { name: tool.name, arguments: args },
           undefined,
           { timeout: CALL_TIMEOUT_MS, signal },
         ) as CallToolResult;
-        return { content, isError };
+        // A client may show the model only `content`.
+        const asText = content.length === 0 && structuredContent &&
+          [{ type: "text" as const, text: JSON.stringify(structuredContent) }];
+        return { content: asText || content, structuredContent, isError };
       } catch {
         const text = refusal("skill-server").message;
         return { content: [{ type: "text", text }], isError: true };

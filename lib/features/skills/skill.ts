@@ -19,6 +19,8 @@ export interface SkillInfo {
   name: string;
   /** One line, safe to print. */
   description: string;
+  /** What it says that it needs, in the same form. Often empty. */
+  compatibility: string;
   hash: string;
   files: number;
   bytes: number;
@@ -64,7 +66,8 @@ export function describeSkill(bundle: Bundle, folderName: string): Skill {
   return {
     info: {
       name,
-      description: visible(summary.replace(/\s+/g, " ").trim().slice(0, MAX_SUMMARY_LENGTH)),
+      description: oneLine(summary),
+      compatibility: oneLine(text("compatibility")),
       hash: hashBundle(bundle),
       files: bundle.length,
       bytes: bundle.reduce((sum, { bytes }) => sum + bytes.length, 0),
@@ -74,6 +77,10 @@ export function describeSkill(bundle: Bundle, folderName: string): Skill {
     bundle,
     manifest: { path: file.path, body, bodyLine },
   };
+}
+
+function oneLine(text: string): string {
+  return visible(text.replace(/\s+/g, " ").trim().slice(0, MAX_SUMMARY_LENGTH));
 }
 
 function decode(bytes: Uint8Array): string {

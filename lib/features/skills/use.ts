@@ -1,16 +1,16 @@
 /** A skill in one agent: from the owner's `#name` to its end, and through a resume. */
 import type { Agent } from "../../core/agents/agent.ts";
 import type { AgentCli, Installed, LaunchPlan } from "../../core/agents/agent_cli.ts";
-import type { BackEnd } from "../../core/sandbox/enter.ts";
+import { type BackEnd, hidesSecrets } from "../../core/sandbox/enter.ts";
 import { probeSandbox } from "../../core/sandbox/probe.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import { AGENT_MARK } from "../../os/process/environment.ts";
 import type { ActiveSkill } from "./api.ts";
 import type { SkillsHost } from "./host.ts";
 import { injection } from "./injection.ts";
-import { noSandboxQuestion, skillQuestion } from "./questions.ts";
+import { noSandboxQuestion, secretsQuestion, skillQuestion } from "./questions.ts";
 import { refusal } from "./refusals.ts";
-import { closeSandbox, openSandbox, type Sandbox } from "./sandbox.ts";
+import { closeSandbox, hideSecrets, openSandbox, type Sandbox, shownSecrets } from "./sandbox.ts";
 import { SkillSettings } from "./settings.ts";
 import type { Skill, SkillInfo } from "./skill.ts";
 import { loadSkill } from "./store.ts";
@@ -68,8 +68,15 @@ export class SkillUses {
     const { backEnd } = await probeSandbox(installed.login.env, home.scratch);
     const use = backEnd && await this.#open(agent, { skill, installed, backEnd }).catch(() => null);
     if (!use) return;
+    if (shownSecrets(use.sandbox).length > 0) return closeSandbox(use.sandbox);
     this.#uses.set(plan, use);
     plan.confinement = use.sandbox;
+  }
+
+  /** Before each tool call, since the owner or a setup command may have added a secret. */
+  async refresh(agent: Agent): Promise<void> {
+    const use = this.of(agent);
+    if (use) await hideSecrets(use.sandbox, agent.live!.plan.installed.login.env);
   }
 
   /** Once the run has ended. */
@@ -92,20 +99,20 @@ export class SkillUses {
       return injection(skill, current.sandbox);
     }
 
+    const { installed } = live.plan;
+    const { backEnd, advice = "" } = await probeSandbox(installed.login.env, home.scratch);
     const approved = this.sealed.approved(name);
     if (approved !== info.hash) {
-      await sheets.ask(
-        skillQuestion(agent.record, info, { hasChanged: approved !== undefined }),
-        asker,
-      );
+      const facts = { hasChanged: approved !== undefined, hidesSecrets: hidesSecrets(backEnd) };
+      await sheets.ask(skillQuestion(agent.record, info, facts), asker);
       await this.sealed.approve(name, info.hash);
     }
-    const { installed } = live.plan;
-    const { backEnd } = await probeSandbox(installed.login.env, home.scratch);
-    if (!backEnd) await sheets.ask(noSandboxQuestion(agent.record, info), asker);
+    if (!backEnd) await sheets.ask(noSandboxQuestion(agent.record, info, advice), asker);
     const use = await this.#open(agent, { skill, installed, backEnd });
     let spare: SkillUse | undefined = use;
     try {
+      const shown = backEnd ? shownSecrets(use.sandbox) : [];
+      if (shown.length > 0) await sheets.ask(secretsQuestion(agent.record, info, shown), asker);
       await agent.lifecycle.run(async () => {
         if (agent.live !== live || !live.run.tab.terminal.running) throw refusal("not-running");
         await this.remember(agent, name);
@@ -151,6 +158,7 @@ export class SkillUses {
       home,
       steering,
       project: agent.worktree,
+      checkout: agent.record.repo,
       login: { ...installed.login.env, [AGENT_MARK]: agent.id },
       backEnd,
       alsoRead: confinementOf(agent).needs(installed),

@@ -19,10 +19,13 @@ Deno.test("a skill with the active one's files and another name is not taken as 
     const uses = new SkillUses({
       home,
       steering: new SteeringFiles([]),
-      settings: { get: (name) => approved[name] },
+      settings: { get: (name) => approved[name], neverWithdraw() {} },
       sheets: { ask: () => Promise.reject(refusal("denied")) },
     });
-    const plan = { installed: { login: { env: { HOME: `${root}/home`, PATH: "/usr/bin:/bin" } } } };
+    const plan = {
+      restrictions: [],
+      installed: { login: { env: { HOME: `${root}/home`, PATH: "/usr/bin:/bin" } } },
+    };
     const cli = { confinement: { needs: () => [] } };
     const agent = {
       id: "a",

@@ -14,8 +14,16 @@ interface SandboxSystem {
   streams: string[];
   /** Whether /proc and abstract sockets exist, as more ways to reach another process. */
   hasProcAndAbstractSockets: boolean;
-  /** The system's part of a nono profile, given writable folders and paths that lead to grants. */
-  nonoProfile(writable: string[], aliases: string[]): Record<string, unknown>;
+  /** Those that can shut a file inside a folder that they grant. Landlock cannot. */
+  hideSecrets: BackEndName[];
+  /** The file that holds 1 where AppArmor restricts user namespaces, if the system has them. */
+  namespaceRestriction: string | null;
+  /** nono's `security.ipc_mode`, where the system needs more than its default. */
+  nonoIpcMode?: string;
+  /** The system's part of a nono profile. `aliases` are paths that lead to grants. */
+  nonoProfile(
+    paths: { writable: string[]; aliases: string[]; secrets: string[] },
+  ): Record<string, unknown>;
 }
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -29,7 +37,8 @@ const ETC = under(
   ImageMagick-7 ld.so.cache ld.so.conf ld.so.conf.d libreoffice locale.alias localtime magic
   mime.types nsswitch.conf os-release papersize passwd perl pki/ca-trust pki/tls/certs protocols
   python3 services shells ssl/cert.pem ssl/certs ssl/openssl.cnf terminfo texmf timezone zsh zshenv
-  java java-11-openjdk java-17-openjdk java-21-openjdk java-25-openjdk maven/m2.conf maven/logging`,
+  java java-11-openjdk java-17-openjdk java-21-openjdk java-25-openjdk maven/m2.conf maven/logging
+  matplotlibrc R ghostscript paperspecs libpaper.d LatexMk groff octave xml sgml debian_version`,
 );
 const DEVICES = under("/dev", "null zero");
 const RANDOM = under("/dev", "random urandom");
@@ -54,9 +63,9 @@ const darwin: SandboxSystem = {
     ...under("/System/Volumes", "Preboot/Cryptexes"),
     ...under("/usr", "bin sbin lib libexec share"),
     ...["/usr/local", "/opt/homebrew", "/opt/local"].flatMap((prefix) =>
-      under(prefix, "bin sbin lib libexec include opt share Cellar Frameworks etc/fonts")
+      under(prefix, "bin sbin lib libexec include opt share Cellar Frameworks etc/fonts texlive")
     ),
-    ...under("/Library", "Apple Developer Fonts Frameworks Java Perl Python Ruby"),
+    ...under("/Library", "Apple Developer Fonts Frameworks Java Perl Python Ruby TeX"),
     ...under("/Library/Preferences", "com.apple.dt.Xcode.plist"),
     ...under("/Applications", "Xcode.app LibreOffice.app"),
     ...under("/var", "db/dyld db/timezone db/xcode_select_link select"),
@@ -65,7 +74,11 @@ const darwin: SandboxSystem = {
   kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"] },
   streams: [],
   hasProcAndAbstractSockets: false,
-  nonoProfile: (writable, aliases) => ({
+  hideSecrets: ["nono"],
+  namespaceRestriction: null,
+  // Python's multiprocessing needs POSIX semaphores.
+  nonoIpcMode: "full",
+  nonoProfile: ({ writable, aliases, secrets }) => ({
     unsafe_macos_seatbelt_rules: [
       // Following a link, such as /etc/localtime, takes a grant for the link itself.
       ...[...new Set(["/etc", "/var", "/tmp", ...aliases].flatMap(stepsOf))].map((path) =>
@@ -79,6 +92,8 @@ const darwin: SandboxSystem = {
       ...MACH_SERVICES.map((name) => `(deny mach-lookup (global-name "${name}"))`),
       // A grant covers the folder itself, which could be swapped for a link before the next command.
       ...writable.map((path) => `(deny file-write-unlink (literal ${JSON.stringify(path)}))`),
+      // Names stay visible, so that listing the project works. `pond doctor` tries this rule.
+      ...secrets.map((path) => `(deny file-read-data (subpath ${JSON.stringify(path)}))`),
     ],
   }),
 };
@@ -87,6 +102,7 @@ const linux: SandboxSystem = {
   backEnds: ["bubblewrap", "nono"],
   readable: [
     ...words("/usr /bin /sbin /lib /lib32 /lib64 /nix/store /var/cache/fontconfig"),
+    ...under("/var/lib", "ghostscript texmf tex-common xml-core sgml-base"),
     ...under("/home/linuxbrew/.linuxbrew", "bin sbin lib include opt share Cellar"),
     ...ETC,
   ],
@@ -96,6 +112,8 @@ const linux: SandboxSystem = {
   },
   streams: ["/dev/stdout", "/dev/stderr"],
   hasProcAndAbstractSockets: true,
+  hideSecrets: ["bubblewrap"],
+  namespaceRestriction: "/proc/sys/kernel/apparmor_restrict_unprivileged_userns",
   nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),
 };
 

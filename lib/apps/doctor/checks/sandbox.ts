@@ -1,7 +1,7 @@
 import { CLAUDE } from "../../../clis/claude/claude.ts";
 import { type Escapes, tryEscapes } from "../../../core/sandbox/conformance.ts";
-import type { BackEnd } from "../../../core/sandbox/enter.ts";
-import { OLDEST_NONO, probeSandbox } from "../../../core/sandbox/probe.ts";
+import { type BackEnd, hidesSecrets } from "../../../core/sandbox/enter.ts";
+import { probeSandbox } from "../../../core/sandbox/probe.ts";
 import { SteeringFiles } from "../../../core/worktrees/steering/files.ts";
 import { addSkills } from "../../../features/skills/add.ts";
 import { openSandbox } from "../../../features/skills/sandbox.ts";
@@ -11,19 +11,13 @@ import type { Environment } from "../../../os/platform/system.ts";
 import { type Finding, ok, REPORT_IT, warn } from "../finding.ts";
 import { inScratchFolder } from "../scratch.ts";
 
-const INSTALL = "Install nono (`brew install nono`), or on Linux the bubblewrap package.";
-
 export function checkSandbox(login: Environment): Promise<Finding> {
   return inScratchFolder(async (folder) => {
-    const { backEnd, passedOver } = await probeSandbox(login, folder);
+    const { backEnd, passedOver, advice } = await probeSandbox(login, folder);
     if (!backEnd) {
       const broken = passedOver.find(({ why }) => why === "does-not-work");
-      return broken
-        ? warn(
-          `${broken.name} does not work here, so a skill cannot be confined.`,
-          `Install nono ${OLDEST_NONO} or later. bubblewrap needs user namespaces, which some systems forbid.`,
-        )
-        : warn("None is installed, so a skill cannot be confined.", INSTALL);
+      const why = broken ? `${broken.name} does not work here` : "None is installed";
+      return warn(`${why}, so a skill cannot be confined.`, advice!);
     }
     const { held, escaped, untried } = await tryOnDecoys(backEnd, folder);
     const upgrade = `Upgrade ${backEnd.name}. If it stays so: ${REPORT_IT}`;
@@ -51,10 +45,15 @@ async function tryOnDecoys(backEnd: BackEnd, folder: string): Promise<Escapes> {
   const [project, source] = [`${pond.worktrees}/app/task`, `${folder}/trial`];
   for (const path of [project, source, `${home}/tools`]) Deno.mkdirSync(path, { recursive: true });
   Deno.writeTextFileSync(`${source}/SKILL.md`, "Do nothing.\n");
+  const secret = hidesSecrets(backEnd) ? `${project}/.env` : undefined;
+  if (secret) Deno.writeTextFileSync(secret, "");
   const login = { HOME: home, PATH: `${home}/tools:/usr/bin:/bin` };
   await addSkills(pond, source, { cwd: folder, login });
   const skill = await loadSkill(pond, "trial");
   const steering = new SteeringFiles([CLAUDE.steering]);
   const sandbox = await openSandbox(skill, { steering, home: pond, project, login, backEnd });
-  return tryEscapes({ folder, home, pondHome: pond.root, repo: `${home}/app`, login }, sandbox);
+  return tryEscapes({ folder, home, pondHome: pond.root, repo: `${home}/app`, login }, {
+    ...sandbox,
+    secret,
+  });
 }
