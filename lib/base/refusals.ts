@@ -30,6 +30,6 @@ export const { REFUSALS: TROUBLES, refusal: trouble } = catalogue({
     "Another program has locked state.db in the Pond folder. Close it and try again.",
   ),
   "data-unreadable": failed(
-    "state.db in the Pond folder is damaged. Run `pond daemon stop`, then restore the file or move it away. Worktrees and archives are not in it, and the window offers them back.",
+    "state.db in the Pond folder is damaged. Run `pond daemon stop`, then restore the file or move it away. Worktrees and archives are not in it, and Pond lists them again.",
   ),
 });

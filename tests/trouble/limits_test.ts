@@ -79,7 +79,7 @@ worldTest("no more processes, and a read-only state.db, are named", LIMITS, asyn
 });
 
 worldTest("a zeroed page of state.db is named, wherever it is", plain, async (world) => {
-  const { owner, id } = await ownedAgent(world);
+  const { owner, id, tree } = await ownedAgent(world);
   const { pid } = await owner.call("daemon.status");
   await world.json(["daemon", "stop"]);
   await ended(pid);
@@ -96,6 +96,10 @@ worldTest("a zeroed page of state.db is named, wherever it is", plain, async (wo
   assert.match(await doctorSays(world), /^ok/);
   Deno.writeFileSync(path, zeroed(whole.length / PAGE_BYTES - 1));
   assert.match(await doctorSays(world), /^fail: state.db .* is damaged/);
+
+  await world.json(["daemon", "stop"]);
+  Deno.renameSync(path, `${world.home}/damaged.db`);
+  await eventually(async () => (await world.json(["list"]))[0]?.worktree === tree);
 });
 
 worldTest("what is removed under the daemon is made again, or it exits", plain, async (world) => {

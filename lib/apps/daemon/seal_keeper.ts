@@ -40,7 +40,7 @@ export function sealKeeper(host: Needs<typeof SEAL_NEEDS>) {
     if (!last) return null;
     const { state, isKnown, isWaiting, problem, hasReset } = store;
     const facts = { state, isKnown, isWaiting, problem, hasReset, unsaved: settings.unsaved };
-    return sealNotice({ ...facts, isMoved: moved !== null });
+    return sealNotice({ ...facts, hasUnsealed: settings.hasUnsealed, isMoved: moved !== null });
   }
 
   function follow(): void {

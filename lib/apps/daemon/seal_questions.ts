@@ -29,7 +29,7 @@ export function carryQuestion({ from, isCopy, values }: MovedKey, state: SealSta
       { label: "Settings", text: lines.join("\n") || "None", form: "block" },
     ],
     grants: [{ id: "carry", label: "Carry them over" }, ...isKeyless ? [NEW_KEY] : []],
-    denyLabel: "Not now",
+    denyLabel: "Cancel",
   };
 }
 
@@ -44,6 +44,6 @@ export function newKeyQuestion(isKnown: boolean): Question {
       }`,
     facts: [],
     grants: [isKnown ? { id: "new", label: "Make a new key" } : NEW_KEY],
-    denyLabel: "Not now",
+    denyLabel: "Cancel",
   };
 }

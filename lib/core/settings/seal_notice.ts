@@ -6,12 +6,13 @@ interface Facts
   extends Pick<SealedStore, "state" | "isKnown" | "isWaiting" | "problem" | "hasReset"> {
   /** The key was found under the folder's old path. */
   isMoved: boolean;
+  hasUnsealed: boolean;
   /** What kept the disk from taking a change that is in force. */
   unsaved: Failure | null;
 }
 
 const UNTIL_SEALED =
-  "Until it works, what you allow lasts only until Pond's daemon stops, and what you take away stays away.";
+  "Until this is solved, what you allow lasts only until Pond's daemon stops, and what you take away stays away.";
 
 /** The bar about the sealed settings. */
 export function sealNotice(facts: Facts): Notice | null {
@@ -26,6 +27,7 @@ export function sealNotice(facts: Facts): Notice | null {
   const inForce = isKnown
     ? "Your safety settings stay in force."
     : "Your saved safety settings are not in use, and each has its safe value unless you change it.";
+  const pending = facts.hasUnsealed ? ` ${UNTIL_SEALED}` : "";
   const retry = { action: "retry-keyring" } as const;
 
   if (facts.unsaved) {
@@ -34,12 +36,12 @@ export function sealNotice(facts: Facts): Notice | null {
   }
   if (facts.isMoved) {
     const text = "The Pond folder has moved, and its key is still under the old path.";
-    return bar("moved", `${text} ${inForce}`, { action: "choose-key" });
+    return bar("moved", `${text} ${inForce}${pending}`, { action: "choose-key" });
   }
   if (state === "keyless") {
     const text =
       "The keyring does not show Pond's key. If it is in another keyring or database, open that one.";
-    return bar("keyless", `${text} ${inForce}`, { ...retry, otherAction: "choose-key" });
+    return bar("keyless", `${text} ${inForce}${pending}`, { ...retry, otherAction: "choose-key" });
   }
   if (state === "unavailable") {
     const why = isWaiting
