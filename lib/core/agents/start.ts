@@ -140,7 +140,7 @@ async function prepare(
 
 /** Whether there are sealed settings that a locked keyring or a newer Pond keeps shut. */
 function mayHideSetup({ settings, home }: LifecycleHost): boolean {
-  return ["unavailable", "newer"].includes(settings.seal) && existsSync(home.sealed);
+  return !["sealed", "rejected"].includes(settings.seal) && existsSync(home.sealed);
 }
 
 async function succeeds(
