@@ -85,7 +85,7 @@ export function createApp({ store, hub, limits, clock, secret, onError }: AppOpt
   });
 
   app.get("/healthz", async (c) => {
-    await store.database.query("SELECT version FROM schema_version");
+    await store.database.checkHealth();
     return c.text("ok\n");
   });
 

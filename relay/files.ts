@@ -1,7 +1,10 @@
 /** The files that the operator names. Each function throws a sentence for them. */
 import { createPrivateKey, X509Certificate } from "node:crypto";
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { systemClock } from "../lib/base/async/clock.ts";
 import { MAX_SECRET_LENGTH } from "../lib/protocol/wire/limits.ts";
+import { Reserve } from "./store/reserve.ts";
 
 const MIN_SECRET_LENGTH = 16;
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -15,7 +18,9 @@ export interface Tls {
  * Makes the SQLite file in `folder`, for this process alone until `lock` closes. A second relay
  * there would store items without waking the first one's streams.
  */
-export function claimDatabase(folder: string): { path: string; lock: Deno.FsFile } {
+export function claimDatabase(
+  folder: string,
+): { path: string; lock: Deno.FsFile; reserve: Reserve } {
   const open = (path: string) => Deno.openSync(path, { create: true, write: true, mode: 0o600 });
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   const lock = open(join(folder, "relay.lock"));
@@ -29,7 +34,13 @@ export function claimDatabase(folder: string): { path: string; lock: Deno.FsFile
   const path = resolve(folder, "relay.db");
   // SQLite gives its other files the mode of this one.
   open(path).close();
-  return { path, lock };
+  const used = [path, `${path}-wal`]
+    .reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
+  return {
+    path,
+    lock,
+    reserve: new Reserve(open(join(folder, "relay.reserve")), used, systemClock),
+  };
 }
 
 /** Only what a friend can paste into one field counts as a secret. */

@@ -66,6 +66,13 @@ export const MAX_PENDING_QUERIES = 4096;
 export const MAX_BATCH = 256;
 export const DATABASE_WAIT_MS = 5000;
 export const DATABASE_CONNECTIONS = 10;
+/** More than SQLite's log can hold: 4 MB between checkpoints, and a batch of the largest items. */
+export const RESERVE_BYTES = 24 * 1024 * 1024;
+export const RESERVE_RETRY_MS = 5000;
+/** With less room than this, the relay is full. It is also what small rows may then still take. */
+export const MIN_ROOM_BYTES = 256 * 1024;
+/** How long PostgreSQL counts as full after it said so. */
+export const FULL_MS = 60_000;
 export const SWEEP_EVERY_MS = HOUR_MS;
 export const SWEEP_BATCH = 200;
 export const ERROR_REPORT_MS = 60_000;

@@ -38,10 +38,10 @@ async function run(options: Options, onListening: (url: string) => void): Promis
   });
   const secret = secretFile && await step("use --secret-file", () => readSecret(secretFile));
   const tls = options.tls && await step("use the TLS files", () => readTls(options.tls!));
-  const { store, lock } = await step("open the database", () => openStore(options));
+  const { store, lock, needsFiles } = await step("open the database", () => openStore(options));
   try {
     // SQLite keeps the files that it has open, so from here on the relay needs to open none.
-    revoke("read", "write");
+    if (!needsFiles) revoke("read", "write");
     const relay = await step(
       "listen",
       () => serve(store, { host, port, tls, secret, limits, clock: systemClock, log }),
@@ -72,12 +72,17 @@ async function step<T>(what: string, work: () => T | Promise<T>): Promise<T> {
 
 async function openStore(
   { data, database, limits }: Options,
-): Promise<{ store: Store; lock?: Deno.FsFile }> {
+): Promise<{ store: Store; lock?: Deno.FsFile; needsFiles?: boolean }> {
   if (database) {
     // A password file would work only until file access is revoked, so it is never used.
     Deno.env.set("PGPASSFILE", "/dev/null");
-    return { store: await Store.open(await PostgresDatabase.open(database), limits, systemClock) };
+    const postgres = await PostgresDatabase.open(database);
+    // Deno counts each connection to a Unix socket as file access, and cannot keep one path of it.
+    return {
+      store: await Store.open(postgres, limits, systemClock),
+      needsFiles: postgres.isOnSocket,
+    };
   }
-  const { path, lock } = claimDatabase(data);
-  return { store: await Store.open(new SqliteDatabase(path), limits, systemClock), lock };
+  const { path, lock, reserve } = claimDatabase(data!);
+  return { store: await Store.open(new SqliteDatabase(path, reserve), limits, systemClock), lock };
 }

@@ -8,7 +8,8 @@ export class UsageError extends Error {}
 export interface Options {
   host: string;
   port: number;
-  data: string;
+  /** At least one of these two is given. */
+  data?: string;
   database?: string;
   tls?: Tls;
   secretFile?: string;
@@ -24,7 +25,7 @@ const LIMIT_FLAGS = {
   "--max-per-address": { name: "connectionsPerAddress", least: 1, most: 1_000_000 },
 } as const;
 
-export const HELP = `Usage: pond-relay --listen HOST:PORT --data DIR [options]
+export const HELP = `Usage: pond-relay --listen HOST:PORT (--data DIR | --database URL) [options]
 
 Stores and forwards sealed items between Ponds.
 
@@ -52,7 +53,9 @@ export function parseOptions(argv: string[]): Options | "help" | "version" {
   if (flags["--version"]) return "version";
   const { "--listen": listen, "--data": data, "--database": database } = flags;
   const { "--tls-cert": cert, "--tls-key": key, "--secret-file": secretFile } = flags;
-  if (!listen || !data) throw new UsageError("--listen and --data are required.");
+  if (!listen || !(data || database)) {
+    throw new UsageError("--listen is required, with --data or --database.");
+  }
   const address = /^(\[[\da-f:.]+\]|[\w.-]+):(\d{1,5})$/i.exec(listen);
   if (!address || Number(address[2]) > 65_535) {
     throw new UsageError("--listen takes HOST:PORT, such as 127.0.0.1:8470 or [::]:443.");

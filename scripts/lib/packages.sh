@@ -15,6 +15,8 @@ TEST_NEEDS=(
   "bin:git-crypt git-crypt git-crypt git-crypt git-crypt"
   "bin:gh gh gh github-cli gh"
   "has_postgres postgresql postgresql-server postgresql postgresql"
+  "has_pgbouncer pgbouncer pgbouncer pgbouncer pgbouncer"
+  "bin:caddy caddy caddy caddy caddy"
   "bin:ssh-keygen openssh-client openssh-clients openssh -"
   "bin:zsh zsh zsh zsh -"
   "bin:fish fish fish fish fish"
@@ -52,6 +54,8 @@ has_postgres() {
     compgen -G "/opt/homebrew/opt/postgresql*/bin/initdb" ||
     compgen -G "/usr/local/opt/postgresql*/bin/initdb"
 } >/dev/null
+
+has_pgbouncer() { PATH=$PATH:/usr/sbin command -v pgbouncer >/dev/null; }
 
 has_at_spi() { [ -x /usr/libexec/at-spi-bus-launcher ] || [ -x /usr/lib/at-spi-bus-launcher ]; }
 

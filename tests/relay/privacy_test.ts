@@ -60,7 +60,10 @@ async function assertQuietLog({ child, url }) {
 }
 
 function filesIn(folder: string, prefix: string) {
-  const names = readdirSync(folder).filter((name) => name.includes(prefix));
+  // The reserve is megabytes of noise, and is never given anything that arrives.
+  const names = readdirSync(folder).filter((name) =>
+    name.includes(prefix) && name !== "relay.reserve"
+  );
   return Buffer.concat(names.map((name) => readFileSync(`${folder}/${name}`)));
 }
 

@@ -33,7 +33,8 @@ export const PERMISSIONS = {
     "--allow-ffi",
     "--allow-sys",
   ],
-  // FFI is revoked once the inspector is shut out, and files once the database is open.
+  // FFI is revoked once the inspector is shut out, and files once the database is open, unless
+  // that is reached by a Unix socket.
   "pond-relay": ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-ffi"],
 } as const satisfies Record<string, readonly string[]>;
 
