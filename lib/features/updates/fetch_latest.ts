@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
+import { newHttpClient } from "../../os/process/http_client.ts";
 import { Version } from "./service_api.ts";
 
 export const MAX_ANSWER_BYTES = 1024 * 1024;
@@ -17,9 +18,10 @@ const Release = z.object({
 /** The version of the release at `address`, in GitHub's form. Null on any failure. */
 export async function fetchLatest(address: string, signal: AbortSignal): Promise<string | null> {
   try {
+    using client = newHttpClient();
     const chunks: Uint8Array[] = [];
     let size = 0;
-    for await (const chunk of await bodyAt(new URL(address), signal)) {
+    for await (const chunk of await bodyAt(new URL(address), { client, signal })) {
       if ((size += chunk.length) > MAX_ANSWER_BYTES) return null;
       chunks.push(chunk);
     }
@@ -30,10 +32,13 @@ export async function fetchLatest(address: string, signal: AbortSignal): Promise
 }
 
 /** A repository that was renamed redirects. Pond follows, but never to another server. */
-async function bodyAt(first: URL, signal: AbortSignal): Promise<ReadableStream<Uint8Array>> {
+async function bodyAt(
+  first: URL,
+  how: { client: Deno.HttpClient; signal: AbortSignal },
+): Promise<ReadableStream<Uint8Array>> {
   let url = first;
   for (let hop = 0; hop <= MAX_REDIRECTS && url.origin === first.origin; hop++) {
-    const response = await fetch(url, { headers: HEADERS, redirect: "manual", signal });
+    const response = await fetch(url, { headers: HEADERS, redirect: "manual", ...how });
     if (response.status === 200) return response.body!;
     await response.body?.cancel();
     const location = response.headers.get("location");

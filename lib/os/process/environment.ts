@@ -19,7 +19,9 @@ const DESKTOP =
 const DISPLAY = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY)$/;
 const GIT =
   /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_(CONFIG_DIR|TOKEN)|GITHUB_TOKEN|GIT_SSL_CAINFO|DBUS_SESSION_BUS_ADDRESS)$/;
-const NETWORK = /^(SSL_CERT_(FILE|DIR)|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
+const NETWORK =
+  /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
+const LOOPBACK = "localhost,127.0.0.0/8,::1";
 const SANDBOXED =
   /^(USER|LOGNAME|TZ|TERM|NO_COLOR|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|JAVA_HOME|RUSTUP_TOOLCHAIN|(PY|RB|NOD)ENV_VERSION)$/;
 
@@ -83,11 +85,20 @@ export function pondEnvironment(env: Environment, pondHome: string): Environment
   return { ...kept, PATH: SYSTEM_PATH, POND_HOME: pondHome };
 }
 
-/** A service's: the same, with the user's proxy and the system's certificates. */
+/**
+ * A service's: the same, with the user's proxy and certificates. Loopback never goes to the proxy,
+ * which would read plain HTTP and could not reach this computer anyway.
+ */
 export function serviceEnvironment(login: Environment, pondHome: string): Environment {
+  const listed = [login.NO_PROXY, login.no_proxy].filter(Boolean).join().split(/[\s,]+/);
+  // Deno applies `*` to names only.
+  const everyAddress = listed.includes("*") ? ["0.0.0.0/0", "::/0"] : [];
+  const direct = [...new Set([...listed, ...everyAddress, LOOPBACK])].filter(Boolean).join();
   return {
     ...pondEnvironment(login, pondHome),
     ...select(login, (name) => NETWORK.test(name)),
+    NO_PROXY: direct,
+    no_proxy: direct,
     DENO_TLS_CA_STORE: "system,mozilla",
   };
 }

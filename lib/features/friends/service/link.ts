@@ -91,6 +91,7 @@ export class Link {
   }
 
   retry(): void {
+    this.api.dropConnections();
     this.#receiver.retry();
   }
 

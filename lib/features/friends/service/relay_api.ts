@@ -1,5 +1,6 @@
 import type { Clock } from "../../../base/async/clock.ts";
 import { readAhead } from "../../../base/async/read_ahead.ts";
+import { newHttpClient } from "../../../os/process/http_client.ts";
 import { type Bytes, concat, unlessInvalid } from "../../../protocol/wire/bytes.ts";
 import { fromJson, toJson } from "../../../protocol/wire/json.ts";
 import { prove } from "../../../protocol/wire/proof.ts";
@@ -23,6 +24,14 @@ import { FriendsError } from "./types.ts";
 
 const UNREACHABLE =
   "Could not reach the relay. Check its address, its certificate and your network.";
+const UNTRUSTED =
+  "The relay's certificate is not trusted. Check its address, or name your network's certificate authority in NODE_EXTRA_CA_CERTS.";
+const PROXY_REFUSED =
+  "A proxy or firewall refused the connection to the relay. Check your proxy settings, or ask whoever runs it to allow the relay.";
+const PROXY_ALONE =
+  "A proxy answered, but could not reach the relay. Ask whoever runs the relay whether it is up.";
+/** What something on the way answers when it will not pass a request on. */
+const PROXY_STATUSES = [401, 403, 407, 413, 429, 451];
 
 interface Call {
   method: "PUT" | "POST";
@@ -43,6 +52,7 @@ export class RelayApi {
   readonly #closing = new AbortController();
   /** The relay's clock less ours. */
   #skew = 0;
+  #pool?: Deno.HttpClient;
 
   constructor(address: string, private readonly owner: Identity, private readonly clock: Clock) {
     this.address = relayAddress(address);
@@ -81,8 +91,9 @@ export class RelayApi {
       const next = async () => {
         const cancel = this.clock.after(SILENCE_MS, () => cut.abort());
         const chunk = await reader.read().catch(() => undefined).finally(cancel);
-        if (!chunk?.value) throw new FriendsError("The connection to the relay was lost.");
-        return decoder.push(chunk.value);
+        if (chunk?.value) return decoder.push(chunk.value);
+        if (!signal.aborted) this.dropConnections();
+        throw new FriendsError("The connection to the relay was lost.");
       };
       // A relay sends a few events at a time, and each batch costs a write to the keyring.
       for await (const events of readAhead(next, RECEIVE_BATCH)) {
@@ -100,6 +111,16 @@ export class RelayApi {
   /** Aborts every request, now and later. */
   close(): void {
     this.#closing.abort();
+    this.dropConnections();
+  }
+
+  /**
+   * Later requests connect afresh; those under way go on. When one connection has died unnoticed,
+   * as in sleep, so have the idle ones, and each would cost a whole timeout.
+   */
+  dropConnections(): void {
+    this.#pool?.close();
+    this.#pool = undefined;
   }
 
   async #call(call: Call): Promise<Response> {
@@ -122,15 +143,20 @@ export class RelayApi {
     const unlink = abortWith(cut, [this.#closing.signal]);
     const cancel = this.clock.after(REQUEST_MS, () => cut.abort());
     try {
-      const options = { method, headers, body, signal: cut.signal, redirect: "error" } as const;
+      cut.signal.throwIfAborted();
+      const client = this.#pool ??= newHttpClient();
+      const { signal } = cut;
+      const options = { method, headers, body, client, signal, redirect: "error" } as const;
       const response = await fetch(this.address + path, options);
       const time = response.headers.get(TIME_HEADER) ?? "";
       const isRelay = /^[1-9]\d{0,13}$/.test(time);
       if (isRelay) this.#skew = Number(time) - this.clock.now();
       if (isRelay && response.status === (stream ? 200 : 204)) return response;
-      throw await refusalOf(response);
+      throw await refusalOf(response, isRelay);
     } catch (cause) {
-      throw cause instanceof Refusal ? cause : new FriendsError(UNREACHABLE, { cause });
+      if (cause instanceof Refusal || cause instanceof FriendsError) throw cause;
+      this.dropConnections();
+      throw new FriendsError(reasonOf(cause), { cause });
     } finally {
       cancel();
       unlink();
@@ -146,12 +172,23 @@ function abortWith(controller: AbortController, signals: AbortSignal[]): () => v
   return () => signals.forEach((signal) => signal.removeEventListener("abort", abort));
 }
 
-async function refusalOf(response: Response): Promise<Refusal> {
+/** Deno tells the causes of a failed connection apart only in its words. */
+function reasonOf(error: unknown): string {
+  const words = `${error} ${Object(error).cause}`;
+  if (/unsuccessful tunnel|proxy authentication required/i.test(words)) return PROXY_REFUSED;
+  return /invalid peer certificate: UnknownIssuer/.test(words) ? UNTRUSTED : UNREACHABLE;
+}
+
+async function refusalOf(response: Response, isRelay: boolean): Promise<Refusal | FriendsError> {
   let body: Bytes = new Uint8Array();
   for await (const chunk of response.body ?? []) {
     if (body.length + chunk.length > MAX_REFUSAL_BYTES) break;
     body = concat(body, chunk);
   }
   const refusal = await unlessInvalid(() => fromJson(RefusalBody, body));
-  return new Refusal(refusal?.error ?? (response.status >= 500 ? "busy" : "not-found"));
+  if (refusal && isRelay) return new Refusal(refusal.error);
+  const { status } = response;
+  if (status >= 500) return isRelay ? new Refusal("busy") : new FriendsError(PROXY_ALONE);
+  const byProxy = !isRelay && PROXY_STATUSES.includes(status);
+  return byProxy ? new FriendsError(PROXY_REFUSED) : new Refusal("not-found");
 }
