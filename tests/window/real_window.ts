@@ -49,13 +49,14 @@ export async function closeWindow(world, desktop) {
  * with a point on its grant button once that is ready. Returns the exit code.
  */
 export async function answerRead(world, desktop, { id, elsewhere, act = desktop.click }) {
-  // A sheet is in the middle of the screen, clear of the sidebar's card and of the notices.
+  // A sheet is clear of the sidebar's card, and dims the notices.
   const washed = (where) => desktop.pointsOf(colour("attention-wash")).filter(where);
   const card = () => washed(({ x }) => x < 300);
-  const button = () => washed(({ x, y }) => x > 800 && y < 700);
+  const button = () => washed(({ x }) => x > 800);
   const reading = world.pond(["read", id], { elsewhere });
   await eventually(() => card().length > 500, "a request");
   await desktop.press("ctrl+shift+j");
+  await dimmed(desktop);
   await eventually(() => button().length > 500, "a ready grant button");
   await act(button()[300]);
   const { code } = await reading;

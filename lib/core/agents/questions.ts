@@ -15,7 +15,9 @@ export function shellAccessQuestion(
     agent: agent.id,
     title: "Let a shell control your agents?",
     body:
-      "A program outside Pond wants an agent that it did not start. Allow it only if you have just run a pond command yourself: an agent could be behind it. Every program in that terminal session can then do all that is listed here, to every agent, until the session or the daemon ends.",
+      `A program outside Pond wants an agent that it did not start. Allow it only if you have just run a pond command yourself: an agent could be behind it. Every program in that terminal session can then ${
+        new Intl.ListFormat("en").format(allows)
+      }. That covers every agent, until the session or the daemon ends.`,
     facts: [
       line("It asks to", wants),
       line("Agent", agent.title),
@@ -25,7 +27,6 @@ export function shellAccessQuestion(
         "The program, then what started it",
         programs.map(({ pid, path }) => `${path.replaceAll("\n", " ") || "Unknown"} (pid ${pid})`),
       ),
-      ...list("It could then, without asking", allows),
     ],
     grants: [{ id: "allow", label: "Allow this shell" }],
     denyLabel: "Don't allow",

@@ -1,7 +1,7 @@
 /** What lets the owner recognise a shell. It is only shown, and decides nothing. */
 import { kernel } from "../../os/platform/kernel.ts";
 
-const MAX_PROGRAMS = 8;
+const MAX_PROGRAMS = 4;
 
 export interface Whereabouts {
   /** The process, then each that started the one before. */
