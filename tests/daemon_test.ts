@@ -110,7 +110,13 @@ worldTest(
       second.id,
     );
     database.close();
-    assert.deepEqual((await world.json(["list"])).map(({ id }) => id), [second.id]);
+    // The edited row is not used, and the worktree that it leaves without a record is listed anew.
+    const listed = await world.json(["list"]);
+    assert.deepEqual(listed.map(({ worktree }) => worktree).sort(), [
+      first.worktree,
+      second.worktree,
+    ]);
+    assert.ok(!listed.some(({ id }) => id === first.id));
     assert.equal((await world.failure(["resume", second.id])).code, "foreign-worktree");
   },
 );
