@@ -110,13 +110,12 @@ worldTest(
       second.id,
     );
     database.close();
-    // The edited row is not used, and the worktree that it leaves without a record is listed anew.
+    // The edited row is not used, and the agent is listed anew from the worktree that it really has.
     const listed = await world.json(["list"]);
     assert.deepEqual(listed.map(({ worktree }) => worktree).sort(), [
       first.worktree,
       second.worktree,
     ]);
-    assert.ok(!listed.some(({ id }) => id === first.id));
     assert.equal((await world.failure(["resume", second.id])).code, "foreign-worktree");
   },
 );
