@@ -112,7 +112,7 @@ pondsTest(
     await admin.call("friends.unblock", { friend: member.id });
 
     await member.grant("group.leave");
-    await eventually(async () => (await titles()).length === 1);
+    await admin.task("Theirs", ({ status }) => status === "cancelled");
     await admin.until(() => admin.group.members.length === 1);
     await member.until(() => !member.group);
     assert.deepEqual(await member.world.json(["tasks"]), []);

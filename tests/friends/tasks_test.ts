@@ -24,7 +24,10 @@ pondsTest(
       owner.request("task.take", { group: group.id, number })
     );
     await Promise.all(takers.map(({ owner }) => owner.nextSheet()));
+    // Otherwise the first take could withdraw the other's sheet.
+    relay.child.signal("SIGSTOP");
     await Promise.all(takers.map(({ owner }) => owner.answer("take")));
+    relay.child.signal("SIGCONT");
     const codes = (await Promise.all(replies)).map(({ error }) => error?.code);
     assert.deepEqual(codes.toSorted(), ["task-gone", undefined]);
     const [winner, loser] = codes[0] ? takers.toReversed() : takers;
@@ -183,19 +186,105 @@ pondsTest(
     await worker.call("self.progress", { text: "Private" });
     assert.deepEqual(await worker.call("self.task.finish", { summary: "Private" }), {
       shared: false,
+      sent: false,
     });
     await taker.owner.call("friends.reports", { enabled: true });
-    await worker.call("self.progress", { text: "Halfway" });
+    assert.match((await worker.call("self.progress", { text: "Halfway" })).notes[0], /everyone/);
     assert.partialDeepStrictEqual(await poster.task("Offered", ({ progress }) => progress), {
       progress: "Halfway",
       status: "taken",
     });
-    assert.match(
-      JSON.stringify(await taker.owner.call("feed.list", { agent })),
-      /Told the group: Halfway/,
+    await taker.until(() =>
+      taker.owner.messages.some(({ entry }) =>
+        entry?.agent === agent && entry.text === "Told the group: Halfway"
+      )
     );
     await assert.rejects(inside.call("self.task.finish", { summary: "Not mine" }), {
       code: "no-task",
     });
   },
 );
+
+pondsTest("a task gets secrets only by a sheet, and its result follows the remote", two, async (
+  members,
+  { relay },
+) => {
+  const [poster, taker] = members;
+  const { world } = taker;
+  await formGroup(members, relay);
+  world.write(`${world.repo}/.git/info/exclude`, ".env\n.worktreeinclude\nset-up\n");
+  world.write(`${world.repo}/.worktreeinclude`, ".env\n");
+  world.write(`${world.repo}/.env`, "SECRET=made-up\n");
+  const command = "touch set-up";
+  await taker.owner.call("settings.command", { repo: world.repo, kind: "setup", command });
+  const secretsIn = async (id) => {
+    // Its own terminal opens only after setup.
+    await taker.owner.terminal(id);
+    const { worktree } = taker.owner.agent(id);
+    return [".env", "set-up"].filter((name) => existsSync(`${worktree}/${name}`));
+  };
+  const take = async (title, grant) => {
+    const number = await poster.post(title);
+    await taker.task(title);
+    const [{ agent }, sheet] = await Promise.all([
+      taker.call("task.take", { number }),
+      taker.owner.answer(grant),
+    ]);
+    return { id: agent, number, sheet };
+  };
+
+  const plainly = await take("#12 Upgrade @types/node", "take");
+  assert.deepEqual(await secretsIn(plainly.id), []);
+  assert.equal(taker.owner.agent(plainly.id).title, "#12 Upgrade @types/node");
+  assert.partialDeepStrictEqual(facts(plainly.sheet), {
+    "Included files": ".env",
+    "Setup command": command,
+  });
+  assert.match(plainly.sheet.body, /Everyone in the group .* reads the agent's progress/);
+  const trusted = await take("Trusted", "take-with-setup");
+  assert.deepEqual(await secretsIn(trusted.id), [".env", "set-up"]);
+
+  await taker.grant("group.mode", { mode: "auto", members: [poster.id] });
+  const unread = await poster.post("Unread");
+  const { agent: id } = await taker.task("Unread", ({ agent }) => agent);
+  assert.deepEqual(await secretsIn(id), []);
+  for (const [grant, expected] of [["without", []], ["with", [".env", "set-up"]]]) {
+    await taker.owner.call("agent.stop", { id });
+    await taker.owner.status(id, "stopped");
+    await Promise.all([
+      taker.owner.call("agent.resume", { id, setup: true }),
+      taker.owner.answer(grant),
+    ]);
+    assert.deepEqual(await secretsIn(id), expected);
+  }
+
+  const finish = async (number, agent, push) => {
+    const { worktree, branch, title } = taker.owner.agent(agent);
+    const commit = world.commit(worktree, { "work.txt": `${number}\n` });
+    await taker.call("task.finish", { number, summary: "" });
+    await taker.task(title, ({ work }) => work === "unpushed");
+    world.git(worktree, "push", "--quiet", "origin", `HEAD:refs/heads/${push ?? branch}`);
+    return { branch: push ?? branch, commit };
+  };
+  const resultOf = async (title) => (await poster.task(title, ({ result }) => result)).result;
+  const early = await finish(trusted.number, trusted.id);
+  await taker.task("Trusted", ({ work }) => work === "pushed");
+  assert.equal((await poster.task("Trusted", ({ status }) => status === "done")).result, null);
+  await sync(taker);
+  assert.deepEqual(await resultOf("Trusted"), early);
+  assert.deepEqual(await finish(unread, id, "renamed"), await resultOf("Unread"));
+  await taker.call("task.finish", { number: plainly.number, summary: "Nothing to do" });
+  await taker.task("#12 Upgrade @types/node", ({ work }) => work === "none");
+  assert.match(
+    (await poster.world.pond(["friends"])).stdout,
+    /^Taker finished your task \d+ in Team\.$/m,
+  );
+
+  await relay.child.stop("SIGKILL");
+  await poster.until(() => poster.friends.connection.state === "offline");
+  await poster.call("task.post", { project: PROJECT, title: "Later", body: "" });
+  assert.match(
+    (await poster.world.pond(["tasks"])).stdout,
+    /^Waiting to be sent to Team:\n +Post “Later”\n.*the relay/m,
+  );
+});

@@ -176,10 +176,15 @@ Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async 
     ) {
       assert.partialDeepStrictEqual(peer.state.friends, friends);
       assert.deepEqual(peer.state.friends.problems, []);
-      assert.partialDeepStrictEqual(await peer.call("tasks.list"), tasks);
+      // That release showed the prompt's escapes in a title.
+      const plainly = tasks.map((task) => ({ ...task, title: task.title.replaceAll("\\", "") }));
+      assert.partialDeepStrictEqual(await peer.call("tasks.list"), plainly);
     }
-    const { group, number } = await taskOf(owner, "Finished");
-    assert.equal((await owner.call("task.read", { group, number })).body, "Please: Finished.");
+    const { group, number } = await taskOf(owner, "#12 Upgrade @types/node");
+    assert.equal(
+      (await owner.call("task.read", { group, number })).body,
+      "/docs names @types too.",
+    );
   });
 
   await t.step("what waited in an outbox or on the relay arrives, and work goes on", async () => {

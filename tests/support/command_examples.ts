@@ -1,6 +1,6 @@
 const NEED_FRIENDS = Object.entries({
   friends: "retry invite cancelInvites answer remove block unblock",
-  group: "create add remove link unlink leave mode limits agents",
+  group: "create add remove link unlink leave withdraw mode limits agents",
   task: "read post take giveBack cancel finish open fastForward",
 }).flatMap(([subject, verbs]) => verbs.split(" ").map((verb) => `${subject}.${verb}`));
 
@@ -76,6 +76,7 @@ export const EXPECTED = {
   "friends.turnOff": {},
   "friends.open": { shell: "yes", passes: "friends-off" },
   "friends.reports": {},
+  "friends.dismiss": {},
   "friends.sync": {},
   "tasks.list": { shell: "yes" },
   "usage.report": { shell: "yes", agent: "yes" },
@@ -159,6 +160,7 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     ...Object.fromEntries(WITH_ID_ALONE.map((name) => [name, { id }])),
     ...Object.fromEntries(NEED_FRIENDS.map((name) => [name, aboutFriends])),
     "friends.turnOn": { name: "Owner", relay: world.api.url },
+    "group.withdraw": { group: key, id: "leave" },
     "friends.open": { link: "pond://invite#" },
     "friends.reports": { enabled: true },
     "friends.sync": { repo, enabled: false },

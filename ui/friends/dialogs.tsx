@@ -14,8 +14,9 @@ import { PostDialog } from "./inbox/post_dialog.tsx";
 import { findGroup, friends, type FriendsDialog, shownDialog } from "./model.ts";
 import { PersonDialog } from "./person.tsx";
 import { AutoDialog } from "./settings/auto_dialog.tsx";
-import { findTask, showInbox } from "./tasks.ts";
+import { findTask, keyOf, showInbox } from "./tasks.ts";
 import { TextField } from "./text_field.tsx";
+import { report, summaries } from "./unsent.ts";
 
 /** It closes when what it is about has gone. */
 export function FriendsOverlay(): JSX.Element | null {
@@ -72,8 +73,8 @@ function NewGroupDialog(): JSX.Element {
 function InviteDialog(): JSX.Element {
   const link = useSignal("");
   const open = async () => {
-    await call("friends.open", { link: link.value.trim() });
-    note("Sent. You are friends once they have added you.");
+    const { sent } = await call("friends.open", { link: link.value.trim() });
+    note(`${sent ? "Sent" : "It waits to be sent"}. You are friends once they have added you.`);
   };
   return (
     <FormDialog
@@ -95,14 +96,14 @@ function InviteDialog(): JSX.Element {
 }
 
 function FinishDialog({ task: { group, number, title } }: { task: Task }): JSX.Element {
-  const summary = useSignal("");
+  const summary = useSignal(summaries.get(keyOf({ group, number })) ?? "");
   return (
     <FormDialog
       heading={`Finish “${oneLine(title)}”`}
       verb="Finish"
-      footnote="The group reads the summary. Nothing is pushed."
+      footnote="Everyone in the group reads the summary. Nothing is pushed."
       isReady={() => true}
-      submit={() => call("task.finish", { group, number, summary: summary.value })}
+      submit={() => report(call("task.finish", { group, number, summary: summary.value }))}
     >
       <TextField
         label="Summary"

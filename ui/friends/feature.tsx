@@ -8,8 +8,9 @@ import { FriendsEntry } from "./settings/friends_entry.tsx";
 import { FriendsPage } from "./settings/friends_page.tsx";
 import { GroupPage } from "./settings/group_page.tsx";
 import { InboxPlace, SidebarFriends } from "./sidebar_friends.tsx";
-import { followTaskNews } from "./task_news.ts";
+import { followNotes, followTaskNews } from "./task_news.ts";
 import { followTasks } from "./tasks.ts";
+import { followConnection } from "./unsent.ts";
 
 function GroupOrFriends({ id }: { id?: string }): JSX.Element {
   const group = findGroup(id);
@@ -20,6 +21,8 @@ export const friendsFeature: Feature = {
   start() {
     followTasks();
     followTaskNews();
+    followNotes();
+    followConnection();
   },
   pages: {
     inbox: { View: InboxPage },

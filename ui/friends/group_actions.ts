@@ -8,6 +8,7 @@ import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { oneLine } from "../model/words.ts";
 import { friends, openDialog } from "./model.ts";
+import { report } from "./unsent.ts";
 
 export const MODE_WORDS: Record<TakeMode, string> = { off: "Off", ask: "Ask", auto: "Auto" };
 
@@ -45,7 +46,7 @@ export function leaveAction({ id, name }: Group): ButtonAction {
     label: `Leave ${oneLine(name)}`,
     short: "Leave",
     icon: "left",
-    run: () => attempt(call("group.leave", { group: id })),
+    run: () => attempt(report(call("group.leave", { group: id }))),
   };
 }
 
@@ -54,7 +55,7 @@ export function addAction(group: Group, { id, name }: Person): Action {
     id: `add-${id}`,
     label: `Add ${oneLine(name)} to ${oneLine(group.name)}`,
     icon: "plus",
-    run: () => attempt(call("group.add", { group: group.id, member: id })),
+    run: () => attempt(report(call("group.add", { group: group.id, member: id }))),
   };
 }
 
@@ -69,7 +70,7 @@ export function removeAction(group: Group, { id, name }: Person): Action {
     id: `remove-member-${id}`,
     label: `Remove ${oneLine(name)} from ${oneLine(group.name)}`,
     icon: "minus",
-    run: () => attempt(call("group.remove", { group: group.id, member: id })),
+    run: () => attempt(report(call("group.remove", { group: group.id, member: id }))),
   };
 }
 
@@ -80,7 +81,7 @@ export function linkActions(group: Group): Action[] {
       id: `link-${repo}`,
       label: `Link ${oneLine(name)} to ${oneLine(group.name)}`,
       icon: "link",
-      run: () => attempt(call("group.link", { group: group.id, repo })),
+      run: () => attempt(report(call("group.link", { group: group.id, repo }))),
     }));
 }
 
@@ -89,7 +90,7 @@ export function unlinkAction(group: Group, { key, name }: LinkedProject): Action
     id: `unlink-${key}`,
     label: `Unlink ${oneLine(name)} from ${oneLine(group.name)}`,
     icon: "minus",
-    run: () => attempt(call("group.unlink", { group: group.id, project: key })),
+    run: () => attempt(report(call("group.unlink", { group: group.id, project: key }))),
   };
 }
 

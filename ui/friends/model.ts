@@ -19,7 +19,8 @@ export const friends = computed(() => state.value.friends);
 export const cards = computed(() => state.value.sheets.filter(({ inInbox }) => inInbox));
 
 export const inboxCount = computed(() =>
-  friends.value.groups.reduce((sum, { toTake }) => sum + toTake, cards.value.length)
+  friends.value.groups.reduce((sum, { toTake }) => sum + toTake, cards.value.length) +
+  friends.value.notes.length
 );
 
 /** What the "friends" overlay shows. */
@@ -59,8 +60,9 @@ export function listOf(names: string[]): string {
   return new Intl.ListFormat("en").format(names);
 }
 
-export function standingOf({ stage, refused }: FriendInfo): string {
+export function standingOf({ stage, refused, untold }: FriendInfo): string {
   if (stage === "asking") return "Wants to join with your invite";
   if (stage === "joining") return "Waiting for them to add you";
-  return refused ? "The relay refuses what you send them. They may have removed you." : "Friend";
+  if (refused) return "The relay refuses what you send them. They may have removed you.";
+  return untold ? "Added. Their Pond has not heard yet." : "Friend";
 }

@@ -10,16 +10,17 @@ import { agents, findAgent } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
 import { friends, isMe, openDialog, projectOf } from "./model.ts";
 import { isToTake, keyOf } from "./tasks.ts";
+import { report } from "./unsent.ts";
 
 /** By task, the id of the action that is under way. */
 export const underWay = signal<Readonly<Record<string, string | undefined>>>({});
 
-/** The agent of a finished task whose branch the group will hear of only after a push. */
+/** The agent of a finished task that has work which the remote lacks. */
 export function awaitingPush(group: Group, task: TaskView): AgentState | undefined {
-  const isDue = task.status === "done" && isMe(task.taker) && !task.result &&
-    friends.value.sync.includes(projectOf(group, task)?.repo ?? "");
-  const agent = isDue ? findAgent(task.agent) : undefined;
-  return agent?.status === "archived" ? undefined : agent;
+  const isShared = friends.value.sync.includes(projectOf(group, task)?.repo ?? "");
+  const agent = task.work && isShared ? findAgent(task.agent) : undefined;
+  if (!agent || agent.status === "archived") return;
+  return task.work === "unpushed" || (!task.result && agent.marks?.uncommitted) ? agent : undefined;
 }
 
 /** The likely next step comes first. */
@@ -27,7 +28,9 @@ export function taskActions(group: Group, task: TaskView): ButtonAction[] {
   const name = { group: task.group, number: task.number };
   const key = keyOf(task);
   const agent = findAgent(task.agent);
-  const isHeld = task.status === "taken" && isMe(task.taker);
+  // What waits to be sent turns off all that would contradict it.
+  const isFree = !task.waiting && !group.leaving;
+  const isHeld = task.status === "taken" && isMe(task.taker) && isFree;
   const hasResult = task.result !== null && !isMe(task.taker);
   const isFromMyBranch = isMe(task.author) &&
     agents.value.some(({ repo, branch }) =>
@@ -38,8 +41,8 @@ export function taskActions(group: Group, task: TaskView): ButtonAction[] {
     const started = await call(command, name);
     if (page.value.kind === "inbox") showAgent(started.agent);
   };
-  const send = (command: "task.giveBack" | "task.cancel" | "task.fastForward", done: string) =>
-    call(command, name).then(() => note(done));
+  const send = (command: "task.giveBack" | "task.cancel", done: string) =>
+    report(call(command, name), done);
 
   const offers: [boolean, ButtonAction][] = [
     [isToTake(task), {
@@ -68,7 +71,8 @@ export function taskActions(group: Group, task: TaskView): ButtonAction[] {
       label: "Fast-forward to this task's result",
       short: "Fast-forward",
       icon: "merge",
-      run: () => send("task.fastForward", "The branch has the result's commits."),
+      run: () =>
+        call("task.fastForward", name).then(() => note("The branch has the result's commits.")),
     }],
     [hasResult, {
       id: "open",
@@ -91,7 +95,7 @@ export function taskActions(group: Group, task: TaskView): ButtonAction[] {
       icon: "left",
       run: () => send("task.giveBack", "Given back. Its agent stays yours."),
     }],
-    [isMe(task.author) && isUnfinished(task), {
+    [isMe(task.author) && isUnfinished(task) && isFree, {
       id: "cancel",
       label: "Cancel this task",
       short: "Cancel task",

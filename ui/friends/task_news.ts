@@ -1,4 +1,4 @@
-/** Tells the user of new tasks to take. A group has one notification at most, however many come. */
+/** Tells the user of notes, and of new tasks to take. A group has one notification at most. */
 import { effect, signal, untracked } from "@preact/signals";
 import type { TaskView } from "../../lib/features/friends/api.ts";
 import { onHost, post } from "../link/host.ts";
@@ -6,7 +6,7 @@ import { windowFocused } from "../model/appearance.ts";
 import { page } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";
-import { findGroup, nameIn } from "./model.ts";
+import { findGroup, friends, nameIn } from "./model.ts";
 import { findTask, isToTake, keyOf, showInbox, shownGroup, tasks } from "./tasks.ts";
 
 const announced = signal<readonly TaskView[]>([]);
@@ -31,6 +31,29 @@ export function followTaskNews(): void {
   onHost("notification-clicked", ({ key }) => {
     const task = announced.value.find((task) => keyOf(task) === key);
     if (task) showInbox(task.group, task.number);
+  });
+}
+
+const NOTE_KEY = "friends note";
+
+/** The newest note has a notification, until it is dismissed. */
+export function followNotes(): void {
+  let known: Set<string> | null = null;
+  effect(() => {
+    const { notes } = friends.value;
+    untracked(() => {
+      const isSeen = windowFocused.value && page.value.kind === "inbox";
+      const isNew = known && notes.length > 0 && !known.has(notes[0].id);
+      if (known?.size && notes.length === 0) post({ type: "withdraw", key: NOTE_KEY });
+      if (!isNew || isSeen || !state.value.preferences.notifications) return;
+      const notification = { key: NOTE_KEY, title: "Friends", body: oneLine(notes[0].text) };
+      post({ type: "notify", notification });
+    });
+    known = new Set(notes.map(({ id }) => id));
+  });
+  onHost("notification-clicked", ({ key }) => {
+    const task = friends.value.notes[0]?.task;
+    if (key === NOTE_KEY) showInbox(task?.group, task?.number);
   });
 }
 

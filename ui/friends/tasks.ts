@@ -36,8 +36,9 @@ export function findTask({ group, number }: TaskName): TaskView | undefined {
   return tasks.value?.find((task) => task.number === number && task.group === group);
 }
 
-export function isToTake({ status, author, mode }: TaskView): boolean {
-  return status === "open" && !isMe(author) && mode !== "off";
+export function isToTake({ group, status, author, mode, waiting }: TaskView): boolean {
+  const isFree = !waiting && !findGroup(group)?.leaving;
+  return status === "open" && !isMe(author) && mode !== "off" && isFree;
 }
 
 export function pick(group: string, number?: number): void {

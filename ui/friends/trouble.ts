@@ -1,7 +1,8 @@
 /** What has gone wrong with a group or on the way from a friend, and what to do about it. */
 import type { Group } from "../../lib/features/friends/api.ts";
+import { remedyFor as remedyOf } from "../../lib/features/friends/remedy.ts";
 import type { GroupStatus, Problem } from "../../lib/features/friends/service/types.ts";
-import { isMe } from "./model.ts";
+import { friends } from "./model.ts";
 
 export const GROUP_STATES: Record<GroupStatus, string> = {
   syncing: "Catching up",
@@ -9,31 +10,13 @@ export const GROUP_STATES: Record<GroupStatus, string> = {
   gap: "History is missing",
   fork: "History differs",
   rollback: "The relay lost history",
-  denied: "Refused by the relay",
+  denied: "Unknown to the relay",
   locked: "Locked out",
 };
 
 /** Null unless the group is stuck. */
-export function remedyFor({ status, admin }: Group): string | null {
-  const anew = "make a new group";
-  const lasting = (members: string) => `If this lasts, ${isMe(admin) ? anew : members}.`;
-  const rejoin = "leave the group and ask its admin to add you again";
-  switch (status) {
-    case "gap":
-      return `Pond is asking the relay for it. ${lasting("ask the admin to add you again")}`;
-    case "fork":
-      return `The relay shows another history than the one you have. ${lasting(rejoin)}`;
-    case "rollback":
-      return `Members put it back as they come online. If this lasts, ${anew}.`;
-    case "denied":
-      return `It does not know the group, or you as its member. ${lasting(rejoin)}`;
-    case "locked":
-      return isMe(admin)
-        ? "A member changed the group's key without you. Pond is sending a new one."
-        : "A member changed the group's key without you. Ask the admin to add you again.";
-    default:
-      return null;
-  }
+export function remedyFor(group: Group): string | null {
+  return remedyOf(group, friends.value.me?.id);
 }
 
 const CHECK = "Auto skips the tasks from before it. Ask their posters before you take one.";

@@ -13,7 +13,10 @@ export const AGENT_TOOLS = {
       "Tell your owner in a sentence or two what you have done or are about to do. It appears in Pond's feed and beside your name. If you work on a friend's task, everyone in that group may read it too, so put no secret in it.",
     input: { text: z.string().describe(`At most ${MAX_PROGRESS_LENGTH} characters`) },
     readOnly: false,
-    call: (client, args) => client.call("self.progress", args).then(() => "Posted."),
+    call: (client, args) =>
+      client.call("self.progress", args).then(({ notes }) =>
+        notes.length ? ["Your owner has it.", ...notes].join(" ") : "Posted."
+      ),
   }),
   open_terminal: tool({
     description:

@@ -31,6 +31,8 @@ export interface Creation extends Source {
   asker: Asker;
   /** Starts it on someone else's code, which must have been fetched. */
   foreignCommit?: string;
+  /** Leaves out the included files and setup, as for someone else's code. */
+  withoutSetup?: boolean;
   isOwnersPrompt?: boolean;
   beforeStart?(agent: Agent): Promise<void>;
 }
@@ -61,8 +63,9 @@ export async function createAgent(
   });
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
   const title = request.title ?? titleFrom(from.title ?? prompt);
+  const isForeign = from.isForeign || request.withoutSetup;
   const agent = await agents.registering.run(() =>
-    register(host, { project, from, title, prompt, remoteBranches })
+    register(host, { project, from: { ...from, isForeign }, title, prompt, remoteBranches })
   );
 
   const wasListed = projects.repos.includes(repo);

@@ -13,6 +13,8 @@ export interface Loss {
 export interface HooksOf<Agent> {
   /** In its repository's turn, before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
+  /** Before it gets its included files and setup. A false starts it without them. */
+  maySetUp(agent: Agent, options: { project: Git; asker: Asker }): Promise<boolean>;
   /** What it resolves with is called if the command succeeds. */
   beforeSetup(
     agent: Agent,
@@ -23,7 +25,8 @@ export interface HooksOf<Agent> {
   runEnded(agent: Agent, plan: LaunchPlan): unknown;
   /** It has stopped working, for now or for good. */
   turnEnded(agent: Agent): unknown;
-  progress(agent: Agent, text: string): unknown;
+  /** Returns a sentence for the agent, if someone beside its owner is concerned. */
+  progress(agent: Agent, text: string): string | undefined;
   /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */
   prompt(agent: Agent, prompt: { text: string; asker: Asker }): Promise<string | null>;
   toolCall(agent: Agent, use: ToolUse): ToolVerdict | Promise<ToolVerdict>;

@@ -117,7 +117,11 @@ async function prepare(
     made?.defaultBase ?? defaultBranch(project, { isOwners: true }),
   ]);
   await readySubfolder(agent);
-  if (setup) agent.save({ setupDue: 1, isForeign: 0 });
+  if (setup || agent.record.setupDue) {
+    const answers = await host.hooks.run("maySetUp", agent, { project, asker: options.asker });
+    if (answers.includes(false)) agent.save({ setupDue: 0, isForeign: 1 });
+    else if (setup) agent.save({ setupDue: 1, isForeign: 0 });
+  }
   if (agent.record.setupDue && !agent.record.adopted) {
     await copyIncludedFiles(project, worktree, {
       note: (text) => agent.warn(text),

@@ -37,6 +37,48 @@ export interface Task {
   result: Pushed | null;
   /** Part of the log went missing after it was posted, so it may have been taken or cancelled. */
   doubtful: boolean;
+  /** The members whom its poster has blocked, and who therefore cannot take it. */
+  barred: string[];
+}
+
+/** How an agent's commits stand with the project's remote. */
+export type Work = "none" | "unpushed" | "pushed";
+
+/** Something that the owner or their agent has asked for, and that the group does not have yet. */
+export interface Waiting {
+  id: string;
+  kind:
+    | "task"
+    | "take"
+    | "give-back"
+    | "cancel"
+    | "progress"
+    | "finish"
+    | "result"
+    | "bar"
+    | "create"
+    | "add"
+    | "remove"
+    | "projects"
+    | "leave";
+  /** Says what it is, such as "Finish task 4". */
+  text: string;
+  /** The number of the task that it is about. */
+  task: number | null;
+  canWithdraw: boolean;
+}
+
+/** Whether the group has it. If not, it is among the group's `waiting`. */
+export interface Sent {
+  sent: boolean;
+}
+
+/** Something that someone else did, or that came to nothing, until the owner dismisses it. */
+export interface Note {
+  id: string;
+  text: string;
+  at: string;
+  task: { group: string; number: number } | null;
 }
 
 export interface TaskView extends Task {
@@ -44,6 +86,10 @@ export interface TaskView extends Task {
   mode: TakeMode;
   /** This Pond's agent for it. */
   agent: string | null;
+  /** That agent's, once the task is done. */
+  work: Work | null;
+  /** The take, give-back, cancel or finish that waits to be sent. Until then no other is taken. */
+  waiting: Waiting | null;
 }
 
 export interface LinkedProject {
@@ -52,7 +98,7 @@ export interface LinkedProject {
   name: string;
 }
 
-export interface Group extends Omit<GroupInfo, "settings"> {
+export interface Group extends Omit<GroupInfo, "settings" | "posts" | "edits"> {
   /** `repo` is this user's own clone, among their projects. */
   projects: (LinkedProject & { repo: string | null })[];
   modes: (TakeScope & { mode: TakeMode })[];
@@ -65,6 +111,8 @@ export interface Group extends Omit<GroupInfo, "settings"> {
   agentsMayPost: boolean;
   /** How many tasks show a Take button. */
   toTake: number;
+  /** In the order in which they will be sent. */
+  waiting: Waiting[];
 }
 
 export interface FriendsState {
@@ -78,6 +126,8 @@ export interface FriendsState {
   groups: Group[];
   /** What went wrong lately, newest first. */
   problems: { problem: Problem; friend?: string; group?: string; at: string }[];
+  /** Newest first. */
+  notes: Note[];
   /** Whether the progress and summaries of agents that work on tasks go to their group. */
   reports: boolean;
   /** The projects for which Sync with GitHub is on. */

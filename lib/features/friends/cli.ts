@@ -5,28 +5,45 @@ import { number, textOf } from "../../core/callers/operands.ts";
 import type { Service, Subcommand } from "../../core/callers/subcommand.ts";
 import { releaseFreeMemory } from "../../os/platform/free_memory.ts";
 import { revoke } from "../../os/process/own.ts";
+import type { FriendsState } from "./api.ts";
 import type { FriendsCalls } from "./daemon.ts";
 import { refusal } from "./refusals.ts";
+import { remedyFor } from "./remedy.ts";
 
 const OFF = "Friends is off. Turn it on in Settings › Friends.";
+
+/** For each group that has any, what waits to be sent, and what would let it go. */
+function unsentIn(
+  { me, connection, groups }: Pick<FriendsState, "me" | "connection" | "groups">,
+): string[] {
+  return groups.filter(({ waiting }) => waiting.length > 0).map((group) => {
+    const remedy = "reason" in connection ? connection.reason : remedyFor(group, me?.id);
+    return [
+      `Waiting to be sent to ${group.name}:`,
+      ...group.waiting.map(({ text }) => `  ${text}`),
+      ...remedy ? [remedy] : [],
+    ].join("\n");
+  });
+}
 
 const friends: Subcommand<FriendsCalls> = {
   usage: "",
   summary: "List your friends and groups",
   operands: [0, 0],
   async run({ connect }) {
-    const { on, me, relay, connection, friends, groups } = await (await connect()).call(
+    const { on, me, relay, connection, friends, groups, notes } = await (await connect()).call(
       "friends.list",
       {},
     );
     const people = friends.map(({ id, name, stage }) => ({ id, name, stage }));
-    const shown = groups.map(({ id, name, admin, members, projects, status }) => ({
+    const shown = groups.map(({ id, name, admin, members, projects, status, waiting }) => ({
       id,
       name,
       admin,
       members,
       projects,
       status,
+      waiting,
     }));
     const names = (list: { name: string }[]) => list.map(({ name }) => name).join(", ") || "none";
     const sections = [
@@ -44,9 +61,11 @@ const friends: Subcommand<FriendsCalls> = {
           ) => [name, status, names(projects), names(members)]),
         ])
         : "No groups yet.",
+      ...unsentIn({ me, connection, groups }),
+      ...notes.length ? [notes.map(({ text }) => text).join("\n")] : [],
     ];
     return {
-      json: { on, me, relay, connection, friends: people, groups: shown },
+      json: { on, me, relay, connection, friends: people, groups: shown, notes },
       text: on ? visible(sections.join("\n\n")) : OFF,
     };
   },
@@ -58,7 +77,8 @@ const tasks: Subcommand<FriendsCalls> = {
   operands: [0, 0],
   async run({ connect }) {
     const client = await connect();
-    const { on, groups } = await client.call("friends.list", {});
+    const state = await client.call("friends.list", {});
+    const { on, groups } = state;
     const all = await client.call("tasks.list", {});
     const rows = all.map(({ group, number, status, author, taker, title }) => {
       const { name, members } = groups.find(({ id }) => id === group) ?? { name: "", members: [] };
@@ -68,7 +88,7 @@ const tasks: Subcommand<FriendsCalls> = {
     const text = rows.length
       ? table([["GROUP", "TASK", "STATUS", "FROM", "TAKER", "TITLE"], ...rows])
       : "No tasks.";
-    return { json: all, text: on ? visible(text) : OFF };
+    return { json: all, text: on ? visible([text, ...unsentIn(state)].join("\n\n")) : OFF };
   },
 };
 
@@ -80,8 +100,14 @@ const openInvite: Subcommand<FriendsCalls> = {
   operands: [1, Infinity],
   async run({ operands, connect, has }) {
     const link = await textOf(operands);
-    await (await connect()).call("friends.open", { link, inWindow: has("--in-window") });
-    return { json: { asked: true }, text: "They are asked to add you." };
+    const { sent } = await (await connect()).call("friends.open", {
+      link,
+      inWindow: has("--in-window"),
+    });
+    const text = sent
+      ? "They are asked to add you."
+      : "Your request waits to be sent to the relay.";
+    return { json: { asked: true, sent }, text };
   },
 };
 

@@ -9,6 +9,9 @@ import { runAuto } from "./tasks/auto.ts";
 import { Friends } from "./tasks/friends.ts";
 import type { FriendsNeeds } from "./tasks/host.ts";
 import { Reports } from "./tasks/reports.ts";
+import { Results } from "./tasks/results.ts";
+import { forgetSetup, maySetUp } from "./tasks/setup.ts";
+import { forgetProject, runUpkeep } from "./tasks/upkeep.ts";
 import { friendsState } from "./tasks/views.ts";
 
 export type FriendsCalls = CallsOf<ReturnType<typeof friendsFeature>["commands"]>;
@@ -19,10 +22,12 @@ export function friendsFeature(needs: FriendsNeeds) {
   const friends = new Friends({ ...needs, launch });
   const host = { ...needs, friends };
   const reports = new Reports(host);
+  const results = new Results(host);
   friends.onAsking = (id) =>
     askAboutJoin(host, id, { key: `friend ${id}`, signal: new AbortController().signal }).catch(
       () => {},
     );
+  runUpkeep(host);
   runAuto(host);
 
   let linkNotice: Notice | null = null;
@@ -38,7 +43,7 @@ export function friendsFeature(needs: FriendsNeeds) {
     commands: {
       ...peopleCommands(host, showLinkFailure),
       ...groupCommands(host),
-      ...taskCommands(host, reports),
+      ...taskCommands(host, reports, results),
       ...usageCommands(host),
     },
     hooks: {
@@ -47,14 +52,11 @@ export function friendsFeature(needs: FriendsNeeds) {
         plan.wantsUsage ||= on && Object.values(groups).some(({ auto }) => auto.length > 0);
       },
       progress: (agent, text) => reports.progress(agent, text),
-      pushed: (agent) => reports.pushed(agent),
-      projectRemoved: (repo) =>
-        friends.choices.change((choices) => {
-          choices.sync = choices.sync.filter((other) => other !== repo);
-          for (const rules of Object.values(choices.groups)) {
-            rules.auto = rules.auto.filter((auto) => auto.repo !== repo);
-          }
-        }, { isSafer: true }),
+      maySetUp: (agent, options) => maySetUp(host, agent, options),
+      turnEnded: (agent) => void results.follow(agent),
+      pushed: (agent) => results.follow(agent),
+      deleting: (agent) => forgetSetup(host, agent),
+      projectRemoved: (repo) => forgetProject(host, repo),
       settingsReloaded: () => friends.choices.sealPending().catch(() => {}),
     },
     state: () => ({ friends: friendsState(host) }),

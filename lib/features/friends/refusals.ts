@@ -11,13 +11,23 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "group-not-ready": failed(
     "The group is not up to date with the relay. Check the connection in Settings › Friends.",
   ),
+  "leaving": refused("You are leaving that group. To stay, withdraw that in the Inbox."),
   "too-many-projects": refused("A group can have 12 projects. Unlink one first."),
   "not-linked": failed("That project is not linked to the group. Ask its admin to link it."),
   "no-clone": failed("None of your projects has that remote. Clone it and add it to Pond."),
+  "no-such-member": failed("That person is not in the group. See `pond friends`."),
   "no-members": usage("Tick at least one member whose tasks Auto may take."),
   "no-such-task": failed("There is no such task. See `pond tasks`."),
   "too-many-tasks": refused("You have 50 unfinished tasks in this group. Cancel some first."),
-  "task-gone": failed("The task was taken by someone else, finished or cancelled. Pick another."),
+  "task-gone": failed("The task was taken by someone else, finished or cancelled. See the Inbox."),
+  "task-waiting": refused(
+    "An earlier change to this task is waiting to be sent. Wait for it, or have it withdrawn in the Inbox.",
+  ),
+  "not-sent": failed(
+    "It no longer waits to be sent, and the group has not confirmed it. See the Inbox.",
+  ),
+  "not-waiting": failed("That is no longer waiting, so it was not withdrawn. See the Inbox."),
+  "task-barred": refused("This task's poster does not let you take it. Pick another."),
   "take-off": refused("The take mode for this task is Off. Change it in Settings › Friends."),
   "take-unconfirmed": timeout(
     "The relay has not confirmed the take, so no agent started. If the task becomes yours, start it from the Inbox.",
@@ -41,6 +51,7 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "No group takes tasks from agents for this project. Ask the owner to allow it in Settings › Friends.",
   ),
   "which-group": usage("Several groups fit. Ask the owner which, and give its name."),
+  "task-cancelled": failed("The task was cancelled, so the group was not told. Tell your owner."),
   "no-task": failed("This agent is not working on a friend's task. There is nothing to finish."),
 });
 

@@ -52,6 +52,7 @@ export const Join = z.object({ card: Card, token: Key });
 export const Receipt = z.object({ resend: z.boolean() });
 export const Letter = z.discriminatedUnion("type", [
   z.object({ type: z.literal("accept"), token: Key }),
+  z.object({ type: z.literal("decline") }),
   z.object({ type: z.literal("lost") }),
   Welcome,
   z.object({ type: z.literal("heads"), heads: z.array(Head).max(MAX_GROUPS) }),

@@ -2,7 +2,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Group } from "../../../lib/features/friends/api.ts";
 import type { ButtonAction } from "../../model/action.ts";
-import { plural } from "../../model/words.ts";
 import { Icon } from "../../parts/icon.tsx";
 import type { IconName } from "../../style/icons.ts";
 import { ActionButton } from "../action_button.tsx";
@@ -35,8 +34,7 @@ export function InboxBars({ group }: { group?: Group }): JSX.Element {
     <div class="inbox-bars" role="status">
       {offline && (
         <Bar icon="alert" action={RETRY}>
-          <b>Offline.</b> {offline}{" "}
-          {!!group?.unsent && `${plural(group.unsent, "change")} will be sent once it is back.`}
+          <b>Offline.</b> {offline}
         </Bar>
       )}
       {remedy && (

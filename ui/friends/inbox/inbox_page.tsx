@@ -13,6 +13,7 @@ import { COPY_INVITE } from "../people_actions.ts";
 import { PersonBlob } from "../person.tsx";
 import { pick, readTasks, shownGroup, shownTask, tasks, tasksFailure } from "../tasks.ts";
 import { InboxBars } from "./bars.tsx";
+import { Notes, UnsentList } from "./news.tsx";
 import { PostCard } from "./post_card.tsx";
 import { TaskDetail } from "./task_detail.tsx";
 import { TaskList } from "./task_list.tsx";
@@ -30,15 +31,17 @@ export function InboxPage(): JSX.Element {
       <header class="page-header">
         <h1 class="spacer">Inbox</h1>
         {friends.value.me && <ActionButton action={NEW_GROUP} look="quiet" />}
-        {!!group?.projects.length && <ActionButton action={postAction(group)} />}
+        {!!group?.projects.length && !group.leaving && <ActionButton action={postAction(group)} />}
       </header>
       {cards.value.length > 0 && (
         <div class="post-cards">
           {cards.value.map((sheet) => <PostCard key={sheet.id} sheet={sheet} />)}
         </div>
       )}
+      <Notes />
       {group && <GroupStrip shown={group} />}
       <InboxBars group={group} />
+      {group && <UnsentList key={`unsent ${group.id}`} group={group} />}
       <div class="inbox" ref={body} tabIndex={-1}>
         {group ? <GroupTasks key={group.id} group={group} /> : <NoGroup />}
       </div>

@@ -1,4 +1,4 @@
-import { signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Group } from "../../../lib/features/friends/api.ts";
 import {
@@ -7,17 +7,15 @@ import {
 } from "../../../lib/features/friends/tasks/limits.ts";
 import { call } from "../../link/daemon.ts";
 import { agents, findAgent, projectName } from "../../model/state.ts";
-import { note } from "../../model/toasts.ts";
 import { oneLine } from "../../model/words.ts";
 import { ActionButton } from "../action_button.tsx";
 import { FormDialog } from "../form_dialog.tsx";
 import { friends } from "../model.ts";
 import { syncAction } from "../people_actions.ts";
 import { TextField } from "../text_field.tsx";
+import { draft, report } from "../unsent.ts";
 
-/** What was typed is kept until it has been posted. */
-const title = signal("");
-const body = signal("");
+const { title, body } = draft;
 
 export function PostDialog(props: { group: Group; fromAgent?: string }): JSX.Element {
   const { id, name, projects } = props.group;
@@ -31,9 +29,11 @@ export function PostDialog(props: { group: Group; fromAgent?: string }): JSX.Ele
 
   const post = async () => {
     const text = { title: title.value, body: body.value };
-    await call("task.post", { group: id, project: project!.key, ...text, fromAgent: from?.id });
+    await report(
+      call("task.post", { group: id, project: project!.key, ...text, fromAgent: from?.id }),
+      "Posted.",
+    );
     title.value = body.value = "";
-    note(friends.value.connection.state === "online" ? "Posted." : "Saved until you are online.");
   };
 
   return (

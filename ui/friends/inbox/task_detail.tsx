@@ -16,6 +16,7 @@ import { syncAction } from "../people_actions.ts";
 import { PersonBlob } from "../person.tsx";
 import { awaitingPush, taskActions, underWay } from "../task_actions.ts";
 import { isToTake, keyOf } from "../tasks.ts";
+import { withdrawAction } from "../unsent.ts";
 import { Bar } from "./bars.tsx";
 import { TASK_STATUSES } from "./task_list.tsx";
 
@@ -117,6 +118,13 @@ function Passage(props: { title: string; text: string; isReport?: boolean }): JS
 
 /** What stands between the user and the task's next step. */
 function NextStep({ group, task }: Props): JSX.Element | null {
+  if (task.waiting) {
+    return (
+      <Bar icon="clock" action={withdrawAction(group, task.waiting)}>
+        <b>Not sent yet:</b> {oneLine(task.waiting.text)}. To do something else, withdraw it.
+      </Bar>
+    );
+  }
   const agent = awaitingPush(group, task);
   if (agent) {
     const { commit, push } = shipSteps(agent);
@@ -132,6 +140,22 @@ function NextStep({ group, task }: Props): JSX.Element | null {
     );
   }
 
+  const clone = projectOf(group, task)?.repo;
+  if (task.work === "none" && !task.result) {
+    return (
+      <Bar icon="branch">Its agent has no commits of its own, so there is no branch to name.</Bar>
+    );
+  }
+  if (task.work && !task.result && clone && !friends.value.sync.includes(clone)) {
+    return (
+      <Bar icon="branch" action={syncAction({ repo: clone, name: projectName(clone) })}>
+        The group learns of your branch only with Sync with GitHub on.
+      </Bar>
+    );
+  }
+  if (task.status === "open" && task.barred.some(isMe)) {
+    return <Bar icon="minus">Its poster does not let you take it.</Bar>;
+  }
   if (task.status === "open" && task.mode === "off" && !isMe(task.author)) {
     return (
       <Bar icon="minus" action={settingsAction(group)}>

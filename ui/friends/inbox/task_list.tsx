@@ -103,7 +103,9 @@ function Row({ group, task }: { group: Group; task: TaskView }): JSX.Element {
         {taker && ` → ${isMe(taker) ? "you" : nameIn(group, taker)}`} ·{" "}
         {oneLine(projectOf(group, task)?.name ?? task.project)}
       </span>
-      {awaitingPush(group, task)
+      {task.waiting
+        ? <span class="clip attention">Not sent yet: {oneLine(task.waiting.text)}</span>
+        : awaitingPush(group, task)
         ? <span class="clip attention">Waits for your push</span>
         : report && <span class="clip muted">{oneLine(report.split("\n", 1)[0])}</span>}
     </button>

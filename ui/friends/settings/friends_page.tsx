@@ -81,7 +81,7 @@ function Agents(): JSX.Element {
     <Section title="Your agents">
       <Setting
         label="Share their reports"
-        hint="An agent on a task tells its group its progress and summary. Activity shows you each."
+        hint="An agent on a task tells everyone in its group its progress and summary. Activity shows you each."
       >
         <Switch
           label="Share their reports"

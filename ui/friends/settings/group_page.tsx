@@ -13,6 +13,7 @@ import { ActionButton } from "../action_button.tsx";
 import { offlineReason } from "../connection.tsx";
 import * as actions from "../group_actions.ts";
 import { Bar } from "../inbox/bars.tsx";
+import { UnsentList } from "../inbox/news.tsx";
 import { friends, isMe } from "../model.ts";
 import { blockAction, COPY_INVITE, unblockAction } from "../people_actions.ts";
 import { showInbox } from "../tasks.ts";
@@ -46,6 +47,7 @@ export function GroupPage({ group }: { group: Group }): JSX.Element {
           <b>{GROUP_STATES[group.status]}.</b> {remedy}
         </Bar>
       )}
+      <UnsentList group={group} />
       <TakeSettings group={group} />
       <Projects group={group} />
       <Members group={group} />

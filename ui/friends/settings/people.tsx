@@ -32,7 +32,7 @@ export function People(): JSX.Element {
           <PersonRow
             key={friend.id}
             person={friend}
-            hint={friend.refused ? standingOf(friend) : undefined}
+            hint={friend.refused || friend.untold ? standingOf(friend) : undefined}
           >
             {friendActions(friend).map((action) => (
               <ActionButton key={action.id} action={action} look="quiet" inRow />
@@ -50,7 +50,10 @@ export function People(): JSX.Element {
         </Setting>
       </Section>
       {blocked.length > 0 && (
-        <Section title="Blocked" detail="Their invites and tasks are ignored">
+        <Section
+          title="Blocked"
+          detail="You see nothing of theirs, and they cannot take your tasks"
+        >
           {blocked.map((person) => (
             <PersonRow key={person.id} person={person} asleep>
               <ActionButton action={unblockAction(person)} inRow />

@@ -35,7 +35,7 @@ export function selfCommands(
         agent.progress = text;
         feed.add(agent.id, "progress", text);
         changes.notify();
-        await hooks.run("progress", agent, text);
+        return { notes: (await hooks.run("progress", agent, text)).flatMap((note) => note ?? []) };
       },
     }),
     "self.terminal.open": command({

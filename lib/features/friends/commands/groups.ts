@@ -1,17 +1,21 @@
 import * as z from "zod";
 import { owners, repo } from "../../../core/callers/command.ts";
 import { MAX_MEMBERS } from "../../../protocol/wire/limits.ts";
-import { type LinkedProject, TAKE_MODES } from "../api.ts";
+import { type LinkedProject, type Sent, TAKE_MODES } from "../api.ts";
 import { refusal } from "../refusals.ts";
+import { askWhile } from "../tasks/ask_while.ts";
 import { findClones, linkFor } from "../tasks/clones.ts";
-import type { Friends, KnownGroup } from "../tasks/friends.ts";
+import type { Friends } from "../tasks/friends.ts";
+import { comingProjects, type KnownGroup, staysLinked, staysMember } from "../tasks/group.ts";
 import type { TaskHost } from "../tasks/host.ts";
 import { A_DAY, AT_ONCE, MAX_PROJECTS } from "../tasks/limits.ts";
 import * as ask from "../tasks/people_questions.ts";
 import { ProjectKey } from "../tasks/posts.ts";
 import { type GroupRules, rulesOf } from "../tasks/record.ts";
+import { whileSending, withdraw } from "../tasks/sending.ts";
 import { withMode } from "../tasks/take_mode.ts";
-import { aGroup, enabled, key, name } from "./schemas.ts";
+import { keepUp } from "../tasks/upkeep.ts";
+import { aGroup, enabled, itemId, key, name } from "./schemas.ts";
 
 const aMember = aGroup.extend({ member: key });
 const range = ({ least, most }: { least: number; most: number }) => {
@@ -19,7 +23,6 @@ const range = ({ least, most }: { least: number; most: number }) => {
   return z.int(rule).min(least, rule).max(most, rule);
 };
 
-const SETTLE_MS = 10_000;
 const STUCK: KnownGroup["status"][] = ["gap", "fork", "rollback", "denied", "locked"];
 
 function administered(friends: Friends, id: string): KnownGroup {
@@ -28,44 +31,55 @@ function administered(friends: Friends, id: string): KnownGroup {
   return group;
 }
 
+/** Ends what rested on the group as it was, and says whether the relay has the change. */
+async function changed(host: TaskHost, id: string): Promise<Sent> {
+  await keepUp(host);
+  const waits = ({ edits, leaving }: KnownGroup) => edits.length > 0 || leaving;
+  return { sent: await whileSending(host.friends, id, waits) };
+}
+
 /** The list is replaced whole, so it must be built on one that has every earlier change. */
-async function setProjects(
+function setProjects(
   friends: Friends,
   id: string,
   edit: (projects: LinkedProject[]) => LinkedProject[],
 ): Promise<void> {
-  const isSettled = () =>
-    friends.view?.groups.some((group) => group.id === id && group.unsent === 0) ?? true;
-  if (!await friends.news.until(isSettled, { ms: SETTLE_MS })) throw refusal("group-not-ready");
-  const projects = edit(friends.group(id).projects);
-  if (projects.length > MAX_PROJECTS) throw refusal("too-many-projects");
-  await friends.call("editGroup", id, JSON.stringify({ projects }));
+  return friends.sending.run(async () => {
+    const projects = edit(comingProjects(friends.group(id)));
+    if (projects.length > MAX_PROJECTS) throw refusal("too-many-projects");
+    await friends.call("editGroup", id, JSON.stringify({ projects }));
+  });
 }
 
-export function groupCommands({ friends, projects, sheets }: TaskHost) {
+export function groupCommands(host: TaskHost) {
+  const { friends, projects } = host;
   return {
     "group.create": owners("make a group", z.object({ name }), async ({ name }) => ({
       group: await friends.call("createGroup", name),
     })),
     "group.add": owners("add a member", aMember, async ({ group, member }, { asker }) => {
-      await sheets.ask(
-        ask.memberQuestion(administered(friends, group), friends.friend(member), "add"),
-        asker,
-      );
+      const check = () => [administered(friends, group), friends.friend(member)] as const;
+      await askWhile(host, ask.memberQuestion(...check(), "add"), { asker, check });
       await friends.call("addMember", group, member);
+      return changed(host, group);
     }),
     "group.remove": owners("remove a member", aMember, async (args, { asker }) => {
-      const group = administered(friends, args.group);
-      const member = group.members.find(({ id }) => id === args.member);
-      if (!member) throw refusal("no-such-friend");
-      await sheets.ask(ask.memberQuestion(group, member, "remove"), asker);
-      await friends.call("removeMember", group.id, member.id);
+      const check = () => {
+        const group = administered(friends, args.group);
+        const member = group.members.find(({ id }) => id === args.member);
+        if (!member) throw refusal("no-such-member");
+        return [group, member] as const;
+      };
+      await askWhile(host, ask.memberQuestion(...check(), "remove"), { asker, check });
+      await friends.call("removeMember", args.group, args.member);
+      return changed(host, args.group);
     }),
     "group.link": owners("link a project", aGroup.extend({ repo }), async (args, { asker }) => {
-      const group = administered(friends, args.group);
+      const check = () => administered(friends, args.group);
+      const group = check();
       const git = await projects.open(args.repo);
       const project = await linkFor(git);
-      await sheets.ask(ask.linkQuestion(group, project, "link"), asker);
+      await askWhile(host, ask.linkQuestion(group, project, "link"), { asker, check });
       projects.add(git.folder);
       await friends.cloneOf(project.key);
       await setProjects(
@@ -73,30 +87,39 @@ export function groupCommands({ friends, projects, sheets }: TaskHost) {
         group.id,
         (linked) => [...linked.filter(({ key }) => key !== project.key), project],
       );
+      return changed(host, group.id);
     }),
     "group.unlink": owners(
       "unlink a project",
       aGroup.extend({ project: ProjectKey }),
       async (args, { asker }) => {
-        const group = administered(friends, args.group);
-        const project = group.projects.find(({ key }) => key === args.project);
+        const check = () => administered(friends, args.group);
+        const group = check();
+        const project = comingProjects(group).find(({ key }) => key === args.project);
         if (!project) throw refusal("not-linked");
-        await sheets.ask(ask.linkQuestion(group, project, "unlink"), asker);
+        await askWhile(host, ask.linkQuestion(group, project, "unlink"), { asker, check });
         await setProjects(
           friends,
           group.id,
           (linked) => linked.filter(({ key }) => key !== project.key),
         );
+        return changed(host, group.id);
       },
     ),
     /** A group that can send nothing is forgotten instead, so that its admin can add this Pond again. */
     "group.leave": owners("leave a group", aGroup, async ({ group }, { asker }) => {
-      await sheets.ask(ask.leaveQuestion(friends.group(group)), asker);
-      await friends.call(
-        STUCK.includes(friends.group(group).status) ? "forgetGroup" : "leaveGroup",
-        group,
-      );
+      const check = () => friends.group(group);
+      const isStuck = STUCK.includes(check().status);
+      await askWhile(host, ask.leaveQuestion(check(), isStuck), { asker, check });
+      await friends.call(isStuck ? "forgetGroup" : "leaveGroup", group);
+      return changed(host, group);
     }),
+    /** `id` names one of the group's `waiting`. A post's text comes back, so that it is not lost. */
+    "group.withdraw": owners(
+      "withdraw something unsent",
+      aGroup.extend({ id: itemId }),
+      ({ group, id }) => withdraw(friends, group, id),
+    ),
     /** A null `mode` clears the setting. "auto" needs the ticked `members`, and shows the warning. */
     "group.mode": owners(
       "change a take mode",
@@ -110,17 +133,18 @@ export function groupCommands({ friends, projects, sheets }: TaskHost) {
         const { mode, project, member, members = [member] } = args;
         const group = friends.group(args.group);
         const inScope = group.projects.filter(({ key }) =>
-          project === undefined || key === project
+          (project === undefined || key === project) && staysLinked(group, key)
         );
         if (project !== undefined && inScope.length === 0) throw refusal("not-linked");
         if (member !== undefined && !group.members.some(({ id }) => id === member)) {
-          throw refusal("no-such-friend");
+          throw refusal("no-such-member");
         }
 
         let ticked: GroupRules["auto"] = [];
         if (mode === "auto") {
-          const people = group.members.filter(({ id, blocked }) =>
-            members.includes(id) && (member ?? id) === id && id !== friends.me && !blocked
+          const people = group.members.filter(({ id }) =>
+            members.includes(id) && (member ?? id) === id && id !== friends.me &&
+            staysMember(group, id)
           );
           if (people.length === 0) throw refusal("no-members");
           const clones = await findClones(projects);
@@ -137,8 +161,21 @@ export function groupCommands({ friends, projects, sheets }: TaskHost) {
             repos: ticked.map(({ repo }) => repo),
             atOnce,
             aDay,
+            reports: friends.choices.now.reports,
           };
-          await sheets.ask(ask.autoQuestion(group, warning), asker);
+          const check = () => {
+            const now = friends.group(group.id);
+            const isFriend = (id: string) => now.members.some((m) => m.id === id && m.friend);
+            if (
+              people.some(({ id, friend }) => !staysMember(now, id) || (friend && !isFriend(id)))
+            ) {
+              throw refusal("no-such-member");
+            }
+            if (ticked.some(({ project }) => !staysLinked(now, project))) {
+              throw refusal("not-linked");
+            }
+          };
+          await askWhile(host, ask.autoQuestion(group, warning), { asker, check });
         }
         await friends.choices.changeGroup(group.id, (rules) => {
           Object.assign(rules, withMode(rules, { project, member, mode, ticked }));
@@ -166,7 +203,8 @@ export function groupCommands({ friends, projects, sheets }: TaskHost) {
       aGroup.extend({ mayPost: enabled }),
       async (args, { asker }) => {
         const group = friends.group(args.group);
-        if (args.mayPost) await sheets.ask(ask.agentsMayPostQuestion(group), asker);
+        const check = () => friends.group(group.id);
+        if (args.mayPost) await askWhile(host, ask.agentsMayPostQuestion(group), { asker, check });
         await friends.choices.changeGroup(
           group.id,
           (rules) => void (rules.agentsMayPost = args.mayPost),

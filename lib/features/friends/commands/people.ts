@@ -10,25 +10,35 @@ import {
   MAX_SECRET_LENGTH,
 } from "../../../protocol/wire/limits.ts";
 import { isRefusal, refusal } from "../refusals.ts";
+import { askWhile } from "../tasks/ask_while.ts";
 import type { TaskHost } from "../tasks/host.ts";
 import * as ask from "../tasks/people_questions.ts";
+import { part } from "../tasks/parting.ts";
+import { keepUp } from "../tasks/upkeep.ts";
 import { friendsState } from "../tasks/views.ts";
-import { enabled, key, name } from "./schemas.ts";
+import { enabled, itemId, key, name } from "./schemas.ts";
 
 const aFriend = z.object({ friend: key });
 
 /** With no answer they go on waiting, since the owner may only be away. */
 export async function askAboutJoin(
-  { friends, sheets }: TaskHost,
+  host: TaskHost,
   id: string,
   asker: Asker,
 ): Promise<void> {
+  const { friends } = host;
   const friend = (await friends.call("view")).friends.find((friend) =>
     friend.id === id && friend.stage === "asking"
   );
   if (!friend) throw refusal("no-such-friend");
+  const check = () => {
+    const waits = friends.view?.friends.some(({ stage, safetyCode }) =>
+      stage === "asking" && safetyCode === friend.safetyCode
+    );
+    if (!waits) throw refusal("no-such-friend");
+  };
   try {
-    await sheets.ask(ask.askingQuestion(friend), asker);
+    await askWhile(host, ask.askingQuestion(friend), { asker, check });
   } catch (error) {
     if (isRefusal(error, "denied")) await friends.call("decline", id);
     throw error;
@@ -87,7 +97,7 @@ export function peopleCommands(host: TaskHost, showLinkFailure: (text: string) =
         await settings.ready;
         try {
           await sheets.ask(ask.joinQuestion(await friends.call("preview", link)), asker);
-          await friends.call("join", link);
+          return { sent: await friends.call("join", link) };
         } catch (error) {
           if (inWindow && error instanceof Refusal && !isRefusal(error, "denied", "no-answer")) {
             const text = `The invite link did not open. ${error.message}`;
@@ -104,29 +114,35 @@ export function peopleCommands(host: TaskHost, showLinkFailure: (text: string) =
       ({ friend }, { asker }) => askAboutJoin(host, friend, asker),
     ),
     /** Removing and blocking ask through a sheet. */
-    "friends.remove": owners("remove a friend", aFriend, async ({ friend }, { asker }) => {
-      await sheets.ask(ask.removeFriendQuestion(friends.friend(friend)), asker);
-      await friends.call("remove", friend);
-    }),
-    "friends.block": owners("block someone", aFriend, async ({ friend }, { asker }) => {
-      const member = friends.view?.groups.flatMap(({ members }) => members).find(({ id }) =>
-        id === friend
-      );
-      await sheets.ask(ask.blockQuestion(member ?? friends.friend(friend)), asker);
-      await friends.call("block", friend);
-    }),
-    "friends.unblock": owners(
-      "unblock someone",
+    "friends.remove": owners(
+      "remove a friend",
       aFriend,
-      ({ friend }) => friends.call("unblock", friend),
+      ({ friend }, { asker }) => part(host, friend, { how: "remove", asker }),
     ),
-    "friends.reports": owners(
-      "change what agents report",
-      z.object({ enabled }),
-      ({ enabled }) =>
-        friends.choices.change((choices) => void (choices.reports = enabled), {
-          isSafer: !enabled,
-        }),
+    "friends.block": owners(
+      "block someone",
+      aFriend,
+      ({ friend }, { asker }) => part(host, friend, { how: "block", asker }),
+    ),
+    "friends.unblock": owners("unblock someone", aFriend, async ({ friend }) => {
+      await friends.call("unblock", friend);
+      await keepUp(host);
+    }),
+    "friends.reports": owners("change what agents report", z.object({ enabled }), async (args) => {
+      const { enabled } = args;
+      await friends.choices.change((choices) => void (choices.reports = enabled), {
+        isSafer: !enabled,
+      });
+      await keepUp(host);
+    }),
+    /** Without `id` it dismisses every note. */
+    "friends.dismiss": owners(
+      "dismiss a note",
+      z.object({ id: itemId.optional() }),
+      ({ id }) =>
+        friends.choices.change((choices) => {
+          choices.notes = choices.notes.filter((note) => id !== undefined && note.id !== id);
+        }, { isSafer: true }),
     ),
     /** Turning it on asks through a sheet. */
     "friends.sync": owners(
@@ -140,6 +156,7 @@ export function peopleCommands(host: TaskHost, showLinkFailure: (text: string) =
             ...enabled ? [repo] : [],
           ];
         }, { isSafer: !enabled });
+        await keepUp(host);
       },
     ),
   };

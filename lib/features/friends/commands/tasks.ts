@@ -1,17 +1,20 @@
 import * as z from "zod";
 import { AGENT, command, id, OWNER_OR_SHELL, owners } from "../../../core/callers/command.ts";
-import type { Task } from "../api.ts";
+import type { Sent } from "../api.ts";
 import { refusal } from "../refusals.ts";
 import { isUnfinished } from "../tasks/advance.ts";
-import type { TaskName } from "../tasks/book.ts";
+import { askWhile } from "../tasks/ask_while.ts";
 import { clean, cleanLine } from "../tasks/clean.ts";
 import { remotesByKey } from "../tasks/clones.ts";
 import type { Friends } from "../tasks/friends.ts";
+import { blockedIn, decisionOn, staysLinked } from "../tasks/group.ts";
 import type { TaskHost } from "../tasks/host.ts";
 import { MAX_UNFINISHED_TASKS } from "../tasks/limits.ts";
 import { ProjectKey, Summary, TaskBody, type TaskPost, TaskTitle } from "../tasks/posts.ts";
 import { rulesOf } from "../tasks/record.ts";
 import type { Reports } from "../tasks/reports.ts";
+import type { Results } from "../tasks/results.ts";
+import { send } from "../tasks/sending.ts";
 import * as sync from "../tasks/sync.ts";
 import * as taking from "../tasks/take.ts";
 import { postCard } from "../tasks/task_questions.ts";
@@ -21,25 +24,22 @@ import { aGroup, name } from "./schemas.ts";
 const aTask = aGroup.extend({ number: z.int().min(1) });
 const written = { title: TaskTitle, body: TaskBody };
 
-function postTask(friends: Friends, id: string, task: TaskPost & { kind: "task" }): Promise<void> {
-  const group = friends.group(id);
-  if (!group.projects.some(({ key }) => key === task.project)) throw refusal("not-linked");
-  const own = friends.book.of(id).filter((task) =>
-    task.author === friends.me && isUnfinished(task)
-  );
-  if (own.length + group.unsent >= MAX_UNFINISHED_TASKS) throw refusal("too-many-tasks");
-  return friends.post(id, task);
+type NewTask = Omit<TaskPost & { kind: "task" }, "kind" | "barred">;
+
+function postTask(friends: Friends, id: string, task: NewTask): Promise<Sent> {
+  return send(friends, id, (group) => {
+    if (!staysLinked(group, task.project)) throw refusal("not-linked");
+    const own = friends.book.of(id).filter((task) =>
+      task.author === friends.me && isUnfinished(task)
+    );
+    const unsent = group.posts.filter(({ post }) => post.kind === "task");
+    if (own.length + unsent.length >= MAX_UNFINISHED_TASKS) throw refusal("too-many-tasks");
+    return { kind: "task", ...task, barred: blockedIn(group) };
+  });
 }
 
-function heldByMe(friends: Friends, name: TaskName): Task {
-  const task = friends.book.get(name);
-  if (task.taker !== friends.me) throw refusal("not-your-task");
-  if (task.status !== "taken") throw refusal("task-gone");
-  return task;
-}
-
-export function taskCommands(host: TaskHost, reports: Reports) {
-  const { agents, friends, projects, settings, sheets } = host;
+export function taskCommands(host: TaskHost, reports: Reports, results: Results) {
+  const { agents, friends, projects, settings } = host;
   return {
     /** Newest first. */
     "tasks.list": command({
@@ -49,12 +49,13 @@ export function taskCommands(host: TaskHost, reports: Reports) {
       run: async ({ group }) => {
         await settings.ready;
         await friends.ready();
+        results.refresh();
         const groups = group === undefined ? friends.view?.groups ?? [] : [friends.group(group)];
         return groups.flatMap(({ id }) => taskViews(host, id));
       },
     }),
     "task.read": owners("read a task", aTask, (name) => ({
-      body: friends.book.body(name),
+      body: friends.book.body(friends.task(name)),
     })),
     /** With `fromAgent` the work starts from that agent's branch, which must be pushed. */
     "task.post": owners(
@@ -64,43 +65,40 @@ export function taskCommands(host: TaskHost, reports: Reports) {
         const from = fromAgent === undefined
           ? null
           : await sync.pushedBy(host, agents.get(fromAgent), task.project);
-        await postTask(friends, group, { kind: "task", ...task, byAgent: false, from });
+        return postTask(friends, group, { ...task, byAgent: false, from });
       },
     ),
     /** Shows the agent's prompt on a sheet, takes the task, and starts the agent if it won. */
     "task.take": owners("take a task", aTask, async (name, { asker }) => ({
       agent: (await taking.takeByHand(host, name, asker)).id,
     })),
-    "task.giveBack": owners(
-      "give back a task",
-      aTask,
-      (name) => taking.giveBack(host, heldByMe(friends, name)),
-    ),
-    "task.cancel": owners("cancel a task", aTask, (name) => {
-      const task = friends.book.get(name);
-      if (task.author !== friends.me) throw refusal("not-your-task");
-      if (!isUnfinished(task)) throw refusal("task-gone");
-      return friends.post(task.group, { kind: "cancel", task: task.number });
-    }),
+    "task.giveBack": owners("give back a task", aTask, (name) => taking.giveBack(host, name)),
+    "task.cancel": owners("cancel a task", aTask, (name) =>
+      send(friends, name.group, (group) => {
+        const task = friends.task(name);
+        if (task.author !== friends.me) throw refusal("not-your-task");
+        if (!isUnfinished(task)) throw refusal("task-gone");
+        if (decisionOn(group, task.number)) throw refusal("task-waiting");
+        return { kind: "cancel", task: task.number };
+      })),
     "task.finish": owners(
       "finish any task",
       aTask.extend({ summary: Summary }),
-      async ({ summary, ...name }) => {
-        const { group, number } = heldByMe(friends, name);
-        await friends.post(group, { kind: "finish", task: number, summary });
-        const agent = taking.agentFor(host, name);
-        if (agent) await reports.pushed(agent);
-      },
+      ({ summary, ...name }) =>
+        send(friends, name.group, () => {
+          taking.checkHeld(host, name);
+          return { kind: "finish", task: name.number, summary, byAgent: false };
+        }),
     ),
     /** Starts an agent with no prompt on the task's `result`, to review it or go on from it. */
     "task.open": owners("open a task's result", aTask, async (name, { asker }) => ({
-      agent: (await taking.openResult(host, friends.book.get(name), asker)).id,
+      agent: (await taking.openResult(host, friends.task(name), asker)).id,
     })),
     /** Moves the branch that the task was posted from to its `result`, after a sheet. */
     "task.fastForward": owners(
       "bring in a task's result",
       aTask,
-      (name, { asker }) => sync.fastForward(host, friends.book.get(name), asker),
+      (name, { asker }) => sync.fastForward(host, friends.task(name), asker),
     ),
     /** It waits on a card in the Inbox. `group` is a name. */
     "self.task.post": command({
@@ -116,37 +114,32 @@ export function taskCommands(host: TaskHost, reports: Reports) {
             isAllowed(group.id) && (name ?? group.name).toLowerCase() === group.name.toLowerCase()
           )
           .flatMap((group) => {
-            const project = group.projects.find(({ key }) => keys.has(key));
+            const project = group.projects.find(({ key }) =>
+              keys.has(key) && staysLinked(group, key)
+            );
             return project ? { group, project } : [];
           });
         if (!fit) throw refusal("posts-not-allowed");
         if (another) throw refusal("which-group");
         const { group, project } = fit;
-        const shown = {
-          group: group.name,
-          project: project.name,
-          title: cleanLine(title),
-          body: clean(body),
-        };
-        await sheets.ask(postCard(agent.record, shown), asker);
-        if (!isAllowed(group.id)) throw refusal("posts-not-allowed");
-        await postTask(friends, group.id, {
-          kind: "task",
-          title,
-          body,
-          project: project.key,
-          byAgent: true,
-          from: null,
+        const text = { title: cleanLine(title), body: clean(body) };
+        const card = postCard(agent.record, { ...text, group: group.name, project: project.name });
+        await askWhile(host, card, {
+          asker,
+          check() {
+            const stands = isAllowed(group.id) && staysLinked(friends.group(group.id), project.key);
+            if (!stands) throw refusal("posts-not-allowed");
+          },
         });
+        const task = { ...text, project: project.key, byAgent: true, from: null };
+        return postTask(friends, group.id, task);
       },
     }),
     "self.task.finish": command({
       wants: "finish its task",
       access: AGENT,
       args: z.object({ summary: Summary }),
-      run: async ({ summary }, { caller }) => ({
-        shared: await reports.finish(agents.calling(caller), summary),
-      }),
+      run: ({ summary }, { caller }) => reports.finish(agents.calling(caller), summary),
     }),
   };
 }

@@ -1,14 +1,15 @@
-import type { Message } from "../../../protocol/wire/bodies.ts";
+import type { Message, Post } from "../../../protocol/wire/bodies.ts";
 import { ID_BYTES } from "../../../protocol/wire/json.ts";
 import { randomText } from "../../../protocol/wire/suite.ts";
 import { EVENTS, lengthOf } from "./change.ts";
-import { accept, block, dropFriends } from "./friendships.ts";
+import { accept, block, decline, endFriendship } from "./friendships.ts";
 import { createGroup, dropGroup, groupOf, queueEdit } from "./groups.ts";
 import { checkGroupName, checkMessage, checkName, checkRelay, checkSettings } from "./input.ts";
 import { createInvite, previewInvite, useInvite } from "./invites.ts";
 import type { Journal } from "./journal.ts";
 import { MAX_OUTBOX } from "./limits.ts";
 import { Link, type RelaySettings } from "./link.ts";
+import { withdraw } from "./outbox.ts";
 import { type Friend, friendOf, type State } from "./state.ts";
 import {
   type Connection,
@@ -18,6 +19,7 @@ import {
   type GroupInfo,
   type InvitePreview,
   type Person,
+  type Unsent,
 } from "./types.ts";
 import { eventsAfter, friendInfos, groupInfos } from "./views.ts";
 
@@ -126,8 +128,9 @@ export class FriendsClient {
     return previewInvite(this.#journal, link);
   }
 
-  async join(link: string): Promise<void> {
-    await useInvite(this.#journal, this.#connected(), link);
+  /** Resolves to whether the relay has the request. If not, it is sent again. */
+  async join(link: string): Promise<boolean> {
+    return await useInvite(this.#journal, this.#connected(), link);
   }
 
   /** Adds someone who is `asking`. `safetyCode` is the one that the owner was shown. */
@@ -137,13 +140,11 @@ export class FriendsClient {
 
   /** Ends a wait on either side, and keeps any friendship that there already is. */
   decline(id: string): Promise<void> {
-    return this.#journal.change((change) =>
-      dropFriends(change, ({ card, stage }) => card.id === id && stage !== "friend")
-    );
+    return this.#journal.change((change) => decline(change, this.#journal.identity, id));
   }
 
   remove(id: string): Promise<void> {
-    return this.#journal.change((change) => dropFriends(change, ({ card }) => card.id === id));
+    return this.#journal.change((change) => endFriendship(change, this.id, id));
   }
 
   block(id: string): Promise<void> {
@@ -192,6 +193,18 @@ export class FriendsClient {
       change.push(group.queue, post);
       return post.id;
     });
+  }
+
+  /** Undefined if it is no longer in the outbox, or cannot be read. */
+  unsentPost(id: string, number: number): Post | undefined {
+    return this.#journal.read<Post>(id, number);
+  }
+
+  /** Resolves to whether it is certain never to arrive. One that was tried may have arrived. */
+  async withdraw(id: string, unsent: Unsent): Promise<boolean> {
+    const journal = this.#journal;
+    await journal.change((change) => withdraw(change, groupOf(change.state, id), unsent));
+    return !journal.wasAttempted(id, unsent);
   }
 
   /** Leaves after what is queued has been sent. The others then change the key. */

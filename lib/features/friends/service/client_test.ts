@@ -65,7 +65,13 @@ clientTest("bad input is refused with its rule", async (client) => {
   await client.leaveGroup(group);
   await refuses(client.post(group, { kind: "task", text: "" }), /leaving/);
   await client.forgetGroup(group);
-  assert.deepEqual(client.events(), [{ type: "group-left", group, reason: "left", number: 1 }]);
+  assert.deepEqual(client.events(), [{
+    type: "group-left",
+    group,
+    name: "Group",
+    reason: "left",
+    number: 1,
+  }]);
 });
 
 clientTest(

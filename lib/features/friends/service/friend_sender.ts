@@ -3,6 +3,7 @@ import { sealItem } from "../../../protocol/wire/item.ts";
 import { toJson } from "../../../protocol/wire/json.ts";
 import { isRefusal } from "../../../protocol/wire/requests.ts";
 import { spanOf } from "./change.ts";
+import { dropFriends } from "./friendships.ts";
 import type { Journal } from "./journal.ts";
 import { IDLE, Lane } from "./lane.ts";
 import { REPOST_MS, REWIND_MS } from "./limits.ts";
@@ -53,6 +54,7 @@ export class FriendSender {
   async #step(): Promise<number> {
     const { journal, isRegistered } = this.context;
     const friend = journal.state.friends.find(({ queue }) => queue === this.queue);
+    if (friend?.stage === "declined") return await this.#postDecline(friend);
     if (!friend?.writer || !isRegistered(friend.writer)) return IDLE;
     const now = journal.clock.now();
     const newPass = now >= this.#nextPass || now < this.#lastPass;
@@ -88,6 +90,15 @@ export class FriendSender {
     } catch (error) {
       if (!isRefusal(error, "denied", "used")) throw error;
     }
+  }
+
+  /** They may not have registered their token yet, so a refusal is tried again until `deadline`. */
+  async #postDecline(friend: Friend): Promise<number> {
+    await this.#post(friend, await this.#letter(friend, 1));
+    await this.context.journal.change((change) =>
+      dropFriends(change, ({ queue }) => queue === this.queue)
+    );
+    return IDLE;
   }
 
   /** A lost row becomes a letter that says so, since a hole would stop all that follows it. */

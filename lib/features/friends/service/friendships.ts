@@ -19,8 +19,9 @@ import {
   writerOf,
 } from "../../../protocol/wire/suite.ts";
 import { type Change, spanOf } from "./change.ts";
+import { applyEdit } from "./groups.ts";
 import { ANSWER_MS, MAX_BLOCKS } from "./limits.ts";
-import { type Friend, isBlocked, type State } from "./state.ts";
+import { type Friend, isBlocked, isMember, peopleOf, type State } from "./state.ts";
 import { FriendsError } from "./types.ts";
 
 const NO_ROOM = `You can have up to ${MAX_FRIENDS} friends. Remove one first.`;
@@ -28,7 +29,7 @@ const NO_ROOM = `You can have up to ${MAX_FRIENDS} friends. Remove one first.`;
 export function addInvite(change: Change): State["invites"][number] {
   const { state, now } = change;
   expire(change);
-  if (state.friends.length >= MAX_FRIENDS) throw new FriendsError(NO_ROOM);
+  if (peopleOf(state).length >= MAX_FRIENDS) throw new FriendsError(NO_ROOM);
   if (state.invites.length >= MAX_INVITES) {
     throw new FriendsError(
       `You have ${MAX_INVITES} unused invite links. Choose “Cancel unused invite links” in Commands, or wait for one to expire.`,
@@ -48,7 +49,7 @@ export function checkInvite(state: State, me: Card, invite: Invite, now: number)
   if (state.friends.some((friend) => friend.safetyCode === code)) {
     throw new FriendsError("You have already used this invite.");
   }
-  if (state.friends.length >= MAX_FRIENDS) throw new FriendsError(NO_ROOM);
+  if (peopleOf(state).length >= MAX_FRIENDS) throw new FriendsError(NO_ROOM);
 }
 
 /** The record of a friendship that we ask for, with its sealed `join`. */
@@ -92,7 +93,7 @@ export async function takeJoin(
   await sealTo(card.sealKey, label("key check"), new Uint8Array());
   state.invites = state.invites.filter((invite) => invite.secret !== secret);
   if (isBlocked(state, card.id)) return;
-  if (state.friends.length >= MAX_FRIENDS) return change.report("unusable");
+  if (peopleOf(state).length >= MAX_FRIENDS) return change.report("unusable");
   addPending(change, {
     card,
     stage: "asking",
@@ -128,6 +129,23 @@ export async function accept(change: Change, me: Identity, id: string, code: str
   dropFriends(change, (other) => other.card.id === id && other.stage === "friend");
   befriend(change, friend);
   await queueLetter(change, me, friend, { type: "accept", token });
+}
+
+/** Tells someone who is asking that the answer is no, and ends our own wait for them. */
+export async function decline(change: Change, me: Identity, id: string): Promise<void> {
+  const { friends } = change.state;
+  const asking = friends.find(({ card, stage }) => card.id === id && stage === "asking");
+  const untold = friends.filter(({ stage }) => stage === "declined").slice(1 - MAX_INVITES);
+  dropFriends(
+    change,
+    (friend) =>
+      friend.stage === "declined"
+        ? !untold.includes(friend)
+        : friend.card.id === id && friend.stage === "joining",
+  );
+  if (!asking) return;
+  asking.stage = "declined";
+  await queueLetter(change, me, asking, { type: "decline" });
 }
 
 /** When each has accepted the other through their own link, both keep the lower id's. */
@@ -171,7 +189,16 @@ export function block(change: Change, me: string, id: string): void {
     throw new FriendsError(`You can block up to ${MAX_BLOCKS} people. Unblock one first.`);
   }
   state.blocked.push({ id, name: person.name });
+  endFriendship(change, me, id);
+}
+
+/** Also takes back any wish to add them to a group, which may be on its way already. */
+export function endFriendship(change: Change, me: string, id: string): void {
   dropFriends(change, ({ card }) => card.id === id);
+  for (const { roster, edits } of change.state.groups) {
+    const isComing = !isMember(roster, id) && isMember(edits.reduce(applyEdit, roster), id);
+    if (isComing && roster.admin === me) edits.push({ id: randomText(ID_BYTES), remove: id });
+  }
 }
 
 /** Forgets the unanswered requests whose time is up, and invites that no join can still use. */

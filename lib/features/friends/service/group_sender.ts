@@ -7,6 +7,7 @@ import type { Journal } from "./journal.ts";
 import { IDLE, Lane } from "./lane.ts";
 import { ECHO_MS } from "./limits.ts";
 import { nextEntry } from "./next_entry.ts";
+import { dropPost } from "./outbox.ts";
 import type { RelayApi } from "./relay_api.ts";
 import { type Group, historyOf } from "./state.ts";
 
@@ -55,6 +56,7 @@ export class GroupSender {
     const posting = first < next && !(group.leaving && this.#full);
     const post = posting ? journal.read<Post>(this.queue, first) : undefined;
     if (posting && !post) return await this.#skipLost(group, first);
+    journal.noteAttempt(group);
     const request = await nextEntry(journal.identity, group, tip, post);
     return request ? await this.#append(group, request, position) : IDLE;
   }
@@ -74,8 +76,9 @@ export class GroupSender {
 
   async #skipLost(group: Group, number: number): Promise<number> {
     await this.context.journal.change((change) => {
-      if (!change.state.queues[this.queue]) return;
-      change.drop(this.queue, number);
+      const draft = change.state.groups.find(({ queue }) => queue === this.queue);
+      if (!draft) return;
+      dropPost(change, draft, number);
       change.report("lost", { group: group.queue });
     });
     return 0;

@@ -7,6 +7,7 @@ import type { AppendRequest } from "../../../protocol/wire/requests.ts";
 import { randomText } from "../../../protocol/wire/suite.ts";
 import { type Change, lengthOf, spanOf } from "./change.ts";
 import { HISTORY, MAX_GROUPS_PER_FRIEND, MAX_ROSTER_CHANGES } from "./limits.ts";
+import { dropPost } from "./outbox.ts";
 import { type Group, historyOf, type RosterEdit, type State } from "./state.ts";
 import { FriendsError } from "./types.ts";
 
@@ -110,13 +111,20 @@ export function takeWelcome(change: Change, me: Card, from: Card, welcome: Welco
     change.drop(historyOf(known), known.position);
     // Our next post may be among the entries skipped. Sending it again could make it act twice.
     if (lengthOf(state, known.queue) > 0) {
-      change.drop(known.queue, spanOf(state, known.queue).first);
+      dropPost(change, known, spanOf(state, known.queue).first);
       change.emit({ type: "problem", problem: "lost", ...about });
     }
   }
   Object.assign(known, fresh);
   remember(change, known, { hash });
-  change.emit({ type: "group-changed", ...about });
+  announceRoster(change, known, position);
+}
+
+/** Tells the app who the members are from `position` on. */
+export function announceRoster(change: Change, { queue, roster }: Group, position: number): void {
+  const members = roster.members.map(({ id }) => id);
+  const { settings } = roster;
+  change.emit({ type: "group-changed", group: queue, roster: { position, members, settings } });
 }
 
 /** Adds the entry at the group's position to its history. */
@@ -134,5 +142,5 @@ export function dropGroup(change: Change, group: Group, reason: "left" | "remove
   state.groups = state.groups.filter((each) => each !== group);
   delete state.queues[group.queue];
   delete state.queues[historyOf(group)];
-  change.emit({ type: "group-left", group: group.queue, reason });
+  change.emit({ type: "group-left", group: group.queue, name: group.roster.name, reason });
 }

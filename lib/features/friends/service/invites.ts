@@ -35,7 +35,7 @@ export async function previewInvite(journal: Journal, text: string): Promise<Inv
   return { id: card.id, name: card.name, safetyCode: code, relay, expires };
 }
 
-export async function useInvite(journal: Journal, link: Link, text: string): Promise<void> {
+export async function useInvite(journal: Journal, link: Link, text: string): Promise<boolean> {
   const invite = await usableInvite(journal, text);
   const friend = await joining(journal.identity, journal.card, invite, journal.clock.now());
   try {
@@ -43,8 +43,10 @@ export async function useInvite(journal: Journal, link: Link, text: string): Pro
   } catch (error) {
     throw forOwner(error);
   }
+  let isSent = false;
   try {
     await link.api.post(friend.card.id, friend.token, fromBase64(friend.join));
+    isSent = true;
   } catch (error) {
     if (isRefusal(error, "denied", "used")) {
       throw new FriendsError(
@@ -61,6 +63,7 @@ export async function useInvite(journal: Journal, link: Link, text: string): Pro
     checkInvite(change.state, journal.card, invite, change.now);
     addPending(change, friend);
   });
+  return isSent;
 }
 
 async function usableInvite(journal: Journal, text: string): Promise<Invite> {

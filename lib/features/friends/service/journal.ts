@@ -4,10 +4,11 @@ import { Queue } from "../../../base/async/queue.ts";
 import type { Card } from "../../../protocol/wire/bodies.ts";
 import { derive, type Identity, identityOf } from "../../../protocol/wire/suite.ts";
 import { Change } from "./change.ts";
-import { MAX_BURNED, MAX_PENDING_CHANGES } from "./limits.ts";
+import { MAX_ATTEMPTS_KEPT, MAX_BURNED, MAX_PENDING_CHANGES } from "./limits.ts";
+import { nextUnsent } from "./outbox.ts";
 import { Rows } from "./rows.ts";
-import { newState, parseState, type State, STATE_NAME } from "./state.ts";
-import { FriendsError, type Secrets } from "./types.ts";
+import { type Group, newState, parseState, type State, STATE_NAME } from "./state.ts";
+import { FriendsError, type Secrets, type Unsent } from "./types.ts";
 
 /**
  * The client's durable state. A change writes its rows to SQLite and then the state to the sealed
@@ -17,6 +18,7 @@ import { FriendsError, type Secrets } from "./types.ts";
 export class Journal {
   readonly #changes = new Changes();
   readonly #queue = new Queue();
+  readonly #attempts = new Map<string, string[]>();
   #reported = new Map<string, number>();
   #pending = 0;
   /** Rows of the next revision may exist already: a crash or a failed save leaves them. */
@@ -45,7 +47,22 @@ export class Journal {
     private readonly rows: Rows,
     private readonly secrets: Secrets,
     readonly clock: Clock,
-  ) {}
+  ) {
+    // An earlier run may have tried what each group sends next.
+    for (const group of state.groups) this.noteAttempt(group);
+  }
+
+  /** The group's sender is about to try what comes next, and may never learn how that went. */
+  noteAttempt(group: Group): void {
+    const unsent = nextUnsent(this.state, group);
+    if (!unsent) return;
+    const earlier = (this.#attempts.get(group.queue) ?? []).slice(-MAX_ATTEMPTS_KEPT);
+    this.#attempts.set(group.queue, [...new Set([...earlier, JSON.stringify(unsent)])]);
+  }
+
+  wasAttempted(group: string, unsent: Unsent): boolean {
+    return this.#attempts.get(group)?.includes(JSON.stringify(unsent)) ?? false;
+  }
 
   get card(): Card {
     const { name } = this.state;

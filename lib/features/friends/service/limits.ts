@@ -5,6 +5,8 @@ export const MAX_BLOCKS = 1000;
 export const MAX_GROUPS_PER_FRIEND = 8;
 export const MAX_OUTBOX = 1000;
 export const MAX_ROSTER_CHANGES = 40;
+/** A post that was tried can be overtaken by this many changes, and still be known as tried. */
+export const MAX_ATTEMPTS_KEPT = 100;
 export const MAX_EVENTS = 10_000;
 export const EVENT_PAGE = 200;
 /** How many of a log's latest positions are remembered, to compare and to put back. */

@@ -45,5 +45,5 @@ export function serveFriends(socket: Duplex): Promise<void> {
     protocol: SERVICE_PROTOCOL,
     methods: { ...own, ...Object.fromEntries(forwarded) },
   });
-  return daemon.closed;
+  return daemon.closed.then(() => client?.close());
 }

@@ -1,7 +1,7 @@
 /** What the daemon and `pond service friends` may call on each other. */
 import type { FriendsClient } from "./client.ts";
 
-export const SERVICE_PROTOCOL = 2;
+export const SERVICE_PROTOCOL = 3;
 
 /** The client's methods that the daemon calls as they are. */
 export const FORWARDED = [
@@ -24,6 +24,8 @@ export const FORWARDED = [
   "removeMember",
   "editGroup",
   "post",
+  "unsentPost",
+  "withdraw",
   "leaveGroup",
   "forgetGroup",
 ] as const;

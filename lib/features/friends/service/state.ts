@@ -11,7 +11,8 @@ const STATE_VERSION = 1;
 
 const Friend = z.object({
   card: Card,
-  stage: z.enum(["joining", "asking", "friend"]),
+  /** One who was `declined` is kept only until the relay has the letter that says so. */
+  stage: z.enum(["joining", "asking", "friend", "declined"]),
   pairing: Key,
   safetyCode: z.string(),
   /** Names the outbox, whose numbers are the letters' sequences. */
@@ -60,6 +61,8 @@ const Group = z.object({
   /** The friend who added us. */
   via: Key.optional(),
   welcomes: Count,
+  /** Posts in the outbox, behind its first, that are not to be sent. */
+  withdrawn: z.array(Count).optional(),
 });
 export type Group = z.infer<typeof Group>;
 
@@ -108,6 +111,11 @@ export function writersOf({ invites, friends }: State): { writer: string; expire
     ...invites.map(({ secret, expires }) => ({ writer: writerOf(inviteToken(secret)), expires })),
     ...friends.flatMap(({ writer }) => writer ? { writer } : []),
   ];
+}
+
+/** Friends, and those who wait for an answer. */
+export function peopleOf({ friends }: State): Friend[] {
+  return friends.filter(({ stage }) => stage !== "declined");
 }
 
 export function friendOf(state: State, id: string): Friend | undefined {

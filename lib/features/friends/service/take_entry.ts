@@ -5,7 +5,8 @@ import { fromJson } from "../../../protocol/wire/json.ts";
 import { commitmentOf, type Identity } from "../../../protocol/wire/suite.ts";
 import { type Change, spanOf } from "./change.ts";
 import { queueLetter } from "./friendships.ts";
-import { afterLeave, dropGroup, hasCard } from "./groups.ts";
+import { afterLeave, announceRoster, dropGroup, hasCard } from "./groups.ts";
+import { dropPost } from "./outbox.ts";
 import { friendOf, type Group, historyOf, isMember } from "./state.ts";
 
 /**
@@ -48,7 +49,7 @@ async function takePost(
   if (!post) return change.report("unusable", { group: group.queue });
   const { first } = spanOf(change.state, group.queue);
   if (author === me.id && change.read<Post>(group.queue, first)?.id === post.id) {
-    change.drop(group.queue, first);
+    dropPost(change, group, first);
   }
   change.emit({ type: "post", group: group.queue, position, author, ...post });
 }
@@ -66,7 +67,8 @@ async function takeRoster(
   // What was posted while we had no key left holes, which would look like a fork to a friend.
   if (!group.key) change.drop(historyOf(group), group.position);
   Object.assign(group, { roster, key, stale: false });
-  change.emit({ type: position === 1 ? "group-joined" : "group-changed", group: group.queue });
+  if (position === 1) change.emit({ type: "group-joined", group: group.queue });
+  else announceRoster(change, group, position);
   if (roster.admin !== me.id || group.edits[0]?.id !== id) return;
   const { add } = group.edits.shift()!;
   const friend = add && friendOf(change.state, add.id);
@@ -75,12 +77,13 @@ async function takeRoster(
   await queueLetter(change, me, friend, { type: "welcome", ...welcome });
 }
 
-function takeLeave(change: Change, me: Identity, group: Group, { author, body }: Opened): void {
+function takeLeave(change: Change, me: Identity, group: Group, entry: Opened): void {
+  const { author, body, position } = entry;
   fromJson(Leave, body);
   if (author === me.id) return dropGroup(change, group, "left");
   group.roster = afterLeave(group.roster, author)!;
   group.stale = true;
-  change.emit({ type: "group-changed", group: group.queue });
+  announceRoster(change, group, position);
 }
 
 /** It is sealed under the old key, so all agree that it happened, whatever their own stanza holds. */

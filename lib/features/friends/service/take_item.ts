@@ -5,7 +5,7 @@ import { type OpenedItem, openItem } from "../../../protocol/wire/item.ts";
 import { fromJson } from "../../../protocol/wire/json.ts";
 import { type Identity, writerOf } from "../../../protocol/wire/suite.ts";
 import { type Change, spanOf } from "./change.ts";
-import { takeAccept, takeJoin } from "./friendships.ts";
+import { dropFriends, takeAccept, takeJoin } from "./friendships.ts";
 import { takeWelcome } from "./groups.ts";
 import { takeHeads } from "./heads.ts";
 import { ANSWER_MS } from "./limits.ts";
@@ -72,10 +72,14 @@ async function takeLetter(change: Change, me: Me, friend: Friend, item: OpenedIt
   }
   friend.received = item.sequence;
   const letter = await unlessInvalid(() => fromJson(Letter, item.body));
-  if (!letter || (letter.type === "accept") !== (friend.stage === "joining")) {
+  const isAnswer = letter?.type === "accept" || letter?.type === "decline";
+  if (!letter || isAnswer !== (friend.stage === "joining")) {
     change.report("unusable", { friend: from });
   } else if (letter.type === "accept") {
     takeAccept(change, me.identity.id, friend, letter.token);
+  } else if (letter.type === "decline") {
+    dropFriends(change, (each) => each === friend);
+    if (!friend.crossed) change.emit({ type: "friend-declined", name: friend.card.name });
   } else if (letter.type === "lost") {
     change.report("lost", { friend: from });
   } else if (letter.type === "welcome") {

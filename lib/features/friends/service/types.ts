@@ -23,6 +23,8 @@ export interface FriendInfo extends Person {
   safetyCode: string;
   /** Letters that they have not yet confirmed. */
   unconfirmed: number;
+  /** We added them, and they have not yet confirmed hearing of it. */
+  untold: boolean;
   /** The relay refuses our token, as it does once they have removed us. */
   refused: boolean;
 }
@@ -56,7 +58,15 @@ export interface GroupInfo {
   status: GroupStatus;
   /** Our posts and changes that are not yet in the log. */
   unsent: number;
+  /** The outbox's numbers of those posts, oldest first. */
+  posts: number[];
+  /** Those changes, oldest first. One with only an `id` starts the group. */
+  edits: { id: string; add?: Person; remove?: string; settings?: string }[];
+  leaving: boolean;
 }
+
+/** A post by its number in the outbox, a change by its id, or the wish to leave. */
+export type Unsent = { post: number } | { edit: string } | "leave";
 
 export type Connection =
   | { state: "off" | "connecting" | "online" }
@@ -83,8 +93,15 @@ export type Problem =
  */
 export type Happening =
   | { type: "friend-asking" | "friend-added"; friend: string }
-  | { type: "group-joined" | "group-changed"; group: string }
-  | { type: "group-left"; group: string; reason: "left" | "removed" }
+  | { type: "friend-declined"; name: string }
+  | { type: "group-joined"; group: string }
+  /** An earlier Pond may have left one unread with no `roster`, or no `name`. */
+  | {
+    type: "group-changed";
+    group: string;
+    roster?: { position: number; members: string[]; settings: string };
+  }
+  | { type: "group-left"; group: string; name?: string; reason: "left" | "removed" }
   /** Every member gets the same posts in the same order, their own included. */
   | ({ type: "post"; group: string; position: number; author: string } & Post)
   | { type: "problem"; problem: Problem; friend?: string; group?: string };

@@ -3,18 +3,23 @@ import { EVENTS, lengthOf, spanOf } from "./change.ts";
 import type { Journal } from "./journal.ts";
 import { EVENT_PAGE } from "./limits.ts";
 import type { Link } from "./link.ts";
+import { unsentPosts } from "./outbox.ts";
 import { friendOf, isBlocked, type State } from "./state.ts";
 import type { FriendInfo, FriendsEvent, GroupInfo, Happening } from "./types.ts";
 
 export function friendInfos(state: State, link?: Link): FriendInfo[] {
-  return state.friends.filter(({ crossed }) => !crossed).map((friend) => ({
-    id: friend.card.id,
-    name: friend.card.name,
-    stage: friend.stage,
-    safetyCode: friend.safetyCode,
-    unconfirmed: lengthOf(state, friend.queue),
-    refused: link?.isRefused(friend) ?? false,
-  }));
+  return state.friends.flatMap((friend) =>
+    friend.crossed || friend.stage === "declined" ? [] : {
+      id: friend.card.id,
+      name: friend.card.name,
+      stage: friend.stage,
+      safetyCode: friend.safetyCode,
+      unconfirmed: lengthOf(state, friend.queue),
+      untold: friend.stage === "friend" && friend.received === 0 &&
+        spanOf(state, friend.queue).first === 1,
+      refused: link?.isRefused(friend) ?? false,
+    }
+  );
 }
 
 export function groupInfos(state: State, link?: Link): GroupInfo[] {
@@ -33,7 +38,13 @@ export function groupInfos(state: State, link?: Link): GroupInfo[] {
       };
     }),
     status: group.key ? link?.tipOf(group)?.status ?? "syncing" : "locked",
-    unsent: lengthOf(state, group.queue) + group.edits.length + Number(group.leaving),
+    unsent: unsentPosts(state, group).length + group.edits.length + Number(group.leaving),
+    posts: unsentPosts(state, group),
+    edits: group.edits.map(({ add, ...edit }) => ({
+      ...edit,
+      add: add && { id: add.id, name: add.name },
+    })),
+    leaving: group.leaving,
   }));
 }
 

@@ -1,6 +1,14 @@
 import type { Task } from "../api.ts";
 import type { TaskPost } from "./posts.ts";
 
+const REOPENED = {
+  status: "open",
+  taker: null,
+  progress: null,
+  summary: null,
+  result: null,
+} as const;
+
 export function isUnfinished({ status }: Task): boolean {
   return status === "open" || status === "taken";
 }
@@ -14,9 +22,11 @@ export function advance(task: Task, post: TaskPost, author: string): Partial<Tas
   const isAtWork = isTakers && task.status === "taken";
   switch (post.kind) {
     case "take":
-      return task.status === "open" ? { status: "taken", taker: author } : null;
+      return task.status === "open" && !task.barred.includes(author)
+        ? { status: "taken", taker: author }
+        : null;
     case "give-back":
-      return isAtWork ? { status: "open", taker: null, progress: null, result: null } : null;
+      return isAtWork ? REOPENED : null;
     case "cancel":
       return task.author === author && isUnfinished(task) ? { status: "cancelled" } : null;
     case "progress":
@@ -25,7 +35,19 @@ export function advance(task: Task, post: TaskPost, author: string): Partial<Tas
       return isAtWork ? { status: "done", summary: post.summary } : null;
     case "result":
       return isTakers && task.status !== "cancelled" ? { result: post.pushed } : null;
+    case "bar": {
+      if (task.author !== author || task.status === "cancelled") return null;
+      const barred = post.members;
+      return barred.includes(task.taker ?? "") ? { ...REOPENED, barred } : { barred };
+    }
     default:
       return null;
   }
+}
+
+/** What becomes of a task once the group has just these members, or null if nothing does. */
+export function withMembers(task: Task, members: string[]): Partial<Task> | null {
+  if (!isUnfinished(task)) return null;
+  if (!members.includes(task.author)) return { status: "cancelled" };
+  return task.taker && !members.includes(task.taker) ? REOPENED : null;
 }

@@ -1,15 +1,14 @@
-/** Auto: takes what take_mode.ts allows, and keeps the sealed rules in step with the groups. */
+/** Auto: takes what take_mode.ts allows. */
 import { Coalesced } from "../../../base/async/coalesced.ts";
 import { failureOf } from "../../../protocol/answer.ts";
-import type { TakeScope, Task } from "../api.ts";
+import type { Task } from "../api.ts";
 import { isRefusal, refusal } from "../refusals.ts";
-import type { TaskName } from "./book.ts";
-import type { KnownGroup } from "./friends.ts";
+import { decisionOn, isOffered, type KnownGroup } from "./group.ts";
 import type { TaskHost } from "./host.ts";
 import { A_DAY } from "./limits.ts";
 import { type Choices, type GroupRules, leaveToOwner, markTaken, rulesOf } from "./record.ts";
-import { agentFor, planFor, takeAndStart } from "./take.ts";
-import { type AutoVerdict, keepAuto, nextForAuto, takeMode } from "./take_mode.ts";
+import { planFor, takeAndStart } from "./take.ts";
+import { type AutoVerdict, nextForAuto, takeMode } from "./take_mode.ts";
 
 const REST_MS = 100;
 const RETRY_MS = 60_000;
@@ -21,6 +20,7 @@ const LASTING = [
   "not-linked",
   "no-such-task",
   "task-gone",
+  "task-barred",
 ] as const;
 /** A timer stands still while the computer sleeps. */
 const LONGEST_TIMER_MS = 10 * 60_000;
@@ -34,7 +34,9 @@ export function autoVerdict(
   if (rules.auto.length === 0) return null;
   const verdict = nextForAuto({
     rules,
-    tasks: friends.tasks(group.id),
+    tasks: friends.tasks(group.id).filter((task) =>
+      isOffered(group, task, friends.me) && !decisionOn(group, task.number)
+    ),
     me: friends.me,
     now: clock.now(),
     isReady: friends.isReady(group),
@@ -45,17 +47,17 @@ export function autoVerdict(
 }
 
 export function runAuto(host: TaskHost): void {
-  const { friends, clock, changes } = host;
+  const { friends, clock } = host;
   let cancelTimer: (() => void) | undefined;
   const rounds = new Coalesced(async () => {
     cancelTimer?.();
     if (!friends.view) return;
     try {
-      await friends.choices.change((choices) => tidy(host, choices));
       let wake = Infinity;
-      // Friends may have been turned off meanwhile.
-      for (const group of friends.view?.groups ?? []) {
-        const verdict = autoVerdict(host, group, friends.choices.now);
+      for (const { id } of friends.view.groups) {
+        // Friends may have been turned off, or the group left, during an earlier start.
+        const group = friends.view?.groups.find((group) => group.id === id);
+        const verdict = group && autoVerdict(host, group, friends.choices.now);
         if (verdict && "take" in verdict) await start(host, verdict.take);
         else wake = Math.min(wake, verdict?.until ?? Infinity);
       }
@@ -70,46 +72,6 @@ export function runAuto(host: TaskHost): void {
     }
   }, { clock, restMs: REST_MS });
   friends.news.listen(() => rounds.request());
-  // A place comes free when an agent comes to rest, which is no news from the service.
-  let busy = "";
-  changes.listen(() => {
-    const now = String(friends.choices.now.taskAgents.map((link) => isBusy(host, link)));
-    if (now !== busy) rounds.request();
-    busy = now;
-  });
-}
-
-function isBusy(host: TaskHost, name: TaskName): boolean {
-  return ["starting", "working", "needs-you"].includes(agentFor(host, name)?.status ?? "");
-}
-
-function isCurrent(group: KnownGroup, { project, member }: Required<TakeScope>): boolean {
-  return group.projects.some(({ key }) => key === project) &&
-    group.members.some(({ id, blocked }) => id === member && !blocked);
-}
-
-function tidy(host: TaskHost, choices: Choices): void {
-  const { friends, agents } = host;
-  if (!friends.view) return;
-  const groups = new Map(friends.view.groups.map((group) => [group.id, group]));
-  choices.taskAgents = choices.taskAgents.filter(({ agent, group }) =>
-    groups.has(group) && agents.all.some(({ id }) => id === agent)
-  );
-  for (const [id, rules] of Object.entries(choices.groups)) {
-    const group = groups.get(id);
-    if (!group) {
-      delete choices.groups[id];
-      continue;
-    }
-    rules.auto = keepAuto(rules, (pair) => isCurrent(group, pair)).auto;
-    // A row that is gone or wound back frees no place. Only the task's end does.
-    rules.held = rules.held.filter((number) => {
-      const task = friends.book.find({ group: id, number });
-      const hasEnded = task && task.status !== "open" &&
-        (task.status !== "taken" || task.taker !== friends.me);
-      return !hasEnded || isBusy(host, task);
-    });
-  }
 }
 
 /** The start is counted, under the seal, before the take is posted. */
@@ -136,9 +98,7 @@ async function start(host: TaskHost, task: Task): Promise<void> {
     if (!isStillAllowed) return;
     const agent = await takeAndStart(host, plan, {
       asker: { key: "auto", signal: new AbortController().signal },
-      // `tidy` cannot run before this round ends, so the rules may still name a blocked member.
       isStillWanted: () =>
-        isCurrent(friends.group(group), { project: task.project, member: task.author }) &&
         takeMode(rulesOf(friends.choices.now, group), task, friends.me) === "auto",
     });
     feed.add(agent.id, "grant", "Auto took this task from a friend.");
@@ -153,6 +113,7 @@ async function start(host: TaskHost, task: Task): Promise<void> {
       host.changes.notify();
       return friends.news.notify();
     }
+    if (!friends.view?.groups.some(({ id }) => id === group)) return;
     await change((rules) => {
       leaveToOwner(rules, number);
       if (isRefusal(error, "task-gone")) {

@@ -7,9 +7,10 @@ import { durably } from "../../../core/store/database.ts";
 import type { Task } from "../api.ts";
 import { refusal } from "../refusals.ts";
 import type { FriendsEvent } from "../service/types.ts";
-import { advance, isUnfinished } from "./advance.ts";
-import { ENDED_TASKS_KEPT, MAX_UNFINISHED_TASKS } from "./limits.ts";
-import { fromMessage } from "./posts.ts";
+import { advance, isUnfinished, withMembers } from "./advance.ts";
+import { unescaped } from "./clean.ts";
+import { ENDED_TASKS_KEPT, FORMER_TASKS_KEPT, MAX_UNFINISHED_TASKS } from "./limits.ts";
+import { fromMessage, type TaskPost } from "./posts.ts";
 
 export type TaskName = Pick<Task, "group" | "number">;
 
@@ -17,6 +18,19 @@ interface Entry {
   task: Task;
   /** The position of the last post that changed it. Events can come again after a crash. */
   at: number;
+  /** The position of the post that finished it. */
+  finishedAt?: number;
+  /** The first release stored it, with the prompt's escapes in its body. */
+  isEscaped?: true;
+}
+
+/** What one event did to one task. A post that had no effect has no `after`. */
+export interface Outcome {
+  event: FriendsEvent;
+  /** Missing when the members changed. */
+  post?: TaskPost;
+  before?: Task;
+  after?: Task;
 }
 
 const MISSING_HISTORY = ["gap", "fork", "lost"];
@@ -43,7 +57,7 @@ export class TaskBook {
 
   /** Oldest first. */
   of(group: string): Task[] {
-    return [...this.#groups.get(group)?.values() ?? []].map(({ task }) => task);
+    return this.#entries(group).map(({ task }) => task);
   }
 
   find({ group, number }: TaskName): Task | undefined {
@@ -62,19 +76,22 @@ export class TaskBook {
       .get(name.group, name.number);
     const body = this.#open<string>(name, "body", row?.body);
     if (body === null) throw refusal("no-such-task");
-    return body;
+    return this.#groups.get(name.group)?.get(name.number)?.isEscaped ? unescaped(body) : body;
   }
 
-  apply(events: FriendsEvent[], now: number): void {
-    this.#change(() => events.forEach((event) => this.#applyOne(event, now)));
+  /** The position of the last post that changed one of the group's tasks. */
+  reach(group: string): number {
+    return Math.max(0, ...this.#entries(group).map(({ at }) => at));
   }
 
-  /** Nobody can cancel a former member's tasks, so they go, but for those that `me` has taken. */
-  keepOnly(group: string, { members, me }: { members: string[]; me: string }): void {
-    const orphans = this.of(group).filter(({ author, taker }) =>
-      !members.includes(author) && taker !== me
-    );
-    if (orphans.length > 0) this.#change(() => orphans.forEach((task) => this.#drop(task)));
+  apply(events: FriendsEvent[], now: number): Outcome[] {
+    const outcomes: Outcome[] = [];
+    this.#change(() => events.forEach((event) => outcomes.push(...this.#applyOne(event, now))));
+    return outcomes;
+  }
+
+  #entries(group: string): Entry[] {
+    return [...this.#groups.get(group)?.values() ?? []];
   }
 
   /** Makes all of a change or none, and returns once the disk has it. */
@@ -92,58 +109,88 @@ export class TaskBook {
     });
   }
 
-  #applyOne(event: FriendsEvent, now: number): void {
-    if (event.type === "post") this.#applyPost(event, now);
-    else if (event.type === "group-left") this.of(event.group).forEach((task) => this.#drop(task));
-    else if (event.type === "problem" && MISSING_HISTORY.includes(event.problem)) {
+  #applyOne(event: FriendsEvent, now: number): Outcome[] {
+    if (event.type === "post") return this.#applyPost(event, now);
+    if (event.type === "group-changed") return this.#applyRoster(event);
+    if (event.type === "group-left") this.of(event.group).forEach((task) => this.#drop(task));
+    if (event.type === "problem" && MISSING_HISTORY.includes(event.problem)) {
       this.#doubt(event.group ? [event.group] : this.#groups.keys());
     }
+    return [];
   }
 
   #doubt(groups: Iterable<string>): void {
-    for (const group of groups) {
-      for (const { task, at } of this.#groups.get(group)?.values() ?? []) {
-        if (isUnfinished(task)) this.#put({ task: { ...task, doubtful: true }, at });
-      }
+    for (const entry of [...groups].flatMap((group) => this.#entries(group))) {
+      const { task } = entry;
+      if (isUnfinished(task)) this.#put({ ...entry, task: { ...task, doubtful: true } });
     }
   }
 
-  #applyPost(event: FriendsEvent & { type: "post" }, now: number): void {
+  #applyRoster(event: FriendsEvent & { type: "group-changed" }): Outcome[] {
+    if (!event.roster) return [];
+    const { position, members } = event.roster;
+    const outcomes = this.#entries(event.group).flatMap((entry) => {
+      const change = position > entry.at && withMembers(entry.task, members);
+      return change ? { event, ...this.#update(entry, change, position) } : [];
+    });
+    this.#trim(event.group, ({ author }) => !members.includes(author), FORMER_TASKS_KEPT);
+    return outcomes;
+  }
+
+  #applyPost(event: FriendsEvent & { type: "post" }, now: number): Outcome[] {
     const { group, position, author } = event;
     const post = fromMessage(event);
-    if (!post) return;
-    const tasksOf = (author: string) => this.of(group).filter((task) => task.author === author);
-    if (post.kind === "task") {
-      // One that was over its author's share must stay out when it comes again after room was made.
-      const isRepeat = this.#groups.get(group)?.values().some(({ at }) => at >= position);
-      if (isRepeat || tasksOf(author).filter(isUnfinished).length >= MAX_UNFINISHED_TASKS) return;
-      const { kind: _, body, ...details } = post;
-      const task: Task = {
-        ...details,
-        group,
-        number: position,
-        author,
-        postedAt: new Date(Math.min(event.time, now)).toISOString(),
-        status: "open",
-        taker: null,
-        progress: null,
-        summary: null,
-        result: null,
-        doubtful: false,
-      };
-      this.database.prepare("INSERT OR REPLACE INTO tasks VALUES (?, ?, x'', ?)")
-        .run(group, position, this.#seal(task, "body", body));
-      return this.#put({ task, at: position });
-    }
-    const entry = this.#groups.get(group)?.get(post.task);
-    const change = entry && position > entry.at && advance(entry.task, post, author);
-    if (!change) return;
-    this.#put({ task: { ...entry.task, ...change }, at: position });
-    const endedAt = ({ number }: Task) => this.#groups.get(group)!.get(number)!.at;
-    tasksOf(entry.task.author).filter((task) => !isUnfinished(task))
-      .sort((a, b) => endedAt(b) - endedAt(a)).slice(ENDED_TASKS_KEPT).forEach((task) =>
-        this.#drop(task)
-      );
+    // Also one that had no effect must have none when it comes again, after room was made.
+    if (!post || position <= this.reach(group)) return [];
+    if (post.kind === "task") return [{ event, post, after: this.#add(event, post, now) }];
+    const named = this.#entries(group).filter(({ task, finishedAt = 0 }) =>
+      post.kind === "bar" ? isUnfinished(task) || finishedAt > post.seen : task.number === post.task
+    );
+    const outcomes = named.flatMap((entry) => {
+      const change = advance(entry.task, post, author);
+      return change ? { event, post, ...this.#update(entry, change, position) } : [];
+    });
+    if (outcomes.length === 0) return [{ event, post }];
+    this.#trim(group, (task) => task.author === outcomes[0].after.author, ENDED_TASKS_KEPT);
+    return outcomes;
+  }
+
+  #add(
+    { group, position, author, time }: FriendsEvent & { type: "post" },
+    { kind: _, body, ...details }: TaskPost & { kind: "task" },
+    now: number,
+  ): Task | undefined {
+    const own = this.of(group).filter((task) => task.author === author && isUnfinished(task));
+    if (own.length >= MAX_UNFINISHED_TASKS) return;
+    const task: Task = {
+      ...details,
+      group,
+      number: position,
+      author,
+      postedAt: new Date(Math.min(time, now)).toISOString(),
+      status: "open",
+      taker: null,
+      progress: null,
+      summary: null,
+      result: null,
+      doubtful: false,
+    };
+    this.database.prepare("INSERT OR REPLACE INTO tasks VALUES (?, ?, x'', ?)")
+      .run(group, position, this.#seal(task, "body", body));
+    this.#put({ task, at: position });
+    return task;
+  }
+
+  #update(entry: Entry, change: Partial<Task>, at: number): { before: Task; after: Task } {
+    const task = { ...entry.task, ...change };
+    this.#put({ ...entry, task, at, ...change.status === "done" && { finishedAt: at } });
+    return { before: entry.task, after: task };
+  }
+
+  /** Of the ended tasks that match, keeps those that changed last. */
+  #trim(group: string, matches: (task: Task) => boolean, kept: number): void {
+    this.#entries(group).filter(({ task }) => matches(task) && !isUnfinished(task))
+      .sort((a, b) => b.at - a.at).slice(kept).forEach(({ task }) => this.#drop(task));
   }
 
   #put(entry: Entry): void {
@@ -173,7 +220,7 @@ export class TaskBook {
         "task",
         task,
       );
-      if (entry) this.#remember(entry);
+      if (entry) this.#remember(entry.task.barred ? entry : fromFirstRelease(entry));
     }
   }
 
@@ -195,4 +242,13 @@ export class TaskBook {
       return null;
     }
   }
+}
+
+function fromFirstRelease({ task, at }: Entry): Entry {
+  const texts = {
+    title: unescaped(task.title),
+    progress: task.progress && unescaped(task.progress),
+    summary: task.summary && unescaped(task.summary),
+  };
+  return { task: { ...task, ...texts, barred: [] }, at, isEscaped: true };
 }

@@ -58,6 +58,24 @@ Deno.test("the first take in the log wins", () => {
   assert.equal(bookWith([["poster", TASK], ["b", take], ["a", take]]).of("g")[0].taker, "b");
 });
 
+Deno.test("a bar undoes only what the member finished after the poster blocked them", () => {
+  const [early, late] = ["A", "B"].map((letter) => letter.repeat(42) + "A");
+  const work = (
+    who,
+    task,
+  ) => [[who, { kind: "take", task }], [who, { kind: "finish", task, summary: "" }]];
+  const book = bookWith([
+    ["poster", TASK],
+    ["poster", TASK],
+    ...work(early, 1),
+    ...work(late, 2),
+    ["other", { kind: "bar", members: [early], seen: 0 }],
+    ["poster", { kind: "bar", members: [early, late], seen: 4 }],
+    ...work(late, 2),
+  ]);
+  assert.deepEqual(book.of("g").map(({ status }) => status), ["done", "open"]);
+});
+
 Deno.test("a member who floods keeps a bounded share, and pushes out nobody else's", () => {
   const posts = [["poster", TASK], ["poster", { kind: "cancel", task: 1 }]];
   while (posts.length < 400) {

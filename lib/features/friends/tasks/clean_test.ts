@@ -21,7 +21,7 @@ Deno.test("cleaned text hides nothing, mentions no file and cannot leave its fen
       const prompt = taskPrompt({ title: cleanLine(`x${title}`), body: clean(body) });
       assert.equal(visible(prompt), prompt);
       assert.doesNotMatch(prompt, /(^|[\s\u3002])@/);
-      assert.doesNotMatch(clean(body), /^[!/#]/);
+      assert.doesNotMatch(taskPrompt({ title: "x", body: clean(body) }), /> x\n>\n> [!/#]/);
       assert.deepEqual(prompt.split("\n").filter((line) => !line.startsWith(">")), fence);
       assert.equal(clean(clean(body)), clean(body));
     }),
@@ -34,6 +34,12 @@ Deno.test("ordinary text stays as it is, however it was saved", () => {
     clean("\ufeffMail a@b.test\r\n\r\n\r\n  - cafe\u0301 修复\r\n"),
     "Mail a@b.test\n\n  - café 修复",
   );
+});
+
+Deno.test("only the prompt has escapes", () => {
+  const title = "#12 Upgrade @types/node";
+  assert.equal(cleanLine(title), title);
+  assert.match(taskPrompt({ title, body: "" }), /^> \\#12 Upgrade \\@types\/node$/m);
 });
 
 Deno.test("the longest task still fits in a prompt", () => {

@@ -2,27 +2,31 @@
 import type { Duplex } from "node:stream";
 import { Changes } from "../../../base/async/changes.ts";
 import { Coalesced } from "../../../base/async/coalesced.ts";
+import { Queue } from "../../../base/async/queue.ts";
 import { logFault } from "../../../base/log.ts";
 import { Refusal } from "../../../base/refusal.ts";
 import type { Needs } from "../../../core/feature.ts";
 import type { ArgsOf, ResultOf } from "../../../protocol/channel.ts";
-import type { FriendsState, LinkedProject, Task } from "../api.ts";
+import type { FriendsState, Task, Work } from "../api.ts";
 import { refusal } from "../refusals.ts";
 import { EVENT_PAGE } from "../service/limits.ts";
 import type { ClientView, ServiceMethods } from "../service/service_api.ts";
 import type { FriendInfo, FriendsEvent, GroupInfo } from "../service/types.ts";
-import { TaskBook } from "./book.ts";
+import { type Outcome, TaskBook, type TaskName } from "./book.ts";
 import { findClones, linkedProjects } from "./clones.ts";
-import { type TaskPost, toMessage } from "./posts.ts";
+import { followEvents } from "./follow_events.ts";
+import type { KnownGroup, UnsentPost } from "./group.ts";
+import { toldTheGroup } from "./notes.ts";
+import { fromMessage } from "./posts.ts";
 import { SealedChoices } from "./record.ts";
 import { type Service, ServiceSlot } from "./service_slot.ts";
 
 const REST_MS = 20;
 const PROBLEMS_KEPT = 20;
+const EFFECTS_KEPT = 200;
 
-export type KnownGroup = Omit<GroupInfo, "settings"> & { projects: LinkedProject[] };
-
-interface FriendsHost extends Needs<["changes", "clock", "database", "home", "projects", "store"]> {
+interface FriendsHost
+  extends Needs<["changes", "clock", "database", "feed", "home", "projects", "store"]> {
   launch(): Promise<Duplex>;
 }
 
@@ -37,6 +41,12 @@ export class Friends {
   revision = 0;
   /** For each group, why Auto's last start failed, and when it tries again. */
   readonly autoTrouble = new Map<string, { wait: string; until: number }>();
+  /** For each agent of a finished task, as last looked up. */
+  readonly work = new Map<string, Work>();
+  /** By id, whether each of this Pond's latest posts changed anything once it was in the log. */
+  readonly effects = new Map<string, boolean>();
+  /** A look at what waits to be sent, and the post that follows from it, take one turn. */
+  readonly sending = new Queue();
   onAsking: (friend: string) => void = () => {};
   readonly slot: ServiceSlot;
   #book?: { key: string; book: TaskBook };
@@ -46,7 +56,7 @@ export class Friends {
 
   constructor(private host: FriendsHost) {
     const { store, clock, home, launch, changes } = host;
-    this.choices = new SealedChoices(store, () => this.#announce());
+    this.choices = new SealedChoices(store, () => this.announce());
     this.#rounds = new Coalesced(() => this.#catchUp(), { clock, restMs: REST_MS });
     this.slot = new ServiceSlot({
       store,
@@ -107,20 +117,22 @@ export class Friends {
     return found;
   }
 
-  /** The tasks that the owner is shown. A blocked member's stay in the book, so that members agree. */
+  /** The tasks as the owner is shown them. A blocked member's words stay in the book, unseen. */
   tasks(group: string): Task[] {
-    const isBlocked = (author: string) => this.view?.blocked.some(({ id }) => id === author);
-    return this.book.of(group).filter(({ author, taker }) =>
-      !isBlocked(author) || taker === this.me
+    const isBlocked = (person: string | null) => this.view?.blocked.some(({ id }) => id === person);
+    return this.book.of(group).filter(({ author }) => !isBlocked(author)).map((task) =>
+      isBlocked(task.taker) ? { ...task, progress: null, summary: null, result: null } : task
     );
+  }
+
+  task({ group, number }: TaskName): Task {
+    const found = this.tasks(group).find((task) => task.number === number);
+    if (!found) throw refusal("no-such-task");
+    return found;
   }
 
   isReady(group: KnownGroup): boolean {
     return group.status === "ready" && this.view?.connection.state === "online";
-  }
-
-  async post(group: string, post: TaskPost): Promise<void> {
-    await this.call("post", group, toMessage(post));
   }
 
   async cloneOf(project: string): Promise<string> {
@@ -182,37 +194,73 @@ export class Friends {
     } catch (error) {
       if (!(error instanceof Refusal)) logFault("following Friends", error);
     }
-    this.#announce();
+    this.announce();
   }
 
   async #takeNews(service: Service): Promise<void> {
     // The view is asked for first, so that no group looks ready while events for it are unread.
     const view = await service.call("view", []);
     const events = await service.call("events", []);
-    if (events.length > 0) {
-      this.book.apply(events, this.host.clock.now());
-      if (events.some(({ type }) => type === "group-changed")) await this.#dropOrphans(service);
-      const { digest } = this.book;
-      await this.choices.change((choices) => choices.taskDigest = digest);
-      await service.call("acknowledge", [events.at(-1)!.number]);
-    }
-    if (!this.choices.now.on) return;
     const mayBeMore = events.length === EVENT_PAGE;
-    const groups = view.groups.map(({ settings, ...group }) => ({
-      ...group,
-      status: mayBeMore && group.status === "ready" ? "syncing" : group.status,
-      projects: linkedProjects(settings),
-    }));
+    const groups = [];
+    for (const { settings, ...group } of view.groups) {
+      groups.push({
+        ...group,
+        status: mayBeMore && group.status === "ready" ? "syncing" : group.status,
+        projects: linkedProjects(settings),
+        posts: await this.#unsentPosts(service, group),
+      });
+    }
+    if (events.length > 0) await this.#takeEvents(service, events, { me: view.id, groups });
+    if (!this.choices.now.on) return;
     this.view = { ...view, groups };
     for (const event of events) this.#notice(event);
   }
 
-  /** The rosters are asked for anew, so that they are no older than any task in the book. */
-  async #dropOrphans(service: Service): Promise<void> {
-    const { id: me, groups } = await service.call("view", []);
-    for (const { id, members } of groups) {
-      this.book.keepOnly(id, { members: members.map(({ id }) => id), me });
-    }
+  async #unsentPosts(
+    service: Service,
+    { id, posts }: Pick<GroupInfo, "id" | "posts">,
+  ): Promise<UnsentPost[]> {
+    const known = this.view?.groups.find((group) => group.id === id)?.posts ?? [];
+    const read = async (number: number) => {
+      const message = await service.call("unsentPost", [id, number]);
+      const post = message && fromMessage(message);
+      return post ? [{ number, id: message.id, post }] : [];
+    };
+    const all = posts.map((number) => known.find((post) => post.number === number) ?? read(number));
+    return (await Promise.all(all)).flat();
+  }
+
+  async #takeEvents(
+    service: Service,
+    events: FriendsEvent[],
+    { me, groups }: { me: string; groups: KnownGroup[] },
+  ): Promise<void> {
+    const now = this.host.clock.now();
+    const outcomes = this.book.apply(events, now);
+    const { digest } = this.book;
+    const notes = await this.choices.change((choices) => {
+      choices.taskDigest = digest;
+      return followEvents(choices, { events, outcomes, groups, me, now });
+    });
+    for (const { task, text } of notes) this.host.feed.add(this.#agentOf(task), "status", text);
+    for (const outcome of outcomes) this.#noteOwn(outcome, me);
+    await service.call("acknowledge", [events.at(-1)!.number]);
+  }
+
+  #noteOwn(outcome: Outcome, me: string): void {
+    const { event, after } = outcome;
+    if (event.type !== "post" || event.author !== me) return;
+    this.effects.set(event.id, after !== undefined);
+    if (this.effects.size > EFFECTS_KEPT) this.effects.delete(this.effects.keys().next().value!);
+    const told = toldTheGroup(outcome);
+    if (told) this.host.feed.add(this.#agentOf(after), "progress", told);
+  }
+
+  #agentOf(task?: TaskName | null): string | null {
+    return this.choices.now.taskAgents.findLast(({ group, number }) =>
+      group === task?.group && number === task.number
+    )?.agent ?? null;
   }
 
   #notice(event: FriendsEvent): void {
@@ -223,7 +271,8 @@ export class Friends {
     this.problems = [{ problem, friend, group, at }, ...this.problems].slice(0, PROBLEMS_KEPT);
   }
 
-  #announce(): void {
+  /** Tells the window, and all who wait for news, that something has changed. */
+  announce(): void {
     this.revision++;
     this.host.changes.notify();
     this.news.notify();

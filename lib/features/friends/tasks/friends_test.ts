@@ -25,7 +25,10 @@ function friendsWith(posts) {
     open() {},
     setName() {},
     connect() {},
-    view: () => ({ id: "me", groups: [{ id: "g", settings: "", status: "ready" }] }),
+    view: () => ({
+      id: "me",
+      groups: [{ id: "g", settings: "", posts: [], members: [], status: "ready" }],
+    }),
     events: () => events.slice(0, EVENT_PAGE),
     acknowledge([last]) {
       events = events.filter(({ number }) => number > last);
@@ -41,6 +44,8 @@ function friendsWith(posts) {
     projects: { repos: [] },
     database: openDatabase(":memory:"),
     store: {
+      canSave: true,
+      withdrawals: { setRule() {} },
       get: (name) => values.get(name),
       set: (name, value) => Promise.resolve(void values.set(name, value)),
     },

@@ -7,6 +7,9 @@ export const MAX_SUMMARY_LENGTH = 2000;
 /** For each member of each group, so that one who floods pushes out nobody else's. */
 export const MAX_UNFINISHED_TASKS = 50;
 export const ENDED_TASKS_KEPT = 50;
+/** For all of a group's former members together. */
+export const FORMER_TASKS_KEPT = 200;
+export const NOTES_KEPT = 20;
 export const MAX_PROJECTS = 12;
 export const MAX_PROJECT_KEY_LENGTH = 200;
 export const AT_ONCE = { least: 1, most: 3, defaultBase: 1 };

@@ -36,19 +36,41 @@ export function askingQuestion(friend: Named & { safetyCode: string }): Question
   };
 }
 
-export function removeFriendQuestion({ name }: Named): Question {
-  return confirm("Remove this friend?", "Remove", {
-    body: "They lose their access to your inbox. Groups that you share stay as they are.",
-    facts: [line("Friend", name)],
-  });
+/** The groups that the owner shares with someone, by whether the owner is their admin. */
+export interface Shared {
+  own: string[];
+  others: string[];
 }
 
-export function blockQuestion({ name }: Named): Question {
-  return confirm("Block this person?", "Block", {
+function parting(question: Question, { own, others }: Shared): Question {
+  const label = `${question.grants[0].label} and remove from groups`;
+  return {
+    ...question,
+    facts: [
+      ...question.facts,
+      ...list("Groups that you can remove them from", own),
+      ...list("Groups that they stay in", others),
+    ],
+    grants: [...question.grants, ...own.length > 0 ? [{ id: "everywhere", label }] : []],
+  };
+}
+
+export function removeFriendQuestion({ name }: Named, shared: Shared): Question {
+  const question = confirm("Remove this friend?", "Remove", {
     body:
-      "They lose their access to your inbox, and Pond ignores their later invites and tasks. Groups that you share stay as they are.",
+      "They lose their access to your inbox, and Auto no longer takes their tasks. In a group that you still share, they can read, post and take tasks.",
+    facts: [line("Friend", name)],
+  });
+  return parting(question, shared);
+}
+
+export function blockQuestion({ name }: Named, shared: Shared): Question {
+  const question = confirm("Block this person?", "Block", {
+    body:
+      "You see none of their invites, tasks or reports. Tasks of theirs that you hold are given back, and your agents stay yours. In a group that you still share they can read your tasks but not take them, and every member's Pond learns that.",
     facts: [line("Person", name)],
   });
+  return parting(question, shared);
 }
 
 export function memberQuestion(group: Named, member: Person, change: "add" | "remove"): Question {
@@ -60,7 +82,8 @@ export function memberQuestion(group: Named, member: Person, change: "add" | "re
       facts,
     })
     : confirm("Remove this member?", "Remove member", {
-      body: "The group gets a new key, so they can read nothing that is posted from now on.",
+      body:
+        "The group gets a new key, so they can read nothing that is posted from then on, and they are told. Their unfinished tasks are cancelled, those that they hold open again, and Auto ends for them.",
       facts,
     });
 }
@@ -78,15 +101,19 @@ export function linkQuestion(
       facts,
     })
     : confirm("Unlink this project?", "Unlink project", {
-      body: "Its open tasks can no longer be taken. Agents that work on one go on.",
+      body:
+        "Its open tasks can no longer be taken, and Auto ends for it. Agents that work on one go on, and still report.",
       facts,
     });
 }
 
-export function leaveQuestion(group: Named): Question {
+export function leaveQuestion(group: Named, isStuck: boolean): Question {
+  const others = isStuck
+    ? "Nothing can be sent to the group, so its members are not told. Ask its admin to remove you."
+    : "Your unfinished tasks are cancelled, and those that you hold open again.";
   return confirm("Leave this group?", "Leave", {
     body:
-      "Its tasks are removed from your Inbox. Your agents stay. Only its admin can add you again.",
+      `Its tasks are removed from your Inbox, with any that you have not sent yet. ${others} Your agents stay, and report no more. Only its admin can add you again.`,
     facts: [line("Group", group.name)],
   });
 }
@@ -94,7 +121,7 @@ export function leaveQuestion(group: Named): Question {
 export function syncQuestion(repo: string): Question {
   return confirm("Turn on Sync with GitHub?", "Turn on Sync", {
     body:
-      "Pond will fetch the branches that tasks name from your own remote, and tell your groups the branch and commit of task work that you push. Every push still needs your click. No code goes through the relay.",
+      "Pond will fetch the branches that tasks name from your own remote, and tell everyone in a task's group the branch and commit of its work once that is on the remote, however it got there. Pond itself pushes only after your click. No code goes through the relay.",
     facts: [line("Project", repo)],
   });
 }
@@ -108,11 +135,12 @@ export function agentsMayPostQuestion(group: Named): Question {
 
 export function autoQuestion(
   group: Named,
-  { names, repos, atOnce, aDay }: {
+  { names, repos, atOnce, aDay, reports }: {
     names: string[];
     repos: string[];
     atOnce: number;
     aDay: number;
+    reports: boolean;
   },
 ): Question {
   return confirm("Take tasks automatically?", "Turn on Auto", {
@@ -123,6 +151,11 @@ export function autoQuestion(
       line("Group", group.name),
       ...list("Projects", repos),
       line("Limits", `${atOnce} at a time, ${aDay} a day, in manual permission mode`),
+      line("Left out", "Your included files and setup command"),
+      line(
+        "The group sees",
+        reports ? "Each take, and the agent's progress and summary" : "Each take",
+      ),
     ],
   });
 }

@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { ObjectId, RefName, upTo } from "../../../base/text/checked.ts";
 import type { Message } from "../../../protocol/wire/bodies.ts";
+import { Key } from "../../../protocol/wire/json.ts";
+import { MAX_MEMBERS } from "../../../protocol/wire/limits.ts";
 import { clean, cleanLine } from "./clean.ts";
 import {
   MAX_PROJECT_KEY_LENGTH,
@@ -17,6 +19,7 @@ export const Summary = upTo(MAX_SUMMARY_LENGTH);
 export const ProjectKey = upTo(MAX_PROJECT_KEY_LENGTH).regex(/^[^\p{C}]+$/u, "is not a project");
 
 const Pushed = z.object({ branch: RefName, commit: ObjectId });
+const Members = z.array(Key).max(MAX_MEMBERS);
 const about = { task: z.int().min(1) };
 
 const TaskPost = z.discriminatedUnion("kind", [
@@ -27,14 +30,22 @@ const TaskPost = z.discriminatedUnion("kind", [
     project: ProjectKey,
     byAgent: z.boolean(),
     from: Pushed.nullable(),
+    barred: Members.default([]),
   }),
+  /** Sets `barred` for the author's tasks that were unfinished at the position `seen`, or later. */
+  z.object({ kind: z.literal("bar"), members: Members, seen: z.int().min(0) }),
   z.object({ kind: z.enum(["take", "give-back", "cancel"]), ...about }),
   z.object({
     kind: z.literal("progress"),
     ...about,
     text: upTo(MAX_TASK_PROGRESS_LENGTH).overwrite(cleanLine),
   }),
-  z.object({ kind: z.literal("finish"), ...about, summary: Summary.overwrite(clean) }),
+  z.object({
+    kind: z.literal("finish"),
+    ...about,
+    summary: Summary.overwrite(clean),
+    byAgent: z.boolean().default(false),
+  }),
   z.object({ kind: z.literal("result"), ...about, pushed: Pushed }),
 ]);
 export type TaskPost = z.infer<typeof TaskPost>;

@@ -1,7 +1,7 @@
 /** The owner's choices about Friends, and Auto's counts, as one value in the sealed store. */
 import { Queue } from "../../../base/async/queue.ts";
 import type { SealedStore } from "../../../core/settings/sealed_store.ts";
-import type { Group } from "../api.ts";
+import type { Group, Note } from "../api.ts";
 import { isRefusal, refusal } from "../refusals.ts";
 import type { TaskName } from "./book.ts";
 import { A_DAY, AT_ONCE } from "./limits.ts";
@@ -34,6 +34,7 @@ export interface Choices {
   usageWaitUntil: number;
   groups: Record<string, GroupRules>;
   taskAgents: (TaskName & { agent: string })[];
+  notes: Note[];
 }
 
 const SAFE: Choices = {
@@ -47,6 +48,7 @@ const SAFE: Choices = {
   usageWaitUntil: 0,
   groups: {},
   taskAgents: [],
+  notes: [],
 };
 
 export function rulesOf({ groups }: Choices, group: string): GroupRules {
@@ -108,7 +110,7 @@ export class SealedChoices {
     if (this.#unsealed) return this.#unsealed;
     const text = this.store.get(NAME);
     if (text !== this.#parsed.text) {
-      this.#parsed = { text, choices: text ? JSON.parse(text) : SAFE };
+      this.#parsed = { text, choices: text ? { ...SAFE, ...JSON.parse(text) } : SAFE };
     }
     const { choices } = this.#parsed;
     return choices.format === FORMAT ? choices : SAFE;

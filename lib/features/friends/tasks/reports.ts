@@ -1,11 +1,13 @@
-/** What a task's agent tells the group. All of it is also in the owner's feed. */
+/** What a task's agent tells the group. The owner's feed has each report once the group does. */
 import type { Agent } from "../../../core/agents/agent.ts";
 import type { Task } from "../api.ts";
 import { refusal } from "../refusals.ts";
 import { cleanLine } from "./clean.ts";
+import { decisionOn } from "./group.ts";
 import type { TaskHost } from "./host.ts";
 import { MAX_TASK_PROGRESS_LENGTH } from "./limits.ts";
-import { pushedBy } from "./sync.ts";
+import { queue, send } from "./sending.ts";
+import { checkHeld, taskOf } from "./take.ts";
 
 /** A group's log has room for only so much from each member. */
 const PROGRESS_EVERY_MS = 15_000;
@@ -16,56 +18,59 @@ export class Reports {
 
   constructor(private host: TaskHost) {}
 
-  progress(agent: Agent, text: string): void {
-    const { friends, clock, feed } = this.host;
-    const task = this.#taskOf(agent);
-    // Under a skill this would be a way out of its sandbox.
-    if (task?.status !== "taken" || !friends.choices.now.reports || this.host.hasSkill(agent)) {
-      return;
-    }
+  /** Returns what the agent should know of who else will read it. */
+  progress(agent: Agent, text: string): string | undefined {
+    const task = taskOf(this.host, agent);
+    if (task?.status === "cancelled") return "Your task was cancelled, so its group is not told.";
+    if (!task || !this.#reports(agent, task)) return;
+    const line = cleanLine(text);
+    const sent = line.slice(0, MAX_TASK_PROGRESS_LENGTH).toWellFormed();
     const resting = this.#resting.get(agent);
-    if (resting) return void (resting.next = text);
+    if (resting) resting.next = sent;
+    else this.#post(agent, task, sent);
+    const what = sent === line
+      ? "It waits"
+      : `Its first ${MAX_TASK_PROGRESS_LENGTH} characters wait`;
+    return `${what} to be sent to everyone in your task's group.`;
+  }
+
+  /** Resolves with whether it is meant for the group, and whether the group has it. */
+  async finish(agent: Agent, summary: string): Promise<{ shared: boolean; sent: boolean }> {
+    const { friends, feed } = this.host;
+    const task = taskOf(this.host, agent);
+    if (task?.status === "cancelled") throw refusal("task-cancelled");
+    if (task?.status !== "taken") throw refusal("no-task");
+    checkHeld(this.host, task);
+    feed.add(agent.id, "progress", `Finished: ${summary}`);
+    if (!this.#reports(agent, task)) return { shared: false, sent: false };
+    const { sent } = await send(friends, task.group, () => {
+      checkHeld(this.host, task);
+      return { kind: "finish", task: task.number, summary, byAgent: true };
+    });
+    return { shared: true, sent };
+  }
+
+  #reports(agent: Agent, { group, number, status }: Task): boolean {
+    const { friends } = this.host;
+    const known = friends.view?.groups.find(({ id }) => id === group);
+    // Under a skill this would be a way out of its sandbox.
+    return status === "taken" && friends.choices.now.reports && !this.host.hasSkill(agent) &&
+      known?.leaving === false && !decisionOn(known, number);
+  }
+
+  #post(agent: Agent, { group, number }: Task, text: string): void {
+    const { friends, clock } = this.host;
     const rest: { next?: string } = {};
     this.#resting.set(agent, rest);
     clock.after(PROGRESS_EVERY_MS, () => {
       this.#resting.delete(agent);
       if (rest.next) this.progress(agent, rest.next);
     });
-    const line = cleanLine(text).slice(0, MAX_TASK_PROGRESS_LENGTH).toWellFormed();
-    feed.add(agent.id, "progress", `Told the group: ${line}`);
-    friends.post(task.group, { kind: "progress", task: task.number, text: line }).catch(() => {});
-  }
-
-  /** Resolves with whether the group was told. */
-  async finish(agent: Agent, summary: string): Promise<boolean> {
-    const { friends, feed } = this.host;
-    const task = this.#taskOf(agent);
-    if (task?.status !== "taken") throw refusal("no-task");
-    const { reports } = friends.choices.now;
-    feed.add(
-      agent.id,
-      "progress",
-      `${reports ? "Told the group that it has finished" : "Finished"}: ${summary}`,
-    );
-    if (!reports) return false;
-    await friends.post(task.group, { kind: "finish", task: task.number, summary });
-    await this.pushed(agent);
-    return true;
-  }
-
-  /** Names the agent's branch to the group, if Sync is on and the owner has pushed its commits. */
-  async pushed(agent: Agent): Promise<void> {
-    const task = this.#taskOf(agent);
-    const pushed = task && await pushedBy(this.host, agent, task.project).catch(() => null);
-    if (!pushed || pushed.commit === task.result?.commit) return;
-    await this.host.friends.post(task.group, { kind: "result", task: task.number, pushed });
-    this.host.feed.add(agent.id, "status", "Told the group which commit you pushed.");
-  }
-
-  #taskOf({ id }: Agent): Task | undefined {
-    const { friends } = this.host;
-    const link = friends.view && friends.choices.now.taskAgents.find(({ agent }) => agent === id);
-    const task = link ? friends.book.find(link) : undefined;
-    return task && task.taker === friends.me ? task : undefined;
+    queue(friends, group, ({ posts }) => {
+      // One waits at most, so that days offline cannot fill the outbox.
+      const isBehind = posts.some(({ post }) => post.kind === "progress" && post.task === number);
+      if (isBehind) rest.next ??= text;
+      return isBehind ? null : { kind: "progress", task: number, text };
+    }).catch(() => {});
   }
 }

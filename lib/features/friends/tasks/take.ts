@@ -3,17 +3,23 @@ import type { Agent } from "../../../core/agents/agent.ts";
 import { defaultBranch } from "../../../core/git/repository.ts";
 import type { Asker } from "../../../core/sheets/sheets.ts";
 import { sensitivePathsBetween } from "../../../core/worktrees/steering/commits.ts";
-import type { Task } from "../api.ts";
+import type { Sent, Task } from "../api.ts";
 import { refusal } from "../refusals.ts";
+import { askWhile, unlessMoot } from "./ask_while.ts";
 import type { TaskName } from "./book.ts";
 import { taskPrompt } from "./clean.ts";
+import { decisionOn, isOffered, staysLinked } from "./group.ts";
 import type { TaskHost } from "./host.ts";
 import { leaveToOwner, rulesOf } from "./record.ts";
+import { queue, send, withdraw } from "./sending.ts";
+import { allowSetup, setupOf } from "./setup.ts";
 import { fetchPushed } from "./sync.ts";
 import { takeMode } from "./take_mode.ts";
 import { takeQuestion } from "./task_questions.ts";
 
 const TAKE_TIMEOUT_MS = 30_000;
+/** A group catches up for a moment after each new stream. */
+const CATCH_UP_MS = 5000;
 
 interface Plan {
   task: Task;
@@ -33,12 +39,18 @@ export function agentFor(
   return link && agents.all.find(({ id }) => id === link.agent);
 }
 
+/** The task that the owner holds or has ended with this agent, unless its poster is blocked. */
+export function taskOf({ friends }: TaskHost, { id }: Agent): Task | undefined {
+  const link = friends.view && friends.choices.now.taskAgents.find(({ agent }) => agent === id);
+  if (!link || !friends.choices.now.on) return;
+  return friends.tasks(link.group).find(({ number, taker }) =>
+    number === link.number && taker === friends.me
+  );
+}
+
 /** Everything that can fail is tried before the take, so that no task is held in vain. */
 export async function planFor(host: TaskHost, task: Task, repo: string): Promise<Plan> {
   const { friends, projects, steering } = host;
-  if (!friends.group(task.group).projects.some(({ key }) => key === task.project)) {
-    throw refusal("not-linked");
-  }
   await host.lifecycle.readyToStart();
   const project = await projects.git(repo);
   const defaultBase = await defaultBranch(project, { isOwners: true });
@@ -53,55 +65,90 @@ export async function planFor(host: TaskHost, task: Task, repo: string): Promise
   return { task, repo, prompt, sensitive: await sensitivePathsBetween(project, commits) };
 }
 
-function isStartable(host: TaskHost, name: TaskName): boolean {
-  const { status, taker } = host.friends.book.get(name);
+/** Throws, saying why, once anything that the take rests on has been taken back. */
+function checkOffered({ friends, projects }: TaskHost, name: TaskName, repo?: string): Task {
+  const group = friends.group(name.group);
+  const task = friends.task(name);
+  if (group.leaving) throw refusal("leaving");
+  if (!staysLinked(group, task.project)) throw refusal("not-linked");
+  if (task.barred.includes(friends.me)) throw refusal("task-barred");
+  if (!isOffered(group, task, friends.me)) throw refusal("task-gone");
+  if (repo && !projects.repos.includes(repo)) throw refusal("no-clone");
+  return task;
+}
+
+function checkStartable(host: TaskHost, name: TaskName, repo?: string): Task {
+  const { friends } = host;
+  const task = checkOffered(host, name, repo);
   // A crash can come between the take and the agent's start.
-  return status === "open" ||
-    (status === "taken" && taker === host.friends.me && !agentFor(host, name));
+  const isUnstarted = task.status === "taken" && task.taker === friends.me && !agentFor(host, name);
+  if (task.status !== "open" && !isUnstarted) throw refusal("task-gone");
+  if (decisionOn(friends.group(name.group), name.number)) throw refusal("task-waiting");
+  return task;
+}
+
+async function untilReady({ friends }: TaskHost, id: string): Promise<void> {
+  const isCatchingUp = () =>
+    friends.view?.connection.state === "online" &&
+    friends.view.groups.some((group) => group.id === id && group.status === "syncing");
+  await friends.news.until(() => !isCatchingUp(), { ms: CATCH_UP_MS });
+  if (!friends.isReady(friends.group(id))) throw refusal("group-not-ready");
 }
 
 export async function takeByHand(host: TaskHost, name: TaskName, asker: Asker): Promise<Agent> {
-  const { friends, sheets } = host;
-  const task = friends.book.get(name);
-  const group = friends.group(task.group);
-  if (!friends.tasks(group.id).includes(task)) throw refusal("no-such-task");
-  if (!isStartable(host, task)) throw refusal("task-gone");
-  const mode = takeMode(rulesOf(friends.choices.now, group.id), task, friends.me);
-  if (task.status === "open" && mode === "off") throw refusal("take-off");
+  const { friends } = host;
+  const check = (repo?: string) => {
+    const task = checkStartable(host, name, repo);
+    const mode = takeMode(rulesOf(friends.choices.now, task.group), task, friends.me);
+    if (task.status === "open" && mode === "off") throw refusal("take-off");
+    return task;
+  };
+  const task = check();
+  await untilReady(host, task.group);
   const plan = await planFor(host, task, await friends.cloneOf(task.project));
-  await sheets.ask(takeQuestion(group, plan), asker);
-  return takeAndStart(host, plan, { asker });
+  const setup = await setupOf(host, await host.projects.git(plan.repo));
+  const { reports } = friends.choices.now;
+  const question = takeQuestion(friends.group(task.group), { ...plan, setup, reports });
+  const grant = await askWhile(host, question, { asker, check: () => check(plan.repo) });
+  return takeAndStart(host, plan, { asker, withSetup: grant === "take-with-setup" });
 }
 
 /** The agent starts only once the take has come back in the log, ahead of anyone else's. */
 export function takeAndStart(
   host: TaskHost,
   { task, repo, prompt }: Plan,
-  { asker, isStillWanted }: { asker: Asker; isStillWanted?(): boolean },
+  { asker, withSetup, isStillWanted }: {
+    asker: Asker;
+    withSetup?: boolean;
+    isStillWanted?(): boolean;
+  },
 ): Promise<Agent> {
   const { friends, projects } = host;
-  const { group, number } = task;
-  return projects.inTurn(`task ${group} ${number}`, async () => {
-    if (!isStartable(host, task)) throw refusal("task-gone");
-    if (!friends.isReady(friends.group(group))) throw refusal("group-not-ready");
-    const isOpen = () => friends.choices.now.on && friends.book.find(task)?.status === "open";
-    if (isOpen()) await friends.post(group, { kind: "take", task: number });
-    if (!await friends.news.until(() => !isOpen(), { ms: TAKE_TIMEOUT_MS })) {
-      throw refusal("take-unconfirmed");
-    }
-    const now = friends.book.get(task);
-    if (now.status !== "taken" || now.taker !== friends.me) throw refusal("task-gone");
+  // The relay decides how long a take lasts, and the owner may change their mind meanwhile.
+  const check = () => {
+    const { status, taker } = checkOffered(host, task, repo);
+    if (status !== "taken" || taker !== friends.me) throw refusal("task-gone");
+    if (decisionOn(friends.group(task.group), task.number)) throw refusal("task-waiting");
+    if (isStillWanted && !isStillWanted()) throw refusal("take-off");
+  };
+  return projects.inTurn(`task ${task.group} ${task.number}`, async () => {
+    await untilReady(host, task.group);
+    await take(host, task, () => !isStillWanted || isStillWanted());
     try {
-      // The relay decides how long that took, and the owner may have changed their mind meanwhile.
-      if (isStillWanted && !isStillWanted()) throw refusal("take-off");
-      return await host.lifecycle.create({
-        repo,
-        title: task.title,
-        prompt,
-        asker,
-        foreignCommit: task.from?.commit,
-        beforeStart: (agent) => link(host, agent, task),
-      });
+      return await unlessMoot(host, { asker, check }, (asker, moot) =>
+        host.lifecycle.create({
+          repo,
+          title: task.title,
+          prompt,
+          asker,
+          foreignCommit: task.from?.commit,
+          withoutSetup: !withSetup,
+          async beforeStart(agent) {
+            await link(host, agent, { ...task, withSetup });
+            check();
+            moot.addEventListener("abort", () => agent.starting?.abort());
+          },
+        }));
     } catch (error) {
       await giveBack(host, task).catch(() => {});
       throw error;
@@ -109,23 +156,55 @@ export function takeAndStart(
   });
 }
 
+/** Resolves once the task is no longer open. A take that is not confirmed is sent no more. */
+async function take(host: TaskHost, name: TaskName, isWanted: () => boolean): Promise<void> {
+  const { friends } = host;
+  const { group, number } = name;
+  const id = await queue(friends, group, () => {
+    if (!isWanted()) throw refusal("take-off");
+    return checkStartable(host, name).status === "open" ? { kind: "take", task: number } : null;
+  });
+  if (!id) return;
+  const waits = () =>
+    friends.view?.groups.some(({ posts }) => posts.some((post) => post.id === id));
+  await friends.news.until(() => !waits() || !isWanted(), { ms: TAKE_TIMEOUT_MS });
+  // If it was on its way, it comes back in the log in a moment.
+  if (waits() && (await withdraw(friends, group, id).catch(() => null))?.certain) {
+    throw refusal(isWanted() ? "group-not-ready" : "take-off");
+  }
+  const isDecided = () => !friends.view || friends.book.find(name)?.status !== "open";
+  await friends.news.until(() => isDecided() || friends.effects.has(id), { ms: CATCH_UP_MS });
+  if (!isDecided() && checkOffered(host, name)) throw refusal("take-unconfirmed");
+}
+
 async function link(
-  { friends, settings }: TaskHost,
-  { id }: Agent,
-  { group, number }: TaskName,
+  host: TaskHost,
+  agent: Agent,
+  { group, number, withSetup }: TaskName & { withSetup?: boolean },
 ): Promise<void> {
-  await settings.keepManual(id);
-  await friends.choices.change(({ taskAgents }) => taskAgents.push({ agent: id, group, number }));
+  await host.settings.keepManual(agent.id);
+  if (withSetup) await allowSetup(host, agent);
+  await host.friends.choices.change(({ taskAgents }) =>
+    taskAgents.push({ agent: agent.id, group, number })
+  );
+}
+
+/** Throws unless the owner holds the task, and nothing that decides it waits to be sent. */
+export function checkHeld({ friends }: TaskHost, name: TaskName): void {
+  const { taker, status } = friends.book.get(name);
+  if (taker !== friends.me) throw refusal("not-your-task");
+  if (status !== "taken") throw refusal("task-gone");
+  if (decisionOn(friends.group(name.group), name.number)) throw refusal("task-waiting");
 }
 
 /** Its agent stays, as one of the owner's own, and reports no more. */
-export async function giveBack({ friends }: TaskHost, { group, number }: TaskName): Promise<void> {
-  await friends.post(group, { kind: "give-back", task: number });
-  await friends.choices.changeGroup(group, (rules, choices) => {
-    leaveToOwner(rules, number);
-    choices.taskAgents = choices.taskAgents.filter((link) =>
-      link.group !== group || link.number !== number
-    );
+export async function giveBack(host: TaskHost, name: TaskName): Promise<Sent> {
+  const { friends } = host;
+  checkHeld(host, name);
+  await friends.choices.changeGroup(name.group, (rules) => leaveToOwner(rules, name.number));
+  return send(friends, name.group, () => {
+    checkHeld(host, name);
+    return { kind: "give-back", task: name.number };
   });
 }
 

@@ -65,6 +65,18 @@ export function keepAuto(
   return { modes, auto: kept.filter(({ members }) => members.length > 0) };
 }
 
+/** The same for good: a setting of Auto that now covers nothing is cleared too. */
+export function endAuto(rules: Modes, ends: (pair: Required<TakeScope>) => boolean): Modes {
+  const { modes, auto } = keepAuto(rules, (pair) => !ends(pair));
+  const covers = ({ auto }: Pick<Modes, "auto">, { project, member }: TakeScope) =>
+    auto.some((entry) =>
+      (project ?? entry.project) === entry.project && (!member || entry.members.includes(member))
+    );
+  const hasEnded = (rule: Modes["modes"][number]) =>
+    rule.mode === "auto" && covers(rules, rule) && !covers({ auto }, rule);
+  return { modes: modes.filter((rule) => !hasEnded(rule)), auto };
+}
+
 /** A task that Auto has had once, or that is in doubt, is left to the owner. */
 export function modeNow(rules: GroupRules, task: Task, me: string): TakeMode {
   const mode = takeMode(rules, task, me);

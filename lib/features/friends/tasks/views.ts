@@ -1,29 +1,38 @@
 /** Friends as the window and the command line see it. */
 import type { FriendsState, Group, TaskView } from "../api.ts";
 import { autoVerdict } from "./auto.ts";
-import type { KnownGroup } from "./friends.ts";
+import { decisionOn, isOffered, type KnownGroup, waitingIn } from "./group.ts";
 import type { TaskHost } from "./host.ts";
 import { rulesOf } from "./record.ts";
 import { agentFor } from "./take.ts";
 import { modeNow, takeMode } from "./take_mode.ts";
 
-export function taskViews(host: TaskHost, group: string): TaskView[] {
+export function taskViews(host: TaskHost, id: string): TaskView[] {
   const { friends } = host;
-  const rules = rulesOf(friends.choices.now, group);
-  return friends.tasks(group).reverse().map((task) => ({
-    ...task,
-    mode: modeNow(rules, task, friends.me),
-    agent: agentFor(host, task)?.id ?? null,
-  }));
+  const group = friends.group(id);
+  const rules = rulesOf(friends.choices.now, id);
+  return friends.tasks(id).reverse().map((task) => {
+    const agent = task.taker === friends.me ? agentFor(host, task)?.id ?? null : null;
+    const waiting = decisionOn(group, task.number);
+    return {
+      ...task,
+      mode: task.barred.includes(friends.me) ? "off" : modeNow(rules, task, friends.me),
+      agent,
+      work: task.status === "done" && friends.work.get(agent ?? "") || null,
+      waiting: waiting ?? null,
+    };
+  });
 }
 
 function groupView(host: TaskHost, group: KnownGroup): Group {
   const { friends } = host;
+  const { posts: _posts, edits: _edits, ...shown } = group;
   const rules = rulesOf(friends.choices.now, group.id);
   const { modes, auto, atOnce, aDay, agentsMayPost } = rules;
   const verdict = autoVerdict(host, group, friends.choices.now);
   return {
-    ...group,
+    ...shown,
+    waiting: waitingIn(group),
     projects: group.projects.map((project) => ({
       ...project,
       repo: friends.clones.get(project.key) ?? null,
@@ -37,6 +46,7 @@ function groupView(host: TaskHost, group: KnownGroup): Group {
     toTake:
       friends.tasks(group.id).filter((task) =>
         task.status === "open" && task.author !== friends.me &&
+        isOffered(group, task, friends.me) &&
         takeMode(rules, task, friends.me) !== "off"
       ).length,
   };
@@ -49,7 +59,7 @@ export function usageWaitUntil({ friends, clock }: TaskHost): string | null {
 
 export function friendsState(host: TaskHost): FriendsState {
   const { view, choices, problems, revision, slot } = host.friends;
-  const { on, relay, reports, sync, taskAgents } = choices.now;
+  const { on, relay, reports, sync, taskAgents, notes } = choices.now;
   return {
     on,
     relay,
@@ -63,6 +73,7 @@ export function friendsState(host: TaskHost): FriendsState {
     blocked: view?.blocked ?? [],
     groups: view?.groups.map((group) => groupView(host, group)) ?? [],
     problems,
+    notes: on ? notes : [],
     reports,
     sync,
     usageWaitUntil: usageWaitUntil(host),
