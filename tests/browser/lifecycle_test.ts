@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { IDLE_MS } from "../../lib/features/browser/limits.ts";
 import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { BROWSER_TOOLS } from "../../lib/features/browser/mcp.ts";
-import { kernel } from "../../lib/os/platform/kernel.ts";
 import { run } from "../../scripts/packaging/run.ts";
 import { ended, eventually } from "../support/waiting.ts";
 import { browserTest, ENTRY, refuses } from "./rig.ts";
@@ -104,9 +103,11 @@ browserTest("the bundled service, from its start to its end", async (rig, step) 
 
   await step("it ends when idle, and leaves nothing behind", async () => {
     const family = rig.family();
-    const folder = kernel.environmentOf(family[1]).find((one) =>
-      one.startsWith("XDG_CONFIG_HOME=")
-    );
+    // Chrome writes its title over its environment.
+    const ps = await new Deno.Command("ps", { args: ["-ww", "-o", "args=", "-p", `${family[1]}`] })
+      .output();
+    const [, folder] = new TextDecoder().decode(ps.stdout).match(/--user-data-dir=(\S+)\/profile/);
+    assert.ok(existsSync(folder));
     rig.clock.advance(IDLE_MS * 0.75);
     await agent.read();
     rig.clock.advance(IDLE_MS * 0.75);
@@ -114,6 +115,6 @@ browserTest("the bundled service, from its start to its end", async (rig, step) 
     rig.clock.advance(IDLE_MS);
     await Promise.all(family.map(ended));
     assert.deepEqual(agent.state().tabs, []);
-    assert.ok(!existsSync(folder.split("=")[1]));
+    assert.ok(!existsSync(folder));
   });
 });

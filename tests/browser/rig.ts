@@ -56,6 +56,7 @@ class Rig extends AsyncDisposableStack {
         return spawnWithSocket(program, { args, env, graceMs: GRACE_MS });
       },
       chrome: () => this.chrome,
+      home: this.folder,
       agent: (id) => this.#agents.get(id),
       // A child that another test has just forked holds this process's sockets for a moment.
       agentOf: (pid) =>

@@ -32,6 +32,7 @@ export function browsersFor(host: BrowserNeeds): Browsers {
     clock,
     launch: () => host.launchService("browser", loginShell.starter),
     chrome: () => findChrome(loginShell.starter.HOME),
+    home: loginShell.starter.HOME,
     agent(id) {
       const { live, record: { title, repo, port }, worktree } = agents.get(id);
       if (!live) throw refusal("not-running");

@@ -18,6 +18,8 @@ export interface BrowserHost {
   launch(): Duplex;
   /** The program to drive, or null when none is installed. */
   chrome(): string | null;
+  /** The user's home folder. */
+  home: string;
   /** Throws a `Refusal` unless the agent is running. */
   agent(id: string): BrowserAgent;
   /** The agent whose process this is, if any. */

@@ -9,6 +9,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "browser-not-started": failed(
     "The browser did not start. Ask the owner to check that Chrome or Chromium opens, then try again.",
   ),
+  "browser-policy-address": failed(
+    "Chrome's managed policy URLBlocklist blocks this. Ask its administrator to add the address, or localhost, to URLAllowlist.",
+  ),
+  "browser-policy-proxy": failed(
+    "A managed policy keeps Chrome from signing in to Pond's proxy. Ask its administrator to leave BasicAuthOverHttpEnabled on, with basic among AuthSchemes, and not to force ProxySettings.",
+  ),
+  "browser-policy-schemes": refused(
+    "Under Chrome's managed policy URLBlocklist, Pond cannot stop a page from opening other programs here, so there is no browser. Ask its administrator to lift it, or on Linux install a Chrome that is not a snap.",
+  ),
   "browser-lost": failed("The browser ended, and its tabs and cookies with it. Navigate again."),
   "browser-full": refused("Too many agents have a browser open. Try again in a few minutes."),
   "browser-busy": refused("Too many browser actions are waiting. Let them finish first."),
@@ -29,9 +38,12 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "Nothing answered at that address. Check that the server runs, and on which port.",
   ),
   "browser-certificate": failed(
-    "The site's certificate is not trusted. Use http for a dev server, or a certificate that the system trusts.",
+    "The site's certificate is not trusted. Use http for a dev server, or a certificate that the system trusts, or ask the owner to take over the browser and pass the warning.",
   ),
   "browser-load-failed": failed("The page did not load. Look at the failed requests."),
+  "browser-own-page": refused(
+    "That is Chrome's own warning or error page, which only the owner may use. Navigate elsewhere, or ask the owner to take over the browser.",
+  ),
   "browser-download": refused(
     "That address is a download, and downloads are refused. Navigate to a page.",
   ),
@@ -46,6 +58,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "browser-no-part": usage("The snapshot has no such part. Start again from part 1."),
   "browser-hidden": failed("That element is not visible. Take a new snapshot."),
   "browser-covered": failed("Something covers that element. Close it first, or take a screenshot."),
+  "browser-turned": failed(
+    "That element is in a frame that is rotated, skewed or mirrored, where Pond cannot aim. Use the keys, or navigate to the frame's own address.",
+  ),
   "browser-disabled": failed("That element is disabled or read-only. Take a new snapshot."),
   "browser-not-field": failed("That element takes no text. Give the reference of a field."),
   "browser-bad-value": failed(

@@ -1,3 +1,4 @@
+import { makeChromeFolder } from "../../os/platform/chrome.ts";
 import { GRACE_MS } from "../../os/process/launch_service.ts";
 import type { Channel } from "../../protocol/channel.ts";
 import { linkOver } from "../../protocol/link.ts";
@@ -36,9 +37,8 @@ export class ServiceSlot {
     const { host } = this;
     const chrome = host.chrome();
     if (!chrome) throw refusal("browser-missing");
+    const folder = makeChromeFolder(chrome, host.home);
     const link: ServiceLink = linkOver(host.launch(), { ...LINK, methods: this.calls });
-    // Directly under /tmp, since Chrome puts a socket in it and a socket's path is short.
-    const folder = Deno.makeTempDirSync({ dir: "/tmp", prefix: "pond-browser-" });
     const cancelLimit = host.clock.after(START_MS, () => link.close());
     const ready = link.call("start", { chrome, folder }).catch((error) => {
       throw isRefusal(error, "service-upgraded") ? error : refusal("browser-not-started");

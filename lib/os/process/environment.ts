@@ -206,12 +206,21 @@ export function sandboxEnvironment(
 }
 
 /** Chrome's: that of its service, which is a fixed one, with all its files kept in `folder`. */
-export function chromeEnvironment(service: Environment, folder: string): Environment {
+export function chromeEnvironment(
+  service: Environment,
+  { folder, temp, openers }: { folder: string; temp: string; openers: string | null },
+): Environment {
   return {
     ...service,
     XDG_CONFIG_HOME: folder,
     XDG_CACHE_HOME: folder,
-    TMPDIR: folder,
+    TMPDIR: temp,
+    // With no bus, the desktop's portal cannot open an address in their place.
+    ...(openers &&
+      {
+        PATH: `${openers}:${service.PATH ?? "/usr/bin:/bin"}`,
+        DBUS_SESSION_BUS_ADDRESS: "disabled:",
+      }),
     // Without it, Chrome cannot upload a file whose path is not ASCII.
     LC_ALL: "C.UTF-8",
   };

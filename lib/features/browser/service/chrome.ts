@@ -3,9 +3,10 @@ import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { type Browser, connect, type ConnectionTransport } from "puppeteer-core";
-import { systemFlags } from "../../../os/platform/chrome.ts";
+import { isSnap, shutOpeners, systemFlags } from "../../../os/platform/chrome.ts";
 import { chromeEnvironment } from "../../../os/process/environment.ts";
 import { PAGE_ANSWER_MS, VIEWPORT } from "../limits.ts";
+import { CANARY_HOST } from "./policies.ts";
 
 const MAX_DEVTOOLS_MESSAGE_BYTES = 256 * 1024 * 1024;
 
@@ -73,27 +74,40 @@ const FLAGS = [
   "--mute-audio",
 ];
 
-/** Chrome hands a `mailto:` address to the user's mail program without asking, unless it is blocked. */
-const PREFERENCES = {
-  policy: {
-    url_blocklist: ["*"],
-    url_allowlist: ["http://*", "https://*", "ws://*", "wss://*", "about:*", "blob:*", "data:*"],
-  },
-};
+/**
+ * Chrome hands a `mailto:` address to the user's mail program without asking, unless it is blocked.
+ * A managed policy replaces either list, and under one that replaces the second, "*" blocks the web.
+ */
+function preferences(isManaged: boolean): object {
+  const unasked = ["mailto:*", "news:*", "snews:*"];
+  return {
+    policy: {
+      url_blocklist: [CANARY_HOST, ...(isManaged ? unasked : ["*"])],
+      url_allowlist: ["http://*", "https://*", "ws://*", "wss://*", "about:*", "blob:*", "data:*"],
+    },
+  };
+}
 
 export interface Chrome {
   browser: Promise<Browser>;
   exited: Promise<void>;
+  /** Whether it was started for a computer whose policy decides which addresses open. */
+  isManaged: boolean;
+  /** Whether only its preferences keep it from handing an address to another program. */
+  restsOnPreferences: boolean;
   /** Ends all of its processes. Nothing in its profile is worth a polite exit. */
   kill(): void;
 }
 
-export function startChrome(program: string, folder: string): Chrome {
-  Deno.mkdirSync(`${folder}/profile/Default`, { recursive: true, mode: 0o700 });
-  Deno.writeTextFileSync(`${folder}/profile/Default/Preferences`, JSON.stringify(PREFERENCES));
-  const child = spawn(program, [...FLAGS, ...systemFlags(), `--user-data-dir=${folder}/profile`], {
+export function startChrome(program: string, folder: string, { isManaged = false } = {}): Chrome {
+  const profile = `${folder}/${isManaged ? "managed" : "profile"}`;
+  Deno.mkdirSync(`${profile}/Default`, { recursive: true, mode: 0o700 });
+  Deno.writeTextFileSync(`${profile}/Default/Preferences`, JSON.stringify(preferences(isManaged)));
+  const openers = shutOpeners(program, folder);
+  const temp = isSnap(program) ? "/tmp" : folder;
+  const child = spawn(program, [...FLAGS, ...systemFlags(), `--user-data-dir=${profile}`], {
     detached: true,
-    env: chromeEnvironment(Deno.env.toObject(), folder),
+    env: chromeEnvironment(Deno.env.toObject(), { folder, temp, openers }),
     stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
   });
   const exited = new Promise<void>((resolve) => {
@@ -113,7 +127,7 @@ export function startChrome(program: string, folder: string): Chrome {
     downloadBehavior: { policy: "deny" },
     issuesEnabled: false,
   });
-  return { browser, exited, kill };
+  return { browser, exited, kill, isManaged, restsOnPreferences: !openers };
 }
 
 /** DevTools messages, each ended by a zero byte. */

@@ -31,6 +31,8 @@ interface Attempt {
 export async function guarded(probe: Probe, attempt: Attempt): Promise<void> {
   const { gesture } = attempt;
   const look = async () => {
+    // A certificate warning is passed by a link, or by typing a word.
+    if (probe.tab.hasFailed) throw refusal("browser-own-page");
     const target = probe.frames.some(isFrameAway) ? await attempt.target() : null;
     const facts = target && isFrameAway(target.frame)
       ? { ...await probe.call(target.frame, "factsOf", target), away: true }

@@ -128,9 +128,10 @@ export async function upload(probe: Probe, { ref, paths }: ActionOf<"upload">): 
     await click(probe, { action: "click", ref });
     const { backendNodeId, mode } = await deadline(opened.promise, SETTLE_MS, none);
     if (mode === "selectSingle" && paths.length > 1) throw none();
+    const files = await probe.session.host.uploads.readable(paths);
     probe.signal.throwIfAborted();
     await probe.tab.settling(() =>
-      devtools.send("DOM.setFileInputFiles", { backendNodeId, files: paths })
+      devtools.send("DOM.setFileInputFiles", { backendNodeId, files })
     );
   } finally {
     devtools.off("Page.fileChooserOpened", opened.resolve);

@@ -1,5 +1,6 @@
 import { webAddress } from "../origin.ts";
 import { refusal, type RefusalCode } from "../refusals.ts";
+import { BLOCKED_BY_POLICY } from "./policies.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
 
@@ -7,6 +8,7 @@ import type { Tab } from "./tab.ts";
 export async function navigate(session: Session, tab: Tab, url: string): Promise<void> {
   await tab.dialog?.dismiss().catch(() => {});
   tab.journal.clear();
+  tab.triedProgram = false;
   session.host.gate.admissions.forget();
   const { errorText, isDownload, loaderId } = await tab.devtools.send("Page.navigate", { url })
     .catch(
@@ -16,7 +18,7 @@ export async function navigate(session: Session, tab: Tab, url: string): Promise
       },
     );
   if (isDownload) throw refusal("browser-download");
-  if (loaderId && !errorText) await tab.arrived(loaderId);
+  if (loaderId && (!errorText || errorText === BLOCKED_BY_POLICY)) await tab.arrived(loaderId);
   await tab.loaded();
   checkArrival(session, tab, errorText);
 }
@@ -40,11 +42,14 @@ export async function travel(
 }
 
 /** An error status with a page is an arrival, unless the page is the proxy's own. */
-function checkArrival({ host }: Session, { status, requested }: Tab, errorText = ""): void {
+function checkArrival({ host }: Session, tab: Tab, errorText = ""): void {
+  const { status, requested, triedProgram } = tab;
   const hasFailed = errorText !== "" && errorText !== "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
   const failure = host.gate.failureOf(webAddress(requested)?.origin ?? "");
   let code: RefusalCode | null = null;
-  if (failure && (hasFailed || status === 502)) code = `browser-${failure}`;
+  if (hasFailed && triedProgram) [code, tab.triedProgram] = ["browser-bad-address", false];
+  else if (failure && (hasFailed || status === 502)) code = `browser-${failure}`;
+  else if (errorText === BLOCKED_BY_POLICY) code = "browser-policy-address";
   else if (hasFailed) {
     code = /_CERT_/.test(errorText) ? "browser-certificate" : "browser-load-failed";
   }

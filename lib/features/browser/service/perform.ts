@@ -94,10 +94,11 @@ async function withNews(
     showsPlace && current?.hasFailed && "The page did not load.",
     current?.isLoading && !dialog && "The page is still loading.",
     tab.triedDownload && "A download was refused.",
+    tab.triedProgram && "An address that is not http or https was refused.",
     dialog && `The page shows a dialog (${dialog.kind}). Answer it.`,
     ...tab.journal.news(),
   ];
-  tab.triedDownload = false;
+  tab.triedDownload = tab.triedProgram = false;
   const page = [
     showsPlace && current && `${address} ${JSON.stringify(title)}`,
     dialog && `dialog ${JSON.stringify(dialog.message)}`,

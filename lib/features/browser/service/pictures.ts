@@ -72,7 +72,7 @@ async function measure(
   const metrics = await probe.tab.devtools.send("Page.getLayoutMetrics");
   const { pageX: x, pageY: y, clientWidth: width, clientHeight: height } =
     metrics.cssVisualViewport;
-  const box = await element?.boundingBox();
+  const box = element && await probe.boxOf(element);
   if (element && !(box?.width && box.height)) throw refusal("browser-hidden");
   return {
     view: { x, y, width, height },

@@ -2,7 +2,7 @@ import type { ElementHandle, Frame, JSHandle } from "puppeteer-core";
 import { isAway } from "../input_guard.ts";
 import { MAX_FRAMES, MAX_NESTING } from "../limits.ts";
 import { refusal } from "../refusals.ts";
-import type { Point } from "./page/controls.ts";
+import type { Box, Point } from "./page/controls.ts";
 import { type Kit, KIT_EXPRESSION } from "./page/kit.ts";
 import { closedRootOf, evaluateIsolated, isolated } from "./puppeteer_internals.ts";
 import type { Session } from "./session.ts";
@@ -80,8 +80,10 @@ export class Probe {
       if (root) this.#held.push(root);
       else if (!content) return found;
       else {
-        const corner = await this.call(frame, "contentCorner", inner);
-        point &&= { x: point.x - corner.x, y: point.y - corner.y };
+        const inside: Point | "turned" | undefined = point &&
+          await this.call(frame, "intoFrame", inner, point);
+        if (inside === "turned") throw refusal("browser-turned");
+        point = inside;
         [frame, found] = [content, null];
       }
       if (depth === MAX_NESTING - 1) found = null;
@@ -97,6 +99,15 @@ export class Probe {
     const holder = await isolated(element);
     this.#held.push(element, holder);
     return [holder, ...await this.holders(holder.frame)];
+  }
+
+  /** Where an element is drawn in the tab's view. */
+  async boxOf(element: ElementHandle): Promise<Box> {
+    let box = await this.call(element.frame, "boxOf", element);
+    for (const holder of await this.holders(element.frame)) {
+      box = await this.call(holder.frame, "boxThroughFrame", holder, box);
+    }
+    return box;
   }
 
   /** Forgets its kits, for when a frame may have a new document. */

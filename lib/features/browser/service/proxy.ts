@@ -7,9 +7,7 @@ import type { Duplex } from "node:stream";
 import { CONNECT_MS, MAX_CONNECTIONS, MAX_HEADER_BYTES } from "../limits.ts";
 import { hostOf, portOf, webAddress } from "../origin.ts";
 import type { Gate } from "./gate.ts";
-
-/** The proxy answers this itself. Loading it once teaches a browser context the password. */
-export const GREETING_ADDRESS = "http://pond.invalid/";
+import { CANARY_HOST } from "./policies.ts";
 
 const TLS_HANDSHAKE = 0x16;
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|upgrade)$/i;
@@ -25,6 +23,10 @@ const SENTENCES = {
  */
 export class Proxy {
   readonly credentials = { username: "pond", password: crypto.randomUUID() };
+  /** It answers these itself, with no content. Known once it listens. */
+  ownAddresses: string[] = [];
+  /** Whether the browser has loaded one of them, with the password. */
+  wasGreeted = false;
   #server = createServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0, noDelay: true });
   #pool = new Agent({ keepAlive: true });
   #clients = new Set<Duplex>();
@@ -46,7 +48,10 @@ export class Proxy {
   /** Returns its address. */
   async listen(): Promise<string> {
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    const { port } = this.#server.address() as AddressInfo;
+    this.ownAddresses = ["pond.invalid", `localhost:${port}`, `127.0.0.1:${port}`]
+      .map((host) => `http://${host}/`);
+    return `http://127.0.0.1:${port}`;
   }
 
   close(): void {
@@ -82,7 +87,8 @@ export class Proxy {
     if (!this.#isBrowser(incoming)) {
       response.writeHead(407, { "proxy-authenticate": CHALLENGE, connection: "close" }).end();
     } else if (url?.protocol !== "http:") response.writeHead(400).end();
-    else if (`${url.origin}/` === GREETING_ADDRESS) {
+    else if (this.ownAddresses.includes(`${url.origin}/`) || url.host === CANARY_HOST) {
+      this.wasGreeted = true;
       response.writeHead(204).end();
     } else this.#forward(url, incoming, response);
   }

@@ -3,16 +3,17 @@ import { lookup } from "node:dns/promises";
 import type { Duplex } from "node:stream";
 import { Queue } from "../../../base/async/queue.ts";
 import { surviveRejections } from "../../../base/log.ts";
+import { Refusal } from "../../../base/refusal.ts";
 import { linkOver } from "../../../protocol/link.ts";
 import { MAX_QUEUED_INPUTS } from "../limits.ts";
 import { type DaemonCalls, LINK, type ServiceCalls } from "../link_protocol.ts";
 import { refusal } from "../refusals.ts";
 import { Admissions, type Admit } from "./admissions.ts";
-import { type Chrome, startChrome } from "./chrome.ts";
 import { Gate, type Resolver } from "./gate.ts";
+import { Launcher } from "./launcher.ts";
 import { ownerInput } from "./owner_input.ts";
 import { explained, perform } from "./perform.ts";
-import { Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
 const systemResolver: Resolver = async (name) =>
   (await lookup(name, { all: true })).map(({ address }) => address);
@@ -23,7 +24,7 @@ export async function serveBrowser(
   { resolve = systemResolver }: { resolve?: Resolver } = {},
 ): Promise<void> {
   const open = new Map<number, { session: Session; inputs: Queue; queued: number }>();
-  const started = Promise.withResolvers<Chrome>();
+  const started = Promise.withResolvers<Launcher>();
   let cleanUp = async () => {};
 
   // Puppeteer lets some promises reject when a page goes away, which must not end every browser.
@@ -48,24 +49,19 @@ export async function serveBrowser(
 
   const methods: ServiceCalls = {
     async start({ chrome: program, folder }) {
-      const chrome = startChrome(program, folder);
-      cleanUp = async () => {
-        chrome.kill();
-        await chrome.exited;
-        await Deno.remove(folder, { recursive: true }).catch(() => {});
-      };
-      chrome.exited.then(() => link.close());
-      (await chrome.browser).on("disconnected", () => link.close());
-      started.resolve(chrome);
+      const launcher = new Launcher(program, folder, () => link.close());
+      cleanUp = () => launcher.close();
+      await launcher.browser;
+      started.resolve(launcher);
     },
     async open({ context }) {
       const admit: Admit = (origin, resolved) => link.call("admit", { context, origin, resolved });
-      const session = await Session.open(await (await started.promise).browser, {
+      const session = await (await started.promise).open({
         gate: new Gate(new Admissions(admit), resolve),
         confirm: (confirmation) => link.call("confirm", { context, ...confirmation }),
         report: (tabs) => link.tell("tabs", { context, tabs }),
-      }).catch(() => {
-        throw refusal("browser-not-started");
+      }).catch((error) => {
+        throw error instanceof Refusal ? error : refusal("browser-not-started");
       });
       open.set(context, { session, inputs: new Queue(), queued: 0 });
     },

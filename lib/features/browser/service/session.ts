@@ -1,19 +1,23 @@
-import type { Browser, BrowserContext, Page, Target } from "puppeteer-core";
+import type { BrowserContext, Page, Target } from "puppeteer-core";
 import { Changes } from "../../../base/async/changes.ts";
 import type { BrowserTab } from "../api.ts";
 import { MAX_TABS, POPUP_MS, VIEWPORT } from "../limits.ts";
 import type { Confirmation } from "../link_protocol.ts";
 import { webAddress } from "../origin.ts";
 import { refusal } from "../refusals.ts";
+import type { Chrome } from "./chrome.ts";
 import type { Gate } from "./gate.ts";
+import { greet } from "./greeting.ts";
 import { LiveView } from "./live_view.ts";
-import { GREETING_ADDRESS, Proxy } from "./proxy.ts";
+import { Proxy } from "./proxy.ts";
 import { Tab } from "./tab.ts";
 
-interface SessionNeeds {
+export interface SessionNeeds {
   gate: Gate;
   confirm(confirmation: Confirmation): Promise<void>;
   report(tabs: BrowserTab[]): void;
+  /** Gives paths at which Chrome can read these files, until `clear`. */
+  uploads: { readable(paths: string[]): Promise<string[]>; clear(): Promise<void> };
 }
 
 /** Titles and addresses can change without end, so the daemon hears of them at most this often. */
@@ -46,7 +50,8 @@ export class Session {
     readonly host: SessionNeeds,
   ) {}
 
-  static async open(browser: Browser, host: SessionNeeds): Promise<Session> {
+  static async open(chrome: Chrome, host: SessionNeeds): Promise<Session> {
+    const browser = await chrome.browser;
     const proxy = new Proxy(host.gate);
     let context: BrowserContext | undefined;
     try {
@@ -56,7 +61,7 @@ export class Session {
         downloadBehavior: { policy: "deny" },
       });
       const session = new Session(context, proxy, host);
-      await session.#greetProxy();
+      session.#spare = await greet(context, { proxy, chrome });
       context.on("targetcreated", (target) => session.#adoptPopup(target).catch(() => {}));
       return session;
     } catch (error) {
@@ -134,26 +139,7 @@ export class Session {
     this.view.stop();
     this.proxy.close();
     this.host.gate.close();
-    await this.context.close();
-  }
-
-  /** Chrome remembers the password for the whole context, its workers and sockets included. */
-  async #greetProxy(): Promise<void> {
-    const page = this.#spare = await this.context.newPage();
-    const devtools = await page.createCDPSession();
-    devtools.on("Fetch.requestPaused", ({ requestId }) => {
-      devtools.send("Fetch.continueRequest", { requestId }).catch(() => {});
-    });
-    devtools.on("Fetch.authRequired", ({ requestId }) => {
-      devtools.send("Fetch.continueWithAuth", {
-        requestId,
-        authChallengeResponse: { response: "ProvideCredentials", ...this.proxy.credentials },
-      }).catch(() => {});
-    });
-    await devtools.send("Fetch.enable", { handleAuthRequests: true });
-    // It has no content, so the page stays blank.
-    await devtools.send("Page.navigate", { url: GREETING_ADDRESS });
-    await devtools.detach();
+    await this.context.close().finally(this.host.uploads.clear);
   }
 
   async #adoptPopup(target: Target): Promise<void> {

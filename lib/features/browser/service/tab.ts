@@ -9,6 +9,7 @@ import { shown } from "./shown.ts";
 
 /** A page may send itself on before Chrome's answer to the navigation is read. */
 const LOADERS_KEPT = 8;
+const OWN_SCHEMES = /^(https?|about|blob|data|chrome[\w-]*):/;
 
 interface TabNeeds {
   gate: Gate;
@@ -30,6 +31,8 @@ export class Tab {
   hasCrashed = false;
   /** Whether the page has tried to download something since this was last cleared. */
   triedDownload = false;
+  /** Likewise for an address that is for another program, such as `mailto:`. */
+  triedProgram = false;
   #title = "";
   /** What an address bar would say. */
   #shownAddress = "";
@@ -60,6 +63,9 @@ export class Tab {
       request.isNavigationRequest() && request.frame() === page.mainFrame();
     page.on("request", (request) => {
       if (isPage(request)) [this.requested, this.status] = [request.url(), 0];
+      if (request.isNavigationRequest() && !OWN_SCHEMES.test(request.url())) {
+        this.triedProgram = true;
+      }
       if (/^(xhr|fetch|script|document)$/.test(request.resourceType())) this.#awaited.add(request);
     });
     const finish = (request: HTTPRequest) => this.#awaited.delete(request) && this.changes.notify();
@@ -141,6 +147,8 @@ export class Tab {
       if (!isLoading) this.readTitle();
     };
     this.devtools.on("Page.frameNavigated", ({ frame }) => {
+      const { unreachableUrl = "" } = frame;
+      if (unreachableUrl && !OWN_SCHEMES.test(unreachableUrl)) this.triedProgram = true;
       if (frame.parentId) return;
       update(() => this.#loaders = [frame.loaderId, ...this.#loaders].slice(0, LOADERS_KEPT));
     });

@@ -7,7 +7,12 @@ export interface Point {
 }
 
 /** A refusal's code, less its "browser-". */
-type Obstacle = "stale-ref" | "hidden" | "disabled" | "covered";
+type Obstacle = "stale-ref" | "hidden" | "disabled" | "covered" | "turned";
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
 
 /** Gets controls ready for input, and sets those that take no keys. Runs in the page: see kit.ts. */
 export function controls(kit: Basics & Roles) {
@@ -56,18 +61,58 @@ export function controls(kit: Basics & Roles) {
     element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   }
 
-  /** Where a frame's page starts inside this one. */
-  function contentCorner(frame: Element): Point {
-    const { left, top } = frame.getBoundingClientRect();
+  /** Whether it is drawn otherwise than moved and scaled. */
+  function isTurned(element: Element): boolean {
+    const { transform, rotate, scale, offsetPath } = getComputedStyle(element);
+    const { m11, m22, m12, m21, m13, m23, m31, m32, m14, m24 } = new DOMMatrix(transform);
+    return m11 <= 0 || m22 <= 0 ||
+      [m12, m21, m13, m23, m31, m32, m14, m24].some((part) => Math.abs(part) > 1e-6) ||
+      !/^(none|0deg)$/.test(rotate) || scale.includes("-") || offsetPath !== "none";
+  }
+
+  /** Where a frame's page starts inside this one, and how large one of its pixels is drawn. */
+  function placeOf(frame: Element): { corner: Point; scale: Point } | "turned" {
+    if (kit.lineage(frame).some(isTurned)) return "turned";
+    const { left, top, width, height } = frame.getBoundingClientRect();
+    const { offsetWidth, offsetHeight } = frame as HTMLElement;
     const { paddingLeft, paddingTop } = getComputedStyle(frame);
+    // Its own size is rounded to whole pixels.
+    const ratio = (drawn: number, own: number) => Math.abs(drawn - own) < 1 ? 1 : drawn / own;
+    const scale = { x: ratio(width, offsetWidth), y: ratio(height, offsetHeight) };
+    const corner = {
+      x: left + scale.x * (frame.clientLeft + parseFloat(paddingLeft)),
+      y: top + scale.y * (frame.clientTop + parseFloat(paddingTop)),
+    };
+    return { corner, scale };
+  }
+
+  function boxOf(element: Element): Box {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x, y, width, height };
+  }
+
+  /** Where a box of a frame's page is in this page. In a turned frame, that is all of the frame. */
+  function boxThroughFrame(frame: Element, inner: Box): Box {
+    const place = placeOf(frame);
+    if (place === "turned") return boxOf(frame);
+    const { corner, scale } = place;
     return {
-      x: left + frame.clientLeft + parseFloat(paddingLeft),
-      y: top + frame.clientTop + parseFloat(paddingTop),
+      x: corner.x + scale.x * inner.x,
+      y: corner.y + scale.y * inner.y,
+      width: scale.x * inner.width,
+      height: scale.y * inner.height,
     };
   }
 
   return {
-    contentCorner,
+    boxOf,
+    boxThroughFrame,
+    /** Where a point of this page is in a frame's page. */
+    intoFrame(frame: Element, { x, y }: Point): Point | "turned" {
+      const place = placeOf(frame);
+      if (place === "turned") return place;
+      return { x: (x - place.corner.x) / place.scale.x, y: (y - place.corner.y) / place.scale.y };
+    },
     elementAt,
     focused,
     reveal,
@@ -80,10 +125,10 @@ export function controls(kit: Basics & Roles) {
     },
     /** Where a point of a frame's page is in this page. */
     throughFrame(frame: Element, inner: Point): Point | Obstacle {
-      const corner = contentCorner(frame);
-      const point = { x: corner.x + inner.x, y: corner.y + inner.y };
-      const hit = elementAt(null, point.x, point.y);
-      return hit === frame ? point : hit ? "covered" : "hidden";
+      if (placeOf(frame) === "turned") return "turned";
+      const { x, y } = boxThroughFrame(frame, { ...inner, width: 0, height: 0 });
+      const hit = elementAt(null, x, y);
+      return hit === frame ? { x, y } : hit ? "covered" : "hidden";
     },
     /** Resolves once the page has been drawn again. */
     drawn(): Promise<unknown> {
