@@ -73,11 +73,10 @@ interface StateSources
 }
 
 function looserModeOf(
-  { id, live, record }: Agent,
+  { live, record }: Agent,
   settings: Core["settings"],
 ): PermissionMode | null {
-  const wanted = settings.isKeptManual(id) ? "manual" : settings.permissionMode(record.repo);
-  return live && isLooser(live.mode, wanted) ? live.mode : null;
+  return live && isLooser(live.mode, settings.modeFor(record)) ? live.mode : null;
 }
 
 export function stateOf(sources: StateSources): State {

@@ -130,10 +130,16 @@ function detailsOf(
   // A prompt that comes from the database waits in the input box for the owner's Return.
   const text = resume ? null : agent.firstPrompt?.text ?? agent.record.prompt;
   const isKeptManual = settings.isKeptManual(agent.id);
+  const mode = settings.modeFor(agent.record);
+  if (!isKeptManual && mode !== settings.permissionMode(agent.record.repo)) {
+    agent.warn(
+      "It started in Manual mode, because Pond cannot read its sealed settings to tell whether this is a friend's task.",
+    );
+  }
   return {
     pond: `${install.bin}/pond`,
     pondHome: home.root,
-    mode: isKeptManual ? "manual" : settings.permissionMode(agent.record.repo),
+    mode,
     isKeptManual,
     isStrangers: isStrangers({ settings }, agent),
     checkout,

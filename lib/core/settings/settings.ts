@@ -4,7 +4,7 @@ import { Queue } from "../../base/async/queue.ts";
 import { type Failure, Refusal } from "../../base/refusal.ts";
 import { explain } from "../../base/trouble.ts";
 import { isRefusal } from "../refusals.ts";
-import { PERMISSION_MODES, type PermissionMode } from "./permission_modes.ts";
+import { isLooser, PERMISSION_MODES, type PermissionMode } from "./permission_modes.ts";
 import type { SealedStore, SealState } from "./sealed_store.ts";
 
 /** Sealed. Bash runs each in the worktree. */
@@ -60,6 +60,13 @@ export class Settings {
   /** An agent that works on a friend's task or code stays manual, whatever its project's mode. */
   isKeptManual(agent: string): boolean {
     return this.get(`manual:${agent}`) === "on";
+  }
+
+  /** While the seal cannot be read, any agent may be one that is kept manual, so none is looser. */
+  modeFor({ id, repo }: { id: string; repo: string }): PermissionMode {
+    const mode = this.permissionMode(repo);
+    const isHidden = !this.store.isKnown && this.store.hasFile;
+    return this.isKeptManual(id) || (isHidden && isLooser(mode, "manual")) ? "manual" : mode;
   }
 
   keepManual(agent: string): Promise<void> {

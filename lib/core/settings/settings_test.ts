@@ -91,3 +91,16 @@ Deno.test("a forged list of withdrawals allows nothing", () =>
       [true, "off", false],
     );
   }));
+
+Deno.test("a mode chosen while the seal is shut does not reach an agent that is kept manual", () =>
+  withSettings({ isLocked: false }, async (before, keyring, folder) => {
+    await before.keepManual("friends");
+    keyring.isLocked = true;
+    const settings = new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes());
+    await settings.setPermissionMode("/repo", "accept-edits");
+    const modes = () => ["friends", "own"].map((id) => settings.modeFor({ id, repo: "/repo" }));
+    assert.deepEqual(modes(), ["manual", "manual"]);
+    keyring.isLocked = false;
+    await settings.reload();
+    assert.deepEqual(modes(), ["manual", "accept-edits"]);
+  }));
