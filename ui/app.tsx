@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { AgentPage } from "./agent/agent_page.tsx";
 import { RenameDialog } from "./agent/rename_dialog.tsx";
 import { ActivityPage } from "./feed/feed.tsx";
-import { overlay, page, selected } from "./model/navigation.ts";
+import { closeOverlay, overlay, page, selected } from "./model/navigation.ts";
 import { firstOf } from "./model/registry.ts";
 import { shownSheet } from "./model/sheets.ts";
 import { connected, connectionFailure, findAgent } from "./model/state.ts";
@@ -11,12 +11,20 @@ import { UnstartedBars } from "./new_agent/unstarted_bars.tsx";
 import { Overview } from "./overview/overview.tsx";
 import { Palette } from "./palette/palette.tsx";
 import { Empty } from "./parts/empty.tsx";
+import { Guarded } from "./parts/guarded.tsx";
 import { Menu } from "./parts/menu.tsx";
 import { Notices } from "./parts/notices.tsx";
 import { Toasts } from "./parts/toasts.tsx";
 import { SettingsPage } from "./settings/settings_page.tsx";
 import { SheetDialog } from "./sheets/sheet_dialog.tsx";
 import { Sidebar } from "./sidebar/sidebar.tsx";
+
+const BROKEN = (
+  <Empty
+    title="Pond could not draw this page"
+    text="Your agents are not affected. If Pond offers a restart below, that should mend it."
+  />
+);
 
 export function App(): JSX.Element {
   if (!connected.value) {
@@ -31,16 +39,30 @@ export function App(): JSX.Element {
   const sheet = shownSheet.value;
   return (
     <>
-      <Sidebar />
+      <Guarded retryOn={page.value}>
+        <Sidebar />
+      </Guarded>
       <main>
-        <CurrentPage />
-        <UnstartedBars />
+        <Guarded retryOn={page.value} instead={BROKEN}>
+          <CurrentPage />
+        </Guarded>
+        <Guarded retryOn={page.value}>
+          <UnstartedBars />
+        </Guarded>
         <Notices />
         <Toasts />
       </main>
-      <CurrentOverlay />
-      <Menu />
-      {sheet && <SheetDialog key={sheet.id} sheet={sheet} />}
+      <Guarded retryOn={overlay.value} onFault={closeOverlay}>
+        <CurrentOverlay />
+      </Guarded>
+      <Guarded retryOn={page.value}>
+        <Menu />
+      </Guarded>
+      {sheet && (
+        <Guarded key={sheet.id}>
+          <SheetDialog sheet={sheet} />
+        </Guarded>
+      )}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { followAttention } from "./model/attention.ts";
 import { followNavigation } from "./model/navigation.ts";
 import { features } from "./model/registry.ts";
 import { connect } from "./model/state.ts";
-import { attempt } from "./model/toasts.ts";
+import { attemptUnasked } from "./model/toasts.ts";
 import { keepUnstarted } from "./new_agent/keep_unstarted.ts";
 import { followHeldKeys } from "./parts/held_keys.ts";
 import { followTerminals } from "./terminal/pool.ts";
@@ -18,11 +18,15 @@ confinePage();
 features.push(...FEATURES);
 render(<App />, document.getElementById("app")!);
 connect(() => {
-  followAppearance();
-  followNavigation();
-  followAttention();
-  followTerminals();
-  attempt(keepUnstarted());
-  for (const feature of features) feature.start?.();
-  listenForKeys();
+  const starts = [
+    followAppearance,
+    followNavigation,
+    followAttention,
+    followTerminals,
+    () => attemptUnasked(keepUnstarted()),
+    ...features.map((feature) => () => feature.start?.()),
+    listenForKeys,
+  ];
+  // A fault in one must not keep the others from starting.
+  for (const start of starts) Promise.try(start).catch(reportError);
 });

@@ -11,6 +11,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { systemClock } from "../../lib/base/async/clock.ts";
+import { UPGRADED } from "../../lib/core/settings/notice.ts";
 import { claimDatabase } from "../../relay/files.ts";
 import { DEFAULT_LIMITS } from "../../relay/limits.ts";
 import { serve } from "../../relay/serve.ts";
@@ -21,6 +22,8 @@ import { startKeyring } from "../support/keyring.ts";
 import { eventually } from "../support/waiting.ts";
 import { plain, snapshot } from "../support/work.ts";
 import { quote, World } from "../support/world.ts";
+import { openWindow } from "../ui/browser.ts";
+import { OlderDaemon } from "./older_daemon.ts";
 
 /** Git and the keyring entries name this folder, and the settings this port, so runs take turns. */
 const FOLDER = "/tmp/pond-released";
@@ -200,5 +203,63 @@ Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async 
     const { number } = await taskOf(taker.owner, "Under way");
     await taker.owner.call("task.finish", { group, number, summary: "After the upgrade" });
     await taskOf(owner, "Under way", ({ summary }) => summary === "After the upgrade");
+  });
+
+  await t.step("today's window works with a daemon that has only that release's wire", async () => {
+    owner.close();
+    await eventually(async () => !(await world.json(["daemon", "status"])).window);
+    const older = new OlderDaemon();
+    older.changeState = (state) => state.notices.push({ ...UPGRADED, text: "Older words." });
+    const ui = await openWindow(world, { older });
+    const { page } = ui;
+    async function check(shown) {
+      await page.locator(shown).first().waitFor();
+      await ui.flush();
+      assert.deepEqual([ui.errors, [...older.unfilled]], [[], []]);
+      assert.deepEqual(await page.locator(".toast").allInnerTexts(), []);
+      await page.locator(".bar", { hasText: "cuts off any turn" }).getByText("Restart").last()
+        .waitFor();
+    }
+
+    for (const { title } of [skilled, stopped]) {
+      await ui.show(title);
+      await ui.sees(/\$/);
+      for (const tab of await page.getByRole("tab").all()) {
+        await tab.click();
+        await check("[role=tab][aria-selected=true]");
+      }
+    }
+    await ui.chord("I");
+    await page.getByText("Finished", { exact: true }).first().click();
+    await check("article.task");
+    const views = [
+      ["go to worktrees", ".worktree"],
+      ["go to skills", ".skill"],
+      ["go to activity", ".entry"],
+      ["Go to Settings › Friends", "text=Your friends"],
+      ["group settings second", "text=Members"],
+    ];
+    for (const [command, shown] of views) {
+      await ui.command(command);
+      await check(shown);
+    }
+    await ui.chord("Comma");
+    await check("text=Terminal text size");
+    await ui.chord("N");
+    await check("dialog");
+    await page.keyboard.press("Escape");
+
+    // A page that cannot be drawn leaves the restart bar, and the way to other pages.
+    const whole = older.changeState;
+    older.changeState = (state) => whole(state) && state.agents.forEach((a) => a.warnings = null);
+    await ui.button("Larger text").click();
+    await page.locator("output", { hasText: `${owner.state.preferences.fontSize + 1}` }).waitFor();
+    await ui.row(stopped.title).click();
+    await page.getByText("Pond could not draw this page").waitFor();
+    await ui.button("Restart Pond").waitFor();
+    await ui.chord("L");
+    await page.locator(".entry").first().waitFor();
+    assert.ok(ui.errors.splice(0).length > 0);
+    await ui.close();
   });
 });

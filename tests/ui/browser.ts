@@ -72,7 +72,7 @@ export async function closeBrowser() {
 Deno.test.afterAll(closeBrowser);
 
 /** Opens a window. When the world closes, any uncaught error in the page fails the test. */
-export async function openWindow(world, { accelerated = false, ...context } = {}) {
+export async function openWindow(world, { accelerated = false, older, ...context } = {}) {
   const viewport = { width: 1200, height: 760 };
   const [page] = await Promise.all([
     // The page has a context of its own, which closes with it.
@@ -89,8 +89,9 @@ export async function openWindow(world, { accelerated = false, ...context } = {}
 
   const socket = world.nextWindowSocket();
   const ui = new Window(world, page, socket, recordingDesktop(accelerated));
+  ui.errors = errors;
   let delivered = Promise.resolve();
-  const relay = new Relay(socket, {
+  const relay = new Relay(older?.before(socket) ?? socket, {
     evaluate: (script) => delivered = delivered.then(() => page.evaluate(script)).catch(() => {}),
     setTitle() {},
     raise() {},

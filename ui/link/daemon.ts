@@ -4,6 +4,7 @@ import { Refusal } from "../../lib/base/refusal.ts";
 import { Channel } from "../../lib/protocol/channel.ts";
 import { isRefusal, REFUSALS } from "../../lib/core/refusals.ts";
 import { onHost, post } from "./host.ts";
+import { wholeEvent, wholeResult } from "./older_daemon.ts";
 
 const listeners = new Set<(event: Event) => void>();
 
@@ -12,7 +13,10 @@ const channel = new Channel<Commands>(
   { write: (line) => post({ type: "line", line }), close() {} },
   {
     lost: REFUSALS["daemon-lost"],
-    onEvent: (event) => listeners.forEach((listener) => listener(event as Event)),
+    onEvent(event) {
+      const whole = wholeEvent(event as Event);
+      listeners.forEach((listener) => listener(whole));
+    },
   },
 );
 
@@ -30,7 +34,8 @@ onHost("lines", ({ lines }) => {
 
 export const greet = channel.greet.bind(channel);
 /** Rejects with a `Refusal`, whose message is the daemon's sentence for the user. */
-export const call: typeof channel.call = channel.call.bind(channel);
+export const call: typeof channel.call = (command, args, options) =>
+  channel.call(command, args, options).then((result) => wholeResult(command, result));
 /** Sends a request whose outcome does not matter. */
 export const tell: typeof channel.tell = channel.tell.bind(channel);
 
@@ -54,6 +59,11 @@ export function codeOf(error: unknown): string {
 /** Whether a request ended because the user said no to its sheet, which needs no message. */
 export function wasDeclined(error: unknown): boolean {
   return isRefusal(error, "denied");
+}
+
+/** Whether the daemon is from before an upgrade, and lacks the command. */
+export function isTooOld(error: unknown): boolean {
+  return isRefusal(error, "unknown-command");
 }
 
 export function sentence(error: unknown): string {

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { sentence, wasDeclined } from "../link/daemon.ts";
+import { isTooOld, sentence, wasDeclined } from "../link/daemon.ts";
 
 const NOTE_MS = 2500;
 const MAX_TOASTS = 3;
@@ -29,6 +29,11 @@ export function note(text: string): void {
 
 export function warn(text: string): void {
   add({ text, failure: true });
+}
+
+/** For work that the user did not ask for, which an older daemon may be unable to do. */
+export function attemptUnasked(work: Promise<unknown>): void {
+  attempt(work.catch((error) => isTooOld(error) || Promise.reject(error)));
 }
 
 /** Shows the failure of `work`, if it fails. Resolves to whether it succeeded. */

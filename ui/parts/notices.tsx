@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Notice } from "../../lib/apps/daemon/api.ts";
+import { UPGRADED } from "../../lib/core/settings/notice.ts";
 import { call } from "../link/daemon.ts";
 import type { Action } from "../model/action.ts";
 import { state } from "../model/state.ts";
@@ -29,7 +30,8 @@ export function Notices(): JSX.Element {
         return (
           <div key={notice.id} class={notice.isNews ? "bar" : "bar warning"}>
             <Icon name={notice.isNews ? "pond" : "alert"} />
-            <p>{notice.text}</p>
+            {/* This one comes from the older daemon, whose words may say less. */}
+            <p>{notice.id === UPGRADED.id ? UPGRADED.text : notice.text}</p>
             {actions.map(({ id, label, run }) => (
               <button key={id} type="button" class="button" onClick={run}>{label}</button>
             ))}

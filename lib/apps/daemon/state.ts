@@ -5,20 +5,13 @@ import type { Agent } from "../../core/agents/agent.ts";
 import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
 import { projectName } from "../../core/git/project.ts";
-import type { Notice } from "../../core/settings/notice.ts";
+import { type Notice, UPGRADED } from "../../core/settings/notice.ts";
 import { isLooser, type PermissionMode } from "../../core/settings/permission_modes.ts";
 import type { ProjectCommands } from "../../core/settings/settings.ts";
 import type { Sheet } from "../../core/sheets/sheets.ts";
 import type { Preferences, PreferenceStore } from "../../core/store/preferences.ts";
 import { system } from "../../os/platform/system.ts";
 import type { Joined } from "./features.ts";
-
-const UPGRADED: Notice = {
-  id: "upgraded",
-  text: "Another version of Pond is installed. A restart stops your agents and resumes them.",
-  action: "restart",
-  dismissible: true,
-};
 
 const unsavedNotice = ({ message }: Failure): Notice => ({
   id: "unsaved",

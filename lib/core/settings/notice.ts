@@ -11,3 +11,11 @@ export interface Notice {
   /** Nothing is wrong, so it is shown quietly. */
   isNews?: true;
 }
+
+export const UPGRADED: Notice = {
+  id: "upgraded",
+  text: "Another version of Pond is installed. A restart resumes your agents, but cuts off any " +
+    "turn in progress, stops Run commands and closes other terminals.",
+  action: "restart",
+  dismissible: true,
+};
