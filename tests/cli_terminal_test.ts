@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { SUBCOMMANDS } from "../lib/apps/cli/subcommands.ts";
 import { onTerminal } from "./support/on_terminal.ts";
-import { plain } from "./support/work.ts";
+import { ownedAgent, plain } from "./support/work.ts";
 import { INSTALL, quote, worldTest } from "./support/world.ts";
 
 const shipped = { ...plain, install: INSTALL };
@@ -60,5 +60,24 @@ worldTest(
     const env = { DENO_DIR: cache, XDG_CACHE_HOME: cache, DENO_LOG: "debug" };
     assert.match((await shows(world, "pond", ["--version"], env)).shown, /^pond [\d.]+\n$/);
     assert.deepEqual([cache, `${world.home}/.cache`].filter(existsSync), []);
+  },
+);
+
+worldTest(
+  "a terminal is told at once that a sheet waits, and no other caller",
+  plain,
+  async (world) => {
+    const { owner, id } = await ownedAgent(world);
+    const reading = shows(world, "pond", ["read", id]);
+    await owner.answer(null);
+    assert.match((await reading).shown, /^pond: Waiting for your answer .* window\.\npond: /);
+
+    const shell = world.shell();
+    const reply = shell.request("agent.read", { id });
+    await owner.answer(null);
+    await reply;
+    assert.deepEqual(shell.messages.filter(({ event }) => event), []);
+    shell.send({ id: 9, command: "agent.read", args: { id }, hearsAsking: true });
+    await shell.until(() => shell.messages.some(({ event }) => event === "asking"));
   },
 );

@@ -23,6 +23,8 @@ worldTest(
         [["new", "--title"], /--title needs a value/],
         [["wait", "abc"], /--status is missing/],
         [["read", "abc", "--lines", "many"], /--lines needs a number/],
+        [["read", "abc", "--lines", "-1"], /--lines needs a number that is not negative/],
+        [["skill"], /COMMAND\.\.\. See/],
         [["daemon", "dance"], /status, stop or restart/],
       ]
     ) {

@@ -334,3 +334,44 @@ worldTest("what a bare layout's list names arrives readable, or is named", plain
   assert.match(stderr, /ignore them: loose.txt\.\n.*nothing: dangling.env\.\n.*: vault\/key\.\n$/);
   assert.equal(world.git(worktree, "status", "--porcelain"), "");
 });
+
+worldTest(
+  "read shows the setup's screen while it runs, and after it failed",
+  plain,
+  async (world) => {
+    const owner = await ownerWith(world, { setup: "echo fetching; read line; echo broken; false" });
+    const { id } = await world.json(["new", "--title", "Task"]);
+    const setup = await owner.terminal(id, "setup");
+    await owner.sees(setup, /fetching/);
+    assert.match((await world.json(["read", id])).text, /fetching/);
+    await owner.type(setup, "\r");
+    await owner.status(id, "failed");
+    assert.match((await world.json(["read", id])).text, /broken/);
+  },
+);
+
+worldTest("a restart says whose turn and whose Run it cut off", plain, async (world) => {
+  const owner = await ownerWith(world, { run: "sleep 600" });
+  const ids = [];
+  for (const title of ["Working", "Serving", "Idle"]) {
+    const { id } = await owner.call("agent.new", { repo: world.repo, title });
+    ids.push((await owner.status(id, "idle")).id);
+  }
+  await owner.type(await owner.terminal(ids[0]), "printf '\\033]7501;state=working\\033\\\\'\r");
+  await owner.status(ids[0], "working");
+  await owner.call("run.start", { id: ids[1] });
+  await owner.terminal(ids[1], "run");
+  const { stderr } = await world.pond(["daemon", "restart"]);
+  assert.match(stderr, new RegExp(`${ids[0]}: .* cut that off`));
+  const warnings = async () =>
+    (await world.json(["list"])).map(({ warnings }) =>
+      warnings.filter((text) => text.includes("daemon")).join()
+    );
+  const [working, serving, idle] = await warnings();
+  assert.match(working, /^Pond's daemon stopped while .* go on\.$/);
+  assert.match(serving, /^The Run command stopped .* tab\.$/);
+  assert.equal(idle, "");
+  for (const id of ids) await world.status(id, "idle");
+  await world.pond(["daemon", "restart"]);
+  assert.deepEqual(await warnings(), ["", "", ""]);
+});

@@ -49,8 +49,8 @@ export function App(): JSX.Element {
         <Guarded retryOn={page.value}>
           <UnstartedBars />
         </Guarded>
-        <Notices />
         <Toasts />
+        <Notices />
       </main>
       <Guarded retryOn={overlay.value} onFault={closeOverlay}>
         <CurrentOverlay />

@@ -19,7 +19,11 @@ export interface Request {
   id?: number;
   command: string;
   args: unknown;
+  /** Asks for an `ASKING` event for each sheet that it raises. The first release takes no events. */
+  hearsAsking?: boolean;
 }
+
+export const ASKING = { event: "asking" };
 
 /** Gives up the call whose `id` is in its arguments. A side too old to know it lets the call go on. */
 const CANCEL = "call.cancel";
@@ -27,7 +31,7 @@ const CANCEL = "call.cancel";
 /** `id` is null when the line that failed could not be read as a request. */
 export type Reply = { id: number; result: unknown } | { id: number | null; error: Failure };
 
-/** Sent to the window, with no reply. */
+/** Sent to the window, or to a caller that asked for it, with no reply. */
 export interface PushedEvent {
   event: string;
 }
@@ -52,6 +56,10 @@ export interface Side {
   /** Answers a call, and never rejects. `signal` aborts if the caller gives up or goes first. */
   answer?(request: Request, signal: AbortSignal): Promise<{ result: unknown } | { error: Failure }>;
   onEvent?(event: PushedEvent): void;
+  /** Called when a call of this side's starts to wait for the owner's answer to a sheet. */
+  onAsking?(): void;
+  /** Every result passes through it. */
+  amend?(command: string, result: unknown): unknown;
 }
 
 export class Channel<Remote extends Calls<Remote> = NoCalls> {
@@ -73,6 +81,11 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
     this.#greeted.promise.catch(() => {});
   }
 
+  /** For a channel that another has opened. */
+  adjust(changed: Pick<Side, "onAsking" | "amend">): void {
+    this.side = { ...this.side, ...changed };
+  }
+
   /** Sends the handshake, and resolves with the other side's. Calls need not wait for it. */
   greet(): Promise<void> {
     this.send({ pond: this.side.protocol?.number ?? PROTOCOL, version: VERSION });
@@ -92,12 +105,13 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
       this.send({ command: CANCEL, args: { id } });
       reply.reject(signal!.reason);
     };
-    return Promise.try(() => {
+    const { onAsking, amend = (_, result) => result } = this.side;
+    return Promise.try(async () => {
       signal?.throwIfAborted();
-      this.send({ id, command, args });
+      this.send({ id, command, args, hearsAsking: onAsking && true });
       this.#waiting.set(id, reply);
       signal?.addEventListener("abort", cancel);
-      return reply.promise as Promise<ResultOf<Remote[Name]>>;
+      return amend(command, await reply.promise) as ResultOf<Remote[Name]>;
     }).finally(() => signal?.removeEventListener("abort", cancel));
   }
 
@@ -117,8 +131,10 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
       const { protocol } = this.side;
       if (protocol && message.pond !== protocol.number) this.close(protocol.mismatch);
       else this.#greeted.resolve();
-    } else if ("event" in message) this.side.onEvent?.(message);
-    else if (!("command" in message)) this.#settle(message);
+    } else if ("event" in message) {
+      if (message.event === ASKING.event) this.side.onAsking?.();
+      else this.side.onEvent?.(message);
+    } else if (!("command" in message)) this.#settle(message);
     else if (message.command === CANCEL) this.#cancel((message.args as { id?: unknown })?.id);
     else this.#answer(message);
   }

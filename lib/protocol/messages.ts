@@ -10,6 +10,7 @@ const RequestLine = z.object({
   id: z.int().min(0).optional(),
   command: z.string().max(100),
   args: z.unknown().default({}),
+  hearsAsking: z.boolean().optional(),
 });
 
 export function parseHello(line: string): Hello {

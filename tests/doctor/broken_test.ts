@@ -136,7 +136,9 @@ worldTest("Claude Code is the one that the daemon would start", async (world) =>
   const visit = await visitDaemon({ home: homeAt(world.pondHome), root: INSTALL, env: world.env });
   visit.client.close();
   const older = { ...visit, status: { ...visit.status, version: `0.0.1 ${TOKEN}` } };
-  assert.equal(checkDaemon(older).found, "It runs another build of Pond (0.0.1).");
+  assert.match(checkDaemon(older).found, /^It runs Pond 0\.0\.1, and this is [\d.]+$/);
+  const rebuilt = { ...visit, status: { ...visit.status, outdated: true } };
+  assert.match(checkDaemon(rebuilt).found, /runs the earlier build\.$/);
 });
 
 worldTest("an agent's doctor learns nothing from the daemon", {

@@ -5,9 +5,9 @@
  * an event, or an object inside one, and then its fields. `*` stands for any key.
  */
 import { Duplex } from "node:stream";
+import { wholeEvent, wholeResult } from "../../lib/apps/daemon/older_daemon.ts";
 import { LineSplitter } from "../../lib/protocol/lines.ts";
 import { REFUSALS } from "../../lib/protocol/refusals.ts";
-import { wholeEvent, wholeResult } from "../../ui/link/older_daemon.ts";
 
 const FIELDS = new Map(
   Deno.readTextFileSync(`${import.meta.dirname}/c9685d3_wire.txt`).trim().split("\n")
@@ -34,7 +34,7 @@ function missing(today, filled, path) {
 }
 
 export class OlderDaemon {
-  /** The fields that were cut, and that ui/link/older_daemon.ts does not fill in. */
+  /** The fields that were cut, and that lib/apps/daemon/older_daemon.ts does not fill in. */
   unfilled = new Set();
   /** May change each state on its way to the page. */
   changeState = (_state) => {};

@@ -165,6 +165,18 @@ worldTest("settings", options, async (world, t) => {
     await daemon.until(() => daemon.state.claudePath === `${world.home}/tools/claude`);
   });
 
+  await t.step("that failure covers nothing, and does not follow to another page", async () => {
+    const failure = page.locator(".toast", { has: ui.button("Dismiss") });
+    const [body, bar] = [
+      await page.locator(".page-body").boundingBox(),
+      await failure.boundingBox(),
+    ];
+    assert.ok(bar.y >= body.y + body.height);
+    await ui.chord("L");
+    await failure.waitFor({ state: "detached" });
+    await ui.chord("Comma");
+  });
+
   await t.step("with assistive tools on, their press grants, and still no key does", async () => {
     await page.getByRole("switch", { name: "Assistive tools" }).click();
     await armedGrant(page).click();

@@ -1,10 +1,10 @@
 /** Requests to the daemon, and its events. */
 import type { Commands, Event } from "../../lib/apps/daemon/api.ts";
+import { wholeEvent, wholeResult } from "../../lib/apps/daemon/older_daemon.ts";
 import { Refusal } from "../../lib/base/refusal.ts";
 import { Channel } from "../../lib/protocol/channel.ts";
 import { isRefusal, REFUSALS } from "../../lib/core/refusals.ts";
 import { onHost, post } from "./host.ts";
-import { wholeEvent, wholeResult } from "./older_daemon.ts";
 
 const listeners = new Set<(event: Event) => void>();
 
@@ -13,6 +13,7 @@ const channel = new Channel<Commands>(
   { write: (line) => post({ type: "line", line }), close() {} },
   {
     lost: REFUSALS["daemon-lost"],
+    amend: wholeResult,
     onEvent(event) {
       const whole = wholeEvent(event as Event);
       listeners.forEach((listener) => listener(whole));
@@ -34,8 +35,7 @@ onHost("lines", ({ lines }) => {
 
 export const greet = channel.greet.bind(channel);
 /** Rejects with a `Refusal`, whose message is the daemon's sentence for the user. */
-export const call: typeof channel.call = (command, args, options) =>
-  channel.call(command, args, options).then((result) => wholeResult(command, result));
+export const call: typeof channel.call = channel.call.bind(channel);
 /** Sends a request whose outcome does not matter. */
 export const tell: typeof channel.tell = channel.tell.bind(channel);
 

@@ -7,6 +7,7 @@ import { post } from "../link/host.ts";
 import type { IconName } from "../style/icons.ts";
 import { features, type Tab } from "./registry.ts";
 import { findAgent, state } from "./state.ts";
+import { dismissFailures } from "./toasts.ts";
 
 /** A page or an overlay, the window's own or a feature's. An overlay's `id` names an agent. */
 interface Address {
@@ -59,6 +60,7 @@ export function currentTab(agent: AgentState): Tab {
 
 export function show(next: Address): void {
   batch(() => {
+    if (next.kind !== page.peek().kind || next.id !== page.peek().id) dismissFailures();
     page.value = next;
     focusRequests.value++;
   });

@@ -6,7 +6,7 @@ const MAX_TOASTS = 3;
 
 interface Toast {
   text: string;
-  /** A failure stays until it is dismissed. */
+  /** A failure stays until it is dismissed, or another page is shown. */
   failure: boolean;
 }
 
@@ -14,6 +14,10 @@ export const toasts = signal<readonly Toast[]>([]);
 
 export function dismiss(toast: Toast): void {
   toasts.value = toasts.value.filter((other) => other !== toast);
+}
+
+export function dismissFailures(): void {
+  toasts.value = toasts.peek().filter(({ failure }) => !failure);
 }
 
 function add(toast: Toast): void {

@@ -7,7 +7,7 @@ export function Toasts(): JSX.Element {
   return (
     <div class="toasts" aria-live="polite">
       {toasts.value.map((toast) => (
-        <div key={toast.text} class="toast floating">
+        <div key={toast.text} class={toast.failure ? "toast bar" : "toast floating"}>
           {toast.failure && <Icon name="alert" />}
           <p>{toast.text}</p>
           {toast.failure && (

@@ -30,12 +30,14 @@ async function restart({ home, root, env }: Invocation): Promise<Channel<Command
   const hadWindow = (await old?.call("daemon.status", {}))?.window;
   if (old) await stopDaemon(old);
   const client = await connectOrStart<Commands>({ home: home(), root, env });
-  const warn = (about: string) => (error: Error) =>
+  const warn = (about: string) => (error: { message: string }) =>
     print(Deno.stderr, `pond: ${about}: ${error.message}`);
   if (hadWindow) await client.call("window.open", {}).catch(warn("window"));
   let isWhole = true;
   for (const { id } of agents.filter(({ pid, status }) => pid !== null || status === "starting")) {
-    await client.call("agent.resume", { id }).catch((error) => {
+    await client.call("agent.resume", { id }).then(({ warnings }) => {
+      for (const message of warnings) warn(id)({ message });
+    }, (error) => {
       warn(id)(error);
       isWhole = false;
     });
@@ -48,7 +50,7 @@ export const daemon: Subcommand = {
   usage: "status|stop|restart",
   summary: "Ask after, stop or restart the daemon",
   details:
-    "status never starts it. stop also stops every agent.\nrestart resumes the agents that were running, under the installed version.",
+    "status never starts it. stop also stops every agent.\nrestart resumes the agents that were running, under the installed version.\nIt cuts off any turn in progress, stops Run commands and closes other terminals.",
   operands: [1, 1],
   async run(invocation) {
     const [action] = invocation.operands;

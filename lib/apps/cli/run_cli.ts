@@ -3,15 +3,18 @@ import { type Failure, Refusal } from "../../base/refusal.ts";
 import { explain } from "../../base/trouble.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+import { usageSentence } from "../../core/callers/operands.ts";
 import { refusal } from "../../core/refusals.ts";
 import { findHome, homeAt } from "../../os/home.ts";
 import { print, revoke, revokeAll } from "../../os/process/own.ts";
 import { connectOrStart } from "../../protocol/start_daemon.ts";
+import { wholeResult } from "../daemon/older_daemon.ts";
 import { openWindow } from "./daemon_commands.ts";
 import { helpFor, overview } from "./help.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
 const EXIT_CODES: Record<Failure["kind"], number> = { failed: 1, usage: 2, refused: 3, timeout: 4 };
+const ASKING = "pond: Waiting for your answer to a question in Pond's window.";
 
 /** Runs one command line and returns its exit code. */
 export async function runCli(argv: string[], root: string): Promise<number> {
@@ -51,7 +54,7 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
   if (flags["--version"]) return { json: { version: VERSION }, text: `pond ${VERSION}` };
   const [least, most] = subcommand.operands;
   if (flags._.length < least || flags._.length > most) {
-    throw misuse(`Usage: pond ${name} ${subcommand.usage}`.trimEnd() + ".");
+    throw misuse(usageSentence(name, subcommand.usage));
   }
 
   const env = Deno.env.toObject();
@@ -65,6 +68,10 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
     async connect() {
       const client = await connectOrStart({ home: findHome(env), root, env });
       revokeAll();
+      client.adjust({
+        amend: wholeResult,
+        onAsking: Deno.stderr.isTerminal() ? () => print(Deno.stderr, ASKING) : undefined,
+      });
       return client;
     },
   };

@@ -17,6 +17,7 @@ interface Incoming {
   caller: Caller;
   /** Aborts when the caller gives up the request, or has gone. */
   signal: AbortSignal;
+  onAsking?(): void;
 }
 
 export type Dispatcher = (incoming: Incoming) => Promise<unknown>;
@@ -29,9 +30,9 @@ interface DispatchHost extends Pick<Core, "agents" | "feed" | "sheets"> {
 /** Checks a request against its row of the table, runs it, and notes it in the feed. */
 export async function dispatch(
   host: DispatchHost,
-  { request, caller, signal }: Incoming,
+  { request, caller, signal, onAsking }: Incoming,
 ): Promise<unknown> {
-  const requester: Requester = { caller, asker: { key: callerKey(caller), signal } };
+  const requester: Requester = { caller, asker: { key: callerKey(caller), signal, onAsking } };
   const command = Object.hasOwn(host.commands, request.command)
     ? host.commands[request.command]
     : undefined;

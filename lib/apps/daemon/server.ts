@@ -10,6 +10,7 @@ import type { Core } from "../../core/feature.ts";
 import { refusal } from "../../core/refusals.ts";
 import { closeOnExec, descriptorOf } from "../../os/platform/descriptors.ts";
 import { kernel } from "../../os/platform/kernel.ts";
+import { ASKING } from "../../protocol/channel.ts";
 import { Connection } from "../../protocol/connection.ts";
 import type { Dispatcher } from "./dispatch.ts";
 
@@ -29,13 +30,14 @@ export async function listen(
     const fd = descriptorOf(socket);
     const identifyNow = () => identify(socket.destroyed ? null : kernel.peerOf(fd), around);
     const first = callerKey(identifyNow());
-    const connection = new Connection(socket, async (request, signal) => {
+    const connection: Connection = new Connection(socket, async (request, signal) => {
       // A socket outlives its process's place in the tree, so each request is identified anew.
       const now = identifyNow();
       const caller: Caller = callerKey(now) === first ? now : { kind: "nobody" };
       const release = quotas.take(first, "requests");
+      const onAsking = request.hearsAsking ? () => connection.send(ASKING) : undefined;
       try {
-        return await answer({ request, caller, signal });
+        return await answer({ request, caller, signal, onAsking });
       } finally {
         release();
       }

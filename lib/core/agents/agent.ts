@@ -47,7 +47,7 @@ function endedAs(
 
 const SAVE_AGAIN_MS = 2000;
 
-const FEED_WORDS: Record<Status, string> = {
+export const FEED_WORDS: Record<Status, string> = {
   "starting": "Starting.",
   "working": "Working.",
   "needs-you": "Needs you.",

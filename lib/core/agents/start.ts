@@ -9,6 +9,7 @@ import type { Size } from "../terminal/terminal.ts";
 import { copyIncludedFiles } from "../worktrees/included_files.ts";
 import type { Agent } from "./agent.ts";
 import type { Installed } from "./agent_cli.ts";
+import { warnOfCutOff } from "./cut_off.ts";
 import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import { launch, type Ready } from "./launch.ts";
@@ -62,6 +63,7 @@ export function startAgent(
     if (!host.agents.has(agent)) throw refusal("no-such-agent");
     if (agent.status === "archived") throw refusal("archived");
     if (!options.made) agent.clearWarnings();
+    warnOfCutOff(host, agent);
     const ending = agent.record.ending ?? "stopped";
     agent.setStatus({ status: "starting", reason: null });
     try {

@@ -7,9 +7,17 @@ export function number({ value }: Invocation, option: string): number | undefine
   const text = value(option);
   if (text === undefined) return undefined;
   if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) {
-    throw refusal("bad-argument", `${option} needs a number.`);
+    throw refusal(
+      "bad-argument",
+      `${option} needs a number${text.startsWith("-") ? " that is not negative" : ""}.`,
+    );
   }
   return Number(text);
+}
+
+/** A usage that ends in dots takes no full stop. */
+export function usageSentence(name: string, usage: string): string {
+  return `Usage: pond ${name} ${usage}`.trimEnd().replace(/[^.]$/, "$&.");
 }
 
 /** The operands as one text, or standard input for a lone "-". */

@@ -34,6 +34,8 @@ export interface Asker {
   key: string;
   /** Aborts when nobody is waiting any more, which withdraws the sheet. */
   signal: AbortSignal;
+  /** Called once the sheet is in the queue. */
+  onAsking?(): void;
 }
 
 interface SheetNeeds {
@@ -103,6 +105,7 @@ export class Sheets {
     this.#open.set(sheet.id, { sheet, asker: asker.key, settle });
     note(sheet.agent, "request", `Asked you: ${sheet.title}`);
     changes.notify();
+    asker.onAsking?.();
     return promise;
   }
 

@@ -1,5 +1,6 @@
 /** `pond skill`. It needs no daemon, and loads its code only when it runs. */
 import { table } from "../../base/text/table.ts";
+import { usageSentence } from "../../core/callers/operands.ts";
 import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
 import { prepareHome } from "../../os/home.ts";
 import { print, revoke } from "../../os/process/own.ts";
@@ -74,7 +75,7 @@ export const skill: Subcommand = {
     const [name, ...rest] = invocation.operands;
     const [action, least = 0, most = 0] = ACTIONS.get(name) ?? [];
     if (!action || rest.length < least || rest.length > most) {
-      throw refusal("bad-usage", `Usage: pond skill ${USAGE}.`);
+      throw refusal("bad-usage", usageSentence("skill", USAGE));
     }
     revoke("net");
     prepareHome(invocation.home());

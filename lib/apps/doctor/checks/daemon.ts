@@ -68,8 +68,10 @@ export function checkDaemon(visit: Visit | null): Finding {
   }
   if (status && (status.outdated || status.version !== VERSION)) {
     return warn(
-      `It runs another build of Pond (${versionIn(status.version)}).`,
-      "Run `pond daemon restart`, which resumes your agents.",
+      status.version === VERSION
+        ? "It was started before Pond was last installed, so it runs the earlier build."
+        : `It runs Pond ${versionIn(status.version)}, and this is ${VERSION}.`,
+      "Run `pond daemon restart` when no agent is working. It resumes your agents.",
     );
   }
   if (visit.facts?.trouble) {

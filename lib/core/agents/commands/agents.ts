@@ -98,7 +98,10 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
       target: "id",
       args: z.object({ id, lines }),
       run: ({ id, lines }) => {
-        const [tab] = tabs.of(agents.get(id).id, MAIN_TERMINAL);
+        const agent = agents.get(id);
+        const [[main], [setup]] = [tabs.of(agent.id, MAIN_TERMINAL), tabs.of(agent.id, "setup")];
+        // Until setup has succeeded, it stands in the CLI's place.
+        const tab = agent.record.setupDue && !agent.live ? setup ?? main : main ?? setup;
         if (!tab) throw refusal("no-screen");
         return { text: tab.terminal.text(lines) };
       },

@@ -1,8 +1,8 @@
 /**
- * After an upgrade the old daemon keeps running, and opens the new window. This fills in what the
- * wire has gained since the first release, so that the rest of the page can trust its types.
+ * After an upgrade the old daemon keeps running, and serves the new window and the new `pond`. This
+ * fills in what the wire has gained since the first release, so that both can trust their types.
  */
-import type { CommandName, Result } from "../../lib/apps/daemon/api.ts";
+import type { CommandName, Result } from "./api.ts";
 
 /** A function makes a missing field's value. Anything else leads into an object or a list's items. */
 type Added<Value> = Value extends readonly (infer Item)[] ? Added<Item>
@@ -12,25 +12,45 @@ type Added<Value> = Value extends readonly (infer Item)[] ? Added<Item>
 const none = () => [];
 const nothing = () => null;
 const unset = () => undefined;
+const no = () => false;
 const blank = () => "";
 
 const AGENT = { subfolder: blank, warnings: none };
 const SCAN = { leftOut: nothing };
+const FRIENDS = { friends: { untold: no }, groups: { waiting: none, leaving: no }, notes: none };
+/** That daemon does not say, and only its `unsent` count shows what it has yet to send. */
+const SENT = { sent: () => true };
 
 const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "state.watch": {
     agents: { ...AGENT, looserMode: nothing },
     notices: { otherAction: unset },
+    friends: FRIENDS,
   },
   "agent.new": AGENT,
+  "agent.list": AGENT,
+  "agent.wait": AGENT,
   "agent.stop": AGENT,
   "agent.resume": AGENT,
   "agent.archive": AGENT,
   "agent.restore": AGENT,
+  "agent.diff": SCAN,
   "review.watch": SCAN,
   "skill.list": { skills: { compatibility: blank }, advice: unset },
   "skill.add": { added: { compatibility: blank, notes: none } },
   "skill.output": { files: { copied: unset }, replaced: none },
+  "friends.list": FRIENDS,
+  "tasks.list": { work: nothing, waiting: nothing, barred: none },
+  "friends.open": SENT,
+  "task.post": SENT,
+  "task.giveBack": SENT,
+  "task.cancel": SENT,
+  "task.finish": SENT,
+  "group.add": SENT,
+  "group.remove": SENT,
+  "group.link": SENT,
+  "group.unlink": SENT,
+  "group.leave": SENT,
 };
 
 const EVENTS: Record<string, object> = {
@@ -49,8 +69,9 @@ function fill<Value>(value: Value, added?: object): Value {
   return value;
 }
 
-export function wholeResult<Value>(command: CommandName, result: Value): Value {
-  return fill(result, RESULTS[command]);
+export function wholeResult(command: string, result: unknown): unknown {
+  const added = RESULTS[command as CommandName];
+  return fill(result ?? (added === SENT ? {} : null), added);
 }
 
 export function wholeEvent<Event extends { event: string }>(event: Event): Event {
