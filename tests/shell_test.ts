@@ -91,6 +91,22 @@ worldTest("start-up files give their variables, whatever they do", async (world,
     );
     assert.deepEqual([env.A, gap], ["1", "asks"]);
   });
+  await t.step("an edit applies at once, and nothing else makes the shell run again", async () => {
+    const HOME = `${world.home}/edited`;
+    const rc = (text) =>
+      world.write(`${HOME}/.profile`, `echo >> ~/runs; echo : >> ~/made; . ~/made; ${text}\n`);
+    rc("exit");
+    const shell = new LoginShell({ ...world.env, HOME, SHELL: "/bin/sh" }, systemClock);
+    assert.equal((await shell.get()).gap, "unfinished");
+    world.write(`${HOME}/more`, "export A=1");
+    rc('. "$HOME/more"');
+    assert.partialDeepStrictEqual(await shell.get(), { gap: null, env: { A: "1" } });
+    world.write(`${HOME}/more`, "export A=22");
+    assert.equal((await shell.get()).env.A, "22");
+    const runs = Deno.readTextFileSync(`${HOME}/runs`);
+    await shell.get();
+    assert.equal(Deno.readTextFileSync(`${HOME}/runs`), runs);
+  });
   await t.step("an unset or missing SHELL gives way to the user database's", async () => {
     assert.match(userShell(), /^\//);
     for (const unusable of ["", "/no/such/shell"]) {

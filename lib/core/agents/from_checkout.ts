@@ -15,7 +15,7 @@ const GAPS: Record<NonNullable<Login["gap"]>, string> = {
   asks:
     "Your shell's start-up files wait for input on a terminal, so Pond read them without one. The agent lacks anything that they set only there.",
   unfinished:
-    "Your shell's start-up files did not finish, so the agent may lack variables that they set. See that they neither wait nor exit, then run `pond daemon restart`.",
+    "Your shell's start-up files did not finish, so the agent may lack variables that they set. See that they neither wait nor exit, then restart the agent.",
 };
 
 const FAILURES: Record<Entered["failed"][number], string> = {

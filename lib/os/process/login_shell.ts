@@ -16,6 +16,7 @@ import {
   reportIn,
   takesCommand,
 } from "./shell_report.ts";
+import { stampOf, startUpFiles } from "./start_up_files.ts";
 
 const SHELL_TIMEOUT_MS = 8000;
 const FALLBACK_TIMEOUT_MS = 3000;
@@ -40,33 +41,71 @@ interface Means {
 /** `env` is as far as the start-up files came. */
 type Reading = { env: Environment; end: "answers" | "exits" | "waits" };
 
+interface Known {
+  login: Login;
+  /** The start-up files, each as it was for this reading. */
+  stamps: [path: string, stamp: string][];
+}
+
 /** The environment that the user gets in a new terminal, which a desktop launch does not have. */
 export class LoginShell {
-  #current?: Promise<Login>;
+  #current?: Promise<Known>;
+  /** The files that changed while the last reading ran. */
+  #changedMeanwhile = new Set<string>();
   #readAt = 0;
   #failedAt = -Infinity;
 
   constructor(readonly starter: Environment, private clock: Clock, private means: Means = {}) {}
 
-  /** Answers from the last reading, and renews a stale one for next time. */
-  get(): Promise<Login> {
-    if (!this.#current) return this.reread();
+  /**
+   * Answers from the last reading, unless a start-up file has changed since. A stale reading is
+   * renewed for next time, since those files can depend on anything.
+   */
+  async get(): Promise<Login> {
+    const current = this.#current;
+    if (!current) return this.reread();
+    const { login, stamps } = await current;
+    if (this.#current !== current) return (await this.#current!).login;
+    if (stamps.some(([path, stamp]) => stampOf(path) !== stamp)) return this.#replace();
     if (this.clock.now() - this.#readAt > FRESH_MS) {
       this.#readAt = this.clock.now();
-      this.#read().then((login) => {
-        if (login.gap !== "unfinished") this.#current = Promise.resolve(login);
+      this.#read().then((known) => {
+        if (known.login.gap === "unfinished" || this.#current !== current) return;
+        this.#current = Promise.resolve(known);
       });
     }
-    return this.#current;
+    return login;
   }
 
-  reread(): Promise<Login> {
-    if (this.#current && this.clock.now() - this.#failedAt < JUST_NOW_MS) return this.#current;
+  async reread(): Promise<Login> {
+    const hasJustFailed = this.#current && this.clock.now() - this.#failedAt < JUST_NOW_MS;
+    return hasJustFailed ? (await this.#current!).login : this.#replace();
+  }
+
+  async #replace(): Promise<Login> {
     this.#readAt = this.clock.now();
-    return this.#current = this.#read();
+    return (await (this.#current = this.#read())).login;
   }
 
-  async #read(): Promise<Login> {
+  async #read(): Promise<Known> {
+    const before = new Map(startUpFiles(this.starter).map((path) => [path, stampOf(path)]));
+    const login = await this.#ask();
+    const after = new Map(
+      [...before.keys(), ...startUpFiles(login.env)].map((path) => [path, stampOf(path)]),
+    );
+    const changed = new Set(
+      [...before.keys()].filter((path) => before.get(path) !== after.get(path)),
+    );
+    // Once may be an edit that came too late. Twice, the start-up files write it themselves.
+    for (const path of changed) {
+      if (this.#changedMeanwhile.has(path)) after.delete(path);
+      else after.set(path, before.get(path)!);
+    }
+    this.#changedMeanwhile = changed;
+    return { login, stamps: [...after] };
+  }
+
+  async #ask(): Promise<Login> {
     const shell = this.#shell();
     const starter = { ...await leaveFolder(this.starter), SHELL: shell };
     const { env, gap } = await readShell(shell, starter, this.means.askOnTerminal);
