@@ -111,6 +111,14 @@ worldTest("only what setup made, and nothing has changed, is left out", plain, a
   await owner.status(id, "idle");
   assert.deepEqual(missing(), []);
 
+  await owner.call("agent.archive", { id });
+  await setCommand(null);
+  assert.match((await world.pond(["restore", id])).stderr, /left out.*no setup command now/);
+  await setCommand(command);
+  await owner.call("agent.resume", { id });
+  await owner.status(id, "idle");
+  assert.deepEqual(missing(), []);
+
   await setCommand("true");
   await owner.call("agent.archive", { id });
   assert.deepEqual((await owner.call("agent.restore", { id })).warnings, []);

@@ -133,6 +133,15 @@ worldTest("on a full disk", plain, async (world, t) => {
     await asks("ship.merge", { id });
   });
 
+  await t.step("an archive that fails says that it stopped the agent", async () => {
+    disk.fill();
+    await assert.rejects(owner.call("agent.archive", { id: stopped.id }), {
+      code: "disk-full",
+      message: /^Pond stopped the agent/,
+    });
+    disk.free();
+  });
+
   await t.step("deleting an agent makes room", async () => {
     world.write(`${archived.worktree}/large`, new Uint8Array(1 << 20));
     disk.fill();

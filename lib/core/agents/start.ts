@@ -145,7 +145,9 @@ async function prepare(
 }
 
 /** Whether there are sealed settings that a locked keyring or a newer Pond keeps shut. */
-function mayHideSetup({ settings, home }: LifecycleHost): boolean {
+export function mayHideSetup(
+  { settings, home }: Pick<LifecycleHost, "settings" | "home">,
+): boolean {
   return !["sealed", "rejected"].includes(settings.seal) && existsSync(home.sealed);
 }
 

@@ -1,9 +1,11 @@
 /** Archive, restore and delete. In each, processes stop first and the record changes last. */
 import { existsSync } from "node:fs";
+import { Refusal } from "../../base/refusal.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { removeWorktree } from "../../core/git/worktree.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import { run } from "../../os/process/run.ts";
+import { failureOf } from "../../protocol/answer.ts";
 import type { ArchiveHost } from "./host.ts";
 import { Archive } from "./layout.ts";
 import { type Losses, lossesOf } from "./losses.ts";
@@ -15,6 +17,25 @@ import { removeTree } from "./trees.ts";
 import { unpack } from "./unpack.ts";
 
 const DISK_TIMEOUT_MS = 120_000;
+
+/** If `job` fails, the failure says what was ended for it. */
+async function afterStopping(
+  { lifecycle, tabs }: ArchiveHost,
+  agent: Agent,
+  job: () => Promise<void>,
+): Promise<void> {
+  const wasActive = agent.isActive;
+  const hadTabs = tabs.of(agent.id).length > 0;
+  await lifecycle.withNothingRunning(agent, job).catch((error) => {
+    if (agent.isActive || !(wasActive || hadTabs)) throw error;
+    throw new Refusal(
+      failureOf(error),
+      wasActive
+        ? "Pond stopped the agent and closed its terminals, but could not finish. Resume the agent to go on with it."
+        : "Pond closed the agent's terminals, but could not finish.",
+    );
+  });
+}
 
 /** A worktree that Pond adopted stays where it is. */
 export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<void> {
@@ -28,7 +49,7 @@ export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<voi
     await checkPackable(await projects.of(agent), agent);
   }
   await settings.ready;
-  await host.lifecycle.withNothingRunning(agent, async () => {
+  await afterStopping(host, agent, async () => {
     if (agent.status === "archived") return;
     if (!adopted) {
       const project = await projects.of(agent);
@@ -66,7 +87,7 @@ export async function deleteAgent(host: ArchiveHost, agent: Agent, asker: Asker)
   // The agent works on while the sheet is open. If there is more to lose by then, it asks again.
   while (host.agents.has(agent)) {
     await host.sheets.ask(deleteQuestion(agent.record, losses, agent.cli.name), asker);
-    await host.lifecycle.withNothingRunning(agent, async () => {
+    await afterStopping(host, agent, async () => {
       const shown = JSON.stringify(losses);
       losses = await lossesOf(host, agent);
       if (JSON.stringify(losses) === shown) await remove(host, agent, losses);

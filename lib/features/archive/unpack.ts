@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { lstat, makeParents } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { mayHideSetup } from "../../core/agents/start.ts";
 import { readBlobs } from "../../core/git/blobs.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf } from "../../core/git/repository.ts";
@@ -15,7 +16,11 @@ const BATCH_BYTES = 32 * 1024 * 1024;
 const WAS_MISSING =
   "The worktree's folder had been removed before it was archived, so only what was committed or staged is back.";
 const LEFT_OUT = "Packages that the setup command had installed were left out of the archive.";
-const SETUP_IS_DUE = "Resume the agent, and setup installs them again first.";
+const SETUP_IS_DUE = "Resume the agent, and the project's setup command runs first.";
+const NO_SETUP =
+  "The project has no setup command now, so nothing installs them again. Install them in the Shell tab, or set the command in Settings before you resume the agent.";
+const SETUP_IS_HIDDEN =
+  "Pond cannot read the setup command now. Unlock the keyring before you resume the agent.";
 const SETUP_IS_NOT_DUE = "Choose Restart agent with setup in the window to install them again.";
 
 /**
@@ -23,11 +28,11 @@ const SETUP_IS_NOT_DUE = "Choose Restart agent with setup in the window to insta
  * again: the folder moves last, in one step, when it is whole.
  */
 export async function unpack(
-  { home }: ArchiveHost,
+  host: ArchiveHost,
   agent: Agent,
   project: Git,
 ): Promise<void> {
-  const archive = new Archive(home, agent);
+  const archive = new Archive(host.home, agent);
   if (!archive.exists) return;
   if (existsSync(archive.files)) {
     const manifest = await archive.read();
@@ -42,11 +47,19 @@ export async function unpack(
     if (manifest.needsSetup || manifest.wasMissing) agent.needSetup();
     if (manifest.wasMissing) agent.warn(WAS_MISSING);
     else if (manifest.needsSetup) {
-      agent.warn(`${LEFT_OUT} ${agent.record.setupDue ? SETUP_IS_DUE : SETUP_IS_NOT_DUE}`);
+      agent.warn(`${LEFT_OUT} ${await whatInstalls(host, agent)}`);
     }
   }
   await moveOut(agent, archive);
   await archive.remove(project);
+}
+
+async function whatInstalls(host: ArchiveHost, { record }: Agent): Promise<string> {
+  await host.settings.ready;
+  if (host.settings.commands(record.repo).setup) {
+    return record.setupDue ? SETUP_IS_DUE : SETUP_IS_NOT_DUE;
+  }
+  return mayHideSetup(host) ? SETUP_IS_HIDDEN : NO_SETUP;
 }
 
 async function refill(project: Git, archive: Archive, dropped: Manifest["dropped"]): Promise<void> {
