@@ -233,6 +233,85 @@ worldTest("only an agent's own work shows, however its base changes", plain, asy
   });
 });
 
+worldTest("a base that the remote changes is noticed", plain, async (world, t) => {
+  const owner = await world.owner();
+  const DROPPED = "Commits that are not the agent's own, and no longer in the base";
+  async function working(repo, base) {
+    const agent = await owner.call("agent.new", { repo, base });
+    world.commit(agent.worktree, { mine: "mine\n" }, "Mine");
+    return agent;
+  }
+  const warnings = async (id) =>
+    (await owner.call("agent.list", {})).find((agent) => agent.id === id).warnings.join("\n");
+  const check = (id) => marksOf(owner, id, { remote: true, only: true });
+  async function shown(command, args) {
+    const reply = owner.request(command, args);
+    const sheet = await owner.nextSheet();
+    await owner.answer(null);
+    await reply;
+    return facts(sheet);
+  }
+
+  for (const left of ["a stale copy", "a local branch"]) {
+    await t.step(`squashed and deleted, with ${left} left`, async () => {
+      const { repo, bare, theirs } = cloned(world, left.replaceAll(" ", "-"));
+      const feature = theirs("feat", "f");
+      world.git(repo, "fetch", "--quiet");
+      if (left === "a local branch") world.git(repo, "branch", "--quiet", "feat", "origin/feat");
+      const { id, worktree } = await working(
+        repo,
+        left === "a stale copy" ? "origin/feat" : "feat",
+      );
+      commitElsewhere(world, bare, { branch: "main", files: { f: "f\n", n: "" } });
+      world.git(bare, "branch", "--delete", "--force", "feat");
+      if (left === "a local branch") world.git(repo, "fetch", "--quiet", "--prune");
+      assert.partialDeepStrictEqual(await check(id), { newBase: "main", behind: 1, files: 1 });
+      assert.match(
+        await warnings(id),
+        /^The base \S*feat was deleted or renamed.* main in its place.$/,
+      );
+      assert.deepEqual(await owner.call("ship.update", { id }), { changed: true, newBase: "main" });
+      assert.ok(existsSync(`${worktree}/n`));
+      assert.equal((await owner.call("agent.pr", { id })).base, "main");
+
+      world.git(bare, "branch", "feat", feature);
+      assert.deepEqual([(await check(id)).newBase, await warnings(id)], [undefined, ""]);
+    });
+  }
+
+  await t.step("renamed, while a branch that was never pushed stays a base", async () => {
+    const { repo, bare, theirs } = cloned(world, "trunk");
+    world.git(repo, "branch", "private");
+    const [{ id, worktree }, other] = [await working(repo), await working(repo, "private")];
+    theirs("main", "a");
+    world.git(bare, "branch", "--move", "main", "trunk");
+    assert.equal((await owner.call("ship.update", { id })).newBase, "origin/trunk");
+    assert.ok(existsSync(`${worktree}/a`));
+    assert.match(await warnings(id), /origin\/trunk in its place/);
+    assert.equal((await owner.call("agent.pr", { id })).base, "trunk");
+    assert.deepEqual(await owner.call("ship.update", { id: other.id }), { changed: false });
+  });
+
+  await t.step("a commit that was forced away is named, until it is dropped", async () => {
+    world.commit(world.repo, { secret: "secret\n" }, "Secret");
+    const { repo, bare, theirs } = cloned(world, "forced");
+    const { id, worktree } = await working(repo);
+    world.git(bare, "update-ref", "refs/heads/main", "main~");
+    theirs("main", "a");
+    const push = await shown("ship.push", { id, title: "Mine", body: "" });
+    assert.match(`${push[DROPPED]}, ${push.Commits}`, /^\w+ Secret, \w+ Mine$/);
+    await owner.call("ship.update", { id });
+    assert.match(await warnings(id), /no longer in its base: \w+\. .*your own main too/);
+
+    world.git(repo, "reset", "--quiet", "--hard", "origin/main");
+    assert.match((await shown("ship.merge", { id }))[DROPPED], /^\w+ Secret$/);
+    const editor = "sequence.editor=sed -i.old /Secret/d";
+    world.git(worktree, "-c", editor, "rebase", "--quiet", "-i", "origin/main");
+    await marksOf(owner, id, { only: true });
+    assert.deepEqual([await warnings(id), existsSync(`${worktree}/secret`)], ["", false]);
+  });
+});
+
 worldTest("a pull request goes into a branch that exists, and is its own", plain, async (world) => {
   const { bare, open, pullRequests } = startGitHub(world);
   commitElsewhere(world, bare, { branch: "feature", from: "main", files: { a: "" } });

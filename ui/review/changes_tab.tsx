@@ -44,7 +44,9 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
       <Empty
         art={<Blob agent={agent} size={64} />}
         title={agent.marks?.merged ? "Everything is merged" : "No changes yet"}
-        text={`Whatever differs from ${visible(agent.base)} shows here as it is written.`}
+        text={`Whatever differs from ${
+          visible(agent.marks?.newBase ?? agent.base)
+        } shows here as it is written.`}
       >
         <button type="button" class="button" onClick={() => showAgent(agent.id, "claude")}>
           Give the agent a task
@@ -54,7 +56,7 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
   }
   return (
     <>
-      <Toolbar review={review} base={agent.base} />
+      <Toolbar review={review} base={agent.marks?.newBase ?? agent.base} />
       <div class="review">
         <FileList nav={nav} />
         {review.rows.value.length > 0

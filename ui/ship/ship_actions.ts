@@ -13,7 +13,7 @@ type Step = "commit" | "push" | "update" | "merge" | "resolve" | "checks" | "arc
 
 export function shipSteps(agent: AgentState): Record<Step, ButtonAction> {
   const { id, marks } = agent;
-  const base = visible(agent.base);
+  const base = visible(marks?.newBase ?? agent.base);
   const step = (word: string, work: () => Promise<string>) => () =>
     attempt(whileBusy(id, word, async () => note(await work())));
   const hasPullRequest = openPullRequest(marks) !== null;
@@ -40,8 +40,9 @@ export function shipSteps(agent: AgentState): Record<Step, ButtonAction> {
       short: "Update",
       icon: "behind",
       run: step("Updating…", async () => {
-        const { changed } = await call("ship.update", { id });
-        return changed ? `Merged ${base} into the branch.` : `The branch has all of ${base}.`;
+        const { changed, newBase } = await call("ship.update", { id });
+        const from = newBase ? visible(newBase) : visible(agent.base);
+        return changed ? `Merged ${from} into the branch.` : `The branch has all of ${from}.`;
       }),
     },
     merge: {

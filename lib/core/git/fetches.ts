@@ -3,6 +3,7 @@ import { RefName } from "../../base/text/checked.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import { isRefusal } from "../refusals.ts";
 import { type Git, REMOTE_CAUSES } from "./git.ts";
+import { noteGone } from "./gone.ts";
 import { commitOf, fetchBranch, remoteHead } from "./repository.ts";
 
 /** How long a remote may take to answer, and then to send, where an older copy would do. */
@@ -34,8 +35,10 @@ export class Fetches {
   ): Promise<string | null> {
     const ref = `refs/remotes/${remote}/${branch}`;
     const [copy, listing] = await Promise.all([commitOf(this.git, ref), this.#listing(remote)]);
-    const gone = () => {
-      if (copy) this.warnings.add(goneWarning(remote, branch));
+    const gone = async () => {
+      if (!copy) return null;
+      this.warnings.add(goneWarning(remote, branch));
+      await noteGone(this.git, { remote, branch, commit: copy });
       return copy;
     };
     try {

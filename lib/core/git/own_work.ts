@@ -17,7 +17,13 @@ const MADE_HERE =
  */
 export async function formerBase(
   git: Git,
-  { head, refs, known }: { head: string; refs: string[]; known: string[] },
+  { head, refs, known, earlier = [] }: {
+    head: string;
+    refs: string[];
+    known: string[];
+    /** Past values that the reflogs do not list. */
+    earlier?: string[];
+  },
 ): Promise<string[]> {
   if (refs.length === 0 || known.includes(head)) return [];
   const most = `--max-count=${MAX_LOG_ENTRIES}`;
@@ -28,7 +34,7 @@ export async function formerBase(
       ["rev-list", "--ignore-missing", ...flags, head, "--stdin"],
       others.map((commit) => `^${commit}\n`).join(""),
     );
-  const tips = await lines(["rev-list", "--walk-reflogs", most, ...refs, "--"]);
+  const tips = [...await lines(["rev-list", "--walk-reflogs", most, ...refs, "--"]), ...earlier];
   if (tips.every((tip) => known.includes(tip))) return [];
   const [oldestFirst, neverThere] = await Promise.all([
     beyond(known, "--topo-order", "--reverse", "--parents"),

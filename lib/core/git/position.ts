@@ -1,6 +1,7 @@
 /** Where a branch stands against its base. */
 import { refusal } from "../refusals.ts";
 import type { Git } from "./git.ts";
+import { goneAt } from "./gone.ts";
 import { formerBase } from "./own_work.ts";
 import { remotesOf, splitRemote } from "./remote.ts";
 import { commitOf, currentBranch, defaultBranch, remoteOfBase } from "./repository.ts";
@@ -31,6 +32,10 @@ export interface Position {
   localBase: string | null;
   /** The base's commits: the owner's and the remote's, as either may be ahead. */
   tips: string[];
+  /** The default branch's name, if that has taken the place of a base that is gone. */
+  newBase: string | null;
+  /** The tips, and the default branch's where that is not its own work either. */
+  present: string[];
   /** The tips, and more commits that are not its own work. What these do not reach, is. */
   others: string[];
 }
@@ -41,9 +46,13 @@ export interface Commits {
   moreCommits: number;
 }
 
-type BaseNow = Pick<Position, "base" | "baseRemote" | "localBase" | "tips"> & { refs: string[] };
+type BaseNow = Pick<Position, "base" | "baseRemote" | "localBase" | "tips"> & {
+  refs: string[];
+  /** Whether its remote has lost it, though a copy is left here. */
+  isGone: boolean;
+};
 
-/** A base that has been deleted gives way to the default branch. */
+/** A base that has been deleted, here or on its remote, gives way to the default branch. */
 export async function positionOf(git: Git, began: Beginning): Promise<Position> {
   const [head, branch, named, start, fallback] = await Promise.all([
     commitOf(git, "HEAD"),
@@ -56,26 +65,43 @@ export async function positionOf(git: Git, began: Beginning): Promise<Position> 
   const remotes = await remotesOf(git, branch);
   const isDefault = fallback.branch === named.base && named.baseRemote === (remotes?.base ?? null);
   const main = isDefault ? named : await baseNow(git, fallback.name);
-  const { refs, ...base } = named.tips.length > 0 ? named : main;
+  const isReplaced = !isDefault && (named.isGone || named.tips.length === 0);
+  const { refs: _, isGone: __, ...base } = isReplaced ? main : named;
+  const refs = [...named.refs, ...isReplaced ? main.refs : []];
   if (base.tips.length === 0) throw refusal("no-base");
-  const known = new Set([...base.tips, ...start ? [start] : []]);
+  const present = [...base.tips];
+  const known = new Set([...base.tips, ...named.tips, ...start ? [start] : []]);
   // Of a branch that was there before, nothing shows which commits were made for it.
   if (began.madeBranch !== null && branch !== base.base) {
     // A base is often squashed into the default branch, and what was built on it is moved there.
-    if (!fallback.isGuess && branch !== main.base) main.tips.forEach((tip) => known.add(tip));
+    if (!fallback.isGuess && branch !== main.base) present.push(...main.tips);
+    for (const tip of present) known.add(tip);
     for (const commit of await formerBase(git, { head, refs, known: [...known] })) {
       known.add(commit);
     }
   }
-  return { ...base, head, branch, remote: remotes?.push ?? null, others: [...known] };
+  return {
+    ...base,
+    head,
+    branch,
+    remote: remotes?.push ?? null,
+    newBase: isReplaced ? fallback.name : null,
+    present,
+    others: [...known],
+  };
 }
 
-async function baseNow(git: Git, name: string): Promise<BaseNow> {
+export async function baseNow(git: Git, name: string): Promise<BaseNow> {
   const split = splitRemote(git, name.replace(/^refs\/(heads|remotes)\//, ""));
   const base = split.branch;
   const baseRemote = split.remote ?? await remoteOfBase(git, base);
   const both = [`refs/heads/${base}`, ...baseRemote ? [`refs/remotes/${baseRemote}/${base}`] : []];
-  const commits = await Promise.all(both.map((ref) => commitOf(git, ref)));
+  const [lastSeen, commits] = await Promise.all([
+    baseRemote && goneAt(git, baseRemote, base),
+    Promise.all(both.map((ref) => commitOf(git, ref))),
+  ]);
+  // A copy that has moved since was fetched or pushed, so the branch is back.
+  const isGone = Boolean(lastSeen) && (commits[1] ?? lastSeen) === lastSeen;
   const refs = both.filter((_, index) => commits[index]);
   const found = refs.length > 0 ? commits : [await commitOf(git, name)];
   const tips = [...new Set(found.flatMap((commit) => commit || []))];
@@ -85,6 +111,7 @@ async function baseNow(git: Git, name: string): Promise<BaseNow> {
     localBase: commits[0],
     tips,
     refs,
+    isGone,
   };
 }
 

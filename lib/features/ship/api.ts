@@ -9,6 +9,8 @@ export interface Marks {
   removed: number;
   /** How many files differ from the last commit. */
   uncommitted: number;
+  /** The default branch, once it has taken the place of a base that is gone. */
+  newBase?: string;
   /** Commits, against the base. */
   ahead: number;
   behind: number;

@@ -72,7 +72,13 @@ export function shipFeature(host: ShipHost) {
       "update a branch",
       anAgent,
       ({ id }, { asker }) =>
-        step(id, async (agent) => ({ changed: await updateFromBase(host, agent, asker) })),
+        step(id, async (agent) => {
+          try {
+            return await updateFromBase(host, agent, asker);
+          } finally {
+            await marks.tellOfBase(agent);
+          }
+        }),
     ),
     /** Merges the branch into the local base branch, after a sheet. */
     "ship.merge": owners(

@@ -3,18 +3,20 @@ import type { Agent } from "../../core/agents/agent.ts";
 import { askAboutPrograms, withPrograms } from "../../core/agents/allow_programs.ts";
 import { arrivalByMerge, mustAsk } from "../../core/agents/arrival.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
+import { withDropped } from "../../core/git/dropped.ts";
 import type { GitOptions } from "../../core/git/git.ts";
 import { advanceBranch, mergedCommit, requireAtRest } from "../../core/git/merge.ts";
 import { repositoriesLeftOut } from "../../core/git/other_repositories.ts";
 import { listCommits } from "../../core/git/position.ts";
-import { commitOf, fetchBranch } from "../../core/git/repository.ts";
+import { renewBase } from "../../core/git/renew_base.ts";
+import { commitOf } from "../../core/git/repository.ts";
 import { inScratch } from "../../core/git/scratch.ts";
 import { adoptStaged, stageAside } from "../../core/git/staging.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import type { ShipHost } from "./host.ts";
 import { programsFor } from "./programs.ts";
 import { commitQuestion, mergeQuestion, updateQuestion } from "./questions.ts";
-import { isRefusal, refusal, REFUSALS } from "./refusals.ts";
+import { refusal, REFUSALS } from "./refusals.ts";
 
 /** Hooks may run a project's whole test suite. */
 export const WITH_HOOKS: GitOptions = { asUser: true, timeoutMs: 30 * 60_000 };
@@ -57,17 +59,15 @@ export async function commitAll(
 }
 
 /** A merge rather than a rebase, so that a branch which was pushed never needs forcing. */
-export async function updateFromBase(host: ShipHost, agent: Agent, asker: Asker): Promise<boolean> {
+export async function updateFromBase(
+  host: ShipHost,
+  agent: Agent,
+  asker: Asker,
+): Promise<{ changed: boolean; newBase?: string }> {
   await withPrograms(host, await host.projects.worktreeOf(agent), asker);
-  const before = await host.projects.onBranch(agent);
-  if (before.baseRemote) {
-    await fetchBranch(before.git, { remote: before.baseRemote, branch: before.base }).catch(
-      (error) => {
-        if (!isRefusal(error, "no-such-branch")) throw error;
-      },
-    );
-  }
-  const { git, branch, base, head, tips } = await host.projects.onBranch(agent);
+  await renewBase((await host.projects.onBranch(agent)).git, agent.record.base);
+  const { git, branch, base, head, tips, newBase } = await host.projects.onBranch(agent);
+  const source = newBase ? { newBase } : {};
   const incoming = (await git.text(["merge-base", "--independent", ...tips])).split("\n");
   const merge = { branch, message: `Merge ${base} into ${branch}`, scratch: host.home.scratch };
   async function merged(isPreview: boolean): Promise<string> {
@@ -78,7 +78,7 @@ export async function updateFromBase(host: ShipHost, agent: Agent, asker: Asker)
     return ours;
   }
   const preview = await merged(true);
-  if (preview === head) return false;
+  if (preview === head) return { changed: false, ...source };
   // A running CLI loads changed settings at once, and git a filter's changed script.
   if (agent.record.repoSettings || git.programs?.isAllowed) {
     const arrival = await arrivalByMerge(host, agent, { git, from: head, to: preview, incoming });
@@ -91,11 +91,12 @@ export async function updateFromBase(host: ShipHost, agent: Agent, asker: Asker)
   }
   const to = await merged(false);
   await advanceBranch(git, { branch, from: head, to, isOwnMerge: !incoming.includes(to) });
-  return true;
+  return { changed: true, ...source };
 }
 
 export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): Promise<void> {
-  const { git, branch, base, head, localBase } = await host.projects.onBranch(agent);
+  const position = await host.projects.onBranch(agent);
+  const { git, branch, base, head, localBase } = position;
   if (!localBase) throw refusal("no-local-base");
   const commits = await listCommits(git, head, [localBase]);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
@@ -120,7 +121,13 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
     uncommittedFiles(git, host.home.scratch),
   ]);
   await host.sheets.ask(
-    mergeQuestion(agent.record, { branch, into: base, commits, uncommitted, arrival }),
+    mergeQuestion(agent.record, {
+      branch,
+      into: base,
+      ...await withDropped(git, position, commits, [localBase]),
+      uncommitted,
+      arrival,
+    }),
     asker,
   );
 

@@ -3,9 +3,12 @@ import { RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { failedWarning } from "../../core/git/fetches.ts";
 import { GitHub, type PullRequest } from "../../core/git/github.ts";
+import { positionOf } from "../../core/git/position.ts";
 import { tracksEveryBranch } from "../../core/git/remote.ts";
+import { renewBase } from "../../core/git/renew_base.ts";
 import { fetchBranch } from "../../core/git/repository.ts";
 import type { Marks } from "./api.ts";
+import { droppedWarning, goneWarning } from "./base_warnings.ts";
 import type { ShipHost } from "./host.ts";
 import { conflict, type Survey, survey } from "./marks.ts";
 import { isRefusal } from "./refusals.ts";
@@ -13,6 +16,7 @@ import { isRefusal } from "./refusals.ts";
 const REST_MS = 500;
 const FETCH_TIMEOUT_MS = 20_000;
 
+type Subject = "fetch" | "gone" | "dropped";
 type Sources = Pick<ShipHost, "agents" | "projects" | "changes" | "home" | "clock">;
 
 /** Every agent's marks. They are renewed when asked for, one scan at a time, and never by a timer. */
@@ -20,8 +24,8 @@ export class MarkKeeper {
   #surveys = new WeakMap<Agent, Survey>();
   #conflicts = new WeakMap<Agent, Set<Agent>>();
   #pullRequests = new WeakMap<Agent, (PullRequest & { commit: string }) | null>();
-  /** The warning about each agent's last fetch, if that failed. */
-  #warnings = new WeakMap<Agent, string>();
+  /** What each agent's owner was last told on each subject, while it is still so. */
+  #warnings = new WeakMap<Agent, Partial<Record<Subject, string | null>>>();
   #due = new Set<Agent>();
   #scans: Coalesced;
 
@@ -56,9 +60,31 @@ export class MarkKeeper {
     for (const agent of agents) {
       if (!this.#surveyOf(agent)) continue;
       await this.#fetch(agent, fetched).catch(() => {});
+      await this.tellOfBase(agent);
       await this.askGitHub(agent).catch(() => {});
     }
     await this.refresh(agents);
+  }
+
+  /** Warns of a base that is gone, and of commits that it has lost. Never throws. */
+  tellOfBase(agent: Agent): Promise<void> {
+    return this.#tellOfBase(agent).catch(() => {});
+  }
+
+  async #tellOfBase(agent: Agent): Promise<void> {
+    const git = await this.host.projects.worktreeOf(agent);
+    const position = await positionOf(git, agent.record);
+    const gone = goneWarning(agent.record.base, position);
+    // There is nothing to mend, so once is enough.
+    if (gone !== this.#warnings.get(agent)?.gone) this.#tell(agent, "gone", gone);
+    this.#tell(agent, "dropped", await droppedWarning(git, position));
+  }
+
+  #tell(agent: Agent, subject: Subject, warning: string | null): void {
+    const told = this.#warnings.get(agent) ?? {};
+    if (told[subject] && told[subject] !== warning) agent.clearWarnings(told[subject]);
+    this.#warnings.set(agent, { ...told, [subject]: warning });
+    if (warning) agent.warn(warning);
   }
 
   async askGitHub(agent: Agent): Promise<PullRequest | null> {
@@ -79,29 +105,29 @@ export class MarkKeeper {
   async #fetch(agent: Agent, fetched: Map<string, Promise<string | null>>): Promise<void> {
     const { position } = this.#surveyOf(agent)!;
     const git = await this.host.projects.of(agent);
-    const fetch = (remote: string, branch: string) => {
-      const key = [agent.record.repo, remote, branch].join("\0");
-      const outcome = fetched.get(key) ??
-        fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS }).then(
-          () => null,
-          (error) =>
-            isRefusal(error, "no-such-branch") ? null : failedWarning(remote, branch, error),
-        );
+    const once = (what: string[], [remote, branch]: string[], job: () => Promise<void>) => {
+      const key = [agent.record.repo, ...what].join("\0");
+      const outcome = fetched.get(key) ?? job().then(
+        () => null,
+        (error) => isRefusal(error, "no-such-branch") ? null : failedWarning(remote, branch, error),
+      );
       fetched.set(key, outcome);
       return outcome;
     };
     const { baseRemote, base, remote, branch } = position;
-    let warning = baseRemote && await fetch(baseRemote, base);
+    const named = agent.record.base;
+    let warning = baseRemote &&
+      await once([named], [baseRemote, base], () => renewBase(git, named, FETCH_TIMEOUT_MS));
     // The agent may have pushed by itself.
     if (remote && branch && !tracksEveryBranch(git, remote)) {
-      warning ||= await fetch(remote, branch);
+      const own = [remote, branch];
+      warning ||= await once(
+        own,
+        own,
+        () => fetchBranch(git, { remote, branch, timeoutMs: FETCH_TIMEOUT_MS }),
+      );
     }
-
-    const last = this.#warnings.get(agent);
-    if (last && last !== warning) agent.clearWarnings(last);
-    if (!warning) return void this.#warnings.delete(agent);
-    this.#warnings.set(agent, warning);
-    agent.warn(warning);
+    this.#tell(agent, "fetch", warning);
   }
 
   async #scan(): Promise<void> {
@@ -122,6 +148,7 @@ export class MarkKeeper {
     const git = await this.host.projects.worktreeOf(agent);
     const found = await survey(git, agent.record, this.host.home.scratch);
     this.#surveys.set(agent, found);
+    if (this.#warnings.get(agent)?.dropped) await this.tellOfBase(agent);
     const { record } = agent;
     // The agent may have switched to a branch of its own naming.
     const branch = RefName.safeParse(found.position.branch).data ?? record.branch;

@@ -48,6 +48,7 @@ export async function survey(git: Git, record: AgentRecord, scratch: string): Pr
       behind,
       unpushed,
       ...outcome,
+      ...(position.newBase ? { newBase: position.newBase } : {}),
     };
     return { marks, position, paths: new Set(paths), uncommitted };
   });

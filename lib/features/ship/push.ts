@@ -3,11 +3,13 @@ import { ObjectId, RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { withoutCredentials } from "../../core/git/address.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
+import { withDropped } from "../../core/git/dropped.ts";
 import { Fetches } from "../../core/git/fetches.ts";
 import { type Git, REMOTE_CAUSES } from "../../core/git/git.ts";
 import { GitHub } from "../../core/git/github.ts";
 import { listCommits } from "../../core/git/position.ts";
 import { remotesOf, tracksEveryBranch } from "../../core/git/remote.ts";
+import { renewBase } from "../../core/git/renew_base.ts";
 import { commitOf, defaultBranch } from "../../core/git/repository.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
 import { failureOf } from "../../protocol/answer.ts";
@@ -16,6 +18,8 @@ import { WITH_HOOKS } from "./local.ts";
 import { type Programs, programsFor } from "./programs.ts";
 import { pushQuestion } from "./questions.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
+
+const BASE_TIMEOUT_MS = 10_000;
 
 /**
  * Pushes the commit that the sheet showed, and opens a draft pull request if there is none.
@@ -26,9 +30,11 @@ export async function pushAndDraft(
   agent: Agent,
   { title, body, asker }: { title: string; body: string; asker: Asker },
 ): Promise<string | null> {
-  const { git, branch, base, head, others, remote, baseRemote } = await host.projects.onBranch(
-    agent,
-  );
+  // The sheet goes by what the base has now. A remote that is away fails the push itself.
+  await renewBase(await host.projects.worktreeOf(agent), agent.record.base, BASE_TIMEOUT_MS)
+    .catch(() => {});
+  const position = await host.projects.onBranch(agent);
+  const { git, branch, base, head, others, remote, baseRemote } = position;
   if (!remote) throw refusal("no-remote");
   const defaultName = (await defaultBranch(await host.projects.of(agent))).branch;
   if (branch === base || branch === defaultName) throw refusal("push-base");
@@ -39,7 +45,8 @@ export async function pushAndDraft(
   const into = isBaseThere ? base : defaultName;
   // The owner's own unpushed commits on the base leave with the branch, so they are listed too.
   const theirBase = await commitOf(git, `refs/remotes/${theirs}/${into}`);
-  const commits = await listCommits(git, head, theirBase ? [theirBase] : others);
+  const without = theirBase ? [theirBase] : others;
+  const commits = await listCommits(git, head, without);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
 
   const [destination, uncommitted, github] = await Promise.all([
@@ -57,7 +64,7 @@ export async function pushAndDraft(
       commit: head,
       title,
       draftIn: wantsDraft ? `${github.slug}, branch ${into}` : null,
-      commits,
+      ...await withDropped(git, position, commits, without),
       uncommitted,
       programs: destination.programs,
     }),

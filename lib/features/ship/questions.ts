@@ -4,6 +4,8 @@ import { block, changedFiles, commitList, type Fact, line, list } from "../../co
 import type { Named, Question } from "../../core/sheets/sheets.ts";
 import type { Programs } from "./programs.ts";
 
+const DROPPED = "Commits that are not the agent's own, and no longer in the base";
+
 function programs({ names, skipped, shown, notShown }: Programs): Fact[] {
   const changed = [
     ...shown.map(({ path }) => path),
@@ -66,6 +68,7 @@ export function mergeQuestion(
     branch: string;
     into: string;
     commits: Commits;
+    dropped: Commits;
     uncommitted: string[];
     arrival: Arrival;
   },
@@ -82,6 +85,7 @@ export function mergeQuestion(
     facts: [
       line("Branch", merge.branch),
       line("Into", merge.into),
+      ...commitList(merge.dropped, DROPPED),
       ...commitList(merge.commits),
       ...list("Not committed, so left out", merge.uncommitted),
       ...arrivalFacts(merge.arrival),
@@ -100,6 +104,7 @@ export function pushQuestion(agent: Named, push: {
   /** Where a draft pull request would be opened. */
   draftIn: string | null;
   commits: Commits;
+  dropped: Commits;
   uncommitted: string[];
   programs: Programs;
 }): Question {
@@ -115,6 +120,7 @@ export function pushQuestion(agent: Named, push: {
       line("Commit", push.commit),
       line("Title", push.title),
       ...(push.draftIn ? [line("Pull request into", push.draftIn)] : []),
+      ...commitList(push.dropped, DROPPED),
       ...commitList(push.commits),
       ...list("Not committed, so left out", push.uncommitted),
       ...programs(push.programs),

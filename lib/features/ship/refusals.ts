@@ -11,7 +11,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "The commit failed, most likely in a hook. Run `git commit` in the Shell tab to see why.",
   ),
   "nothing-to-ship": failed("The branch has no commit that its base lacks. Commit first."),
-  "no-local-base": failed("The base is not a local branch, so there is nothing to merge into."),
+  "no-local-base": failed(
+    "The base is not a local branch, so there is nothing to merge into. If the remote has it, run `git switch` with its name in your checkout first.",
+  ),
   "push-base": refused(
     "Pond does not push a base or default branch. Switch to a branch of its own.",
   ),
