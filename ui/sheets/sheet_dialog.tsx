@@ -89,7 +89,7 @@ function Fact({ label, text, form }: Sheet["facts"][number]): JSX.Element {
   }
   const shown = visible(text);
   return (
-    <div class={`fact ${form}`}>
+    <div class={form === "line" ? "fact line" : "fact"}>
       <dt>{label}</dt>
       <dd>
         {form === "diff"
