@@ -7,6 +7,7 @@ import { othersCommits } from "../lib/core/git/provenance.ts";
 import { reviewCommit } from "../lib/core/worktrees/steering/commits.ts";
 import { reviewWorktree } from "../lib/core/worktrees/steering/worktree.ts";
 import { addRemote, commitElsewhere } from "./support/github.ts";
+import { startKeyring } from "./support/keyring.ts";
 import { facts, granted, ownedAgent, plain } from "./support/work.ts";
 import { PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
 
@@ -335,5 +336,48 @@ worldTest(
     world.git(repo, "fetch", "--quiet");
     world.git(repo, "cherry-pick", picked);
     assert.equal((await others())[0], "other@example.invalid: Elsewhere");
+  },
+);
+
+worldTest(
+  "setup asks once about others' commits, but not for a plain new agent",
+  { ...plain, linuxOnly: "it needs a keyring of its own" },
+  async (world) => {
+    await startKeyring(world);
+    const { repo } = world;
+    const script = (name) => ({ "setup.sh": `touch ${quote(`${world.home}/${name}`)}\n` });
+    const ran = (name) => existsSync(`${world.home}/${name}`);
+    const bare = addRemote(world);
+    commitElsewhere(world, bare, { files: script("daily") });
+    const owner = await world.owner();
+    await owner.call("settings.command", { repo, kind: "setup", command: "sh setup.sh" });
+    const { id } = await owner.call("agent.new", { repo });
+    const again = async () => {
+      await owner.call("agent.stop", { id });
+      await owner.call("agent.resume", { id, setup: true });
+      await owner.status(id, "idle");
+    };
+    await owner.status(id, "idle");
+    await again();
+    assert.ok(ran("daily"));
+
+    commitElsewhere(world, bare, { files: script("updated") });
+    await owner.call("ship.update", { id });
+    const [, sheet] = await Promise.all([again(), owner.answer("without")]);
+    assert.equal(facts(sheet)["Setup runs"], "sh setup.sh");
+    assert.ok(!ran("updated"));
+    await Promise.all([again(), owner.answer("with")]);
+    await again();
+    assert.ok(ran("updated"));
+
+    const theirs = `${world.folder}/theirs`;
+    world.git(world.folder, "clone", "--quiet", bare, theirs);
+    world.commit(theirs, script("branch"));
+    world.git(theirs, "push", "--quiet", "origin", "HEAD:refs/heads/feat");
+    await world.json(["daemon", "stop"]);
+    const args = ["new", "--branch", "feat", "--no-repo-settings"];
+    assert.match((await world.failure(args)).message, /--no-setup/);
+    await world.status((await world.json([...args, "--no-setup"])).id, "idle");
+    assert.ok(!ran("branch"));
   },
 );

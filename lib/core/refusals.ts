@@ -100,6 +100,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "foreign-worktree": refused(
     "The agent's folder is not a worktree of its project. Run `git worktree repair` in the repository.",
   ),
+  "setup-on-others": refused(
+    "The setup command would run on commits that were not made here, and no window can open to show them. Run `pond new` or `pond resume` with --no-setup to start without it.",
+  ),
   "repo-settings": refused(
     "Run `pond new` or `pond resume` with --no-repo-settings to start without them.",
   ),

@@ -35,6 +35,7 @@ export const newAgent: Subcommand<Commands> = {
     "--branch": { value: "NAME", about: "Work on this existing branch" },
     "--pr": { value: "NUMBER", about: "Work on this pull request" },
     "--adopt": { value: "DIR", about: "Work in this existing worktree" },
+    "--no-setup": { about: "Skip the project's setup command" },
     ...NO_REPO_SETTINGS,
   },
   operands: [0, Infinity],
@@ -49,6 +50,7 @@ export const newAgent: Subcommand<Commands> = {
       title: value("--title"),
       base: value("--base"),
       prompt: await textOf(operands),
+      setup: invocation.has("--no-setup") ? false as const : undefined,
       repoSettings: repoSettings(invocation),
     };
     const agent = await (await connect()).call("agent.new", request);

@@ -52,6 +52,16 @@ async function knownCommits(
   return { accepted, all: [base.commit, ...accepted, ...await pastTips(git, base.name)] };
 }
 
+/** The commits of others that a worktree's `head` has, beyond the known ones and `trusted`. */
+export async function othersAtStart(
+  host: Host,
+  agent: Agent,
+  { git, base, head, trusted }: { git: Git; base: Base; head: string; trusted: string[] },
+): Promise<Others | null> {
+  const { all } = await knownCommits(host, agent, { git, base });
+  return othersCommits(git, [head], await newestAmong(git, [head], [...all, ...trusted]));
+}
+
 /** What a worktree holds beyond the default branch. */
 export async function arrivalAtStart(
   host: Host,

@@ -28,6 +28,7 @@ export interface Creation extends Source {
   prompt?: string;
   size?: Size;
   repoSettings?: boolean;
+  setup?: false;
   asker: Asker;
   /** Starts it on someone else's code, which must have been fetched. */
   foreignCommit?: string;

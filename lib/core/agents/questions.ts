@@ -1,6 +1,7 @@
 /** The questions about agents and their work. Outside text goes only into `facts`. */
 import type { Whereabouts } from "../callers/whereabouts.ts";
-import { block, line, list } from "../sheets/facts.ts";
+import type { Others } from "../git/provenance.ts";
+import { block, commitList, line, list } from "../sheets/facts.ts";
 import type { Named, Question } from "../sheets/sheets.ts";
 import type { Source } from "../worktrees/sources.ts";
 import type { AgentCli } from "./agent_cli.ts";
@@ -65,9 +66,34 @@ export function newAgentQuestion(
   };
 }
 
+/** A setup command that is about to run, and the commits of others that could steer it. */
+export interface SetupOnOthers {
+  command: string;
+  others: Others;
+}
+
+export function setupQuestion(agent: Named, { command, others }: SetupOnOthers): Question {
+  return {
+    agent: agent.id,
+    title: "Run setup on others' code?",
+    body:
+      "The project's setup command is about to run, and this tree has commits that were not made here. Those can change what it does.",
+    facts: [
+      line("Agent", agent.title),
+      block("Setup runs", command),
+      ...commitList(others, "Commits not made here"),
+    ],
+    grants: [
+      { id: "without", label: "Start without setup" },
+      { id: "with", label: "Run setup" },
+    ],
+    denyLabel: "Don't start",
+  };
+}
+
 export function repoSettingsQuestion(
   agent: Named,
-  arrival: Arrival & { branch: string },
+  { setup, ...arrival }: Arrival & { branch: string; setup: SetupOnOthers | null },
   cli: AgentCli,
 ): Question {
   const why = arrival.changes
@@ -79,10 +105,18 @@ export function repoSettingsQuestion(
       ? "Use this tree's changed settings?"
       : "Run the project's commands on others' code?",
     body:
-      `${why} Without the repository's settings, ${cli.name} loads only your own: none of the repository's hooks, MCP servers, skills or ${cli.steering.instructions}.`,
+      `${why} Without the repository's settings, ${cli.name} loads only your own: none of the repository's hooks, MCP servers, skills or ${cli.steering.instructions}.${
+        setup
+          ? " The setup command would run on others' commits too, and is left out with them."
+          : ""
+      }`,
     facts: [
       line("Agent", agent.title),
       line("Compared with", arrival.branch),
+      ...(setup ? [block("Setup runs", setup.command)] : []),
+      ...(setup && !(arrival.others && arrival.commands.length > 0)
+        ? commitList(setup.others, "Commits not made here")
+        : []),
       ...arrivalFacts(arrival),
     ],
     grants: [

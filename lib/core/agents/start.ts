@@ -15,7 +15,7 @@ import type { LifecycleHost } from "./host.ts";
 import { launch, type Ready } from "./launch.ts";
 import { openCommand } from "./project_commands.ts";
 import { readySubfolder, readyWorktree } from "./ready_worktree.ts";
-import { mayUseRepoSettings } from "./repo_settings.ts";
+import { mayRunAtStart } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
 
 const SETUP_HIDDEN =
@@ -133,15 +133,25 @@ async function prepare(
   const installed = { ...found, ...await fromCheckout(host, agent, { project, worktree }) };
 
   if (repoSettings !== undefined) agent.save({ repoSettings: repoSettings ? 1 : 0 });
-  if (!agent.record.repoSettings) return [installed, false];
   // Only a worktree that this very request made is known to hold nothing but its commit.
   if (made && !agent.record.adopted && await commitOf(worktree, "HEAD") === defaultBase.commit) {
-    return [installed, true];
+    return [installed, Boolean(agent.record.repoSettings)];
   }
-  return [
-    installed,
-    await mayUseRepoSettings(host, { agent, project, worktree, defaultBase, asker: options.asker }),
-  ];
+  const may = await mayRunAtStart(host, {
+    agent,
+    project,
+    worktree,
+    defaultBase,
+    isNew: Boolean(made),
+    asker: options.asker,
+  });
+  if (!may.setup) {
+    agent.save({ setupDue: 0 });
+    agent.warn(
+      "Setup was left out. Once you have read the changes, choose Restart agent with setup.",
+    );
+  }
+  return [installed, may.repoSettings];
 }
 
 /** Whether there are sealed settings that a locked keyring or a newer Pond keeps shut. */

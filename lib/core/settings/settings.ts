@@ -124,6 +124,15 @@ export class Settings {
     return this.#addTo(`accepted-commits:${repo}`, commits);
   }
 
+  /** The commits on which a project's setup command may run. This vouches for no setting in them. */
+  setupCommits(repo: string): string[] {
+    return this.#list(`setup-commits:${repo}`);
+  }
+
+  acceptForSetup(repo: string, commits: string[]): Promise<void> {
+    return this.#addTo(`setup-commits:${repo}`, commits);
+  }
+
   /** Whether git may run the programs with that digest, in the repository with that git folder. */
   async allowsPrograms(common: string, digest: string): Promise<boolean> {
     await this.ready;
@@ -140,7 +149,7 @@ export class Settings {
 
   /** A feature forgets its own settings in the `projectRemoved` hook. */
   async forgetProject(repo: string): Promise<void> {
-    for (const name of ["permission-mode", "setup", "run", "accepted-commits"]) {
+    for (const name of ["permission-mode", "setup", "run", "accepted-commits", "setup-commits"]) {
       await this.set(`${name}:${repo}`, undefined);
     }
   }

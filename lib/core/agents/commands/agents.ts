@@ -46,6 +46,7 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         branch: checked.RefName.optional(),
         pullRequest: z.int().min(1).optional(),
         adopt: checked.Path.optional(),
+        setup: z.literal(false).optional(),
         ...start,
       }),
       question: (asking, args) => newAgentQuestion(asking, args, cli),
