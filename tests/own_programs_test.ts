@@ -128,3 +128,83 @@ worldTest(
     assert.equal(existsSync(ran), major > 2 || minor >= 54);
   },
 );
+
+worldTest("nothing is shipped in plain text once git-crypt is locked", plain, async (world) => {
+  const { repo } = world;
+  world.env.PATH += ":/opt/homebrew/bin:/usr/local/bin";
+  const key = `${world.folder}/key`;
+  world.git(repo, "crypt", "init");
+  world.git(repo, "crypt", "export-key", key);
+  world.commit(repo, { ".gitattributes": "*.key filter=git-crypt\n", "é.key": "one\n" });
+  addRemote(world);
+  const owner = await world.owner();
+  const { result: { id, worktree: tree } } = await granted(owner, "agent.new", { repo });
+  const commit = { id, message: "Work" };
+  const push = { id, title: "Work", body: "" };
+  world.git(repo, "crypt", "lock");
+  Deno.utimeSync(`${tree}/é.key`, 1, 1);
+  world.write(`${tree}/a.txt`, "a\n");
+  await assert.rejects(granted(owner, "ship.commit", commit), {
+    code: "filter-missing",
+    message: /plain text.*git-crypt unlock/,
+  });
+
+  // The agent's own git stores it, and a later commit hides that.
+  world.commit(tree, { "new.key": "two\n" });
+  const leak = world.git(tree, "rev-parse", "--short=12", "HEAD");
+  world.git(repo, "crypt", "unlock", key);
+  Deno.utimeSync(`${tree}/new.key`, 1, 1);
+  await granted(owner, "ship.commit", commit);
+  const exposed = { code: "plain-text-commit", message: new RegExp(leak) };
+  await assert.rejects(granted(owner, "ship.push", push), exposed);
+  await assert.rejects(granted(owner, "ship.merge", { id }), exposed);
+
+  world.git(tree, "reset", `${leak}^`);
+  await granted(owner, "ship.commit", commit);
+  assert.match(world.git(tree, "cat-file", "blob", "HEAD:new.key"), /^\0GITCRYPT/);
+
+  // What arrives while it is locked is decoded afterwards, and not encrypted twice.
+  world.commit(repo, { "late.key": "three\n" });
+  world.git(repo, "crypt", "lock");
+  await owner.call("ship.update", { id });
+  await granted(owner, "ship.push", push);
+  world.git(repo, "crypt", "unlock", key);
+  await assert.rejects(granted(owner, "ship.commit", commit), { code: "nothing-to-commit" });
+  assert.equal(read(`${tree}/late.key`), "three\n");
+});
+
+worldTest(
+  "a filter that is gone stops a commit, and one never set up is named",
+  plain,
+  async (world) => {
+    const { repo } = world;
+    const inner = `${world.folder}/inner`;
+    world.git(world.folder, "clone", "--quiet", repo, inner);
+    world.git(repo, "-c", "protocol.file.allow=always", "submodule", "add", inner, "sub");
+    world.git(`${repo}/sub`, "config", "filter.other.clean", "cat");
+    world.git(repo, "config", "filter.code.clean", "base64");
+    world.git(repo, "config", "filter.code.smudge", "base64 -d");
+    world.commit(repo, {
+      ".gitattributes": "*.key filter=code\n*.bin filter=big\n",
+      "a.key": "one\n",
+      "old.bin": "version https://git-lfs.github.com/spec/v1\n",
+    });
+    const owner = await world.owner();
+    const { result: { id, worktree: tree, warnings } } = await granted(owner, "agent.new", {
+      repo,
+    });
+    assert.match(warnings.join(), /submodule .?sub.? has a git filter/);
+    const commit = () => granted(owner, "ship.commit", { id, message: "Work" });
+    world.write(`${tree}/new.bin`, "large\n");
+    assert.match(
+      JSON.stringify((await commit()).sheet),
+      /without the git filter[^}]*new\.bin \(big\)/,
+    );
+    world.write(`${tree}/old.bin`, "large\n");
+    await assert.rejects(commit(), { code: "filter-missing" });
+    world.git(tree, "checkout", "old.bin");
+    world.git(repo, "config", "--remove-section", "filter.code");
+    world.write(`${tree}/b.key`, "two\n");
+    await assert.rejects(commit(), { code: "filter-missing", message: /filter, code\./ });
+  },
+);

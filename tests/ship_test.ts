@@ -284,3 +284,30 @@ worldTest(
     });
   },
 );
+
+worldTest(
+  "hooks get what direnv gives the checkout, and a skipped one is named",
+  plain,
+  async (world) => {
+    const { repo } = world;
+    world.env.PATH += ":/opt/homebrew/bin:/usr/local/bin";
+    world.write(".config/direnv/direnv.toml", '[whitelist]\nprefix = ["/"]\n');
+    world.write(`${repo}/bin/tool`, '#!/bin/sh\necho "$TOKEN" >>"$HOME/ran"\n', 0o755);
+    world.commit(repo, { ".envrc": "export TOKEN=mine GIT_DIR=/nowhere; PATH_add bin\n" });
+    addRemote(world);
+    for (const name of ["pre-commit", "pre-push", "commit-msg"]) {
+      world.write(
+        `${repo}/.git/hooks/${name}`,
+        "#!/bin/sh\ntool\n",
+        name === "commit-msg" ? 0o644 : 0o755,
+      );
+    }
+    const { owner, id, tree } = await ownedAgent(world);
+    world.write(`${tree}/a.txt`, "a\n");
+    const shown = facts((await granted(owner, "ship.commit", { id, message: "Add" })).sheet);
+    assert.match(shown["Hooks that will not run"], /^commit-msg: it is not executable/);
+    assert.match(shown["New, changed or gone since you last ran them from Pond"], /bin\/tool/);
+    await granted(owner, "ship.push", { id, title: "Add", body: "" });
+    assert.equal(Deno.readTextFileSync(`${world.home}/ran`), "mine\nmine\n");
+  },
+);

@@ -10,6 +10,7 @@ import type { Asker } from "../sheets/sheets.ts";
 import type { Agent } from "./agent.ts";
 import { askAboutPrograms } from "./allow_programs.ts";
 import type { LifecycleHost } from "./host.ts";
+import { quoted } from "./quoted.ts";
 
 /** Puts the agent's worktree in place with all its files, from whatever state it was left in. */
 export async function readyWorktree(
@@ -40,7 +41,13 @@ export async function readyWorktree(
   }
   if (hasFiles) await applyFilters(worktree);
   else {
-    await fillWorktree(project, worktree, { [AGENT_MARK]: agent.id });
+    for (const path of await fillWorktree(project, worktree, { [AGENT_MARK]: agent.id })) {
+      agent.warn(
+        `The submodule ${
+          quoted(path)
+        } has a git filter of its own, which its copy in the worktree lacks. Its files there are as git stores them, perhaps encrypted, and a commit there is not filtered. Set the filter up in that folder, as with \`git-crypt unlock\`.`,
+      );
+    }
     agent.needSetup();
     if (!agent.record.isForeign) await copyHookFolder(project, worktree);
   }

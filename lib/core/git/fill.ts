@@ -42,9 +42,10 @@ export async function isFilled(git: Git): Promise<boolean> {
 
 /**
  * Checks out a worktree that is not filled, overwriting no file. `marks` go into git's
- * environment, so that the next daemon can end a checkout that outlives this one.
+ * environment, so that the next daemon can end a checkout that outlives this one. Resolves with
+ * the submodules whose files lack a filter that they have in the checkout.
  */
-export async function fillWorktree(project: Git, git: Git, marks: Environment): Promise<void> {
+export async function fillWorktree(project: Git, git: Git, marks: Environment): Promise<string[]> {
   requireFilters(git);
   await shareKeys(git);
   const { own } = await git.folders();
@@ -55,17 +56,19 @@ export async function fillWorktree(project: Git, git: Git, marks: Environment): 
     ? ["checkout-index", "--all", "--index"]
     : ["read-tree", "-m", "-u", "HEAD"];
   await git.text(args, { ...CHECKOUT, config: [parallel], env: marks });
-  await copySubmodules(project.folder, git, MAX_SUBMODULE_DEPTH);
+  const unfiltered = await copySubmodules(project.folder, git, MAX_SUBMODULE_DEPTH);
   await noteFiltered(git);
   await Deno.remove(`${own}/${FILLING}`);
+  return unfiltered;
 }
 
 /**
  * Fills the submodules that the owner's checkout has, from that checkout: it needs no network, and
  * a branch cannot make Pond fetch from an address of its choice. Any other stays empty.
  */
-async function copySubmodules(source: string, git: Git, depth: number): Promise<void> {
-  if (depth === 0 || !existsSync(`${git.folder}/.gitmodules`)) return;
+async function copySubmodules(source: string, git: Git, depth: number): Promise<string[]> {
+  if (depth === 0 || !existsSync(`${git.folder}/.gitmodules`)) return [];
+  const unfiltered: string[] = [];
   const pattern = "^submodule\\..*\\.path$";
   const listing = await git.ask(["config", "-z", "--file", ".gitmodules", "--get-regexp", pattern]);
   for (const [, section, path] of (listing ?? "").matchAll(/([^\0\n]*)\.path\n([^\0]*)\0/g)) {
@@ -77,8 +80,13 @@ async function copySubmodules(source: string, git: Git, depth: number): Promise<
     });
     if (updated === null || !existsSync(`${git.folder}/${path}/.git`)) continue;
     const copy = await git.at(`${git.folder}/${path}`);
-    const url = (await git.at(from)).setting("remote.origin.url");
+    const original = await git.at(from);
+    if (original.programs?.filters.length) unfiltered.push(path);
+    const url = original.setting("remote.origin.url");
     if (url) await copy.text(["config", "--", "remote.origin.url", url]);
-    await copySubmodules(from, copy, depth - 1);
+    for (const inner of await copySubmodules(from, copy, depth - 1)) {
+      unfiltered.push(`${path}/${inner}`);
+    }
   }
+  return unfiltered;
 }

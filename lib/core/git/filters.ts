@@ -9,6 +9,8 @@ import { CHECKOUT, writePointer } from "./worktree.ts";
 
 /** In git's record of a worktree: the filters through which its files were checked out. */
 const FILTERED = "pond-filtered";
+/** Beside it: every filter through which any of them ever was. */
+const EVER_FILTERED = "pond-ever-filtered";
 const MAX_MENDED_BYTES = 256 * 1024 * 1024;
 
 /** Whether git would write files as they are stored, where the user's own git decodes them. */
@@ -17,9 +19,13 @@ export function isFilterWithheld({ programs }: Git): boolean {
 }
 
 /** Names a filter only if its name could be nothing more than that. */
+export function filterName(filters: string[]): string {
+  const name = filters.find((name) => /^[\w.-]{1,40}$/.test(name));
+  return name ? `, ${name}` : "";
+}
+
 export function filterCause({ programs }: Git): string {
-  const name = programs?.filters.find((name) => /^[\w.-]{1,40}$/.test(name));
-  return `This repository has a git filter of its own${name ? `, ${name}` : ""}.`;
+  return `This repository has a git filter of its own${filterName(programs?.filters ?? [])}.`;
 }
 
 export function requireFilters(git: Git): void {
@@ -45,7 +51,16 @@ export async function shareKeys(git: Git): Promise<void> {
 
 export async function noteFiltered(git: Git): Promise<void> {
   if (!git.programs?.filters.length) return;
-  await writePointer(`${(await git.folders()).own}/${FILTERED}`, String(git.programs.filters));
+  const { own } = await git.folders();
+  const ever = new Set([...await filtersUsed(git), ...git.programs.filters]);
+  await writePointer(`${own}/${EVER_FILTERED}`, [...ever].join("\n"));
+  await writePointer(`${own}/${FILTERED}`, String(git.programs.filters));
+}
+
+/** The filters that have decoded files of this worktree, whether or not they are still set up. */
+export async function filtersUsed(git: Git): Promise<string[]> {
+  const text = smallText(`${(await git.folders()).own}/${EVER_FILTERED}`) ?? "";
+  return text.split("\n").filter(Boolean);
 }
 
 /**
@@ -53,11 +68,10 @@ export async function noteFiltered(git: Git): Promise<void> {
  * would otherwise encode twice. Only a file that is exactly what git stores is replaced.
  */
 export async function applyFilters(git: Git): Promise<void> {
-  if (!git.programs?.filters.length) return;
-  const { filters, isAllowed } = git.programs;
+  const { filters = [], isAllowed } = git.programs ?? {};
   const note = `${(await git.folders()).own}/${FILTERED}`;
-  // Until the filter is allowed, any file may come back as git stores it.
-  if (!isAllowed) return Deno.remove(note).catch(() => {});
+  // Until the filter is set up and allowed, any file may come back as git stores it.
+  if (filters.length === 0 || !isAllowed) return Deno.remove(note).catch(() => {});
   await shareKeys(git);
   if (smallText(note) === `${filters}\n`) return;
   const entries = await git.list([

@@ -6,10 +6,14 @@ import { indexCopy } from "./scratch.ts";
 import { CHECKOUT } from "./worktree.ts";
 
 /**
- * Returns the paths that then differ from `head`. The copy is kept in `folder`. Unlike `git add`,
+ * Returns its tree and the paths that differ from `head`. The copy is kept in `folder`. Unlike `git add`,
  * this starts no git in a repository inside, and makes no pointer to an untracked one.
  */
-export async function stageAside(git: Git, head: string, folder: string): Promise<string[]> {
+export async function stageAside(
+  git: Git,
+  head: string,
+  folder: string,
+): Promise<{ tree: string; files: string[] }> {
   const options = { ...CHECKOUT, ...await indexCopy(git, folder) };
   const lists = await Promise.all([
     git.bytes(["diff-files", "-z", "--name-only", "--ignore-submodules=dirty"], options),
@@ -23,7 +27,8 @@ export async function stageAside(git: Git, head: string, folder: string): Promis
     input: Buffer.from(paths.map((path) => `${path}\0`).join(""), "latin1"),
   });
   const tree = await git.text(["write-tree"], options);
-  return git.list(["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", head, tree]);
+  const args = ["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", head, tree];
+  return { tree, files: await git.list(args) };
 }
 
 /** Makes that copy the worktree's index, under git's own lock. */

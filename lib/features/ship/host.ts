@@ -6,6 +6,7 @@ export const SHIP_NEEDS = [
   "clock",
   "home",
   "hooks",
+  "loginShell",
   "projects",
   "settings",
   "sheets",

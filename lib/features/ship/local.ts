@@ -2,6 +2,7 @@
 import type { Agent } from "../../core/agents/agent.ts";
 import { askAboutPrograms, withPrograms } from "../../core/agents/allow_programs.ts";
 import { arrivalByMerge, mustAsk } from "../../core/agents/arrival.ts";
+import { loginOf } from "../../core/agents/from_checkout.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
 import { withDropped } from "../../core/git/dropped.ts";
 import type { GitOptions } from "../../core/git/git.ts";
@@ -13,6 +14,7 @@ import { commitOf } from "../../core/git/repository.ts";
 import { inScratch } from "../../core/git/scratch.ts";
 import { adoptStaged, stageAside } from "../../core/git/staging.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
+import { checkCommits, checkStaged } from "./filter_guard.ts";
 import type { ShipHost } from "./host.ts";
 import { programsFor } from "./programs.ts";
 import { commitQuestion, mergeQuestion, updateQuestion } from "./questions.ts";
@@ -28,31 +30,36 @@ export async function commitAll(
 ): Promise<void> {
   await withPrograms(host, await host.projects.worktreeOf(agent), asker);
   const { git, branch, head } = await host.projects.onBranch(agent);
-  await inScratch(host.home.scratch, async (folder) => {
-    const files = await stageAside(git, head, folder);
+  const env = await inScratch(host.home.scratch, async (folder) => {
+    const { tree, files } = await stageAside(git, head, folder);
     const repositories = await repositoriesLeftOut(git);
     if (files.length === 0) {
       throw refusal(repositories.length > 0 ? "only-other-repositories" : "nothing-to-commit");
     }
-    const programs = await programsFor(host, agent, { git, action: "commit" });
+    const unfiltered = await checkStaged(git, { head, tree });
+    const login = await loginOf(host, agent);
+    const programs = await programsFor(host, agent, { git, login, action: "commit" });
     const question = commitQuestion(agent.record, {
       branch,
       message,
       files,
       repositories,
+      unfiltered,
       programs,
     });
     await host.sheets.ask(question, asker);
 
     const now = await host.projects.onBranch(agent);
     if (now.branch !== branch || now.head !== head) throw refusal("branch-moved");
-    const { digest } = await programsFor(host, agent, { git: now.git, action: "commit" });
+    const { digest } = await programsFor(host, agent, { git: now.git, login, action: "commit" });
     if (digest !== programs.digest) throw refusal("changed-meanwhile");
     await programs.noteRun();
     await adoptStaged(git, folder);
+    return programs.env;
   });
   await git.text(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     ...WITH_HOOKS,
+    env,
     input: `${message}\n`,
     otherwise: REFUSALS["commit-failed"],
   });
@@ -101,6 +108,7 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
   const commits = await listCommits(git, head, [localBase]);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
   await requireAtRest(git, base);
+  const unfiltered = await checkCommits(git, { head, without: [localBase, "--remotes"] });
   const project = await askAboutPrograms(host, await host.projects.of(agent), asker);
   const merge = {
     branch: base,
@@ -126,6 +134,7 @@ export async function mergeLocally(host: ShipHost, agent: Agent, asker: Asker): 
       into: base,
       ...await withDropped(git, position, commits, [localBase]),
       uncommitted,
+      unfiltered,
       arrival,
     }),
     asker,

@@ -7,10 +7,13 @@ import { isWithin, realPath } from "../../base/paths.ts";
 import { commandWords } from "../../base/text/command_words.ts";
 import { diffOf } from "../../base/text/diff_of.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { type AgentLogin, isStrangers } from "../../core/agents/from_checkout.ts";
 import type { Git } from "../../core/git/git.ts";
 import { copyHookFolder, innerHookFolder } from "../../core/git/hook_folder.ts";
 import { programLines, scriptPaths } from "../../core/git/own_programs.ts";
 import { HOOK_SETTINGS } from "../../core/worktrees/steering/files.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { hookEnvironment, worktreeEnvironment } from "../../os/process/environment.ts";
 import { isProgram } from "../../os/process/find_program.ts";
 import type { ShipHost } from "./host.ts";
 import { type HookFiles, lastRun, noteRun } from "./settings.ts";
@@ -21,6 +24,9 @@ const MAX_HASHED_BYTES = 64 * 1024 * 1024;
 const MAX_SHOWN_LENGTH = 120_000;
 const PACKAGE_TOOL = /^(npm|npx|pnpm|yarn|bunx?|lint-staged)$/;
 const PACKAGE_FIELDS = ["scripts", "lint-staged", "husky", "simple-git-hooks"];
+
+/** What git itself looks for in PATH. */
+const GIT_HELPERS = ["git", "git-crypt", "git-lfs", "gh", "gpg", "gpgsm", "ssh", "ssh-keygen"];
 
 const HOOKS = {
   commit: [
@@ -45,6 +51,8 @@ export interface Programs {
   notShown: string[];
   /** The same while all that would run is the same. */
   digest: string;
+  /** What git runs them with, beyond its usual environment. */
+  env: Environment;
   /** For after the owner's click. */
   noteRun(): Promise<void>;
 }
@@ -52,7 +60,7 @@ export interface Programs {
 export async function programsFor(
   { projects, settings }: ShipHost,
   agent: Agent,
-  { git, action }: { git: Git; action: keyof typeof HOOKS },
+  { git, login, action }: { git: Git; login: AgentLogin; action: keyof typeof HOOKS },
 ): Promise<Programs> {
   const project = await projects.of(agent);
   await Promise.all([copyHookFolder(project, git), settings.ready]);
@@ -68,17 +76,29 @@ export async function programsFor(
   const own = git.programs?.settings ?? [];
   const names = [...configured, ...hooks, ...programLines(own)];
 
+  const hasHooks = hooks.length + configured.length > 0;
+  // Only a hook has a reason to find programs in the worktree, where the agent writes.
+  const env: Environment = isStrangers({ settings }, agent) ? {} : {
+    ...hookEnvironment(hasHooks ? login.env() : login.login.env),
+    ...worktreeEnvironment({ ...agent.record, worktree: agent.worktree }, "hook"),
+  };
+  const searched = (env.PATH?.split(":") ?? []).map((path) => resolve(git.folder, path))
+    .map((path) => realPath(path) ?? path).filter((path) => isWithin(path, git.folder));
+
   const files = await filesRun(git, {
     first: [
       ...hooks.flatMap((name) => [`${folder}/${name}`, `.husky/${name}`]),
-      ...(hooks.length + configured.length > 0 ? HOOK_SETTINGS : []),
+      ...(hasHooks ? HOOK_SETTINGS : []),
       ...scriptPaths(own),
+      ...searched.flatMap((folder) => GIT_HELPERS.map((name) => `${folder}/${name}`)),
     ],
     configured,
+    searched,
   });
   const place = { repo: agent.record.repo, action };
   return {
     names,
+    env,
     skipped: skippedHooks(project, git, {
       folder,
       absent: events.filter((name) => !hooks.includes(name)),
@@ -101,14 +121,20 @@ function skippedHooks(
     ];
   }
   const inner = innerHookFolder(git);
-  return absent.filter((name) => inner && isProgram(`${project.folder}/${inner}/${name}`))
-    .map((name) => `${name}: your checkout has it in ${inner}, and this worktree does not.`);
+  return absent.flatMap((name) => {
+    if (isFile(`${folder}/${name}`)) {
+      return `${name}: it is not executable. To have it run, use chmod +x on ${folder}/${name}`;
+    }
+    return inner && isProgram(`${project.folder}/${inner}/${name}`)
+      ? `${name}: your checkout has it in ${inner}, and this worktree does not.`
+      : [];
+  });
 }
 
-/** The `first` files, and the files of the repository that scripts among them mention. */
+/** The `first` files, and the files of the repository that scripts among them mention, also by a name in a `searched` folder. */
 async function filesRun(
   git: Git,
-  { first, configured }: { first: string[]; configured: string[] },
+  { first, configured, searched }: { first: string[]; configured: string[]; searched: string[] },
 ): Promise<HookFiles> {
   const { common } = await git.folders();
   const files: HookFiles = {};
@@ -117,7 +143,7 @@ async function filesRun(
   function follow(text: string, beside: string): void {
     for (const word of commandWords([text]).slice(0, MAX_WORDS_FOLLOWED)) {
       if (PACKAGE_TOOL.test(word)) add("package.json (what hooks use)", packageFields(git.folder));
-      for (const path of [resolve(git.folder, word), resolve(beside, word)]) {
+      for (const path of [git.folder, beside, ...searched].map((folder) => resolve(folder, word))) {
         const isOurs = [git.folder, `${common}/hooks`, beside].some((top) => isWithin(path, top));
         if (isOurs && pending.size < MAX_HOOK_FILES && isFile(path)) pending.add(path);
       }

@@ -1,6 +1,7 @@
 /** The one place that pushes. */
 import { ObjectId, RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { type AgentLogin, loginOf } from "../../core/agents/from_checkout.ts";
 import { withoutCredentials } from "../../core/git/address.ts";
 import { uncommittedFiles } from "../../core/git/diff.ts";
 import { withDropped } from "../../core/git/dropped.ts";
@@ -12,7 +13,9 @@ import { remotesOf, tracksEveryBranch } from "../../core/git/remote.ts";
 import { renewBase } from "../../core/git/renew_base.ts";
 import { commitOf, defaultBranch } from "../../core/git/repository.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
+import type { Environment } from "../../os/platform/system.ts";
 import { failureOf } from "../../protocol/answer.ts";
+import { checkCommits } from "./filter_guard.ts";
 import type { ShipHost } from "./host.ts";
 import { WITH_HOOKS } from "./local.ts";
 import { type Programs, programsFor } from "./programs.ts";
@@ -48,9 +51,14 @@ export async function pushAndDraft(
   const without = theirBase ? [theirBase] : others;
   const commits = await listCommits(git, head, without);
   if (commits.commits.length === 0) throw refusal("nothing-to-ship");
+  const unfiltered = await checkCommits(git, {
+    head,
+    without: [`--remotes=${remote}`, `--remotes=${theirs}`],
+  });
 
+  const login = await loginOf(host, agent);
   const [destination, uncommitted, github] = await Promise.all([
-    destinationOf(host, agent, { git, remote }),
+    destinationOf(host, agent, { git, remote, login }),
     uncommittedFiles(git, host.home.scratch),
     GitHub.of(git),
   ]);
@@ -66,6 +74,7 @@ export async function pushAndDraft(
       draftIn: wantsDraft ? `${github.slug}, branch ${into}` : null,
       ...await withDropped(git, position, commits, without),
       uncommitted,
+      unfiltered,
       programs: destination.programs,
     }),
     asker,
@@ -73,13 +82,13 @@ export async function pushAndDraft(
 
   const now = await host.projects.worktreeOf(agent);
   if (
-    JSON.stringify(await destinationOf(host, agent, { git: now, remote })) !==
+    JSON.stringify(await destinationOf(host, agent, { git: now, remote, login })) !==
       JSON.stringify(destination)
   ) {
     throw refusal("changed-meanwhile");
   }
   await destination.programs.noteRun();
-  await push(now, { remote, branch, commit: head });
+  await push(now, { remote, branch, commit: head, env: destination.programs.env });
   agent.observe({ branch });
   if (!github) return refusal("not-github").message;
   if (!wantsDraft) return null;
@@ -93,23 +102,29 @@ export async function pushAndDraft(
 async function destinationOf(
   host: ShipHost,
   agent: Agent,
-  { git, remote }: { git: Git; remote: string },
+  { git, remote, login }: { git: Git; remote: string; login: AgentLogin },
 ): Promise<{ address: string; programs: Programs }> {
   const [address, another] =
     (await git.text(["remote", "get-url", "--push", "--all", "--", remote])).split("\n");
   if (another !== undefined) throw refusal("push-addresses");
-  return { address, programs: await programsFor(host, agent, { git, action: "push" }) };
+  return { address, programs: await programsFor(host, agent, { git, login, action: "push" }) };
 }
 
 /** The refspec is a commit's id and one branch, so it has no room for a + or a pattern. */
 async function push(
   git: Git,
-  { remote, branch, commit }: { remote: string; branch: string; commit: string },
+  { remote, branch, commit, env }: {
+    remote: string;
+    branch: string;
+    commit: string;
+    env: Environment;
+  },
 ): Promise<void> {
   const refspec = `${ObjectId.parse(commit)}:refs/heads/${RefName.parse(branch)}`;
   const narrow = ["--no-follow-tags", "--recurse-submodules=no", "--receive-pack=git-receive-pack"];
   await git.text(["push", ...narrow, "--", remote, refspec], {
     ...WITH_HOOKS,
+    env,
     // An empty value clears the options that would be sent to the server.
     config: [[`remote.${remote}.mirror`, "false"], ["push.pushOption", ""]],
     causes: [

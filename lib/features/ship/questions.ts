@@ -5,6 +5,7 @@ import type { Named, Question } from "../../core/sheets/sheets.ts";
 import type { Programs } from "./programs.ts";
 
 const DROPPED = "Commits that are not the agent's own, and no longer in the base";
+const UNFILTERED = "May be stored without the git filter that they name";
 
 function programs({ names, skipped, shown, notShown }: Programs): Fact[] {
   const changed = [
@@ -26,6 +27,7 @@ export function commitQuestion(
     message: string;
     files: string[];
     repositories: string[];
+    unfiltered: string[];
     programs: Programs;
   },
 ): Question {
@@ -39,6 +41,7 @@ export function commitQuestion(
       block("Message", commit.message),
       ...list("Files", commit.files),
       ...list("Other git repositories, whose files are not included", commit.repositories),
+      ...list(UNFILTERED, commit.unfiltered),
       ...programs(commit.programs),
     ],
     grants: [{ id: "commit", label: "Commit" }],
@@ -70,6 +73,7 @@ export function mergeQuestion(
     commits: Commits;
     dropped: Commits;
     uncommitted: string[];
+    unfiltered: string[];
     arrival: Arrival;
   },
 ): Question {
@@ -88,6 +92,7 @@ export function mergeQuestion(
       ...commitList(merge.dropped, DROPPED),
       ...commitList(merge.commits),
       ...list("Not committed, so left out", merge.uncommitted),
+      ...list(UNFILTERED, merge.unfiltered),
       ...arrivalFacts(merge.arrival),
     ],
     grants: [{ id: "merge", label: "Merge" }],
@@ -106,6 +111,7 @@ export function pushQuestion(agent: Named, push: {
   commits: Commits;
   dropped: Commits;
   uncommitted: string[];
+  unfiltered: string[];
   programs: Programs;
 }): Question {
   return {
@@ -123,6 +129,7 @@ export function pushQuestion(agent: Named, push: {
       ...commitList(push.dropped, DROPPED),
       ...commitList(push.commits),
       ...list("Not committed, so left out", push.uncommitted),
+      ...list(UNFILTERED, push.unfiltered),
       ...programs(push.programs),
     ],
     grants: [{ id: "push", label: "Push" }],

@@ -10,6 +10,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "commit-failed": failed(
     "The commit failed, most likely in a hook. Run `git commit` in the Shell tab to see why.",
   ),
+  "filter-missing": refused(
+    "That filter is not set up now, so nothing was committed. Set it up in your checkout, as with `git-crypt unlock` or `git lfs install`, and commit again.",
+  ),
+  "staged-unfiltered": refused(
+    "Nothing was committed. Run `git add --renormalize .` in the Shell tab, and commit again.",
+  ),
+  "plain-text-commit": refused(
+    "It stays on this branch. With the filter set up, as by `git-crypt unlock` in your checkout, run `git reset COMMIT^` for that commit in the Shell tab, which keeps the files. Then commit again.",
+  ),
   "nothing-to-ship": failed("The branch has no commit that its base lacks. Commit first."),
   "no-local-base": failed(
     "The base is not a local branch, so there is nothing to merge into. If the remote has it, run `git switch` with its name in your checkout first.",

@@ -19,6 +19,8 @@ const DESKTOP =
 const DISPLAY = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY)$/;
 const GIT =
   /^(PATH|SSH_AUTH_SOCK|GNUPGHOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_(CONFIG_DIR|TOKEN)|GITHUB_TOKEN|GIT_SSL_CAINFO|DBUS_SESSION_BUS_ADDRESS)$/;
+const STEERS_GIT =
+  /^(HOME|XDG_CONFIG_HOME|LC_ALL|LANGUAGE|SSH_ASKPASS_REQUIRE|GCM_INTERACTIVE|GIT_(?!(AUTHOR|COMMITTER)_(NAME|EMAIL)$|SSH_COMMAND$|SSL_CAINFO$).*)$/;
 const NETWORK =
   /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(https?|all|no)_proxy|(HTTPS?|ALL|NO)_PROXY)$/;
 const LOOPBACK = "localhost,127.0.0.0/8,::1";
@@ -150,6 +152,14 @@ export function gitEnvironment(login: Environment): Environment {
     GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh",
     GIT_EDITOR: "true",
   };
+}
+
+/**
+ * What git adds to that for a commit or push, and so hands to hooks: all of `login` but what would
+ * let it prompt, translate its errors, or read other settings than the sheet showed.
+ */
+export function hookEnvironment(login: Environment): Environment {
+  return select(withoutMarks(login), (name) => !STEERS_GIT.test(name));
 }
 
 /** gh signs in as git's credential helper does. A server's token goes only to that server. */
