@@ -216,7 +216,10 @@ worldTest("a pull request from a fork gets neither secrets nor setup", plain, as
       false,
     ]]
   ) {
-    const agent = await world.json(["new", "--pr", number]);
+    const [agent] = await Promise.all([
+      world.json(["new", "--pr", number]),
+      trusted && owner.answer("with"),
+    ]);
     await owner.status(agent.id, "idle");
     assert.deepEqual([agent.title, agent.branch, world.git(agent.worktree, "rev-parse", "HEAD")], [
       title,
