@@ -23,7 +23,7 @@ const SENT = { sent: () => true };
 
 const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "state.watch": {
-    agents: { ...AGENT, looserMode: nothing },
+    agents: { ...AGENT, looserMode: nothing, marks: { newBase: unset } },
     notices: { otherAction: unset },
     friends: FRIENDS,
   },
@@ -36,6 +36,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "agent.restore": AGENT,
   "agent.diff": SCAN,
   "review.watch": SCAN,
+  "ship.update": { newBase: unset },
   "skill.list": { skills: { compatibility: blank }, advice: unset },
   "skill.add": { added: { compatibility: blank, notes: none } },
   "skill.output": { files: { copied: unset }, replaced: none },
