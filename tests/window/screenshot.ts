@@ -1,6 +1,7 @@
 /**
  * Remakes docs/images/ from the built window, with the real Claude Code on a scripted API:
- * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick.
+ * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick, and a font with
+ * Claude Code's symbols, such as Symbola.
  */
 import { startGitHub } from "../support/github.ts";
 import { never } from "../support/scripted_api.ts";
@@ -172,7 +173,7 @@ try {
 
   await desktop.press("ctrl+shift+s");
   await settle();
-  await desktop.press("Return");
+  await desktop.type("Return to the page before signing in\n");
   await capture("sheet");
   await desktop.press("Escape");
   await settle();
