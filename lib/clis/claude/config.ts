@@ -39,3 +39,8 @@ export function choicesFor({ top }: Checkout, env: Environment): Json[] {
 export function listIn(settings: Json[], key: string): unknown[] {
   return settings.flatMap((one) => Array.isArray(one[key]) ? one[key] : []);
 }
+
+/** Pond's status line would replace the user's. */
+export function hasOwnStatusLine(env: Environment): boolean {
+  return smallText(`${claudeFolder(env)}/settings.json`)?.includes('"statusLine"') ?? false;
+}

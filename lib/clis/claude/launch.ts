@@ -5,12 +5,12 @@ import type { Launch } from "../../core/agents/agent_cli.ts";
 import { quote } from "../../core/sandbox/shell.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { localRules, missedFromCheckout } from "./checkout.ts";
+import { hasOwnStatusLine } from "./config.ts";
 import { writeSandboxFiles } from "./confinement.ts";
 import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./instructions.ts";
 import { WORKTREE_HOOK, worktreeRules } from "./own_worktrees.ts";
 import { promptArgument } from "./prompt.ts";
 import { HOOK_EVENTS } from "./status.ts";
-import { hasOwnStatusLine } from "./usage.ts";
 
 /** The only modes that Pond can ask for. None of them skips the permission prompts. */
 const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {

@@ -1,7 +1,4 @@
 /** Claude Code gives its usage figures only to the command that draws its status line. */
-import { smallText } from "../../base/files.ts";
-import type { Environment } from "../../os/platform/system.ts";
-import { claudeFolder } from "./config.ts";
 
 /** The windows in a status line's input. There are none without a subscription. */
 export function usageIn(input: { rate_limits?: object }): { percent: number; resetsAt?: number }[] {
@@ -11,9 +8,4 @@ export function usageIn(input: { rate_limits?: object }): { percent: number; res
       percent,
       resetsAt: typeof seconds === "number" ? 1000 * seconds : undefined,
     }));
-}
-
-/** Pond's would replace it. */
-export function hasOwnStatusLine(env: Environment): boolean {
-  return smallText(`${claudeFolder(env)}/settings.json`)?.includes('"statusLine"') ?? false;
 }

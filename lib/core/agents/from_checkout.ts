@@ -1,10 +1,10 @@
 /** What the owner has in their checkout beside its commits: their shell's environment, and files. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { movedEnvironment } from "../../os/process/environment.ts";
-import { type Entered, enterFolder, FOLDER_TOOL_SECONDS } from "../../os/process/folder_tools.ts";
 import type { Environment } from "../../os/platform/system.ts";
+import { type Entered, enterFolder, FOLDER_TOOL_SECONDS } from "../../os/process/folder_tools.ts";
 import type { Login } from "../../os/process/login_shell.ts";
+import { movedEnvironment } from "../../os/process/moved_environment.ts";
 import type { Git } from "../git/git.ts";
 import { copyPersonalFiles } from "../worktrees/personal_files.ts";
 import type { Agent } from "./agent.ts";

@@ -1,6 +1,4 @@
 /** Builds the environment of every child that Pond starts. */
-import { existsSync } from "node:fs";
-import { isWithin } from "../../base/paths.ts";
 import { type Environment, system } from "../platform/system.ts";
 
 /** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
@@ -56,29 +54,6 @@ export function withoutMultiplexer(env: Environment): Environment {
 /** With these, the hook of direnv or mise in a worktree's shell would undo what the checkout set. */
 export function withoutFolderState(env: Environment): Environment {
   return select(env, (name) => !/^(DIRENV_(DIFF|DIR|FILE|WATCHES)|__MISE_\w+)$/.test(name));
-}
-
-/**
- * Points what has changed since `before` at the folder `to` in place of `from`, wherever `to` has
- * the same file. PATH gets both if it has not, since a setup command may yet make it.
- */
-export function movedEnvironment(
-  env: Environment,
-  { before, from, to }: { before: Environment; from: string; to: string },
-): Environment {
-  const move = (name: string, path: string) => {
-    if (!isWithin(path, from) || isWithin(path, to)) return [path];
-    const moved = to + path.slice(from.length);
-    return existsSync(moved) ? [moved] : name === "PATH" ? [moved, path] : [path];
-  };
-  return Object.fromEntries(
-    Object.entries(env).map(([name, value]) => [
-      name,
-      value === before[name]
-        ? value
-        : value.split(":").flatMap((path) => move(name, path)).join(":"),
-    ]),
-  );
 }
 
 /** The fixed environment of pond-ptyd and pond-app. */
