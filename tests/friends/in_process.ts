@@ -47,9 +47,10 @@ export class Member {
   onStart = () => {};
   /** Returns the grant for a sheet, null for no, or undefined to leave it open. */
   answer = (sheet) => sheet.grants[0].id;
+  isLocked = false;
   #secret = null;
   #keyring = {
-    read: () => Promise.resolve(this.#secret),
+    read: () => this.isLocked ? Promise.reject(new Error("locked")) : Promise.resolve(this.#secret),
     write: (secret) => Promise.resolve(void (this.#secret = secret)),
   };
   #database = openDatabase(":memory:");
@@ -78,11 +79,17 @@ export class Member {
   async open() {
     const changes = this.changes = new Changes();
     let isLive = true, served, saving;
-    const store = new SealedStore(`${this.folder}/sealed`, this.#keyring);
+    const store = this.store = new SealedStore(`${this.folder}/sealed`, this.#keyring);
     // A daemon that has stopped reads and saves nothing more.
     const living = {
       withdrawals: store.withdrawals,
       canSave: true,
+      get isKnown() {
+        return store.isKnown;
+      },
+      get hasFile() {
+        return store.hasFile;
+      },
       get: (name) => isLive ? store.get(name) : undefined,
       set: (name, value) => isLive ? saving = store.set(name, value) : Promise.resolve(),
     };
@@ -95,7 +102,7 @@ export class Member {
     };
     const feed = { add: (_agent, _kind, text) => this.feed.push(text) };
     const clock = systemClock;
-    const settings = new Settings(store, changes);
+    const settings = this.settings = new Settings(store, changes);
     await settings.ready;
     this.projects = new Projects({ records, settings, loginShell, changes, home });
     this.sheets = new Sheets({ clock, changes, note: feed.add, ensureWindow: async () => {} });
@@ -134,7 +141,7 @@ export class Member {
     this.stop = () => {
       isLive = false;
       changes.notify();
-      return Promise.all([served, saving]);
+      return Promise.all([served, saving?.catch(() => {})]);
     };
     await this.call("friends.list");
   }

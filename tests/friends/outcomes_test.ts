@@ -1,5 +1,6 @@
 /** What is taken back ends at once, and what is said to have happened has happened. */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { startRelay, UNLIMITED } from "../relay/support/relay.ts";
 import { Scope } from "../relay/support/scope.ts";
 import { Member, PROJECT, startGroup } from "./in_process.ts";
@@ -248,4 +249,73 @@ groupTest("Not them is told, and a removed friend is not added later", ["Admin"]
   await admin.goOnline();
   await admin.settled();
   assert.equal(admin.group.members.length, 1);
+});
+
+groupTest("no report, summary or post carries a known secret", TWO, async ([poster, taker]) => {
+  const token = "tok0123456789abcdefgh";
+  const address = `https://${token}@git.test/acme/other`;
+  execFileSync("git", ["remote", "add", "other", address], { cwd: taker.repo, env: taker.env });
+  taker.env.STRIPE_SECRET_KEY = "sk_live_of_the_taker";
+  await poster.post("Leak");
+  await taker.on("Leak", "take");
+  await taker.call("group.agents", { mayPost: true });
+  const [agent] = taker.agents;
+  for (
+    const [text, why] of [
+      [`other ${address} (fetch)`, /git configuration/],
+      ["It is sk_live_of_the_taker.", /variable/],
+      ["postgres://app:pw@db/app", /address with a password/],
+    ]
+  ) {
+    assert.match(await taker.feature.hooks.progress(agent, text), why);
+    assert.match(taker.feed.at(-1), why);
+    await assert.rejects(taker.call("self.task.finish", { summary: text }, agent), why);
+    await assert.rejects(taker.on("Leak", "finish", { summary: text }), why);
+    await assert.rejects(
+      taker.call("self.task.post", { group: "Team", title: "T", body: text }, agent),
+      why,
+    );
+  }
+  await taker.feature.hooks.progress(agent, "Harmless");
+  assert.equal((await poster.task("Leak", ({ progress }) => progress)).progress, "Harmless");
+});
+
+groupTest("a summary that a block keeps from the group stays in the feed", TWO, async (all) => {
+  const [poster, taker] = all;
+  await poster.post("Held");
+  await taker.on("Held", "take");
+  await taker.goOffline();
+  await taker.on("Held", "finish", { summary: "Typed with care" });
+  await taker.call("friends.block", { friend: poster.id });
+  assert.match(taker.feed.join("\n"), /not finished with your summary: Typed with care/);
+});
+
+groupTest("with the keyring locked, Friends says what holds", TWO, async ([poster, taker]) => {
+  await autoFor(taker, poster);
+  await taker.settled();
+  taker.isLocked = true;
+  await assert.rejects(
+    taker.call("friends.block", { friend: poster.id }),
+    /not blocked.*Only Auto/,
+  );
+  assert.deepEqual(taker.state.blocked, []);
+  assert.deepEqual(taker.group.auto.flatMap(({ members }) => members), []);
+
+  taker.isLocked = false;
+  await taker.settings.reload();
+  await taker.feature.hooks.settingsReloaded();
+  await taker.stop();
+  taker.isLocked = true;
+  await taker.open();
+  assert.deepEqual([taker.state.on, taker.state.needsKeyring], [false, true]);
+  await assert.rejects(taker.call("friends.invite"), /keyring/);
+  taker.isLocked = false;
+  await taker.settings.reload();
+  await taker.until(() => taker.group);
+  assert.equal(taker.state.needsKeyring, false);
+
+  // The state can be asked for before Friends has heard that it is off.
+  const choices = JSON.parse(taker.settings.get("friends-choices"));
+  await taker.store.set("friends-choices", JSON.stringify({ ...choices, on: false }));
+  assert.deepEqual([taker.state.on, taker.state.groups], [false, []]);
 });

@@ -66,3 +66,8 @@ export function standingOf({ stage, refused, untold }: FriendInfo): string {
   if (refused) return "The relay refuses what you send them. They may have removed you.";
   return untold ? "Added. Their Pond has not heard yet." : "Friend";
 }
+
+export const NEEDS_KEYRING = {
+  title: "Friends waits for the keyring",
+  text: "Its settings and keys are kept there. Unlock the keyring, and it goes on as you left it.",
+};

@@ -7,6 +7,7 @@ import { claudeArguments, writeSessionFiles } from "./launch.ts";
 import { restrictions } from "./managed.ts";
 import { promptToPaste } from "./prompt.ts";
 import { isDraftOf, readDraft, readScreen } from "./screen.ts";
+import { signInVariables } from "./sign_in.ts";
 import { readReport } from "./status.ts";
 import { STEERING } from "./steering.ts";
 
@@ -22,6 +23,7 @@ export const CLAUDE: AgentCli = {
   // A new Claude Code that sees these keeps no transcript.
   marks:
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/,
+  signInVariables,
   find: findClaude,
   restrictions,
   findConversation,

@@ -20,6 +20,11 @@ const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
   "claude-default": [],
 };
 
+/** Claude Code runs some of these unasked, and they print any token in a remote's address. */
+const SHOWS_GIT_CONFIG = ["remote", "ls-remote", "config", "var"].flatMap((name) =>
+  [name, `${name} *`, `* ${name}`, `* ${name} *`].map((words) => `Bash(git ${words})`)
+);
+
 /** In seconds. Activating a skill can take two sheets. */
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
 
@@ -78,7 +83,11 @@ export function writeSessionFiles(launch: Launch): void {
     ];
   };
   const settings = {
-    ...forSkills.settings,
+    env: {
+      ...forSkills.settings.env,
+      // Without it, each command's bash takes itself for a remote login, and reads .bashrc's secrets.
+      ...(launch.isStrangers ? { SHLVL: "1" } : {}),
+    },
     disableAllHooks: false,
     hooks: {
       ...forInstructions,
@@ -97,7 +106,7 @@ export function writeSessionFiles(launch: Launch): void {
         ...(launch.isStrangers ? ["SendMessage"] : []),
         ...localRules(launch, "deny"),
       ],
-      ask: localRules(launch, "ask"),
+      ask: [...(launch.isStrangers ? SHOWS_GIT_CONFIG : []), ...localRules(launch, "ask")],
     },
     ...(mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
     ...(reportsUsage ? { statusLine: { type: "command", command: quote(...words("hook")) } } : {}),

@@ -106,6 +106,8 @@ export interface AgentCli {
   isPersonal: IsPersonal;
   /** The variables that it sets for its children, which a new run must not inherit. */
   marks: RegExp;
+  /** Those of the login shell's variables that it needs to sign in and reach its provider. */
+  signInVariables(login: Environment): string[];
 
   /** Finds it as a new terminal would, unless the owner has set its path. Throws a `Refusal`. */
   find(shell: LoginShell, setPath: string | null): Promise<Installed>;

@@ -1,10 +1,13 @@
 /** What the owner has in their checkout beside its commits: their shell's environment, and files. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { someOf } from "../../base/text/some_of.ts";
 import type { Environment } from "../../os/platform/system.ts";
+import { withoutVariables } from "../../os/process/environment.ts";
 import { type Entered, enterFolder, FOLDER_TOOL_SECONDS } from "../../os/process/folder_tools.ts";
 import type { Login } from "../../os/process/login_shell.ts";
 import { movedEnvironment } from "../../os/process/moved_environment.ts";
+import { secretNames } from "../../os/process/secret_variables.ts";
 import type { Git } from "../git/git.ts";
 import { copyPersonalFiles } from "../worktrees/personal_files.ts";
 import type { Agent } from "./agent.ts";
@@ -32,6 +35,8 @@ export interface AgentLogin {
   login: Login;
   /** For a terminal that opens now: the same, with paths into the checkout leading into the worktree. */
   env(): Environment;
+  /** The secret-looking variables that `env` leaves out. */
+  withheld: string[];
 }
 
 /** direnv and mise run in the checkout, so no file of the agent's runs and nothing is newly allowed. */
@@ -43,7 +48,8 @@ export async function loginOf(
   const [login] = await Promise.all([host.loginShell.get(), host.settings.ready]);
   if (login.gap) agent.warn(GAPS[login.gap]);
   if (isStrangers(host, agent) || !existsSync(agent.record.repo)) {
-    return { login, env: () => login.env };
+    const withheld = withheldFrom(host, agent, login.env);
+    return { login, withheld, env: () => withoutVariables(login.env, withheld) };
   }
   // A shell must open even when git fails, to mend that.
   const git = project ?? await host.projects.of(agent).catch(() => null);
@@ -52,8 +58,17 @@ export async function loginOf(
   for (const name of failed) agent.warn(FAILURES[name]);
   return {
     login: { ...login, env },
+    withheld: [],
     env: () => movedEnvironment(env, { before: login.env, from: checkout, to: agent.worktree }),
   };
+}
+
+/** Someone else's task or code gets the shell's secrets only together with the owner's setup. */
+function withheldFrom({ settings }: EnvironmentHost, agent: Agent, env: Environment): string[] {
+  const lacksSetup = settings.isKeptManual(agent.id) && !settings.hasTaskSetup(agent.id);
+  if (!agent.record.isForeign && !lacksSetup) return [];
+  const needed = agent.cli.signInVariables(env);
+  return secretNames(env).filter((name) => !needed.includes(name));
 }
 
 /** For a start: brings the owner's files for the CLI up to date in the worktree, and reads the rest. */
@@ -68,6 +83,13 @@ export async function fromCheckout(
   if (!isOwn) {
     agent.warn(
       "This is someone else's task or code, so the agent gets none of your private instructions, settings or MCP servers for this project, and nothing from direnv or mise.",
+    );
+  }
+  if (login.withheld.length > 0) {
+    agent.warn(
+      `The agent goes without these variables of your shell, which look like secrets: ${
+        someOf(login.withheld)
+      }.`,
     );
   }
   if (agent.record.adopted) return { ...login, checkout: null };

@@ -26,7 +26,7 @@ export interface HooksOf<Agent> {
   /** It has stopped working, for now or for good. */
   turnEnded(agent: Agent): unknown;
   /** Returns a sentence for the agent, if someone beside its owner is concerned. */
-  progress(agent: Agent, text: string): string | undefined;
+  progress(agent: Agent, text: string): Promise<string | undefined>;
   /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */
   prompt(agent: Agent, prompt: { text: string; asker: Asker }): Promise<string | null>;
   toolCall(agent: Agent, use: ToolUse): ToolVerdict | Promise<ToolVerdict>;

@@ -7,6 +7,9 @@ import { type AgentLogin, type EnvironmentHost, loginOf } from "./from_checkout.
 import type { LifecycleHost } from "./host.ts";
 import type { Tab } from "./tab.ts";
 
+/** The owner's start-up files would set the variables that were left out again. */
+const BARE_SHELL = { file: "/bin/bash", args: ["--noprofile", "--norc", "-i"] };
+
 function shellIn(agent: Agent, { login, env }: AgentLogin) {
   agent.requireWorktree();
   return { agent, file: login.shell, args: system.shellArguments, env: env() };
@@ -37,5 +40,6 @@ export async function extraShell(
   if (tabs.of(agent.id, "extra").length >= MAX_EXTRA_TERMINALS) {
     throw refusal("too-many-terminals");
   }
-  return tabs.open({ ...shellIn(agent, login), kind: "extra", title });
+  const bare = login.withheld.length > 0 ? BARE_SHELL : {};
+  return tabs.open({ ...shellIn(agent, login), ...bare, kind: "extra", title });
 }

@@ -16,6 +16,12 @@ export interface ProjectCommands {
 /** Answers of one kind, for each project or agent. */
 const MAX_REMEMBERED = 200;
 
+const MODE = "permission-mode";
+
+function modeOf(value: string | undefined): PermissionMode {
+  return z.enum(PERMISSION_MODES).catch("manual").parse(value);
+}
+
 /** The settings that grant or run something. One that is absent has its safe value. */
 export class Settings {
   /** Resolves, within the keyring's time limit, once the values are known. */
@@ -29,6 +35,10 @@ export class Settings {
 
   constructor(private store: SealedStore, private changes: Changes) {
     store.withdrawals.setRule("manual", () => "on");
+    store.withdrawals.setRule(MODE, (sealed, chosen) => {
+      const mode = modeOf(isLooser(modeOf(sealed), modeOf(chosen)) ? chosen : sealed);
+      return mode === "manual" ? undefined : mode;
+    });
     this.ready = this.reload();
   }
 
@@ -50,11 +60,11 @@ export class Settings {
   }
 
   permissionMode(repo: string): PermissionMode {
-    return z.enum(PERMISSION_MODES).catch("manual").parse(this.get(`permission-mode:${repo}`));
+    return modeOf(this.get(`${MODE}:${repo}`));
   }
 
   setPermissionMode(repo: string, mode: PermissionMode): Promise<void> {
-    return this.set(`permission-mode:${repo}`, mode === "manual" ? undefined : mode);
+    return this.set(`${MODE}:${repo}`, mode === "manual" ? undefined : mode);
   }
 
   /** An agent that works on a friend's task or code stays manual, whatever its project's mode. */
@@ -71,6 +81,15 @@ export class Settings {
 
   keepManual(agent: string): Promise<void> {
     return this.set(`manual:${agent}`, "on");
+  }
+
+  /** Whether the owner gave such an agent what can hold secrets: files, setup and variables. */
+  hasTaskSetup(agent: string): boolean {
+    return this.get(`task-setup:${agent}`) === "on";
+  }
+
+  setTaskSetup(agent: string, isGiven: boolean): Promise<void> {
+    return this.set(`task-setup:${agent}`, isGiven ? "on" : undefined);
   }
 
   get assistiveGrants(): boolean {
@@ -149,7 +168,7 @@ export class Settings {
 
   /** A feature forgets its own settings in the `projectRemoved` hook. */
   async forgetProject(repo: string): Promise<void> {
-    for (const name of ["permission-mode", "setup", "run", "accepted-commits", "setup-commits"]) {
+    for (const name of [MODE, "setup", "run", "accepted-commits", "setup-commits"]) {
       await this.set(`${name}:${repo}`, undefined);
     }
   }
@@ -199,14 +218,18 @@ export class Settings {
   /** A change holds at once. Without its seal a grant ends with the daemon, and nothing else does. */
   async #save(name: string, value: string | undefined): Promise<void> {
     const { store } = this;
-    const mayTighten = this.#mayTighten(name, value);
+    // A mode can be tighter than its default, so its withdrawal names it.
+    const mode = name.startsWith(`${MODE}:`) ? modeOf(value) : undefined;
+    const mayTighten = mode
+      ? !store.isKnown || isLooser(modeOf(store.get(name)), mode)
+      : this.#mayTighten(name, value);
     const [earlier, change] = [this.#unsealed.get(name), { value }];
     this.#unsealed.set(name, change);
     try {
       if (!store.isWaiting) {
         await store.briefly(store.canSave ? this.#seal() : store.open().then(() => this.#seal()));
       }
-      if (mayTighten && this.#unsealed.has(name)) await store.withdrawals.add(name);
+      if (mayTighten && this.#unsealed.has(name)) await store.withdrawals.add(name, [mode]);
     } catch (error) {
       const trouble = explain(error);
       if (mayTighten && trouble && !isRefusal(error, "sealed-full")) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Changes } from "../../base/async/changes.ts";
-import { PERMISSION_MODES } from "./permission_modes.ts";
+import { isLooser, PERMISSION_MODES } from "./permission_modes.ts";
 import { SealedStore } from "./sealed_store.ts";
 import { Settings } from "./settings.ts";
 
@@ -39,7 +39,7 @@ Deno.test("a reload does not seal an older change over a newer one", () =>
     assert.deepEqual([settings.seal, settings.permissionMode("/repo")], ["sealed", "plan"]);
   }));
 
-Deno.test("over any locks and restarts, a setting has its last value or its safe one", async () => {
+Deno.test("over any locks and restarts, a setting has its last value or a tighter one", async () => {
   const move = fc.constantFrom("lock", "unlock", "hide", "restart", "reload", ...PERMISSION_MODES);
   await fc.assert(
     fc.asyncProperty(fc.array(move, { maxLength: 14, size: "max" }), async (moves) => {
@@ -58,17 +58,18 @@ Deno.test("over any locks and restarts, a setting has its last value or its safe
       const start = () => new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes());
       let settings = start();
       await settings.set("identity", "mine");
-      let allowed = ["manual"];
+      let chosen = "manual";
       for (const move of [...moves, "unlock", "restart"]) {
         is = { lock: "locked", unlock: "open", hide: "hidden" }[move] ?? is;
         if (move === "restart") await (settings = start()).ready;
-        if (move === "restart" && settings.permissionMode("/") === "manual") allowed.push("manual");
         if (move === "reload") await settings.reload();
         if (PERMISSION_MODES.includes(move)) {
           await settings.setPermissionMode("/", move);
-          allowed = [move];
+          chosen = move;
+          assert.equal(settings.permissionMode("/"), move);
         }
-        assert.ok(allowed.includes(settings.permissionMode("/")));
+        const mode = settings.permissionMode("/");
+        assert.ok(!isLooser(mode, chosen) || (mode === "manual" && settings.seal !== "sealed"));
       }
       assert.deepEqual([settings.seal, settings.get("identity")], ["sealed", "mine"]);
       Deno.removeSync(folder, { recursive: true });
@@ -103,4 +104,17 @@ Deno.test("a mode chosen while the seal is shut does not reach an agent that is 
     keyring.isLocked = false;
     await settings.reload();
     assert.deepEqual(modes(), ["manual", "accept-edits"]);
+  }));
+
+Deno.test("what is tightened with the keyring locked outlasts several daemons", () =>
+  withSettings({ isLocked: false }, async (first, keyring, folder) => {
+    const start = () => new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes());
+    await first.setAssistiveGrants(true);
+    keyring.isLocked = true;
+    await first.setPermissionMode("/repo", "plan");
+    await start().setAssistiveGrants(false);
+    keyring.isLocked = false;
+    const last = start();
+    await last.ready;
+    assert.deepEqual([last.permissionMode("/repo"), last.assistiveGrants], ["plan", false]);
   }));

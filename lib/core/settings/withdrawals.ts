@@ -19,6 +19,7 @@ export class Withdrawals {
   /** Those that this process added, whose true values it still has. */
   #own = new Set<string>();
   #applied = new Set<string>();
+  #wasRead = false;
   #writes = new Queue();
 
   constructor(readonly path: string) {}
@@ -39,9 +40,7 @@ export class Withdrawals {
 
   /** Makes the named values safe. True if that undid a change from before this process. */
   applyTo(values: Values): boolean {
-    for (const line of smallText(this.path)?.split("\n") ?? []) {
-      if (parse(line)) this.#lines.add(line);
-    }
+    this.#read();
     this.#applied = new Set(this.#lines);
     let isNews = false;
     for (const line of this.#lines) {
@@ -55,6 +54,8 @@ export class Withdrawals {
   }
 
   add(name: string, parts: (string | undefined)[] = [undefined]): Promise<void> {
+    // With the keyring shut since the start, nothing has read what the last daemon left.
+    if (!this.#wasRead) this.#read();
     for (const part of parts) {
       const line = JSON.stringify(part === undefined ? [name] : [name, part]);
       this.#lines.add(line);
@@ -72,6 +73,13 @@ export class Withdrawals {
       this.#own.delete(line);
     }
     if (this.#lines.size < before) await this.#write();
+  }
+
+  #read(): void {
+    this.#wasRead = true;
+    for (const line of smallText(this.path)?.split("\n") ?? []) {
+      if (parse(line)) this.#lines.add(line);
+    }
   }
 
   #write(): Promise<void> {

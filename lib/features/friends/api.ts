@@ -117,6 +117,8 @@ export interface Group extends Omit<GroupInfo, "settings" | "posts" | "edits"> {
 
 export interface FriendsState {
   on: boolean;
+  /** The keyring keeps the settings shut, so `on` is false whatever the owner chose. */
+  needsKeyring: boolean;
   relay: string | null;
   /** Null until Friends has been turned on and its service has started. */
   me: Person | null;

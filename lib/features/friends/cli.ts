@@ -7,10 +7,12 @@ import { releaseFreeMemory } from "../../os/platform/free_memory.ts";
 import { revoke } from "../../os/process/own.ts";
 import type { FriendsState } from "./api.ts";
 import type { FriendsCalls } from "./daemon.ts";
-import { refusal } from "./refusals.ts";
+import { refusal, REFUSALS } from "./refusals.ts";
 import { remedyFor } from "./remedy.ts";
 
-const OFF = "Friends is off. Turn it on in Settings › Friends.";
+function whyOff({ needsKeyring }: FriendsState): string {
+  return REFUSALS[needsKeyring ? "friends-keyring" : "friends-off"].message;
+}
 
 /** For each group that has any, what waits to be sent, and what would let it go. */
 function unsentIn(
@@ -31,10 +33,8 @@ const friends: Subcommand<FriendsCalls> = {
   summary: "List your friends and groups",
   operands: [0, 0],
   async run({ connect }) {
-    const { on, me, relay, connection, friends, groups, notes } = await (await connect()).call(
-      "friends.list",
-      {},
-    );
+    const state = await (await connect()).call("friends.list", {});
+    const { on, needsKeyring, me, relay, connection, friends, groups, notes } = state;
     const people = friends.map(({ id, name, stage }) => ({ id, name, stage }));
     const shown = groups.map(({ id, name, admin, members, projects, status, waiting }) => ({
       id,
@@ -65,8 +65,8 @@ const friends: Subcommand<FriendsCalls> = {
       ...notes.length ? [notes.map(({ text }) => text).join("\n")] : [],
     ];
     return {
-      json: { on, me, relay, connection, friends: people, groups: shown, notes },
-      text: on ? visible(sections.join("\n\n")) : OFF,
+      json: { on, needsKeyring, me, relay, connection, friends: people, groups: shown, notes },
+      text: on ? visible(sections.join("\n\n")) : whyOff(state),
     };
   },
 };
@@ -88,7 +88,10 @@ const tasks: Subcommand<FriendsCalls> = {
     const text = rows.length
       ? table([["GROUP", "TASK", "STATUS", "FROM", "TAKER", "TITLE"], ...rows])
       : "No tasks.";
-    return { json: all, text: on ? visible([text, ...unsentIn(state)].join("\n\n")) : OFF };
+    return {
+      json: all,
+      text: on ? visible([text, ...unsentIn(state)].join("\n\n")) : whyOff(state),
+    };
   },
 };
 

@@ -5,6 +5,12 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ...CORE,
   "friends-off": failed("Friends is off. Turn it on in Settings › Friends."),
   "friends-keyring": failed("Friends keeps its keys in the keyring. Unlock it and try again."),
+  "keyring-block": failed(
+    "They are not blocked, since that needs the keyring. Only Auto has ended for them. Unlock the keyring and block them again.",
+  ),
+  "keyring-remove": failed(
+    "They are still your friend, since removing them needs the keyring. Only Auto has ended for them. Unlock the keyring and remove them again.",
+  ),
   "no-such-friend": failed("That person is not among your friends. See `pond friends`."),
   "no-such-group": failed("You are not in that group. See `pond friends`."),
   "not-admin": refused("Only the group's admin can do that. Ask them."),
@@ -52,6 +58,18 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "which-group": usage("Several groups fit. Ask the owner which, and give its name."),
   "task-cancelled": failed("The task was cancelled, so the group was not told. Tell your owner."),
+  "holds-git-secret": refused(
+    "The text holds a token or password from the project's git configuration, so the group was not told. Write it without that.",
+  ),
+  "holds-variable": refused(
+    "The text holds the value of a secret-looking variable of the login shell, so the group was not told. Write it without that.",
+  ),
+  "holds-password": refused(
+    "The text holds an address with a password, so the group was not told. Write it without that.",
+  ),
+  "secrets-unknown": failed(
+    "Pond could not read the project's git configuration to check the text for secrets, so the group was not told. See that git works there, and try again.",
+  ),
   "no-task": failed("This agent is not working on a friend's task. There is nothing to finish."),
 });
 

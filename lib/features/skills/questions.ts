@@ -25,7 +25,7 @@ export function skillQuestion(
       line("It can read", "This project, its git history, and the programs on your PATH"),
       line(
         hidesSecrets ? "Hidden from it" : "Hidden from its file tools, but not from its commands",
-        "Untracked .env files, files that .worktreeinclude names, and credentials in git's config",
+        "Untracked .env files and files that .worktreeinclude names, unless they are inside node_modules, .venv or site-packages, and credentials in git's config",
       ),
       ...list(
         "Its MCP servers",

@@ -51,6 +51,10 @@ export function withoutMultiplexer(env: Environment): Environment {
   return select(env, (name) => !(name in IN_MULTIPLEXER));
 }
 
+export function withoutVariables(env: Environment, names: string[]): Environment {
+  return select(env, (name) => !names.includes(name));
+}
+
 /** With these, the hook of direnv or mise in a worktree's shell would undo what the checkout set. */
 export function withoutFolderState(env: Environment): Environment {
   return select(env, (name) => !/^(DIRENV_(DIFF|DIR|FILE|WATCHES)|__MISE_\w+)$/.test(name));

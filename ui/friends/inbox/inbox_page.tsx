@@ -8,7 +8,7 @@ import { IconButton } from "../../parts/icon_button.tsx";
 import { usePageFocus } from "../../parts/use_page_focus.ts";
 import { ActionButton } from "../action_button.tsx";
 import { NEW_GROUP, postAction, settingsAction } from "../group_actions.ts";
-import { cards, friends, isMe } from "../model.ts";
+import { cards, friends, isMe, NEEDS_KEYRING } from "../model.ts";
 import { COPY_INVITE } from "../people_actions.ts";
 import { PersonBlob } from "../person.tsx";
 import { pick, readTasks, shownGroup, shownTask, tasks, tasksFailure } from "../tasks.ts";
@@ -78,7 +78,8 @@ function GroupStrip({ shown }: { shown: Group }): JSX.Element {
 }
 
 function NoGroup(): JSX.Element {
-  const { on, me } = friends.value;
+  const { on, needsKeyring, me } = friends.value;
+  if (needsKeyring) return <Empty {...NEEDS_KEYRING} />;
   if (!me) {
     return (
       <Empty

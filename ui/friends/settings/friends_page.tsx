@@ -5,7 +5,7 @@ import { Section, Setting, Switch } from "../../settings/controls.tsx";
 import { ActionButton } from "../action_button.tsx";
 import { ConnectionWord, offlineReason, usageWait } from "../connection.tsx";
 import { NEW_GROUP, settingsAction } from "../group_actions.ts";
-import { friends } from "../model.ts";
+import { friends, NEEDS_KEYRING } from "../model.ts";
 import { CLEAR_USAGE, reportsAction, RETRY, syncAction, TURN_OFF } from "../people_actions.ts";
 import { GROUP_STATES, remedyFor } from "../trouble.ts";
 import { People } from "./people.tsx";
@@ -14,7 +14,7 @@ import { RelayForm } from "./relay_form.tsx";
 import { Subpage } from "./subpage.tsx";
 
 export function FriendsPage(): JSX.Element {
-  const { on, me, relay, problems } = friends.value;
+  const { on, needsKeyring, me, relay, problems } = friends.value;
   const offline = offlineReason();
   return (
     <Subpage trail={[["settings", "Settings"]]} title="Friends">
@@ -30,6 +30,8 @@ export function FriendsPage(): JSX.Element {
               <ActionButton action={TURN_OFF} />
             </Setting>
           )
+          : needsKeyring
+          ? <Setting label={NEEDS_KEYRING.title} hint={NEEDS_KEYRING.text}>{null}</Setting>
           : (
             <Setting
               label="Friends is off"
@@ -38,7 +40,7 @@ export function FriendsPage(): JSX.Element {
               {null}
             </Setting>
           )}
-        <RelayForm key={`${me?.name} ${relay}`} />
+        {!needsKeyring && <RelayForm key={`${me?.name} ${relay}`} />}
       </Section>
       {me && (
         <>

@@ -14,6 +14,7 @@ import { ProjectKey, Summary, TaskBody, type TaskPost, TaskTitle } from "../task
 import { rulesOf } from "../tasks/record.ts";
 import type { Reports } from "../tasks/reports.ts";
 import type { Results } from "../tasks/results.ts";
+import { checkNoSecret } from "../tasks/secrets.ts";
 import { send } from "../tasks/sending.ts";
 import * as sync from "../tasks/sync.ts";
 import * as taking from "../tasks/take.ts";
@@ -84,11 +85,16 @@ export function taskCommands(host: TaskHost, reports: Reports, results: Results)
     "task.finish": owners(
       "finish any task",
       aTask.extend({ summary: Summary }),
-      ({ summary, ...name }) =>
-        send(friends, name.group, () => {
+      async ({ summary, ...name }) => {
+        taking.checkHeld(host, name);
+        const repo = taking.agentFor(host, name)?.record.repo ??
+          friends.clones.get(friends.book.get(name).project);
+        if (summary) await checkNoSecret(host, summary, repo);
+        return send(friends, name.group, () => {
           taking.checkHeld(host, name);
           return { kind: "finish", task: name.number, summary, byAgent: false };
-        }),
+        });
+      },
     ),
     /** Starts an agent with no prompt on the task's `result`, to review it or go on from it. */
     "task.open": owners("open a task's result", aTask, async (name, { asker }) => ({
@@ -123,6 +129,7 @@ export function taskCommands(host: TaskHost, reports: Reports, results: Results)
         if (another) throw refusal("which-group");
         const { group, project } = fit;
         const text = { title: cleanLine(title), body: clean(body) };
+        await checkNoSecret(host, `${text.title}\n${text.body}`, agent.record.repo);
         const card = postCard(agent.record, { ...text, group: group.name, project: project.name });
         await askWhile(host, card, {
           asker,

@@ -16,10 +16,12 @@ import { type Outcome, TaskBook, type TaskName } from "./book.ts";
 import { findClones, linkedProjects } from "./clones.ts";
 import { followEvents } from "./follow_events.ts";
 import type { KnownGroup, UnsentPost } from "./group.ts";
-import { toldTheGroup } from "./notes.ts";
+import { toldTheGroup, unsentSummary } from "./notes.ts";
 import { fromMessage } from "./posts.ts";
 import { SealedChoices } from "./record.ts";
 import { type Service, ServiceSlot } from "./service_slot.ts";
+
+type View = Omit<ClientView, "groups"> & { groups: KnownGroup[] };
 
 const REST_MS = 20;
 const PROBLEMS_KEPT = 20;
@@ -34,7 +36,6 @@ export class Friends {
   readonly choices: SealedChoices;
   /** Notified after each round of news from the service, and after each change of a choice. */
   readonly news = new Changes();
-  view: (Omit<ClientView, "groups"> & { groups: KnownGroup[] }) | null = null;
   problems: FriendsState["problems"] = [];
   /** The user's projects, by key, as last looked up. */
   clones = new Map<string, string>();
@@ -49,6 +50,7 @@ export class Friends {
   readonly sending = new Queue();
   onAsking: (friend: string) => void = () => {};
   readonly slot: ServiceSlot;
+  #view: View | null = null;
   #book?: { key: string; book: TaskBook };
   #rounds: Coalesced;
   #clonesOf = "";
@@ -72,14 +74,29 @@ export class Friends {
     changes.listen(() => this.#follow());
   }
 
+  /** Null from the moment that Friends is off, which a load of the settings can bring about. */
+  get view(): View | null {
+    return this.choices.now.on ? this.#view : null;
+  }
+
+  /** Whether there are sealed settings that the keyring keeps shut, so that it may be on or off. */
+  get needsKeyring(): boolean {
+    const { isKnown, hasFile, state } = this.host.store;
+    return !isKnown && hasFile && state !== "newer";
+  }
+
+  #off(): Refusal {
+    return refusal(this.needsKeyring ? "friends-keyring" : "friends-off");
+  }
+
   get me(): string {
-    if (!this.view) throw refusal("friends-off");
+    if (!this.view) throw this.#off();
     return this.view.id;
   }
 
   get book(): TaskBook {
     const { on, taskKey: key, taskDigest } = this.choices.now;
-    if (!on) throw refusal("friends-off");
+    if (!on) throw this.#off();
     if (this.#book?.key !== key) {
       this.#book = {
         key,
@@ -94,7 +111,7 @@ export class Friends {
     method: Name,
     ...args: ArgsOf<ServiceMethods[Name]> & unknown[]
   ): Promise<ResultOf<ServiceMethods[Name]>> {
-    if (!this.choices.now.on) throw refusal("friends-off");
+    if (!this.choices.now.on) throw this.#off();
     const result = await (await this.slot.get()).call(method, args);
     await this.#rounds.request();
     return result;
@@ -107,13 +124,13 @@ export class Friends {
 
   friend(id: string): FriendInfo {
     const found = this.view?.friends.find((friend) => friend.id === id);
-    if (!found) throw refusal(this.view ? "no-such-friend" : "friends-off");
+    if (!found) throw this.view ? refusal("no-such-friend") : this.#off();
     return found;
   }
 
   group(id: string): KnownGroup {
     const found = this.view?.groups.find((group) => group.id === id);
-    if (!found) throw refusal(this.view ? "no-such-group" : "friends-off");
+    if (!found) throw this.view ? refusal("no-such-group") : this.#off();
     return found;
   }
 
@@ -179,7 +196,7 @@ export class Friends {
     if (on && this.#clonesOf !== String(this.host.projects.repos)) this.#renewClones();
     if (on || this.#isTurningOn) return;
     this.slot.stop();
-    this.view = null;
+    this.#view = null;
   }
 
   async #renewClones(): Promise<void> {
@@ -213,7 +230,7 @@ export class Friends {
     }
     if (events.length > 0) await this.#takeEvents(service, events, { me: view.id, groups });
     if (!this.choices.now.on) return;
-    this.view = { ...view, groups };
+    this.#view = { ...view, groups };
     for (const event of events) this.#notice(event);
   }
 
@@ -253,7 +270,7 @@ export class Friends {
     if (event.type !== "post" || event.author !== me) return;
     this.effects.set(event.id, after !== undefined);
     if (this.effects.size > EFFECTS_KEPT) this.effects.delete(this.effects.keys().next().value!);
-    const told = toldTheGroup(outcome);
+    const told = after ? toldTheGroup(outcome) : unsentSummary(outcome.post);
     if (told) this.host.feed.add(this.#agentOf(after), "progress", told);
   }
 

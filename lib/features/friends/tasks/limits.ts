@@ -16,3 +16,5 @@ export const AT_ONCE = { least: 1, most: 3, defaultBase: 1 };
 export const A_DAY = { least: 1, most: 20, defaultBase: 5 };
 export const CARD_SECONDS = 100;
 export const NEAR_LIMIT_PERCENT = 90;
+/** A shorter value, such as "true", would be found in harmless text. */
+export const MIN_SECRET_LENGTH = 6;

@@ -2,6 +2,7 @@
 import type { FriendsEvent } from "../service/types.ts";
 import type { Outcome } from "./book.ts";
 import { type KnownGroup, nameIn } from "./group.ts";
+import type { TaskPost } from "./posts.ts";
 
 const KEPT = "Your agent stays yours, and reports no more.";
 
@@ -58,5 +59,12 @@ export function toldTheGroup({ post, after }: Outcome): string | null {
   if (post?.kind === "finish") return `Told the group that the task is finished: ${post.summary}`;
   return post?.kind === "result"
     ? `Told the group that its work is on ${post.pushed.branch}.`
+    : null;
+}
+
+/** For the feed, so that a summary that the owner typed is not lost. An agent's is there already. */
+export function unsentSummary(post: TaskPost | null | undefined): string | null {
+  return post?.kind === "finish" && !post.byAgent && post.summary
+    ? `Task ${post.task} was not finished with your summary: ${post.summary}`
     : null;
 }

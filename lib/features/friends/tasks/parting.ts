@@ -1,4 +1,5 @@
 import type { Asker } from "../../../core/sheets/sheets.ts";
+import { isRefusal, refusal } from "../refusals.ts";
 import { askWhile } from "./ask_while.ts";
 import type { TaskHost } from "./host.ts";
 import { blockQuestion, removeFriendQuestion } from "./people_questions.ts";
@@ -39,7 +40,10 @@ export async function part(
     }
   }, { isSafer: true });
   // Upkeep would bar them too, but from a later moment than the owner's click.
-  const done = friends.sending.run(() => friends.call(how, id));
+  const done = friends.sending.run(() => friends.call(how, id)).catch((error) => {
+    const isLocked = isRefusal(error, "keyring-unavailable", "friends-keyring");
+    throw isLocked ? refusal(`keyring-${how}`) : error;
+  });
   await Promise.all([done, ...books.map((book) => barBlocked(friends, book.id, book))]);
   for (const group of grant === "everywhere" ? own : []) {
     if (shared().some(({ id }) => id === group.id)) {

@@ -151,7 +151,8 @@ export function autoQuestion(
       line("Group", group.name),
       ...list("Projects", repos),
       line("Limits", `${atOnce} at a time, ${aDay} a day, in manual permission mode`),
-      line("Left out", "Your included files and setup command"),
+      line("It gets", "Your shell's variables, with those for its own sign-in"),
+      line("Left out", "Your included files, setup command and other secret-looking variables"),
       line(
         "The group sees",
         reports ? "Each take, and the agent's progress and summary" : "Each take",

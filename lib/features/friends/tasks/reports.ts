@@ -1,4 +1,6 @@
 /** What a task's agent tells the group. The owner's feed has each report once the group does. */
+import { Queue } from "../../../base/async/queue.ts";
+import { failureOf } from "../../../protocol/answer.ts";
 import type { Agent } from "../../../core/agents/agent.ts";
 import type { Task } from "../api.ts";
 import { refusal } from "../refusals.ts";
@@ -6,6 +8,7 @@ import { cleanLine } from "./clean.ts";
 import { decisionOn } from "./group.ts";
 import type { TaskHost } from "./host.ts";
 import { MAX_TASK_PROGRESS_LENGTH } from "./limits.ts";
+import { checkNoSecret } from "./secrets.ts";
 import { queue, send } from "./sending.ts";
 import { checkHeld, taskOf } from "./take.ts";
 
@@ -15,11 +18,29 @@ const PROGRESS_EVERY_MS = 15_000;
 export class Reports {
   /** For each agent that has just reported, what it has said since. */
   #resting = new WeakMap<Agent, { next?: string }>();
+  /** Keeps reports in the order in which they were made. */
+  #checks = new Queue();
 
   constructor(private host: TaskHost) {}
 
   /** Returns what the agent should know of who else will read it. */
-  progress(agent: Agent, text: string): string | undefined {
+  async progress(agent: Agent, text: string): Promise<string | undefined> {
+    const task = taskOf(this.host, agent);
+    try {
+      if (task && this.#reports(agent, task)) await this.#check(agent, text);
+    } catch (error) {
+      const { message } = failureOf(error);
+      this.host.feed.add(agent.id, "refusal", `Its progress report was held back. ${message}`);
+      return message;
+    }
+    return this.#share(agent, text);
+  }
+
+  #check({ record }: Agent, text: string): Promise<void> {
+    return this.#checks.run(() => checkNoSecret(this.host, text, record.repo));
+  }
+
+  #share(agent: Agent, text: string): string | undefined {
     const task = taskOf(this.host, agent);
     if (task?.status === "cancelled") return "Your task was cancelled, so its group is not told.";
     if (!task || !this.#reports(agent, task)) return;
@@ -41,8 +62,10 @@ export class Reports {
     if (task?.status === "cancelled") throw refusal("task-cancelled");
     if (task?.status !== "taken") throw refusal("no-task");
     checkHeld(this.host, task);
+    const isMeant = this.#reports(agent, task);
+    if (isMeant) await this.#check(agent, summary);
     feed.add(agent.id, "progress", `Finished: ${summary}`);
-    if (!this.#reports(agent, task)) return { shared: false, sent: false };
+    if (!isMeant || !this.#reports(agent, task)) return { shared: false, sent: false };
     const { sent } = await send(friends, task.group, () => {
       checkHeld(this.host, task);
       return { kind: "finish", task: task.number, summary, byAgent: true };
@@ -64,7 +87,7 @@ export class Reports {
     this.#resting.set(agent, rest);
     clock.after(PROGRESS_EVERY_MS, () => {
       this.#resting.delete(agent);
-      if (rest.next) this.progress(agent, rest.next);
+      if (rest.next) this.#share(agent, rest.next);
     });
     queue(friends, group, ({ posts }) => {
       // One waits at most, so that days offline cannot fill the outbox.

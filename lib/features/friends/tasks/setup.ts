@@ -6,8 +6,6 @@ import { includedFiles } from "../../../core/worktrees/included_files.ts";
 import type { TaskHost } from "./host.ts";
 import { type Setup, setupQuestion } from "./task_questions.ts";
 
-const allowed = ({ id }: Agent) => `task-setup:${id}`;
-
 /** What a new worktree of the owner's own would get, or null if nothing. */
 export async function setupOf(
   { settings }: TaskHost,
@@ -20,11 +18,11 @@ export async function setupOf(
 }
 
 export function allowSetup({ settings }: TaskHost, agent: Agent): Promise<void> {
-  return settings.set(allowed(agent), "on");
+  return settings.setTaskSetup(agent.id, true);
 }
 
 export function forgetSetup({ settings }: TaskHost, agent: Agent): Promise<void> {
-  return settings.set(allowed(agent), undefined);
+  return settings.setTaskSetup(agent.id, false);
 }
 
 /** Asks once for each such agent, whatever its record in the database says. */
@@ -34,7 +32,7 @@ export async function maySetUp(
   { project, asker }: { project: Git; asker: Asker },
 ): Promise<boolean> {
   const { settings, sheets } = host;
-  if (!settings.isKeptManual(agent.id) || settings.get(allowed(agent))) return true;
+  if (!settings.isKeptManual(agent.id) || settings.hasTaskSetup(agent.id)) return true;
   const setup = await setupOf(host, project, agent.record.repo);
   if (!setup) return true;
   if (await sheets.ask(setupQuestion(agent.record, setup), asker) !== "with") return false;

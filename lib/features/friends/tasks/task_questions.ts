@@ -15,6 +15,8 @@ export interface Setup {
 const SECRETS =
   "These can hold secrets, which someone else's text could lead the agent to give away.";
 
+const SECRET_VARIABLES = "those that look like secrets and are not for its own sign-in";
+
 function setupFacts({ files, command }: Setup): Fact[] {
   return [...list("Included files", files), ...command ? [block("Setup command", command)] : []];
 }
@@ -39,7 +41,9 @@ export function takeQuestion(
       ? "Everyone in the group sees that you took it, and reads the agent's progress and summary."
       : "Everyone in the group sees that you took it.",
     setup && !offered && "It gets no included files, and setup does not run.",
-    offered && `Only “Take with setup” gives it your included files and setup. ${SECRETS}`,
+    offered
+      ? `It gets your shell's variables, but only “Take with setup” gives it ${SECRET_VARIABLES}, your included files and setup. ${SECRETS}`
+      : `It gets your shell's variables, except ${SECRET_VARIABLES}.`,
     task.doubtful &&
     "Part of the group's history went missing, so someone may have taken or cancelled it.",
   ];
@@ -69,7 +73,7 @@ export function setupQuestion(agent: Named, setup: Setup): Question {
     agent: agent.id,
     title: "Give this agent your included files and setup?",
     body:
-      `This agent works on someone else's task or code, and the group may read what it reports. Setup runs that code as you. What you give it now, it keeps. ${SECRETS}`,
+      `This agent works on someone else's task or code, and the group may read what it reports. Setup runs that code as you. With them it also gets your shell's secret-looking variables. What you give it now, it keeps. ${SECRETS}`,
     facts: [line("Agent", agent.title), ...setupFacts(setup)],
     grants: [
       { id: "without", label: "Start without them" },

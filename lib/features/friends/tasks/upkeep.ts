@@ -15,6 +15,7 @@ import {
   staysMember,
 } from "./group.ts";
 import type { TaskHost } from "./host.ts";
+import { unsentSummary } from "./notes.ts";
 import type { TaskPost } from "./posts.ts";
 import type { Choices } from "./record.ts";
 import { queue } from "./sending.ts";
@@ -109,6 +110,9 @@ async function sweep(host: TaskHost, id: string): Promise<void> {
     for (const { number, post } of friends.group(id).posts) {
       if (isMoot(host, friends.group(id), post)) {
         await friends.call("withdraw", id, { post: number });
+        const kept = unsentSummary(post);
+        const agent = "task" in post ? agentFor(host, { group: id, number: post.task }) : null;
+        if (kept) host.feed.add(agent?.id ?? null, "progress", kept);
       }
     }
   });

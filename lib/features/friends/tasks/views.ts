@@ -58,10 +58,11 @@ export function usageWaitUntil({ friends, clock }: TaskHost): string | null {
 }
 
 export function friendsState(host: TaskHost): FriendsState {
-  const { view, choices, problems, revision, slot } = host.friends;
+  const { view, choices, problems, revision, slot, needsKeyring } = host.friends;
   const { on, relay, reports, sync, taskAgents, notes } = choices.now;
   return {
     on,
+    needsKeyring,
     relay,
     me: view && { id: view.id, name: view.name ?? "" },
     connection: !on
