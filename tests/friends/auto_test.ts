@@ -70,7 +70,11 @@ pondsTest("Auto keeps its limits through a restart and an edited database", {
   await waits(taker, /usage limit/);
   await taker.owner.call("usage.clear");
   await taken(taker, "Three");
-  assert.equal((await taker.owner.call("agent.list")).length, 1);
+  // The two whose rows were deleted are found again by their files, and stay stopped.
+  const agents = await taker.owner.call("agent.list");
+  assert.deepEqual(agents.filter(({ status }) => status !== "stopped").map(({ title }) => title), [
+    "Three",
+  ]);
 });
 
 pondsTest("Auto waits on the usage figures that Claude Code gives its status line", {
