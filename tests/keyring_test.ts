@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { startKeePassXC } from "./support/keepassxc.ts";
 import { startKeyring } from "./support/keyring.ts";
 import { linux, noticesOf, reopen, SAFE, setMode, valuesOf } from "./support/sealed.ts";
+import { eventually } from "./support/waiting.ts";
 import { facts, granted } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
@@ -143,6 +144,8 @@ worldTest(
       await keyring.allow();
       await shows(owner);
       assert.deepEqual(valuesOf(owner), { mode: "plan", assistiveGrants: true });
+      // The change that waited is sealed just after the key is read.
+      await eventually(() => String(sealed()) !== String(before));
     });
 
     await t.step("nor while Pond runs, until the owner chooses a new one", async () => {
