@@ -181,7 +181,9 @@ Deno.test({
   const starter = { HOME, PATH, SHELL: "/bin/bash", MISE_OFFLINE: "1" };
   const { env } = await new LoginShell(starter, systemClock).get();
   assert.deepEqual((await enterFolder(folder, env)).failed, ["mise"]);
-  execFileSync(program("mise"), ["trust"], { cwd: folder, env, stdio: "pipe" });
+  // With CI set, mise takes every file as trusted and records nothing.
+  await new Deno.Command(program("mise"), { args: ["trust"], cwd: folder, env, clearEnv: true })
+    .output();
   assert.partialDeepStrictEqual(await enterFolder(folder, env), { env: { A: "1" } });
   Deno.removeSync(HOME, { recursive: true });
 });
