@@ -17,7 +17,12 @@ const blank = () => "";
 
 const AGENT = { subfolder: blank, warnings: none };
 const SCAN = { leftOut: nothing };
-const FRIENDS = { friends: { untold: no }, groups: { waiting: none, leaving: no }, notes: none };
+const FRIENDS = {
+  needsKeyring: no,
+  friends: { untold: no },
+  groups: { waiting: none, leaving: no },
+  notes: none,
+};
 /** That daemon does not say, and only its `unsent` count shows what it has yet to send. */
 const SENT = { sent: () => true };
 
