@@ -47,6 +47,7 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "key-not-lost": failed("The keyring has not said that the key is missing. Try it again first."),
   "sealed-full": failed("The sealed settings are full at 4 MiB. Remove something first."),
 
+  "no-such-cli": usage("Pond runs no agent CLI of that name. `pond new --help` lists them."),
   "terminal-failed": failed(
     "The system could not start a terminal. Stop some agents and try again.",
   ),

@@ -22,7 +22,7 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await agent.refused("computer-no-app", "request_access", { apps: ["none"], reason: "Why" });
     const sheet = await agent.asking(null, "request_access", { apps: ["form"], reason: "Why" });
     assert.equal(fact(sheet, "Its reason"), "Why");
-    assert.match(sheet.body, /screenshots go to Claude/);
+    assert.match(sheet.body, /screenshots go to its model/);
     await agent.refused("computer-not-granted", "list_windows");
     ui = await agent.open("form");
     assert.deepEqual((await agent.json("list_windows")).windows.map(({ app }) => app), ["form"]);

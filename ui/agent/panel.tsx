@@ -7,7 +7,7 @@ import { Feed } from "../feed/feed.tsx";
 import { call } from "../link/daemon.ts";
 import type { Tab } from "../model/registry.ts";
 import { openSheet } from "../model/sheets.ts";
-import { state } from "../model/state.ts";
+import { cliOf, state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
@@ -74,7 +74,7 @@ function Resting({ agent }: Props): JSX.Element {
       </Empty>
     );
   }
-  if (isRunning(agent)) return <Empty art={art} text="Starting Claude Code…" />;
+  if (isRunning(agent)) return <Empty art={art} text={`Starting ${cliOf(agent).name}…`} />;
   return (
     <div class="panel" ref={element}>
       <Empty
@@ -100,7 +100,9 @@ function EndedBar({ agent, tab }: Props & { tab: Tab }): JSX.Element {
     );
   }
   if (tab.key === "claude" || tab.key === "setup") {
-    const ended = tab.key === "setup" ? "Setup did not finish." : "Claude Code has stopped.";
+    const ended = tab.key === "setup"
+      ? "Setup did not finish."
+      : `${cliOf(agent).name} has stopped.`;
     return (
       <div class={agent.status === "failed" ? "bar failed" : "bar"}>
         <Icon name={agent.status === "failed" ? "alert" : "stop"} />

@@ -12,7 +12,7 @@ export const previewIsLarge = signal(false);
 export const setComputerUse = sealedSwitch((args) => call("settings.computerUse", args), {
   title: "Let agents use your screen, mouse and keyboard?",
   body: "An agent must still ask you for each app, and Esc stops it. Its screenshots go to " +
-    "Claude. This reaches the agents that you start or resume from now on.",
+    "its model's provider. This reaches the agents that you start or resume from now on.",
   grantLabel: "Turn on computer use",
 });
 

@@ -6,7 +6,7 @@ import { tell } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 import type { IconName } from "../style/icons.ts";
 import { features, type Tab } from "./registry.ts";
-import { findAgent, state } from "./state.ts";
+import { cliOf, findAgent, state } from "./state.ts";
 import { dismissFailures } from "./toasts.ts";
 
 /** A page or an overlay, the window's own or a feature's. An overlay's `id` names an agent. */
@@ -37,10 +37,10 @@ export function tabsOf(agent: AgentState): Tab[] {
     return [{ key: "claude", label: "Archive", icon: "archive", rank: 0 }, activity];
   }
   const [run, setup] = [tab("run", "Run", "play", 20), tab("setup", "Setup", "sliders", 80)];
-  // Until setup has succeeded, it stands in Claude Code's place.
+  // Until setup has succeeded, it stands in the CLI's place.
   const isSettingUp = setup.terminal && setupIsDue;
   const tabs: Tab[] = [
-    isSettingUp ? { ...setup, rank: 0 } : tab("claude", "Claude", "message", 0),
+    isSettingUp ? { ...setup, rank: 0 } : tab("claude", cliOf(agent).shortName, "message", 0),
     { ...run, sign: run.terminal?.running && "on" },
     { ...tab("shell", "Shell", "terminal", 30), isInMenu: true },
     ...setup.terminal && !isSettingUp ? [setup] : [],

@@ -1,6 +1,12 @@
 /** The daemon's state, as signals. */
 import { batch, computed, signal } from "@preact/signals";
-import type { Agent, AgentState, ProjectCommands, State } from "../../lib/apps/daemon/api.ts";
+import type {
+  Agent,
+  AgentState,
+  CliNames,
+  ProjectCommands,
+  State,
+} from "../../lib/apps/daemon/api.ts";
 import { call, greet, onEvent, sentence } from "../link/daemon.ts";
 import { post } from "../link/host.ts";
 
@@ -42,6 +48,10 @@ export const waiting = computed(() =>
 
 export function findAgent(id: string | null): AgentState | undefined {
   return state.value.agents.find((agent) => agent.id === id);
+}
+
+export function cliOf({ cli }: Agent): CliNames {
+  return state.value.clis.find(({ id }) => id === cli) ?? state.value.clis[0];
 }
 
 export function projectName(repo: string): string {

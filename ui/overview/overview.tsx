@@ -68,8 +68,8 @@ function Welcome(): JSX.Element {
       </div>
       <h1>Start your {archived.value.length > 0 ? "next" : "first"} agent</h1>
       <p class="muted">
-        Each agent is Claude Code on its own branch, in its own worktree. Start as many as you like:
-        Pond tells you when one needs you, and they keep working when this window is closed.
+        Each agent works on its own branch, in its own worktree. Start as many as you like: Pond
+        tells you when one needs you, and they keep working when this window is closed.
       </p>
       <button type="button" class="button primary" ref={start} onClick={() => openNewAgent()}>
         <Icon name="plus" /> New agent <Chord of="n" />

@@ -12,7 +12,7 @@ import { copyMention } from "./skill_actions.ts";
 
 const WHY_IGNORED: Record<SkillInfo["ignored"][number], string> = {
   "hooks": "Its hooks, which would run commands that nobody asked for.",
-  "allowed-tools": "Its allowed-tools list, which would skip Claude Code's questions to you.",
+  "allowed-tools": "Its allowed-tools list, which would skip the agent's questions to you.",
   "inline-shell": "Its inline shell, which would run as the skill loads. It stays plain text.",
   "servers": "Those of its MCP servers that are remote, malformed or past the limit.",
 };

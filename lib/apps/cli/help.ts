@@ -7,7 +7,7 @@ const indented = (rows: string[][]) =>
 export function overview(subcommands: Record<string, Subcommand>): string {
   const rows = Object.entries(subcommands).map(([name, { summary }]) => [name, summary]);
   return [
-    "Pond runs Claude Code agents side by side, each in its own git worktree.",
+    "Pond runs coding agents side by side, each in its own git worktree.",
     "Usage: pond            open the window\n       pond COMMAND    see `pond COMMAND --help`\n       pond --version",
     indented(rows),
     "Every command takes --json. An ID may be the start of one.\nExit codes: 0 done, 1 failed, 2 bad usage, 3 refused, 4 timed out.",

@@ -20,7 +20,7 @@ export type { Preferences } from "../../core/store/preferences.ts";
 export type { Folder } from "../../core/worktrees/complete_folders.ts";
 export type { Source } from "../../core/worktrees/sources.ts";
 export type { Suggestion } from "../../core/worktrees/suggestions.ts";
-export type { AgentState, Project, State } from "./state.ts";
+export type { AgentState, CliNames, Project, State } from "./state.ts";
 
 export type Event = CoreEvent | ReviewEvent;
 export type Commands = CallsOf<CommandTable>;

@@ -1,7 +1,6 @@
 import type { Duplex } from "node:stream";
 import { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
-import { CLAUDE } from "../../clis/claude/claude.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { Agents } from "../../core/agents/agents.ts";
 import { HookList } from "../../core/agents/hooks.ts";
@@ -30,6 +29,7 @@ import { askOnTerminal } from "../../core/terminal/ask_shell.ts";
 import { userShell } from "../../os/platform/user_database.ts";
 import { LoginShell } from "../../os/process/login_shell.ts";
 import { Connection } from "../../protocol/connection.ts";
+import { CLIS } from "../clis.ts";
 import { commandTable } from "./commands.ts";
 import { dispatch, type Dispatcher } from "./dispatch.ts";
 import { featuresOf } from "./features.ts";
@@ -51,12 +51,11 @@ export interface Wiring {
 /** The composition root: makes core, hands each feature its parts, and joins their commands. */
 export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutDown: ShutDown }) {
   const { root, env, clock, launchWindow } = wiring;
-  const cli = CLAUDE;
   const database = openDatabase(home.database);
   const changes = new Changes();
   const hooks = new HookList<Agent>();
   const install = new Install(root);
-  const loginShell = new LoginShell(starterEnvironment(env, [cli.marks]), clock, {
+  const loginShell = new LoginShell(starterEnvironment(env, CLIS.marks), clock, {
     askOnTerminal,
     accountShell: userShell,
   });
@@ -87,7 +86,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   feed.onEntry = (entry) => window.send({ event: "feed", entry });
 
   const settings = new Settings(store, changes);
-  const forAgents = { cli, changes, clock, feed, home, hooks, records };
+  const forAgents = { clis: CLIS, changes, clock, feed, home, hooks, records };
   const host: LifecycleHost = {
     ...forAgents,
     install,
@@ -101,12 +100,13 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
       ensureWindow: () => window.ensureOpen(),
       note: (agent, kind, text) => feed.add(agent, kind, text),
     }),
-    steering: new SteeringFiles([cli.steering]),
+    steering: new SteeringFiles(CLIS.all.map(({ steering }) => steering)),
     tabs: new Tabs({
       clock,
       changes,
       pondHome: home.root,
       install,
+      cliMarks: CLIS.marks,
       dark: () => preferences.values.dark,
     }),
   };

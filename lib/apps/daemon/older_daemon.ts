@@ -15,7 +15,7 @@ const unset = () => undefined;
 const no = () => false;
 const blank = () => "";
 
-const AGENT = { subfolder: blank, warnings: none };
+const AGENT = { cli: () => "claude", subfolder: blank, warnings: none };
 const SCAN = { leftOut: nothing };
 const FRIENDS = {
   needsKeyring: no,
@@ -29,6 +29,7 @@ const SENT = { sent: () => true };
 const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "state.watch": {
     agents: { ...AGENT, looserMode: nothing, marks: { newBase: unset } },
+    clis: () => [{ id: "claude", name: "Claude Code", shortName: "Claude" }],
     notices: { otherAction: unset },
     friends: FRIENDS,
   },

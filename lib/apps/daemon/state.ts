@@ -2,6 +2,7 @@
 import type { Failure } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
 import { projectName } from "../../core/git/project.ts";
@@ -38,10 +39,14 @@ export interface Project extends Joined<"projectState"> {
   commands: ProjectCommands;
 }
 
+export type CliNames = Pick<AgentCli, "id" | "name" | "shortName">;
+
 export interface State extends Joined<"state"> {
   version: string;
   platform: "darwin" | "linux";
   userHome: string;
+  /** Every agent CLI that this Pond can run, installed or not. The default is first. */
+  clis: CliNames[];
   projects: Project[];
   /** Oldest first. */
   agents: AgentState[];
@@ -58,7 +63,7 @@ export interface State extends Joined<"state"> {
 }
 
 interface StateSources
-  extends Pick<Core, "agents" | "install" | "projects" | "settings" | "sheets" | "tabs"> {
+  extends Pick<Core, "agents" | "clis" | "install" | "projects" | "settings" | "sheets" | "tabs"> {
   features: readonly Feature[];
   preferences: PreferenceStore;
   /** The ids of the notices that the owner has closed. */
@@ -89,6 +94,7 @@ export function stateOf(sources: StateSources): State {
     version: VERSION,
     platform: system.name,
     userHome: projects.expandHome("~"),
+    clis: sources.clis.all.map(({ id, name, shortName }) => ({ id, name, shortName })),
     projects: [...repos].map((repo) => ({
       repo,
       name: projectName(repo),

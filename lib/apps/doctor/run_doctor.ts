@@ -1,9 +1,9 @@
 import { systemClock } from "../../base/async/clock.ts";
 import { troubleOf } from "../../base/trouble.ts";
-import { CLAUDE } from "../../clis/claude/claude.ts";
 import type { Invocation, Output } from "../../core/callers/subcommand.ts";
 import { starterEnvironment } from "../../os/process/environment.ts";
 import { LoginShell } from "../../os/process/login_shell.ts";
+import { CLIS } from "../clis.ts";
 import { checkBrowser } from "./checks/browser.ts";
 import { checkClaude } from "./checks/claude.ts";
 import { checkDaemon, checkFolder, checkSettings, visitDaemon } from "./checks/daemon.ts";
@@ -16,7 +16,7 @@ import { fail, type Finding, REPORT_IT } from "./finding.ts";
 import { report } from "./report.ts";
 
 export async function runDoctor({ home, root, env, has }: Invocation): Promise<Output> {
-  const shell = new LoginShell(starterEnvironment(env, [CLAUDE.marks]), systemClock);
+  const shell = new LoginShell(starterEnvironment(env, CLIS.marks), systemClock);
   const login = async () => (await shell.get()).env;
   const folder = checkFolder(home);
   const visit = folder.status === "ok" ? visitDaemon({ home: home(), root, env }) : null;

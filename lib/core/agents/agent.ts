@@ -15,6 +15,7 @@ import type { PermissionMode } from "../settings/permission_modes.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 import type { AgentCli, LaunchPlan } from "./agent_cli.ts";
+import type { Clis } from "./clis.ts";
 import type { HookList, HooksOf } from "./hooks.ts";
 import type { Run } from "./run.ts";
 import type { StatusAndReason } from "./status.ts";
@@ -73,7 +74,7 @@ export interface Live {
 export type Hooks = HooksOf<Agent>;
 
 export interface AgentHost {
-  cli: AgentCli;
+  clis: Clis;
   hooks: HookList<Agent>;
   home: Home;
   clock: Clock;
@@ -107,7 +108,7 @@ export class Agent {
 
   constructor(public record: AgentRecord, private host: AgentHost) {
     this.id = record.id;
-    this.cli = host.cli;
+    this.cli = host.clis.default;
     this.worktree = record.adopted ?? withRealParents(`${host.home.worktrees}/${record.folder}`);
     this.#state = endedAs(record.ending ?? "daemon-stopped", this.cli);
   }
@@ -142,6 +143,7 @@ export class Agent {
     return {
       id,
       title,
+      cli: this.cli.id,
       status,
       reason,
       branch,

@@ -51,7 +51,7 @@ export async function createAgent(
   const [remoteBranches] = await Promise.all([
     remotes ? fetches.names(remotes.push) : [],
     remotes && fetches.followDefault(remotes.base),
-    readyToStart(host),
+    readyToStart(host, host.clis.default),
   ]);
   const [{ name }, defaultBase] = await Promise.all([
     defaultBranch(git),

@@ -8,7 +8,7 @@ import type { Asker } from "../sheets/sheets.ts";
 import type { Size } from "../terminal/terminal.ts";
 import { copyIncludedFiles } from "../worktrees/included_files.ts";
 import type { Agent } from "./agent.ts";
-import type { Installed } from "./agent_cli.ts";
+import type { AgentCli, Installed } from "./agent_cli.ts";
 import { warnOfCutOff } from "./cut_off.ts";
 import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
@@ -31,15 +31,27 @@ export interface StartOptions {
   made?: { project: Git; defaultBase: Base };
 }
 
-/** Throws if no agent could start now. */
+/** Throws if no agent of this CLI could start now. */
 export async function readyToStart(
-  { agents, settings, loginShell, cli }: LifecycleHost,
+  { agents, settings, loginShell, clis }: LifecycleHost,
+  cli: AgentCli = clis.default,
 ): Promise<Installed> {
   if (agents.all.filter(({ isActive }) => isActive).length > MAX_RUNNING_AGENTS) {
     throw refusal("too-many-agents");
   }
   await settings.ready;
   return cli.find(loginShell, settings.cliPath(cli.id));
+}
+
+/** Those that would be found now. */
+export async function installedClis(
+  { clis, settings, loginShell }: Pick<LifecycleHost, "clis" | "settings" | "loginShell">,
+): Promise<AgentCli[]> {
+  await settings.ready;
+  const found = await Promise.allSettled(
+    clis.all.map((cli) => cli.find(loginShell, settings.cliPath(cli.id))),
+  );
+  return clis.all.filter((_, index) => found[index].status === "fulfilled");
 }
 
 /**
@@ -111,7 +123,7 @@ async function prepare(
   const { projects } = host;
   const { setup, repoSettings, made } = options;
   const [found, project] = await Promise.all([
-    readyToStart(host),
+    readyToStart(host, agent.cli),
     made?.project ?? projects.of(agent),
   ]);
   const [worktree, defaultBase] = await Promise.all([

@@ -23,6 +23,7 @@ interface TabNeeds {
   changes: Changes;
   pondHome: string;
   install: Install;
+  cliMarks: RegExp[];
   dark(): boolean;
 }
 
@@ -40,7 +41,7 @@ export class Tabs {
 
   /** Opens it in the agent's folder, or a project's command at the top. `env` is the login shell's. */
   open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {
-    const { clock, changes, pondHome, install, dark } = this.host;
+    const { clock, changes, pondHome, install, cliMarks, dark } = this.host;
     const id = crypto.randomUUID();
     // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
     const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
@@ -51,7 +52,7 @@ export class Tabs {
       env: terminalEnvironment(env, {
         pondHome,
         bin: install.bin,
-        cliMarks: [agent.cli.marks],
+        cliMarks,
         added: { ...marks, ...worktreeEnvironment(place, kind) },
       }),
       size,

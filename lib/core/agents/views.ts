@@ -15,6 +15,8 @@ export type Status = (typeof STATUSES)[number];
 export interface AgentView {
   id: string;
   title: string;
+  /** The id of its agent CLI. */
+  cli: string;
   status: Status;
   /** Why it needs you, failed or stopped, as a sentence of Pond's own. */
   reason: string | null;

@@ -11,7 +11,7 @@ export function accessQuestion(agent: Named, { apps, reason }: LinkArgs<"access"
     agent: agent.id,
     title: "Let this agent see and use these apps?",
     body:
-      "It can read their windows, click and type in them until it stops. Its screenshots go to Claude, and Claude Code keeps them in the session's history. Press Esc to stop it while it drives, or Control-Esc at any time.",
+      "It can read their windows, click and type in them until it stops. Its screenshots go to its model's provider, and stay in its conversation's history. Press Esc to stop it while it drives, or Control-Esc at any time.",
     facts: [
       line("Agent", agent.title),
       ...apps.map(appLine),

@@ -9,7 +9,7 @@ import { refusal } from "./refusals.ts";
 /** What a skill can ask for that Pond never does, as the user is told it. */
 export const IGNORED = {
   "hooks": "Its hooks will not run.",
-  "allowed-tools": "Its allowed-tools list is ignored, so Claude Code asks you as usual.",
+  "allowed-tools": "Its allowed-tools list is ignored, so the agent asks you as usual.",
   "inline-shell": "Its inline shell (!`command`) stays plain text.",
   "servers": "Some of its MCP servers are remote, malformed or past the limit, and will not start.",
 } as const;

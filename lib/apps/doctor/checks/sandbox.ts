@@ -1,4 +1,4 @@
-import { CLAUDE } from "../../../clis/claude/claude.ts";
+import { CLIS } from "../../clis.ts";
 import { type Escapes, tryEscapes } from "../../../core/sandbox/conformance.ts";
 import { type BackEnd, hidesSecrets } from "../../../core/sandbox/enter.ts";
 import { probeSandbox } from "../../../core/sandbox/probe.ts";
@@ -50,7 +50,7 @@ async function tryOnDecoys(backEnd: BackEnd, folder: string): Promise<Escapes> {
   const login = { HOME: home, PATH: `${home}/tools:/usr/bin:/bin` };
   await addSkills(pond, source, { cwd: folder, login });
   const skill = await loadSkill(pond, "trial");
-  const steering = new SteeringFiles([CLAUDE.steering]);
+  const steering = new SteeringFiles(CLIS.all.map(({ steering }) => steering));
   const sandbox = await openSandbox(skill, { steering, home: pond, project, login, backEnd });
   return tryEscapes({ folder, home, pondHome: pond.root, repo: `${home}/app`, login }, {
     ...sandbox,

@@ -32,7 +32,7 @@ export type AgentCalls = CallsOf<ReturnType<typeof agentCommands>>;
 const start = { size: size.optional(), repoSettings: z.boolean().optional() };
 
 export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
-  const { agents, changes, cli, tabs } = host;
+  const { agents, changes, clis, tabs } = host;
   return {
     /** It may wait on a sheet. It does not wait for a setup command. */
     "agent.new": command({
@@ -49,7 +49,7 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         setup: z.literal(false).optional(),
         ...start,
       }),
-      question: (asking, args) => newAgentQuestion(asking, args, cli),
+      question: (asking, args) => newAgentQuestion(asking, args, clis.default),
       run: async (args, { caller, asker }) => {
         const agent = await createAgent(host, {
           ...args,

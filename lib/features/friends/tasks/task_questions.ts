@@ -36,7 +36,7 @@ export function takeQuestion(
   // Setup would run their code before the owner has read it.
   const offered = task.from ? null : setup;
   const body = [
-    "Your own agent starts in a new worktree, on your Claude sign-in and in manual permission mode, with exactly this prompt.",
+    "Your own agent starts in a new worktree, on your own sign-in and in manual permission mode, with exactly this prompt.",
     reports
       ? "Everyone in the group sees that you took it, and reads the agent's progress and summary."
       : "Everyone in the group sees that you took it.",
@@ -113,7 +113,7 @@ export function fastForwardQuestion(
     agent: agent.id,
     title: "Bring in your friend's commits?",
     body:
-      "The agent's branch and files move forward to them. They change no Claude Code settings, but they are someone else's code, which this agent, its setup and its run command may then run beside your included files.",
+      "The agent's branch and files move forward to them. They change no settings of an agent, but they are someone else's code, which this agent, its setup and its run command may then run beside your included files.",
     facts: [line("Branch", branch), ...commitList(commits), ...arrivalFacts(arrival)],
     grants: [{ id: "forward", label: "Fast-forward" }],
     denyLabel: "Cancel",

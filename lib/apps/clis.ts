@@ -1,0 +1,4 @@
+import { CLAUDE } from "../clis/claude/claude.ts";
+import { Clis } from "../core/agents/clis.ts";
+
+export const CLIS = new Clis([CLAUDE]);
