@@ -54,7 +54,8 @@ function install(rig, { policy = {}, asSnap = false }) {
 }
 
 async function assertNoProgramStarts(rig, { agent, site }) {
-  for (const link of ["Mail", "Redirect"]) {
+  // The events of a redirect come in more than one order.
+  for (const link of ["Mail", "Redirect", "Redirect", "Redirect"]) {
     await agent.go(site.origin);
     let { note } = await agent.on(link, "click");
     await eventually(async () =>

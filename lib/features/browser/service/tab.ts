@@ -79,6 +79,10 @@ export class Tab {
     });
     this.devtools.on("Page.javascriptDialogClosed", () => update(() => this.dialog = null));
     this.devtools.on("Page.downloadWillBegin", () => this.triedDownload = true);
+    // Puppeteer holds back a redirect's request until its headers come, and may never release it.
+    this.devtools.on("Network.requestWillBeSent", ({ type, request }) => {
+      if (type === "Document" && !OWN_SCHEMES.test(request.url)) this.triedProgram = true;
+    });
     this.devtools.on("Page.windowOpen", host.popupComing);
     this.#followLoading(update);
   }
