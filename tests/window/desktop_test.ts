@@ -76,10 +76,13 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
       assert.ok(Deno.readTextFileSync(`${agent.worktree}/pasted`) === text);
 
       await desktop.writeClipboard("middle", "primary");
-      await desktop.type("echo ");
+      // WebKit queues keys and clicks apart, so either can overtake the other.
+      await desktop.type("echo in-");
+      await sees(/ echo in-$/m);
       await desktop.click({ x: 800, y: 500 }, 2);
-      await desktop.type(".\n");
-      await sees(/^middle\.$/m);
+      await sees(/ echo in-middle$/m);
+      await desktop.press("Return");
+      await sees(/^in-middle$/m);
     },
   );
 
