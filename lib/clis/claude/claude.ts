@@ -36,5 +36,6 @@ export const CLAUDE: AgentCli = {
   readDraft,
   isDraftOf,
   promptToPaste,
+  holdsPrompts: (restrictions) => !restrictions.includes("hooks"),
   confinement: { needs: claudeNeeds, change: switchSession },
 };

@@ -29,7 +29,7 @@ export function claudeFeature(
         transcript: checked.Path.optional().catch(undefined),
         backgroundTasks: z.int().min(0).optional(),
       }),
-      run({ event, sessionId, transcript = "", backgroundTasks }, { caller }) {
+      async run({ event, sessionId, transcript = "", backgroundTasks }, { caller }) {
         const agent = agents.calling(caller);
         // /clear and /resume move it to another conversation, but never into another agent's.
         const isFree = !agents.all.some(({ record }) => record.conversation === sessionId);
@@ -46,6 +46,11 @@ export function claudeFeature(
           agent.observe({ transcript });
         }
         agent.live?.run.observe({ from: "hook", state: readHook(event, backgroundTasks) });
+        if (event !== "UserPromptSubmit") return { note: null };
+        await agent.turn.announce({ isRepeat: true });
+        return {
+          note: (await hooks.run("promptNote", agent)).filter(Boolean).join("\n\n") || null,
+        };
       },
     }),
     /** It may wait on a sheet. `context` is the text of a skill that the prompt has activated. */

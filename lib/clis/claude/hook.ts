@@ -18,31 +18,33 @@ export async function answerHook(text: string, client: Channel<HookCalls> | null
   }
   if (!client) return "";
   // Status also comes from the terminal, so a report that fails must not disturb Claude Code.
-  const reports = event
-    ? [
-      client.call("self.hook", {
-        event,
-        sessionId: input.session_id,
-        transcript: input.transcript_path,
-        backgroundTasks: input.background_tasks?.length,
-      }),
-    ]
+  if (!event) {
     // The status line's input names no event.
-    : usageIn(input).map((window) => client.call("usage.report", window));
-  await Promise.allSettled(reports);
-  return event === "UserPromptSubmit" && input.prompt?.includes("#")
-    ? answerPrompt(input.prompt, client)
-    : "";
+    await Promise.allSettled(usageIn(input).map((window) => client.call("usage.report", window)));
+    return "";
+  }
+  const answer = await client.call("self.hook", {
+    event,
+    sessionId: input.session_id,
+    transcript: input.transcript_path,
+    backgroundTasks: input.background_tasks?.length,
+  }).catch(() => null);
+  return event === "UserPromptSubmit" ? answerPrompt(input.prompt ?? "", answer?.note, client) : "";
 }
 
 /** A prompt whose skill did not start is held back, rather than run with neither skill nor sandbox. */
-async function answerPrompt(prompt: string, client: Channel<HookCalls>): Promise<string> {
+async function answerPrompt(
+  prompt: string,
+  note: string | null | undefined,
+  client: Channel<HookCalls>,
+): Promise<string> {
   try {
-    const { context } = await client.call("self.prompt", {
-      text: prompt.slice(0, MAX_PROMPT_BYTES),
-    });
-    const hookSpecificOutput = { hookEventName: "UserPromptSubmit", additionalContext: context };
-    return context ? JSON.stringify({ hookSpecificOutput }) : "";
+    const skill = prompt.includes("#")
+      ? await client.call("self.prompt", { text: prompt.slice(0, MAX_PROMPT_BYTES) })
+      : null;
+    const additionalContext = [note, skill?.context].filter(Boolean).join("\n\n");
+    const hookSpecificOutput = { hookEventName: "UserPromptSubmit", additionalContext };
+    return additionalContext ? JSON.stringify({ hookSpecificOutput }) : "";
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return JSON.stringify({

@@ -73,7 +73,7 @@ export function writeSessionFiles(launch: Launch): void {
   }
 
   const hooksFor = (event: string) => {
-    // Claude Code waits only for the hook that may bring a skill's text.
+    // Claude Code waits only for the hook that holds a prompt, and may add to it.
     const timing = event === "UserPromptSubmit"
       ? { timeout: PROMPT_HOOK_TIMEOUT }
       : { async: true };

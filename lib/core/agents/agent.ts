@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
+import { logFault } from "../../base/log.ts";
 import { realPath, withRealParents } from "../../base/paths.ts";
 import type { Failure } from "../../base/refusal.ts";
 import { RefName } from "../../base/text/checked.ts";
@@ -19,6 +20,7 @@ import type { Clis } from "./clis.ts";
 import type { HookList, HooksOf } from "./hooks.ts";
 import type { Run } from "./run.ts";
 import type { StatusAndReason } from "./status.ts";
+import { Turn } from "./turn.ts";
 import type { AgentView, Status } from "./views.ts";
 
 const MAX_WARNINGS = 20;
@@ -47,6 +49,8 @@ function endedAs(
 }
 
 const SAVE_AGAIN_MS = 2000;
+const LATE =
+  "A turn began before its checkpoint was done, so that checkpoint may hold some of the turn's changes.";
 
 export const FEED_WORDS: Record<Status, string> = {
   "starting": "Starting.",
@@ -90,6 +94,7 @@ export class Agent {
   readonly cli: AgentCli;
   /** Starting and stopping take turns. */
   readonly lifecycle = new Queue();
+  readonly turn: Turn;
   /** Set from when a start is asked for until its CLI runs. Aborting it cancels the start. */
   starting: AbortController | null = null;
   live: Live | null = null;
@@ -111,6 +116,11 @@ export class Agent {
     this.cli = host.clis.default;
     this.worktree = record.adopted ?? withRealParents(`${host.home.worktrees}/${record.folder}`);
     this.#state = endedAs(record.ending ?? "daemon-stopped", this.cli);
+    this.turn = new Turn({
+      clock: host.clock,
+      run: (hook) => host.hooks.run(hook, this),
+      onLate: () => this.warn(LATE),
+    });
   }
 
   get status(): Status {
@@ -215,10 +225,12 @@ export class Agent {
     const { status, reason } = state;
     if (status === this.#state.status && reason === this.#state.reason) return;
     this.#state = state;
+    this.turn.follow(status);
     this.followBranch();
     this.host.feed.add(this.id, "status", `${FEED_WORDS[status]} ${reason ?? ""}`.trim());
     this.observe({ ending, statusSince: new Date(this.host.clock.now()).toISOString() });
-    if (status !== "working" && status !== "starting") this.host.hooks.run("turnEnded", this);
+    if (status === "working" || status === "starting") return;
+    this.host.hooks.run("paused", this).catch((error) => logFault("paused", error));
   }
 
   /** Throws if it is archived or restored and that cannot be stored. */

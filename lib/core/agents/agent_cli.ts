@@ -128,6 +128,11 @@ export interface AgentCli {
   isDraftOf(draft: string, pasted: string): boolean;
   /** The text to paste so that it is a plain prompt, and never one of the CLI's commands. */
   promptToPaste(text: string): string;
+  /**
+   * Whether a hook holds each prompt while it awaits `agent.turn.announce`, and gives the model
+   * each `promptNote`. If not, Pond holds the owner's Return instead.
+   */
+  holdsPrompts?(restrictions: Restriction[]): boolean;
 
   /**
    * Only for a CLI whose shell commands can be wrapped, and which brings each tool call and prompt

@@ -34,7 +34,7 @@ function pasted(text: string): Uint8Array {
  * `signal` aborts, nothing more is begun.
  */
 export async function sendPrompt(
-  { live, cli }: Agent,
+  { live, cli, turn }: Agent,
   text: string,
   signal?: AbortSignal,
 ): Promise<void> {
@@ -55,6 +55,7 @@ export async function sendPrompt(
     const { echoed } = factsOf(tab).lastKey;
     tab.write(paste);
     await seen(tab, () => run.showing.input === "draft" && (echoed || isOnlyOurs()));
+    await turn.announce();
     tab.keys.settle();
     tab.write(RETURN);
     // Waiting for the turn lets the caller go straight on to wait for its end.

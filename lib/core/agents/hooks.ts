@@ -23,8 +23,18 @@ export interface HooksOf<Agent> {
   beforeLaunch(agent: Agent, plan: LaunchPlan): unknown;
   /** The run that had this plan has ended, or did not start. */
   runEnded(agent: Agent, plan: LaunchPlan): unknown;
-  /** It has stopped working, for now or for good. */
+  /**
+   * A turn may be about to begin, and waits for this. It runs at least once before each
+   * `turnStarted`, and may run with no turn to follow.
+   */
+  beforeTurn(agent: Agent): unknown;
+  turnStarted(agent: Agent): unknown;
+  /** Once for each `turnStarted`: it is idle, has failed or has stopped. The next turn waits for it. */
   turnEnded(agent: Agent): unknown;
+  /** What the model should be told with the prompt that is on its way. See `holdsPrompts`. */
+  promptNote(agent: Agent): Promise<string | null>;
+  /** Its status has changed, and it is not at work: also for a dialog, and outside any turn. */
+  paused(agent: Agent): unknown;
   /** Returns a sentence for the agent, if someone beside its owner is concerned. */
   progress(agent: Agent, text: string): Promise<string | undefined>;
   /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */

@@ -36,6 +36,7 @@ export async function launch(
 ): Promise<void> {
   const { home, hooks, tabs } = host;
   const { cli } = agent;
+  if (agent.firstPrompt) await agent.turn.announce();
   const restrictions = await cli.restrictions(installed.login.env);
   for (const effect of restrictions.flatMap((name) => RESTRICTED[name] ?? [])) {
     agent.warn(`${cli.name}'s managed settings or variables ${effect}`);
@@ -78,6 +79,7 @@ export async function launch(
     throw error;
   }
 
+  if (!cli.holdsPrompts?.(restrictions)) run.tab.beforeReturn = () => agent.turn.announce();
   run.changes.listen(() => {
     if (run.turns > 0 && agent.record.prompt !== null) {
       agent.firstPrompt = undefined;

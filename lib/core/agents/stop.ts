@@ -34,11 +34,17 @@ export function withNothingRunning(
   });
 }
 
-async function endRun({ tabs }: LifecycleHost, { live }: Agent, ending: Ending): Promise<void> {
-  if (!live) return;
-  live.stopping = ending;
-  await tabs.end(live.run.tab);
-  await live.ended;
+async function endRun(
+  { tabs }: LifecycleHost,
+  { live, turn }: Agent,
+  ending: Ending,
+): Promise<void> {
+  if (live) {
+    live.stopping = ending;
+    await tabs.end(live.run.tab);
+    await live.ended;
+  }
+  await turn.settled();
 }
 
 /** Removes the processes and temporary files that a daemon which crashed has left behind. */

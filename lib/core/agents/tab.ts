@@ -33,6 +33,8 @@ export class Tab {
   hasLineEditor = false;
   /** Called with the owner's keys, before the program gets them. */
   onKeys?: (keys: string) => void;
+  /** The owner's Return waits for this. */
+  beforeReturn?: () => Promise<void>;
 
   constructor(
     readonly about: Omit<TerminalTab, "running"> & { agent: string },
@@ -62,8 +64,9 @@ export class Tab {
 
   /** The owner's keystrokes. Resolves when the program's side has taken them. */
   async type(bytes: Uint8Array): Promise<void> {
-    const { written } = await this.inputLane.run(() => {
+    const { written } = await this.inputLane.run(async () => {
       const keys = new TextDecoder().decode(bytes).replace(NOT_KEYS, "");
+      if (this.beforeReturn && keys.includes("\r")) await this.beforeReturn();
       if (keys) {
         noteTyping();
         this.onKeys?.(keys);

@@ -75,7 +75,7 @@ export function archiveFeature(host: ArchiveHost) {
           : await watchSetup(host, agent, setup).catch(() => null);
         return async () => await list?.().catch(() => {});
       },
-      turnEnded(agent) {
+      paused(agent) {
         // One whose first start failed is about to be removed.
         if (agent.live || saved.has(agent) || agent.status === "archived") saved.save(agent);
       },

@@ -53,7 +53,7 @@ export function friendsFeature(needs: FriendsNeeds) {
       },
       progress: (agent, text) => reports.progress(agent, text),
       maySetUp: (agent, options) => maySetUp(host, agent, options),
-      turnEnded: (agent) => void results.follow(agent),
+      paused: (agent) => void results.follow(agent),
       pushed: (agent) => results.follow(agent),
       deleting: (agent) => forgetSetup(host, agent),
       projectRemoved: (repo) => forgetProject(host, repo),

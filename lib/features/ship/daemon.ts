@@ -120,7 +120,7 @@ export function shipFeature(host: ShipHost) {
   const feature = {
     commands,
     hooks: {
-      turnEnded: (agent) => window.isOpen && renewMarks(agent),
+      paused: (agent) => window.isOpen && renewMarks(agent),
       projectRemoved: (repo) => forgetRuns(host.settings, repo),
     },
     /** Null until they are known, and whenever they could not be found. */

@@ -90,6 +90,8 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         );
         if (!reached) throw refusal("wait-timeout", `Its status is ${view.status}.`);
         if (isGone()) throw refusal("no-such-agent");
+        // Whatever the caller does next to the files is no part of the turn that has ended.
+        await agent.turn.settled();
         return view;
       },
     }),
