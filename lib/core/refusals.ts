@@ -143,6 +143,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "The text was pasted, but Pond did not see it sent. Look at the terminal before you send it again.",
   ),
 
+  "queue-full": refused("This agent has 50 queued prompts. Wait for one to go, or remove one."),
+  "not-queued": failed("That prompt has been sent or removed. Queue it again if you need it."),
+
   "git-too-old": failed("This needs git 2.38 or later at /usr/bin/git. Upgrade git."),
   "git-locked": failed("Another git process is at work here. Try again when it has finished."),
   "git-identity": failed("Git does not know who you are. Set user.name and user.email."),

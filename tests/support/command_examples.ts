@@ -21,6 +21,12 @@ export const EXPECTED = {
   "agent.read": { shell: "asks" },
   // The stand-in has no input box.
   "agent.send": { shell: "asks", passes: "write-dialog" },
+  "queue.add": { shell: "asks" },
+  "queue.list": { shell: "asks" },
+  "queue.release": { shell: "asks", passes: "not-queued" },
+  "queue.remove": { shell: "asks", passes: "not-queued" },
+  "queue.edit": { passes: "not-queued" },
+  "queue.move": { passes: "not-queued" },
   "agent.resume": { shell: "yes" },
   "agent.rename": {},
   "agent.pr": { shell: "yes" },
@@ -156,6 +162,12 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "agent.new": { repo },
     "agent.wait": { id, statuses: ["idle"] },
     "agent.send": { id, text: "hello" },
+    ...Object.fromEntries(
+      ["add", "list", "release", "remove", "edit", "move"].map((verb) => [
+        `queue.${verb}`,
+        { id, item: crypto.randomUUID(), text: "hello", place: 0 },
+      ]),
+    ),
     "agent.rename": { id, title: "Renamed" },
     ...Object.fromEntries(WITH_ID_ALONE.map((name) => [name, { id }])),
     ...Object.fromEntries(NEED_FRIENDS.map((name) => [name, aboutFriends])),

@@ -10,6 +10,7 @@ import type { Invocation, Subcommand } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
 import { realFolder } from "../../os/process/own.ts";
 import type { Commands, Status } from "../daemon/api.ts";
+import { queuedOutput } from "./queue_command.ts";
 
 const NO_REPO_SETTINGS = {
   "--no-repo-settings": {
@@ -107,13 +108,17 @@ export const read: Subcommand<Commands> = {
 };
 
 export const send: Subcommand<Commands> = {
-  usage: "ID [--] TEXT",
+  usage: "ID [--queue] [--] TEXT",
   summary: "Send an agent a prompt",
   details:
     "It is refused over a draft or a dialog, and is never run as a !, / or # command.\nA TEXT of - is read from standard input.",
+  options: { "--queue": { about: "Return at once, and send it when the agent is free" } },
   operands: [2, Infinity],
-  async run({ operands: [id, ...words], connect }) {
+  async run({ operands: [id, ...words], has, connect }) {
     const text = await textOf(words);
+    if (has("--queue")) {
+      return queuedOutput(await (await connect()).call("queue.add", { id, text }));
+    }
     await (await connect()).call("agent.send", { id, text });
     return { json: { sent: true }, text: "" };
   },

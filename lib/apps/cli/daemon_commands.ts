@@ -18,9 +18,11 @@ async function statusOf(client: Channel<Commands>): Promise<Output> {
   return { json: status, text: `pond-ptyd ${version} (pid ${pid}) is running ${count}.${advice}` };
 }
 
-async function stopDaemon(client: Channel<Commands>): Promise<void> {
-  await client.call("daemon.stop", {});
+/** Resolves with the digests of each agent's queued prompts. An older daemon gives none. */
+async function stopDaemon(client: Channel<Commands>): Promise<Record<string, string[]>> {
+  const stopped = await client.call("daemon.stop", {});
   await client.closed;
+  return stopped?.queued ?? {};
 }
 
 /** Replaces any daemon with one from this install and environment, and resumes its agents. */
@@ -28,14 +30,14 @@ async function restart({ home, root, env }: Invocation): Promise<Channel<Command
   const old = await connectIfRunning<Commands>(home());
   const agents = await old?.call("agent.list", {}) ?? [];
   const hadWindow = (await old?.call("daemon.status", {}))?.window;
-  if (old) await stopDaemon(old);
+  const queued = old ? await stopDaemon(old) : {};
   const client = await connectOrStart<Commands>({ home: home(), root, env });
   const warn = (about: string) => (error: { message: string }) =>
     print(Deno.stderr, `pond: ${about}: ${error.message}`);
   if (hadWindow) await client.call("window.open", {}).catch(warn("window"));
   let isWhole = true;
   for (const { id } of agents.filter(({ pid, status }) => pid !== null || status === "starting")) {
-    await client.call("agent.resume", { id }).then(({ warnings }) => {
+    await client.call("agent.resume", { id, queued: queued[id] }).then(({ warnings }) => {
       for (const message of warnings) warn(id)({ message });
     }, (error) => {
       warn(id)(error);

@@ -13,6 +13,7 @@ import { mcp } from "../mcp/cli.ts";
 import { list, newAgent, read, resume, send, stop, wait } from "./agent_commands.ts";
 import { completions } from "./completions/subcommand.ts";
 import { daemon } from "./daemon_commands.ts";
+import { queue } from "./queue_command.ts";
 import { service } from "./service.ts";
 
 const FOR_PEOPLE: Record<string, Subcommand> = {
@@ -21,6 +22,7 @@ const FOR_PEOPLE: Record<string, Subcommand> = {
   wait,
   read,
   send,
+  queue,
   stop,
   resume,
   ...ARCHIVE_SUBCOMMANDS,

@@ -7,6 +7,7 @@ import { HookList } from "../../core/agents/hooks.ts";
 import type { LifecycleHost } from "../../core/agents/host.ts";
 import { lifecycleOf } from "../../core/agents/lifecycle.ts";
 import { Projects } from "../../core/agents/projects.ts";
+import { PromptQueues } from "../../core/agents/prompt_queues.ts";
 import { finishRemovals } from "../../core/agents/remove_project.ts";
 import { Tabs } from "../../core/agents/tabs.ts";
 import { ShellRights } from "../../core/callers/shell_rights.ts";
@@ -19,6 +20,7 @@ import { AgentRecords } from "../../core/store/agent_records.ts";
 import { openDatabase } from "../../core/store/database.ts";
 import { Feed } from "../../core/store/feed.ts";
 import { PreferenceStore } from "../../core/store/preferences.ts";
+import { QueuedPrompts } from "../../core/store/queued_prompts.ts";
 import { SteeringFiles } from "../../core/worktrees/steering/files.ts";
 import type { Home } from "../../os/home.ts";
 import { Install } from "../../os/install/install.ts";
@@ -87,11 +89,18 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
 
   const settings = new Settings(store, changes);
   const forAgents = { clis: CLIS, changes, clock, feed, home, hooks, records };
+  const agents = new Agents(forAgents);
   const host: LifecycleHost = {
     ...forAgents,
     install,
     loginShell,
-    agents: new Agents(forAgents),
+    agents,
+    queues: new PromptQueues({
+      ...forAgents,
+      agents,
+      settings,
+      stored: new QueuedPrompts(database),
+    }),
     projects: new Projects({ home, records, loginShell, changes, settings }),
     settings,
     sheets: new Sheets({

@@ -1,5 +1,6 @@
 import { agentCommands } from "../../core/agents/commands/agents.ts";
 import { projectCommands } from "../../core/agents/commands/projects.ts";
+import { queueCommands } from "../../core/agents/commands/queue.ts";
 import { selfCommands } from "../../core/agents/commands/self.ts";
 import { workspaceCommands } from "../../core/agents/commands/workspace.ts";
 import type { LifecycleHost } from "../../core/agents/host.ts";
@@ -19,6 +20,7 @@ export function commandTable(
     ...ownCommands(host),
     ...agentCommands(host, shellRights),
     ...projectCommands(host),
+    ...queueCommands(host),
     ...selfCommands(host),
     ...workspaceCommands(host),
     ...Object.assign({}, ...features.map(({ commands }) => commands)) as Joined<"commands">,

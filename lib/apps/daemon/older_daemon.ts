@@ -28,7 +28,7 @@ const SENT = { sent: () => true };
 
 const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "state.watch": {
-    agents: { ...AGENT, looserMode: nothing, marks: { newBase: unset } },
+    agents: { ...AGENT, queue: none, looserMode: nothing, marks: { newBase: unset } },
     clis: () => [{ id: "claude", name: "Claude Code", shortName: "Claude" }],
     notices: { otherAction: unset },
     friends: FRIENDS,

@@ -32,6 +32,7 @@ export interface OwnHost extends
     | "home"
     | "install"
     | "loginShell"
+    | "queues"
     | "settings"
     | "sheets"
     | "tabs"
@@ -61,11 +62,15 @@ export function ownCommands(host: OwnHost) {
         outdated: install.isOutdated,
       }),
     }),
+    /** `queued` is for the `agent.resume` of a restart. */
     "daemon.stop": command({
       wants: "stop the daemon",
       access: OWNER_OR_SHELL,
       args: none,
-      run: () => shutDown(),
+      run() {
+        shutDown();
+        return { queued: host.queues.close() };
+      },
     }),
     /** Stops every agent, starts the installed build and resumes them. */
     "daemon.restart": owners("restart the daemon", none, async () => {

@@ -51,7 +51,7 @@ export async function runDaemon(wiring: Wiring, args: string[]): Promise<void> {
 
 async function start(wiring: Wiring, args: string[]): Promise<void> {
   // A daemon that restarts passes these to its successor. They do no more than a shell may.
-  const flags = arg({ "--resume": [String], "--window": Boolean }, {
+  const flags = arg({ "--resume": [String], "--queued": [String], "--window": Boolean }, {
     argv: args,
     permissive: true,
   });
@@ -89,6 +89,8 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   if (flags["--window"]) window.ensureOpen().catch(() => {});
   const { signal } = new AbortController();
   for (const agent of host.agents.all.filter(({ id }) => flags["--resume"]?.includes(id))) {
+    const queued = flags["--queued"]?.find((word) => word.startsWith(`${agent.id},`));
+    if (queued) host.queues.of(agent).vouch(queued.split(","));
     startAgent(host, agent, { asker: { key: `restart ${agent.id}`, signal } })
       .catch((error) => host.feed.add(agent.id, "refusal", failureOf(error).message));
   }
@@ -102,6 +104,7 @@ async function stop({ host, database, kept, successor }: {
 }): Promise<void> {
   const { home, hooks, agents, tabs, loginShell, install } = host;
   const active = agents.all.filter(({ isActive }) => isActive);
+  const queued = Object.entries(host.queues.close()).map(([id, list]) => `--queued=${id},${list}`);
 
   async function stopAll(): Promise<void> {
     kept.stopListening();
@@ -122,7 +125,7 @@ async function stop({ host, database, kept, successor }: {
   await inStartLock(home, async () => {
     await stopAll();
     kept.unlock();
-    const args = ["--window", ...active.flatMap(({ id }) => ["--resume", id])];
+    const args = ["--window", ...active.flatMap(({ id }) => ["--resume", id]), ...queued];
     await startDaemon({ home, root: successor.root, env: loginShell.starter, args });
   });
 }

@@ -3,7 +3,7 @@ import type { Failure } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
-import type { AgentView, TerminalTab } from "../../core/agents/views.ts";
+import type { AgentView, QueueView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
 import { projectName } from "../../core/git/project.ts";
 import { type Notice, UPGRADED } from "../../core/settings/notice.ts";
@@ -26,6 +26,7 @@ export interface AgentState extends AgentView, Joined<"agentState"> {
   terminals: TerminalTab[];
   /** The agent's newest progress post. Outside text. */
   progress: string | null;
+  queue: QueueView;
   /** Whether resuming would run the setup command first, as after it failed. */
   setupIsDue: boolean;
   /** The mode that it still runs in, if a restart would give it a stricter one. */
@@ -64,6 +65,7 @@ export interface State extends Joined<"state"> {
 
 interface StateSources
   extends Pick<Core, "agents" | "clis" | "install" | "projects" | "settings" | "sheets" | "tabs"> {
+  queues: Core["queues"];
   features: readonly Feature[];
   preferences: PreferenceStore;
   /** The ids of the notices that the owner has closed. */
@@ -106,6 +108,7 @@ export function stateOf(sources: StateSources): State {
       ...agent.view,
       terminals: tabs.get(agent.id)?.map(({ view }) => view) ?? [],
       progress: agent.progress,
+      queue: sources.queues.view(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
       looserMode: looserModeOf(agent, settings),
       ...slices<"agentState">((feature) => feature.agentState?.(agent)),

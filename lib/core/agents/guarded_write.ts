@@ -5,7 +5,7 @@ import { TypedText } from "../../base/text/checked.ts";
 import { glyphs } from "../../base/text/glyphs.ts";
 import { kernel } from "../../os/platform/kernel.ts";
 import { parseArguments } from "../../protocol/messages.ts";
-import { refusal } from "../refusals.ts";
+import { refusal, type RefusalCode } from "../refusals.ts";
 import type { Agent } from "./agent.ts";
 import type { Tab } from "./tab.ts";
 import { guardPrompt, guardShell, type Verdict } from "./write_guard.ts";
@@ -28,16 +28,35 @@ function pasted(text: string): Uint8Array {
   return encoder.encode(`\x1b[200~${checked(text)}\x1b[201~`);
 }
 
+/** After `signal` aborts, nothing more is begun. */
+export async function sendPrompt(agent: Agent, text: string, signal?: AbortSignal): Promise<void> {
+  const { tab, guard, write } = promptWrite(agent, text);
+  await whenAllowed(tab, { guard, signal }, write);
+}
+
+/**
+ * Tries once, and gives what stood in the way, if anything. `confirm` is called at the last moment
+ * before the paste, and can call it off.
+ */
+export function offerPrompt(
+  agent: Agent,
+  text: string,
+  confirm: () => boolean,
+): Promise<RefusalCode | null> {
+  const { tab, guard, write } = promptWrite(agent, text);
+  return tab.inputLane.run(async () => {
+    const verdict = guard();
+    if (verdict !== "write") return "refuse" in verdict ? verdict.refuse : verdict.wait;
+    if (confirm()) await write();
+    return null;
+  });
+}
+
 /**
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
- * the CLI gives it every key, so a dialog that opens meanwhile cannot take that Return. After
- * `signal` aborts, nothing more is begun.
+ * the CLI gives it every key, so a dialog that opens meanwhile cannot take that Return.
  */
-export async function sendPrompt(
-  { live, cli, turn }: Agent,
-  text: string,
-  signal?: AbortSignal,
-): Promise<void> {
+function promptWrite({ live, cli, turn }: Agent, text: string) {
   if (!live) throw refusal("not-running");
   const { run } = live;
   const { tab } = run;
@@ -47,7 +66,7 @@ export async function sendPrompt(
   const isOnlyOurs = () => cli.isDraftOf(cli.readDraft(terminal.rows(), terminal.cursor), prompt);
   const guard = () =>
     guardPrompt({ ...factsOf(tab), status: run.state.status, showing: run.showing });
-  await whenAllowed(tab, { guard, signal }, async () => {
+  const write = async () => {
     const turns = run.turns;
     const wasWorking = run.state.status === "working";
     if (!wasWorking) run.submissions.clear();
@@ -61,7 +80,8 @@ export async function sendPrompt(
     // Waiting for the turn lets the caller go straight on to wait for its end.
     await seen(tab, () => run.showing.input !== "draft");
     await run.changes.until(() => wasWorking || run.turns > turns, { ms: ECHO_MS });
-  });
+  };
+  return { tab, guard, write };
 }
 
 export function sendToShell(tab: Tab, text: string, signal?: AbortSignal): Promise<void> {

@@ -6,6 +6,7 @@ import type { SteeringFiles } from "../worktrees/steering/files.ts";
 import type { AgentHost } from "./agent.ts";
 import type { Agents } from "./agents.ts";
 import type { Projects } from "./projects.ts";
+import type { PromptQueues } from "./prompt_queues.ts";
 import type { Tabs } from "./tabs.ts";
 
 /** What making, starting and stopping an agent work with. Features get a `Lifecycle` instead. */
@@ -17,5 +18,6 @@ export interface LifecycleHost extends AgentHost {
   steering: SteeringFiles;
   projects: Projects;
   agents: Agents;
+  queues: PromptQueues;
   tabs: Tabs;
 }

@@ -17,7 +17,7 @@ export function shellAccessQuestion(
     title: "Let a shell control your agents?",
     body:
       `A program outside Pond wants an agent that it did not start. Allow it only if you have just run a pond command yourself: an agent could be behind it. Every program in that terminal session can then ${
-        new Intl.ListFormat("en").format(allows)
+        new Intl.ListFormat("en").format(new Set(allows))
       }. That covers every agent, until the session or the daemon ends.`,
     facts: [
       line("It asks to", wants),

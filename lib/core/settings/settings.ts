@@ -134,6 +134,17 @@ export class Settings {
     return this.set(`accepted-changes:${agent}`, digests.slice(0, MAX_REMEMBERED).join(" "));
   }
 
+  /** The digests of an agent's queued prompts, in order. */
+  queuedDigests(agent: string): string[] {
+    return this.#list(`queue:${agent}`);
+  }
+
+  /** A keyring that is shut is asked only to take something away. */
+  async setQueuedDigests(agent: string, digests: string[]): Promise<void> {
+    if (!this.store.canSave && !this.get(`queue:${agent}`)) return;
+    await this.set(`queue:${agent}`, digests.join(" ") || undefined);
+  }
+
   /** The commits, of others or with changed settings, that the owner has let into a project. */
   acceptedCommits(repo: string): string[] {
     return this.#list(`accepted-commits:${repo}`);
@@ -174,6 +185,7 @@ export class Settings {
   }
 
   async forgetAgent(agent: string): Promise<void> {
+    await this.setQueuedDigests(agent, []);
     for (const name of ["accepted-changes", "manual"]) {
       await this.set(`${name}:${agent}`, undefined);
     }

@@ -62,6 +62,13 @@ const MIGRATIONS = [
    ALTER TABLE agents ADD COLUMN subfolder TEXT;`,
   `ALTER TABLE agents ADD COLUMN transcript TEXT;
    UPDATE agents SET transcript = '' WHERE prompt IS NULL;`,
+  `CREATE TABLE queue (
+     id TEXT PRIMARY KEY,
+     agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+     text TEXT NOT NULL,
+     files TEXT NOT NULL,
+     isSending INTEGER NOT NULL
+   ) STRICT;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

@@ -1,6 +1,6 @@
 /** Starting, watching and stopping agents. */
 import * as z from "zod";
-import { MAX_WAIT_SECONDS } from "../../../base/limits.ts";
+import { MAX_QUEUED_PROMPTS, MAX_WAIT_SECONDS } from "../../../base/limits.ts";
 import * as checked from "../../../base/text/checked.ts";
 import {
   anAgent,
@@ -30,6 +30,9 @@ export type AgentCalls = CallsOf<ReturnType<typeof agentCommands>>;
 
 /** `size` is the terminal's first. After `repoSettings: false` only the user's own settings load. */
 const start = { size: size.optional(), repoSettings: z.boolean().optional() };
+
+const heldInQueue = (id: string) =>
+  `Some queued prompts are held until you release them. See them in the window, or with \`pond queue ${id}\`.`;
 
 export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
   const { agents, changes, clis, tabs } = host;
@@ -84,8 +87,11 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         const agent = agents.get(id);
         let { view } = agent;
         const isGone = () => !agents.has(agent);
+        // Between two queued prompts it is idle for a moment, which must not look like done.
+        const hasStatus = () =>
+          statuses.includes((view = agent.view).status) && !host.queues.isPending(agent);
         const reached = await changes.until(
-          () => statuses.includes((view = agent.view).status) || isGone(),
+          () => hasStatus() || isGone(),
           { ms: seconds === undefined ? undefined : seconds * 1000, signal: asker.signal },
         );
         if (!reached) throw refusal("wait-timeout", `Its status is ${view.status}.`);
@@ -132,7 +138,12 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
       wants: "resume an agent",
       access: OWNER_OR_SHELL,
       target: "id",
-      args: z.object({ id, ...start, setup: z.boolean().optional() }),
+      args: z.object({
+        id,
+        ...start,
+        setup: z.boolean().optional(),
+        queued: z.array(checked.upTo(64)).max(MAX_QUEUED_PROMPTS).optional(),
+      }),
       run: async (args, { caller, asker }) => {
         const agent = agents.get(args.id);
         // Setup that is not due, as on code from a fork, runs only at the owner's word.
@@ -140,6 +151,10 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         // Asking to resume an agent that runs must not hand it to the caller.
         if (await startAgent(host, agent, { ...args, asker })) {
           shellRights.noteStart(agent.id, caller);
+          const queue = host.queues.of(agent);
+          queue.vouch(args.queued ?? []);
+          changes.notify();
+          if (queue.view.some(({ isHeld }) => isHeld)) agent.warn(heldInQueue(agent.id));
         }
         return agent.view;
       },
