@@ -158,6 +158,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "A merge, rebase, cherry-pick, revert or bisect is unfinished in the worktree. Finish or abort it first.",
   ),
   "detached": failed("The worktree is on no branch. Switch to one in the Shell tab."),
+  "cannot-contain": failed(
+    "Pond cannot contain an agent here. Run `pond doctor` to see why, or turn Contained off in the window.",
+  ),
   "one-source": usage("Give only one of a branch, a pull request and a worktree."),
   "no-such-branch": failed("There is no such branch, here or on the remote. Check its name."),
   "not-adoptable": refused(

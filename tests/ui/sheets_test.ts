@@ -181,14 +181,14 @@ worldTest("settings", options, async (world, t) => {
     await page.getByRole("switch", { name: "Assistive tools" }).click();
     await armedGrant(page).click();
     await page.getByRole("switch", { name: "Assistive tools", checked: true }).waitFor();
-    await ui.button("Claude's default").click();
+    await ui.button("Auto").click();
     await armedGrant(page).press("Space");
     await armedGrant(page).press("Enter");
-    await ui.button("Claude's default").click();
+    await ui.button("Auto").click();
     await armedGrant(page).waitFor();
     assert.equal(ui.sent("settings.permissionMode").length, 2);
     await pressWithoutPointer(page);
-    await daemon.until(() => mode() === "claude-default");
+    await daemon.until(() => mode() === "auto");
   });
 
   await t.step("dictated text still reaches a terminal, once", async () => {

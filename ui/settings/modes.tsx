@@ -2,16 +2,18 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { AgentState, PermissionMode } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import { AGENT_MODES, MODE_NAMES } from "../../lib/core/settings/permission_modes.ts";
 import { call } from "../link/daemon.ts";
 import { attempt } from "../model/toasts.ts";
 import { Icon } from "../parts/icon.tsx";
 
-export const MODES: Record<PermissionMode, string> = {
-  "manual": "Manual",
-  "plan": "Plan",
-  "accept-edits": "Accept edits",
-  "claude-default": "Claude's default",
-};
+/** A project that leaves its mode to the CLI's settings keeps that until another is chosen. */
+export function modesBeside(current: PermissionMode): Record<PermissionMode, string> {
+  const offered = new Set([...AGENT_MODES, current]);
+  return Object.fromEntries(
+    [...offered].map((mode) => [mode, MODE_NAMES[mode]]),
+  ) as typeof MODE_NAMES;
+}
 
 const restarting = signal<readonly string[]>([]);
 
@@ -29,8 +31,9 @@ export function LooserModeBar({ agent }: { agent: AgentState }): JSX.Element | n
     <div class="bar warning" role="status">
       <Icon name="alert" />
       <p>
-        <b>{title} started in {MODES[agent.looserMode]}, and keeps that mode until it restarts.</b>
-        {" "}
+        <b>
+          {title} started in {MODE_NAMES[agent.looserMode]}, and keeps that mode until it restarts.
+        </b>{" "}
         A restart keeps its conversation, and ends its turn and its extra terminals.
       </p>
       <button

@@ -6,7 +6,7 @@ import { shortenHome } from "../model/words.ts";
 import { partsIn } from "../parts/slot.tsx";
 import { CommandField } from "./command_field.tsx";
 import { Choice, Section, Setting } from "./controls.tsx";
-import { LooserModeBar, MODES } from "./modes.tsx";
+import { LooserModeBar, modesBeside } from "./modes.tsx";
 import { removeProject, setPermissionMode } from "./sealed_changes.ts";
 
 export function ProjectSettings({ project }: { project: Project }): JSX.Element {
@@ -18,7 +18,7 @@ export function ProjectSettings({ project }: { project: Project }): JSX.Element 
       <Setting label="Permission mode">
         <Choice
           label={`Permission mode of ${name}`}
-          options={MODES}
+          options={modesBeside(project.permissionMode)}
           value={project.permissionMode}
           onChoose={(mode) => setPermissionMode(project, mode)}
         />

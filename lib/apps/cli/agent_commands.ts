@@ -10,6 +10,7 @@ import type { Invocation, Subcommand } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
 import { realFolder } from "../../os/process/own.ts";
 import type { Commands, Status } from "../daemon/api.ts";
+import { CHOICE_OPTIONS, choicesOf } from "./choice_options.ts";
 import { queuedOutput } from "./queue_command.ts";
 
 const NO_REPO_SETTINGS = {
@@ -25,7 +26,8 @@ function repoSettings({ has }: Invocation): boolean | undefined {
 export const newAgent: Subcommand<Commands> = {
   usage: "[--repo DIR] [--title T] [--base REF] [--] [PROMPT]",
   summary: "Start an agent in a new worktree, and print its id",
-  details: "A PROMPT of - is read from standard input.",
+  details:
+    "A PROMPT of - is read from standard input.\nThe CLI, model, effort, mode and Contained are the project's unless given. Anything looser than the project's waits for your click in the window.",
   options: {
     "--repo": {
       value: "DIR",
@@ -36,6 +38,7 @@ export const newAgent: Subcommand<Commands> = {
     "--branch": { value: "NAME", about: "Work on this existing branch" },
     "--pr": { value: "NUMBER", about: "Work on this pull request" },
     "--adopt": { value: "DIR", about: "Work in this existing worktree" },
+    ...CHOICE_OPTIONS,
     "--no-setup": { about: "Skip the project's setup command" },
     ...NO_REPO_SETTINGS,
   },
@@ -43,6 +46,7 @@ export const newAgent: Subcommand<Commands> = {
   async run(invocation) {
     const { operands, value, connect } = invocation;
     const adopt = value("--adopt") && realFolder(value("--adopt")!);
+    const choices = choicesOf(invocation);
     const request = {
       repo: realFolder(value("--repo") ?? adopt ?? "."),
       branch: value("--branch"),
@@ -50,11 +54,14 @@ export const newAgent: Subcommand<Commands> = {
       adopt,
       title: value("--title"),
       base: value("--base"),
+      ...choices,
       prompt: await textOf(operands),
       setup: invocation.has("--no-setup") ? false as const : undefined,
       repoSettings: repoSettings(invocation),
     };
-    const agent = await (await connect()).call("agent.new", request);
+    const daemon = await connect();
+    if (Object.values(choices).some((one) => one !== undefined)) await daemon.call("clis.list", {});
+    const agent = await daemon.call("agent.new", request);
     return { json: agent, text: agent.id, warnings: agent.warnings };
   },
 };

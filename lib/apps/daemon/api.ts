@@ -12,7 +12,8 @@ export type {
   TerminalTab,
 } from "../../core/agents/views.ts";
 export type { Notice } from "../../core/settings/notice.ts";
-export type { PermissionMode } from "../../core/settings/permission_modes.ts";
+export type { Choices } from "../../core/agents/views.ts";
+export type { AgentMode, PermissionMode } from "../../core/settings/permission_modes.ts";
 export type { ProjectCommands } from "../../core/settings/settings.ts";
 export type { Sheet } from "../../core/sheets/sheets.ts";
 export type { FeedEntry } from "../../core/store/feed.ts";

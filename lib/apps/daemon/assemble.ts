@@ -88,7 +88,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   feed.onEntry = (entry) => window.send({ event: "feed", entry });
 
   const settings = new Settings(store, changes);
-  const forAgents = { clis: CLIS, changes, clock, feed, home, hooks, records };
+  const forAgents = { clis: CLIS, changes, clock, feed, home, hooks, records, settings };
   const agents = new Agents(forAgents);
   const host: LifecycleHost = {
     ...forAgents,
@@ -98,11 +98,9 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     queues: new PromptQueues({
       ...forAgents,
       agents,
-      settings,
       stored: new QueuedPrompts(database),
     }),
     projects: new Projects({ home, records, loginShell, changes, settings }),
-    settings,
     sheets: new Sheets({
       clock,
       changes,

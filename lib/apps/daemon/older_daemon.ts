@@ -15,7 +15,16 @@ const unset = () => undefined;
 const no = () => false;
 const blank = () => "";
 
-const AGENT = { cli: () => "claude", subfolder: blank, warnings: none };
+const AGENT = {
+  cli: () => "claude",
+  model: nothing,
+  effort: nothing,
+  // It has each project's mode, and the loosest promises nothing.
+  mode: () => "claude-default" as const,
+  contained: no,
+  subfolder: blank,
+  warnings: none,
+};
 const SCAN = { leftOut: nothing };
 const FRIENDS = {
   needsKeyring: no,
@@ -28,8 +37,22 @@ const SENT = { sent: () => true };
 
 const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "state.watch": {
-    agents: { ...AGENT, queue: none, looserMode: nothing, marks: { newBase: unset } },
-    clis: () => [{ id: "claude", name: "Claude Code", shortName: "Claude" }],
+    agents: {
+      ...AGENT,
+      queue: none,
+      looserMode: nothing,
+      next: nothing,
+      marks: { newBase: unset },
+    },
+    clis: () => [{
+      id: "claude",
+      name: "Claude Code",
+      shortName: "Claude",
+      modes: [],
+      models: [],
+      efforts: [],
+    }],
+    projects: { defaults: () => ({ cli: null, model: null, effort: null, contained: false }) },
     notices: { otherAction: unset },
     friends: FRIENDS,
   },

@@ -1,9 +1,8 @@
 /** All that the window shows, but for terminals and the feed. */
 import type { Failure } from "../../base/refusal.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Agent } from "../../core/agents/agent.ts";
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
-import type { AgentView, QueueView, TerminalTab } from "../../core/agents/views.ts";
+import type { AgentView, Defaults, QueueView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
 import { projectName } from "../../core/git/project.ts";
 import { type Notice, UPGRADED } from "../../core/settings/notice.ts";
@@ -31,16 +30,19 @@ export interface AgentState extends AgentView, Joined<"agentState"> {
   setupIsDue: boolean;
   /** The mode that it still runs in, if a restart would give it a stricter one. */
   looserMode: PermissionMode | null;
+  /** What a restart would give it. Null if the daemon is too old to say. */
+  next: { mode: PermissionMode; contained: boolean } | null;
 }
 
 export interface Project extends Joined<"projectState"> {
   repo: string;
   name: string;
   permissionMode: PermissionMode;
+  defaults: Defaults;
   commands: ProjectCommands;
 }
 
-export type CliNames = Pick<AgentCli, "id" | "name" | "shortName">;
+export type CliNames = Pick<AgentCli, "id" | "name" | "shortName" | "modes" | "models" | "efforts">;
 
 export interface State extends Joined<"state"> {
   version: string;
@@ -72,13 +74,6 @@ interface StateSources
   dismissed: Set<string>;
 }
 
-function looserModeOf(
-  { live, record }: Agent,
-  settings: Core["settings"],
-): PermissionMode | null {
-  return live && isLooser(live.mode, settings.modeFor(record)) ? live.mode : null;
-}
-
 export function stateOf(sources: StateSources): State {
   const { agents, dismissed, features, install, projects, settings } = sources;
   const { selected, theme, fontSize, notifications, diffLayout } = sources.preferences.values;
@@ -96,11 +91,19 @@ export function stateOf(sources: StateSources): State {
     version: VERSION,
     platform: system.name,
     userHome: projects.expandHome("~"),
-    clis: sources.clis.all.map(({ id, name, shortName }) => ({ id, name, shortName })),
+    clis: sources.clis.all.map(({ id, name, shortName, modes, models, efforts }) => ({
+      id,
+      name,
+      shortName,
+      modes,
+      models,
+      efforts,
+    })),
     projects: [...repos].map((repo) => ({
       repo,
       name: projectName(repo),
       permissionMode: settings.permissionMode(repo),
+      defaults: projects.defaults(repo),
       commands: settings.commands(repo),
       ...slices<"projectState">((feature) => feature.projectState?.(repo)),
     })),
@@ -110,7 +113,8 @@ export function stateOf(sources: StateSources): State {
       progress: agent.progress,
       queue: sources.queues.view(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
-      looserMode: looserModeOf(agent, settings),
+      looserMode: agent.live && isLooser(agent.live.mode, agent.mode) ? agent.live.mode : null,
+      next: { mode: agent.mode, contained: agent.mustBeContained ?? agent.isContained },
       ...slices<"agentState">((feature) => feature.agentState?.(agent)),
     })),
     sheets: sources.sheets.queue,

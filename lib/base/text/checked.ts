@@ -71,6 +71,12 @@ export const InnerPath = bounded(MAX_PATH_LENGTH).refine(
 /** One folder name that Pond made from outside text. */
 export const Slug = z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/);
 
+/** The name of a CLI, a model or an effort. It becomes an argument, so it cannot pass for an option. */
+export const Choice = z.string("must be text").trim().regex(
+  /^[A-Za-z0-9][\w.:/@[\]-]{0,255}$/,
+  "must be one word of up to 256 letters, digits and the signs . : / @ [ ] _ -",
+);
+
 export const WebUrl = bounded(8192).refine(
   (text) => /^https?:\/\/[^\p{Cc}\s]+$/iu.test(text) && URL.canParse(text),
   "must be an http or https address",

@@ -1,10 +1,12 @@
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
+import { PERMISSION_MODES } from "../../core/settings/permission_modes.ts";
 import { isPersonal } from "./checkout.ts";
 import { claudeNeeds, switchSession } from "./confinement.ts";
 import { findConversation } from "./conversation.ts";
 import { findClaude } from "./find.ts";
 import { claudeArguments, writeSessionFiles } from "./launch.ts";
 import { restrictions } from "./managed.ts";
+import { OFFERED } from "./offered.ts";
 import { promptToPaste } from "./prompt.ts";
 import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { signInVariables } from "./sign_in.ts";
@@ -12,12 +14,13 @@ import { readReport } from "./status.ts";
 import { STEERING } from "./steering.ts";
 
 export const CLAUDE: AgentCli = {
-  id: "claude",
+  ...OFFERED,
   name: "Claude Code",
   shortName: "Claude",
   // The version that the tests run.
   oldestVersion: "2.1.358",
   updateCommand: "claude update",
+  modes: PERMISSION_MODES,
   steering: STEERING,
   isPersonal,
   // A new Claude Code that sees these keeps no transcript.

@@ -17,6 +17,7 @@ const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {
   "manual": ["--permission-mode", "manual"],
   "plan": ["--permission-mode", "plan"],
   "accept-edits": ["--permission-mode", "acceptEdits"],
+  "auto": ["--permission-mode", "auto"],
   "claude-default": [],
 };
 
@@ -29,10 +30,12 @@ const SHOWS_GIT_CONFIG = ["remote", "ls-remote", "config", "var"].flatMap((name)
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
 
 export function claudeArguments(launch: Launch): string[] {
-  const { folder, mode, repoSettings, conversation, prompt, restrictions } = launch;
+  const { folder, mode, model, effort, repoSettings, conversation, prompt, restrictions } = launch;
   const sources = !repoSettings ? "user" : launch.isStrangers ? "user,project" : null;
   return [
     ...MODE_ARGUMENTS[mode],
+    ...(model ? ["--model", model] : []),
+    ...(effort ? ["--effort", effort] : []),
     ...(restrictions.includes("servers") ? [] : ["--mcp-config", `${folder}/mcp.json`]),
     "--settings",
     `${folder}/settings.json`,
@@ -108,7 +111,7 @@ export function writeSessionFiles(launch: Launch): void {
       ],
       ask: [...(launch.isStrangers ? SHOWS_GIT_CONFIG : []), ...localRules(launch, "ask")],
     },
-    ...(mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
+    ...(mode === "auto" || mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
     ...(reportsUsage ? { statusLine: { type: "command", command: quote(...words("hook")) } } : {}),
   };
   const mcpServers = {

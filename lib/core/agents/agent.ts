@@ -12,7 +12,8 @@ import type { Home } from "../../os/home.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import { branchOnDisk } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
-import type { PermissionMode } from "../settings/permission_modes.ts";
+import { nearestMode, type PermissionMode } from "../settings/permission_modes.ts";
+import type { Settings } from "../settings/settings.ts";
 import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 import type { AgentCli, LaunchPlan } from "./agent_cli.ts";
@@ -21,7 +22,7 @@ import type { HookList, HooksOf } from "./hooks.ts";
 import type { Run } from "./run.ts";
 import type { StatusAndReason } from "./status.ts";
 import { Turn } from "./turn.ts";
-import type { AgentView, Status } from "./views.ts";
+import type { AgentView, Choices, Status } from "./views.ts";
 
 const MAX_WARNINGS = 20;
 const MAX_WARNING_LENGTH = 2000;
@@ -84,6 +85,7 @@ export interface AgentHost {
   clock: Clock;
   changes: Changes;
   records: AgentRecords;
+  settings: Settings;
   feed: Feed;
 }
 
@@ -98,6 +100,8 @@ export class Agent {
   /** Set from when a start is asked for until its CLI runs. Aborting it cancels the start. */
   starting: AbortController | null = null;
   live: Live | null = null;
+  /** What its start settled, from before setup until its end. */
+  startedContained: boolean | null = null;
   /** The first prompt as this daemon received it. The stored copy could have been edited. */
   firstPrompt?: { text: string; isOwners: boolean };
   progress: string | null = null;
@@ -113,7 +117,7 @@ export class Agent {
 
   constructor(public record: AgentRecord, private host: AgentHost) {
     this.id = record.id;
-    this.cli = host.clis.default;
+    this.cli = host.clis.stored(record.cli);
     this.worktree = record.adopted ?? withRealParents(`${host.home.worktrees}/${record.folder}`);
     this.#state = endedAs(record.ending ?? "daemon-stopped", this.cli);
     this.turn = new Turn({
@@ -129,6 +133,32 @@ export class Agent {
 
   get isActive(): boolean {
     return Boolean(this.live ?? this.starting);
+  }
+
+  /** The mode that a start would give it now. */
+  get mode(): PermissionMode {
+    return nearestMode(this.host.settings.modeFor(this.record), this.cli.modes);
+  }
+
+  /** What holds from its next start. Null if the seal cannot tell. */
+  get mustBeContained(): boolean | null {
+    return this.record.contained === 1 || this.host.settings.isContained(this.id);
+  }
+
+  get isContained(): boolean {
+    return this.startedContained ?? this.mustBeContained ?? false;
+  }
+
+  /** For another agent like it. */
+  get choices(): Choices {
+    const { record: { model, effort, mode: own }, mode } = this;
+    return {
+      cli: this.cli.id,
+      model,
+      effort,
+      mode: mode !== "claude-default" && (own || mode === "manual") ? mode : undefined,
+      contained: this.isContained || this.mustBeContained !== false,
+    };
   }
 
   /** Throws unless its worktree is there to be used. */
@@ -154,6 +184,10 @@ export class Agent {
       id,
       title,
       cli: this.cli.id,
+      model: this.record.model,
+      effort: this.record.effort,
+      mode: this.live?.mode ?? this.mode,
+      contained: this.isContained,
       status,
       reason,
       branch,
@@ -236,7 +270,7 @@ export class Agent {
   /** Throws if it is archived or restored and that cannot be stored. */
   end(ending: Ending): void {
     if (ending === "archived" || this.status === "archived") this.save({ ending });
-    this.live = null;
+    this.live = this.startedContained = null;
     this.setStatus(endedAs(ending, this.cli), ending);
   }
 }

@@ -41,6 +41,7 @@ export interface Checkout {
 export interface LaunchPlan {
   readonly installed: Installed;
   readonly restrictions: Restriction[];
+  readonly contained: boolean;
   /** More MCP servers: for each name, the subcommand of `pond` that serves it. */
   servers: Record<string, string>;
   /** Whether anything waits on usage figures. */
@@ -54,7 +55,11 @@ export interface Launch extends LaunchPlan {
   /** The `pond` executable and the Pond folder, for hooks and MCP servers. */
   pond: string;
   pondHome: string;
+  /** One of the CLI's `modes`. */
   mode: PermissionMode;
+  /** Null leaves it to the CLI. */
+  model: string | null;
+  effort: string | null;
   /** Whether it works on someone else's task, for which Pond's needs go before the user's settings. */
   isKeptManual: boolean;
   /** Someone else's task or code gets nothing that the owner keeps for this project alone. */
@@ -101,6 +106,11 @@ export interface AgentCli {
   /** The oldest version that Pond runs, and the command that gets a newer one. */
   oldestVersion: string;
   updateCommand: string;
+  modes: readonly PermissionMode[];
+  /** Those to suggest. It may know others. */
+  models: readonly string[];
+  /** All that it has, from the least. */
+  efforts: readonly string[];
   steering: CliSteering;
   /** Which untracked files of the checkout are copied into a worktree for it. */
   isPersonal: IsPersonal;

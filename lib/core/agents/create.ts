@@ -9,19 +9,19 @@ import { type Project, projectName } from "../git/project.ts";
 import { defaultBranch, localBranches } from "../git/repository.ts";
 import { createBranch } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
-import type { Asker } from "../sheets/sheets.ts";
 import type { Size } from "../terminal/types.ts";
 import { freePortBlock } from "../worktrees/port_blocks.ts";
 import { type Source, type StartingPoint, startingPointOf } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
 import { askAboutPrograms } from "./allow_programs.ts";
+import { checkChoices, type Chooser, type Chosen, sealChoices, settleChoices } from "./choices.ts";
 import type { LifecycleHost } from "./host.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 import { readyToStart, startAgent } from "./start.ts";
 import { withNothingRunning } from "./stop.ts";
 import { undoAgent, undoBranch } from "./undo_create.ts";
 
-export interface Creation extends Source {
+export interface Creation extends Source, Chooser {
   repo: string;
   title?: string;
   base?: string;
@@ -29,11 +29,12 @@ export interface Creation extends Source {
   size?: Size;
   repoSettings?: boolean;
   setup?: false;
-  asker: Asker;
   /** Starts it on someone else's code, which must have been fetched. */
   foreignCommit?: string;
   /** Leaves out the included files and setup, as for someone else's code. */
   withoutSetup?: boolean;
+  /** A friend's task, which has the default CLI and is contained as someone else's code is. */
+  isFriends?: boolean;
   isOwnersPrompt?: boolean;
   beforeStart?(agent: Agent): Promise<void>;
 }
@@ -47,11 +48,14 @@ export async function createAgent(
   const described = await projects.describe(request.repo);
   const project = { ...described, git: await askAboutPrograms(host, described.git, request.asker) };
   const { git, folder: repo, remotes } = project;
+  const usualCli = host.clis.stored(request.isFriends ? null : projects.defaults(repo).cli);
+  const cli = request.cli ? host.clis.named(request.cli) : usualCli;
+  checkChoices(cli, request);
   const fetches = new Fetches(git);
   const [remoteBranches] = await Promise.all([
     remotes ? fetches.names(remotes.push) : [],
     remotes && fetches.followDefault(remotes.base),
-    readyToStart(host, host.clis.default),
+    readyToStart(host, cli),
   ]);
   const [{ name }, defaultBase] = await Promise.all([
     defaultBranch(git),
@@ -65,8 +69,10 @@ export async function createAgent(
   const prompt = request.prompt?.trim() ? request.prompt : undefined;
   const title = request.title ?? titleFrom(from.title ?? prompt);
   const isForeign = from.isForeign || request.withoutSetup;
+  const isStrangers = Boolean(isForeign || request.isFriends);
+  const chosen = await settleChoices(host, request, { cli, repo, title, isStrangers });
   const agent = await agents.registering.run(() =>
-    register(host, { project, from: { ...from, isForeign }, title, prompt, remoteBranches })
+    register(host, { project, from: { ...from, isForeign }, title, prompt, remoteBranches, chosen })
   );
 
   const wasListed = projects.repos.includes(repo);
@@ -80,6 +86,7 @@ export async function createAgent(
       );
     }
     projects.add(repo);
+    await sealChoices(host, agent, chosen);
     await request.beforeStart?.(agent);
     await startAgent(host, agent, { ...request, made: { project: git, defaultBase } });
     return agent;
@@ -101,12 +108,13 @@ export async function createAgent(
 /** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
 async function register(
   { home, agents }: LifecycleHost,
-  { project, from, title, prompt, remoteBranches }: {
+  { project, from, title, prompt, remoteBranches, chosen }: {
     project: Project;
     from: StartingPoint;
     title: string;
     prompt?: string;
     remoteBranches: string[];
+    chosen: Chosen;
   },
 ): Promise<Agent> {
   const group = slugOf(projectName(project.folder), "project");
@@ -135,6 +143,11 @@ async function register(
       madeBranch: from.branch ? null : branch,
       base: from.base,
       startCommit: from.startCommit,
+      cli: chosen.cli,
+      model: chosen.model,
+      effort: chosen.effort,
+      mode: chosen.mode ?? null,
+      contained: chosen.contained ? 1 : 0,
       prompt: prompt ?? null,
       port,
       setupDue: from.adopted || from.isForeign ? 0 : 1,

@@ -1,7 +1,8 @@
 /** How core and the agent CLIs call features without knowing them. */
+import type { Refusal } from "../../base/refusal.ts";
 import type { Git } from "../git/git.ts";
 import type { Asker } from "../sheets/sheets.ts";
-import type { LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
+import type { AgentCli, LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
 
 /** Work of one kind that exists nowhere else. */
 export interface Loss {
@@ -11,6 +12,8 @@ export interface Loss {
 
 /** `Agent` is a parameter because an agent calls hooks too. */
 export interface HooksOf<Agent> {
+  /** Whether an agent of this CLI can be contained here, or why not. With no answer, none can. */
+  canContain(cli: AgentCli): Promise<true | Refusal>;
   /** In its repository's turn, before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
   /** Before it gets its included files and setup. A false starts it without them. */

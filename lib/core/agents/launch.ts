@@ -5,6 +5,7 @@ import type { Ending } from "../store/agent_records.ts";
 import type { Size } from "../terminal/types.ts";
 import type { Agent } from "./agent.ts";
 import type { Checkout, Installed, Launch, LaunchPlan, Restriction } from "./agent_cli.ts";
+import { warnOfMode } from "./choices.ts";
 import { type AgentLogin, isStrangers } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import { Run } from "./run.ts";
@@ -44,6 +45,7 @@ export async function launch(
   const plan: LaunchPlan = {
     installed,
     restrictions,
+    contained: agent.isContained,
     servers: {},
     wantsUsage: false,
     confinement: "off",
@@ -132,16 +134,13 @@ function detailsOf(
   // A prompt that comes from the database waits in the input box for the owner's Return.
   const text = resume ? null : agent.firstPrompt?.text ?? agent.record.prompt;
   const isKeptManual = settings.isKeptManual(agent.id);
-  const mode = settings.modeFor(agent.record);
-  if (!isKeptManual && mode !== settings.permissionMode(agent.record.repo)) {
-    agent.warn(
-      "It started in Manual mode, because Pond cannot read its sealed settings to tell whether this is a friend's task.",
-    );
-  }
+  warnOfMode({ settings }, agent);
   return {
     pond: `${install.bin}/pond`,
     pondHome: home.root,
-    mode,
+    mode: agent.mode,
+    model: agent.record.model,
+    effort: agent.record.effort,
     isKeptManual,
     isStrangers: isStrangers({ settings }, agent),
     checkout,

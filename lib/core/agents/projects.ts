@@ -10,12 +10,15 @@ import { describeProject, inCheckout, isForbiddenBare, type Project } from "../g
 import { isMidOperation, openWorktree } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { AgentRecords } from "../store/agent_records.ts";
+import type { AgentRecords, ProjectRecord } from "../store/agent_records.ts";
 import type { Agent } from "./agent.ts";
+import type { Defaults } from "./views.ts";
+
+const NO_DEFAULTS = { cli: null, model: null, effort: null, contained: 0 } as const;
 
 /** The repositories in the sidebar. */
 export class Projects {
-  #repos: Set<string>;
+  #repos: Map<string, ProjectRecord>;
   #turns = new Map<string, Queue>();
 
   constructor(
@@ -27,11 +30,11 @@ export class Projects {
       settings: Settings;
     },
   ) {
-    this.#repos = new Set(host.records.projects());
+    this.#repos = new Map(host.records.projects().map((record) => [record.repo, record]));
   }
 
   get repos(): string[] {
-    return [...this.#repos];
+    return [...this.#repos.keys()];
   }
 
   expandHome(path: string): string {
@@ -90,9 +93,21 @@ export class Projects {
     return this.#turns.get(repo)!.run(job);
   }
 
-  add(repo: string): void {
-    this.host.records.addProject(repo);
-    this.#repos.add(repo);
+  defaults(repo: string): Defaults {
+    const { cli, model, effort, contained } = this.#repos.get(repo) ?? NO_DEFAULTS;
+    return {
+      cli,
+      model,
+      effort,
+      contained: contained === 1 || this.host.settings.containsNewAgents(repo),
+    };
+  }
+
+  /** For one that is listed already, it only makes the changes. */
+  add(repo: string, changed: Partial<ProjectRecord> = {}): void {
+    const record = { ...NO_DEFAULTS, ...this.#repos.get(repo), ...changed, repo };
+    this.host.records.saveProject(record);
+    this.#repos.set(repo, record);
     this.host.changes.notify();
   }
 

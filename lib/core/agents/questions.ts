@@ -1,11 +1,13 @@
 /** The questions about agents and their work. Outside text goes only into `facts`. */
 import type { Whereabouts } from "../callers/whereabouts.ts";
 import type { Others } from "../git/provenance.ts";
-import { block, commitList, line, list } from "../sheets/facts.ts";
+import { isLooser, MODE_NAMES, type PermissionMode } from "../settings/permission_modes.ts";
+import { block, commitList, type Fact, line, list } from "../sheets/facts.ts";
 import type { Named, Question } from "../sheets/sheets.ts";
 import type { Source } from "../worktrees/sources.ts";
 import type { AgentCli } from "./agent_cli.ts";
 import { type Arrival, arrivalFacts } from "./arrival.ts";
+import type { Choices } from "./views.ts";
 
 /** `allows` is all that the answer grants, and `wants` the one that the shell asks for now. */
 export function shellAccessQuestion(
@@ -36,7 +38,7 @@ export function shellAccessQuestion(
 
 export function newAgentQuestion(
   asker: Named,
-  wanted: Source & {
+  wanted: Source & Choices & {
     repo: string;
     title?: string;
     base?: string;
@@ -49,7 +51,7 @@ export function newAgentQuestion(
     agent: asker.id,
     title: "Let this agent start another?",
     body:
-      `The new agent uses your ${cli.shortName} sign-in, in the permission mode of the project named here, and with that project's browser origins. A new worktree gets the ignored files that .worktreeinclude names, and the project's setup command runs in it.`,
+      `The new agent uses your ${cli.shortName} sign-in, with the browser origins of the project named here, and that project's choices where none is shown. A new worktree gets the ignored files that .worktreeinclude names, and the project's setup command runs in it.`,
     facts: [
       line("Asked by", asker.title),
       line("Folder", wanted.repo),
@@ -58,8 +60,51 @@ export function newAgentQuestion(
       ...(wanted.branch ? [line("On the branch", wanted.branch)] : []),
       ...(wanted.pullRequest ? [line("On the pull request", `#${wanted.pullRequest}`)] : []),
       ...(wanted.adopt ? [line("In the worktree", wanted.adopt)] : []),
+      ...(wanted.cli ? [line("CLI", cli.name)] : []),
+      ...(wanted.model ? [line("Model", wanted.model)] : []),
+      ...(wanted.effort ? [line("Effort", wanted.effort)] : []),
+      ...(wanted.mode ? [line("Mode", MODE_NAMES[wanted.mode])] : []),
+      ...(wanted.contained === undefined ? [] : [containedFact(wanted.contained)]),
       ...(wanted.repoSettings === false ? [line("The repository's settings", "Left out")] : []),
       ...(wanted.prompt ? [block("Prompt", wanted.prompt)] : []),
+    ],
+    grants: [{ id: "start", label: "Start the agent" }],
+    denyLabel: "Don't start",
+  };
+}
+
+function containedFact(contained: boolean): Fact {
+  return line("Contained", contained ? "Yes" : "No: its commands can reach all that you can");
+}
+
+export function looserQuestion(
+  { mode, usual, isLifted, contained, repo, title, prompt }: {
+    mode: PermissionMode;
+    usual: PermissionMode;
+    isLifted: boolean;
+    contained: boolean;
+    repo: string;
+    title: string;
+    prompt?: string;
+  },
+  cli: AgentCli,
+): Question {
+  return {
+    agent: null,
+    title: "Give a new agent more than its project allows?",
+    body: [
+      "Allow it only if you have just asked for this yourself: an agent could be behind it.",
+      isLooser(mode, usual) &&
+      `${cli.name} would ask you less than in ${MODE_NAMES[usual]}, the project's mode.`,
+      isLifted && "It would have been contained.",
+      "This holds for the one agent, also when it is resumed.",
+    ].filter(Boolean).join(" "),
+    facts: [
+      line("Project", repo),
+      line("Title", title),
+      line("Mode", MODE_NAMES[mode]),
+      containedFact(contained),
+      ...(prompt ? [block("Prompt", prompt)] : []),
     ],
     grants: [{ id: "start", label: "Start the agent" }],
     denyLabel: "Don't start",

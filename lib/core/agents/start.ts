@@ -9,6 +9,7 @@ import type { Size } from "../terminal/terminal.ts";
 import { copyIncludedFiles } from "../worktrees/included_files.ts";
 import type { Agent } from "./agent.ts";
 import type { AgentCli, Installed } from "./agent_cli.ts";
+import { startsContained } from "./choices.ts";
 import { warnOfCutOff } from "./cut_off.ts";
 import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
@@ -79,6 +80,7 @@ export function startAgent(
     const ending = agent.record.ending ?? "stopped";
     agent.setStatus({ status: "starting", reason: null });
     try {
+      agent.startedContained = await startsContained(host, agent);
       const [installed, repoSettings] = await prepare(host, agent, { ...options, asker });
       signal.throwIfAborted();
       const command = agent.record.setupDue && host.settings.commands(agent.record.repo).setup;

@@ -1,4 +1,5 @@
 /** An agent and its terminals, as callers see them. The page loads this. */
+import type { AgentMode, PermissionMode } from "../settings/permission_modes.ts";
 
 export const STATUSES = [
   "starting",
@@ -12,11 +13,34 @@ export const STATUSES = [
 
 export type Status = (typeof STATUSES)[number];
 
+/** One that is left out is the project's. A null is the CLI's own. */
+export interface Choices {
+  cli?: string;
+  model?: string | null;
+  effort?: string | null;
+  mode?: AgentMode;
+  contained?: boolean;
+}
+
+/** What a project's new agents get, beside its mode. A null `cli` is the default one. */
+export interface Defaults {
+  cli: string | null;
+  model: string | null;
+  effort: string | null;
+  contained: boolean;
+}
+
 export interface AgentView {
   id: string;
   title: string;
   /** The id of its agent CLI. */
   cli: string;
+  /** Null leaves it to the CLI. */
+  model: string | null;
+  effort: string | null;
+  /** These two are what it runs with, or else what its next start would give it. */
+  mode: PermissionMode;
+  contained: boolean;
   status: Status;
   /** Why it needs you, failed or stopped, as a sentence of Pond's own. */
   reason: string | null;

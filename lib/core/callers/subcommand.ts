@@ -7,6 +7,8 @@ export interface Option {
   /** The value's name in the help. Without one, the option is a switch. */
   value?: string;
   about: string;
+  /** What its value is completed with. */
+  words?: readonly string[];
 }
 
 /** Every subcommand takes these. */

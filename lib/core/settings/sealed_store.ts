@@ -48,6 +48,7 @@ export class SealedStore {
   #secret: string | null = null;
   #queue = new Queue();
   #next: string;
+  #hadFile: boolean;
 
   constructor(
     private path: string,
@@ -55,6 +56,7 @@ export class SealedStore {
     private options: { readOnly?: boolean } = {},
   ) {
     this.#next = `${path}.next`;
+    this.#hadFile = this.hasFile;
     this.withdrawals = new Withdrawals(`${path}.withdrawn`);
   }
 
@@ -68,6 +70,11 @@ export class SealedStore {
 
   get hasFile(): boolean {
     return existsSync(this.path);
+  }
+
+  /** Whether there are saved values that could not be read. It does not look at the disk. */
+  get isHidden(): boolean {
+    return !this.isKnown && this.#hadFile;
   }
 
   get hasKey(): boolean {
@@ -172,6 +179,7 @@ export class SealedStore {
   }
 
   async #load(): Promise<void> {
+    this.#hadFile ||= this.hasFile;
     const secret = await this.#timed(this.keyring.read());
     const anchor = parseAnchor(secret);
     if (anchor === "newer") return this.#adopt("newer", new Map());

@@ -4,7 +4,7 @@ import { Queue } from "../../base/async/queue.ts";
 import { type Failure, Refusal } from "../../base/refusal.ts";
 import { explain } from "../../base/trouble.ts";
 import { isRefusal } from "../refusals.ts";
-import { isLooser, PERMISSION_MODES, type PermissionMode } from "./permission_modes.ts";
+import { isLooser, PERMISSION_MODES, type PermissionMode, tighter } from "./permission_modes.ts";
 import type { SealedStore, SealState } from "./sealed_store.ts";
 
 /** Sealed. Bash runs each in the worktree. */
@@ -17,6 +17,12 @@ export interface ProjectCommands {
 const MAX_REMEMBERED = 200;
 
 const MODE = "permission-mode";
+/** A mode, then "granted" if the owner gave the agent more than its project has. */
+const AGENT_MODE = "agent-mode";
+/** Set once the sealed values were lost, and with them the word of which agents are contained. */
+const CONTAINED_LOST = "contained-lost";
+
+type Known = { id: string; repo: string };
 
 function modeOf(value: string | undefined): PermissionMode {
   return z.enum(PERMISSION_MODES).catch("manual").parse(value);
@@ -39,6 +45,13 @@ export class Settings {
       const mode = modeOf(isLooser(modeOf(sealed), modeOf(chosen)) ? chosen : sealed);
       return mode === "manual" ? undefined : mode;
     });
+    store.withdrawals.setRule(
+      AGENT_MODE,
+      (sealed) => tighter(modeOf(sealed?.split(" ")[0]), "manual"),
+    );
+    store.withdrawals.setRule("contained", () => "on");
+    store.withdrawals.setRule("contained-project", () => "on");
+    this.whenRejected(CONTAINED_LOST, "on");
     this.ready = this.reload();
   }
 
@@ -53,6 +66,10 @@ export class Settings {
 
   get seal(): SealState {
     return this.store.state;
+  }
+
+  get isHidden(): boolean {
+    return this.store.isHidden;
   }
 
   get hasUnsealed(): boolean {
@@ -73,10 +90,51 @@ export class Settings {
   }
 
   /** While the seal cannot be read, any agent may be one that is kept manual, so none is looser. */
-  modeFor({ id, repo }: { id: string; repo: string }): PermissionMode {
-    const mode = this.permissionMode(repo);
-    const isHidden = !this.store.isKnown && this.store.hasFile;
-    return this.isKeptManual(id) || (isHidden && isLooser(mode, "manual")) ? "manual" : mode;
+  modeOfNewAgent(repo: string): PermissionMode {
+    return tighter(this.permissionMode(repo), this.isHidden ? "manual" : null);
+  }
+
+  /** `mode` is the record's, which can only tighten. */
+  modeFor(agent: Known & { mode?: PermissionMode | null }): PermissionMode {
+    const [own, granted] = this.#list(`${AGENT_MODE}:${agent.id}`);
+    const sealed = granted
+      ? modeOf(own)
+      : tighter(this.#usualMode(agent), own ? modeOf(own) : null);
+    return tighter(sealed, agent.mode ?? null);
+  }
+
+  /** A mode that the project allowed ends with the project's, and a granted one outlasts it. */
+  setAgentMode(
+    agent: Known,
+    mode: PermissionMode,
+    { isGranted }: { isGranted: boolean },
+  ): Promise<void> {
+    const isMore = isGranted && isLooser(mode, this.#usualMode(agent));
+    return this.set(`${AGENT_MODE}:${agent.id}`, isMore ? `${mode} granted` : mode);
+  }
+
+  #usualMode({ id, repo }: Known): PermissionMode {
+    return this.isKeptManual(id) ? "manual" : this.modeOfNewAgent(repo);
+  }
+
+  /** Null if the seal cannot tell. */
+  isContained(agent: string): boolean | null {
+    const value = this.get(`contained:${agent}`);
+    if (value) return value !== "off";
+    return this.isHidden || this.get(CONTAINED_LOST) ? null : false;
+  }
+
+  async setContained(agent: string, contained: boolean): Promise<void> {
+    if (this.isContained(agent) === contained) return;
+    await this.set(`contained:${agent}`, contained ? "on" : "off");
+  }
+
+  containsNewAgents(repo: string): boolean {
+    return this.get(`contained-project:${repo}`) === "on";
+  }
+
+  setContainsNewAgents(repo: string, contained: boolean): Promise<void> {
+    return this.set(`contained-project:${repo}`, contained ? "on" : undefined);
   }
 
   keepManual(agent: string): Promise<void> {
@@ -179,14 +237,16 @@ export class Settings {
 
   /** A feature forgets its own settings in the `projectRemoved` hook. */
   async forgetProject(repo: string): Promise<void> {
-    for (const name of [MODE, "setup", "run", "accepted-commits", "setup-commits"]) {
+    for (
+      const name of [MODE, "contained-project", "setup", "run", "accepted-commits", "setup-commits"]
+    ) {
       await this.set(`${name}:${repo}`, undefined);
     }
   }
 
   async forgetAgent(agent: string): Promise<void> {
     await this.setQueuedDigests(agent, []);
-    for (const name of ["accepted-changes", "manual"]) {
+    for (const name of ["accepted-changes", "manual", AGENT_MODE, "contained"]) {
       await this.set(`${name}:${agent}`, undefined);
     }
   }
@@ -260,6 +320,7 @@ export class Settings {
   #mayTighten(name: string, value: string | undefined): boolean {
     const { store } = this;
     const before = store.get(name);
+    if (name.startsWith(`${AGENT_MODE}:`)) return value !== undefined && store.hasFile;
     const safeValue = store.withdrawals.ruleFor(name);
     if (safeValue) return value === safeValue(before);
     if (!store.isKnown) return store.hasFile;

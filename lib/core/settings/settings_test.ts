@@ -118,3 +118,47 @@ Deno.test("what is tightened with the keyring locked outlasts several daemons", 
     await last.ready;
     assert.deepEqual([last.permissionMode("/repo"), last.assistiveGrants], ["plan", false]);
   }));
+
+Deno.test("an agent's own mode is sealed, and its record can only tighten it", () =>
+  withSettings({ isLocked: false }, async (settings, keyring, folder) => {
+    const agents = ["careful", "allowed", "granted", "forged"].map((id) => ({ id, repo: "/repo" }));
+    const modes = (from, mode) => agents.map((agent) => from.modeFor({ ...agent, mode })).join(" ");
+    await settings.setAgentMode(agents[2], "auto", { isGranted: true });
+    await settings.setPermissionMode("/repo", "auto");
+    await settings.setAgentMode(agents[0], "manual", { isGranted: false });
+    await settings.setAgentMode(agents[1], "auto", { isGranted: true });
+    assert.equal(modes(settings, null), "manual auto auto auto");
+    await settings.setPermissionMode("/repo", "manual");
+    assert.equal(modes(settings, "auto"), "manual manual auto manual");
+    assert.equal(modes(settings, "plan"), "plan plan plan plan");
+
+    keyring.isLocked = true;
+    const start = () => new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes());
+    const shut = start();
+    assert.equal(modes(shut, "auto"), "manual manual manual manual");
+    await shut.setAgentMode(agents[2], "manual", { isGranted: true });
+    keyring.isLocked = false;
+    const next = start();
+    await next.ready;
+    assert.equal(modes(next, "auto"), "manual manual manual manual");
+  }));
+
+Deno.test("a seal that is shut or lost cannot tell that an agent is not contained", () =>
+  withSettings({ isLocked: false }, async (first, keyring, folder) => {
+    const known = (from) => ["in", "out", "new"].map((id) => from.isContained(id));
+    async function start() {
+      const settings = new Settings(new SealedStore(`${folder}/sealed`, keyring), new Changes());
+      await settings.ready;
+      return settings;
+    }
+    await first.setContained("in", true);
+    await first.setContained("out", false);
+    Deno.writeTextFileSync(`${folder}/sealed.withdrawn`, '["contained:in"]');
+    assert.deepEqual(known(await start()), [true, false, false]);
+    keyring.isLocked = true;
+    assert.deepEqual(known(await start()), [null, null, null]);
+    keyring.isLocked = false;
+    Deno.removeSync(`${folder}/sealed`);
+    await (await start()).setContained("new", false);
+    assert.deepEqual(known(await start()), [null, null, false]);
+  }));

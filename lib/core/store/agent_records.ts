@@ -2,6 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import {
   AgentId,
+  Choice,
   InnerPath,
   ObjectId,
   Prompt,
@@ -27,6 +28,18 @@ export type Ending = (typeof ENDINGS)[number];
 
 const Repo = z.string().startsWith("/");
 
+const CHOSEN = {
+  /** Null is the default CLI, and the CLI's own model and effort. */
+  cli: Choice.nullable().catch(null),
+  model: Choice.nullable().catch(null),
+  effort: Choice.nullable().catch(null),
+  /** A copy of what is sealed, for when there is no keyring. A 0 lifts nothing. */
+  contained: z.literal([0, 1]).default(0).catch(1),
+};
+
+const ProjectRecord = z.object({ repo: Repo, ...CHOSEN });
+export type ProjectRecord = z.infer<typeof ProjectRecord>;
+
 export const AgentRecord = z.object({
   id: AgentId,
   title: Title.catch("Untitled"),
@@ -40,6 +53,9 @@ export const AgentRecord = z.object({
   startCommit: ObjectId.nullable().catch(null),
   /** Where in the worktree its CLI runs, if not at the top. */
   subfolder: InnerPath.nullable().catch(null),
+  ...CHOSEN,
+  /** Null follows the project. The seal says what is allowed, so this can only tighten. */
+  mode: z.enum(["manual", "plan", "accept-edits", "auto"]).nullable().default(null).catch("manual"),
   /** The CLI's id for the conversation. */
   conversation: Uuid,
   /** Where the CLI said that it keeps it. Empty if it has not said, and null before a prompt. */
@@ -94,13 +110,17 @@ export class AgentRecords {
     this.database.prepare("DELETE FROM agents WHERE id = ?").run(id);
   }
 
-  projects(): string[] {
-    return this.database.prepare("SELECT repo FROM projects ORDER BY rowid").all()
-      .flatMap(({ repo }) => Repo.safeParse(repo).data ?? []);
+  projects(): ProjectRecord[] {
+    return this.database.prepare("SELECT * FROM projects ORDER BY rowid").all()
+      .flatMap((row) => ProjectRecord.safeParse(row).data ?? []);
   }
 
-  addProject(repo: string): void {
-    this.database.prepare("INSERT OR IGNORE INTO projects VALUES (?)").run(repo);
+  saveProject(project: ProjectRecord): void {
+    this.database.prepare(
+      `INSERT INTO projects (repo, cli, model, effort, contained)
+       VALUES (:repo, :cli, :model, :effort, :contained)
+       ON CONFLICT DO UPDATE SET cli = :cli, model = :model, effort = :effort, contained = :contained`,
+    ).run(project);
   }
 
   removeProject(repo: string): void {

@@ -69,6 +69,15 @@ const MIGRATIONS = [
      files TEXT NOT NULL,
      isSending INTEGER NOT NULL
    ) STRICT;`,
+  `ALTER TABLE agents ADD COLUMN cli TEXT;
+   ALTER TABLE agents ADD COLUMN model TEXT;
+   ALTER TABLE agents ADD COLUMN effort TEXT;
+   ALTER TABLE agents ADD COLUMN mode TEXT;
+   ALTER TABLE agents ADD COLUMN contained INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE projects ADD COLUMN cli TEXT;
+   ALTER TABLE projects ADD COLUMN model TEXT;
+   ALTER TABLE projects ADD COLUMN effort TEXT;
+   ALTER TABLE projects ADD COLUMN contained INTEGER NOT NULL DEFAULT 0;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

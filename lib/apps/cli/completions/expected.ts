@@ -24,18 +24,22 @@ export function expected(subcommands: Record<string, Subcommand>, words: string[
   const options: Record<string, Option> = { ...own, ...COMMON_OPTIONS };
 
   const operands: string[] = [];
-  let value: string | undefined;
+  let option: Option | undefined;
   for (const word of before.slice(position + 1)) {
-    if (value) value = undefined;
+    if (option?.value) option = undefined;
     else if (word === "--") return [];
-    else if (word.startsWith("-")) value = options[word]?.value;
+    else if (word.startsWith("-")) option = options[word];
     else operands.push(word);
   }
-  if (value) return standsFor([value], typed);
+  if (option?.value) return valueOf(option, typed);
   if (!typed.startsWith("-")) return standsFor(nextInUsage(usage, operands), typed);
-  return typed.includes("=")
-    ? standsFor([options[typed.split("=")[0]]?.value ?? ""], typed)
-    : named(options);
+  return typed.includes("=") ? valueOf(options[typed.split("=")[0]], typed) : named(options);
+}
+
+function valueOf(option: Option | undefined, typed: string): Expected {
+  const start = typed.match(/^--[a-z-]+=/)?.[0] ?? "";
+  return option?.words?.map((word) => ({ word: start + word })) ??
+    standsFor([option?.value ?? ""], typed);
 }
 
 function named(options: Record<string, Option>): Candidate[] {

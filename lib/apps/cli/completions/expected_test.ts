@@ -24,6 +24,8 @@ Deno.test("what comes next is read from the usage lines and the options", () => 
     "new --repo ": "folders",
     "new --repo=": "folders",
     "new --title --repo ": "",
+    "new --mode ": "manual plan accept-edits auto",
+    "new --contained --mode=": "--mode=manual --mode=plan --mode=accept-edits --mode=auto",
     "new -- -": "",
     "wait 3f --status starting,working,needs-you,idle,failed,stopped,":
       "starting,working,needs-you,idle,failed,stopped,archived",
@@ -39,7 +41,7 @@ Deno.test("any command line gets words that no shell needs quoted", async () => 
   await fc.assert(
     fc.property(fc.array(word, { maxLength: 5 }), fc.constantFrom("", "-"), (words, typed) => {
       const next = expected(SUBCOMMANDS, [...words, typed]);
-      return typeof next === "string" || next.every(({ word }) => /^[a-z-]+$/.test(word));
+      return typeof next === "string" || next.every(({ word }) => /^[a-z0-9.-]+$/.test(word));
     }),
     { seed: 1, numRuns: 500 },
   );

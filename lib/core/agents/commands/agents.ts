@@ -18,13 +18,14 @@ import {
 } from "../../callers/command.ts";
 import type { ShellRights } from "../../callers/shell_rights.ts";
 import { refusal } from "../../refusals.ts";
+import { checkChoices, CHOICES, sealChoices, whyNotContained } from "../choices.ts";
 import { createAgent } from "../create.ts";
 import { sendPrompt } from "../guarded_write.ts";
 import type { LifecycleHost } from "../host.ts";
 import { newAgentQuestion } from "../questions.ts";
 import { startAgent } from "../start.ts";
 import { stopAgent } from "../stop.ts";
-import { MAIN_TERMINAL, STATUSES } from "../views.ts";
+import { type Choices, MAIN_TERMINAL, STATUSES } from "../views.ts";
 
 export type AgentCalls = CallsOf<ReturnType<typeof agentCommands>>;
 
@@ -36,6 +37,10 @@ const heldInQueue = (id: string) =>
 
 export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
   const { agents, changes, clis, tabs } = host;
+  /** What a contained agent starts is contained too, unless its sheet says otherwise. */
+  const askedBy = (id: string, { contained }: Choices): Choices => ({
+    contained: contained ?? (agents.get(id).isContained || undefined),
+  });
   return {
     /** It may wait on a sheet. It does not wait for a setup command. */
     "agent.new": command({
@@ -51,17 +56,35 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         adopt: checked.Path.optional(),
         setup: z.literal(false).optional(),
         ...start,
+        ...CHOICES,
       }),
-      question: (asking, args) => newAgentQuestion(asking, args, clis.default),
+      question: (asking, args) => {
+        const usual = clis.stored(host.projects.defaults(args.repo).cli);
+        return newAgentQuestion(
+          asking,
+          { ...args, ...askedBy(asking.id, args) },
+          args.cli ? clis.named(args.cli) : usual,
+        );
+      },
       run: async (args, { caller, asker }) => {
         const agent = await createAgent(host, {
           ...args,
+          ...caller.kind === "agent" && askedBy(caller.agent, args),
           asker,
+          isGranted: caller.kind !== "shell",
           isOwnersPrompt: caller.kind === "owner",
         });
         shellRights.noteStart(agent.id, caller);
         return agent.view;
       },
+    }),
+    /** A daemon without this would ignore a new agent's choices, so `pond new` calls it first. */
+    "clis.list": command({
+      wants: "list agent CLIs",
+      access: LOOK,
+      quiet: true,
+      args: none,
+      run: () => clis.all.map(({ id }) => id),
     }),
     "agent.list": command({
       wants: "list agents",
@@ -159,6 +182,22 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         return agent.view;
       },
     }),
+    /** It holds from the agent's next start. */
+    "agent.choose": owners(
+      "change an agent's mode or model",
+      z.object({ id, ...CHOICES }).omit({ cli: true }),
+      async ({ id, contained, ...changed }) => {
+        const agent = agents.get(id);
+        checkChoices(agent.cli, changed);
+        const why = contained && await whyNotContained(host, agent.cli);
+        if (why) throw why;
+        // Whichever of the two copies is the tighter holds, so a failure between them gives nothing.
+        agent.save(
+          contained === undefined ? changed : { ...changed, contained: contained ? 1 : 0 },
+        );
+        await sealChoices(host, agent, { mode: changed.mode, contained, isGranted: true });
+      },
+    ),
     "agent.rename": owners(
       "rename an agent",
       z.object({ id, title: checked.Title }),

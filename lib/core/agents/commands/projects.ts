@@ -1,15 +1,18 @@
 import * as z from "zod";
 import * as checked from "../../../base/text/checked.ts";
-import { owners, repo } from "../../callers/command.ts";
+import { none, owners, repo } from "../../callers/command.ts";
 import { branchNames, defaultBranch } from "../../git/repository.ts";
 import { checkouts } from "../../git/worktree.ts";
 import { PERMISSION_MODES } from "../../settings/permission_modes.ts";
 import { completeFolders } from "../../worktrees/complete_folders.ts";
 import { suggestCommands } from "../../worktrees/suggestions.ts";
+import { checkChoices, CHOICES, whyNotContained } from "../choices.ts";
+import type { LifecycleHost } from "../host.ts";
 import { type RemovalHost, removeProject } from "../remove_project.ts";
+import { installedClis } from "../start.ts";
 
-export function projectCommands(host: RemovalHost) {
-  const { agents, projects, settings } = host;
+export function projectCommands(host: RemovalHost & LifecycleHost) {
+  const { agents, clis, projects, settings } = host;
   return {
     /** `repo` may be any folder inside the repository, and may start with "~/". */
     "project.add": owners("add a project", z.object({ repo }), async ({ repo }) => {
@@ -46,6 +49,34 @@ export function projectCommands(host: RemovalHost) {
       "change a permission mode",
       z.object({ repo, mode: z.enum(PERMISSION_MODES) }),
       ({ repo, mode }) => settings.setPermissionMode(repo, mode),
+    ),
+    /** A model or an effort is one CLI's, so another CLI starts without them. */
+    "settings.defaults": owners(
+      "change a project's defaults",
+      z.object({ repo, ...CHOICES }).omit({ mode: true }),
+      async ({ repo, contained, ...changed }) => {
+        const before = clis.stored(projects.defaults(repo).cli);
+        const cli = changed.cli ? clis.named(changed.cli) : before;
+        checkChoices(cli, changed);
+        const why = contained && await whyNotContained(host, cli);
+        if (why) throw why;
+        projects.add(repo, {
+          ...cli !== before && { model: null, effort: null },
+          ...changed,
+          ...contained !== undefined && { contained: contained ? 1 : 0 },
+        });
+        if (contained !== undefined) await settings.setContainsNewAgents(repo, contained);
+      },
+    ),
+    /** The CLIs that are installed, each with the reason why it cannot be contained, if any. */
+    "clis.installed": owners(
+      "list agent CLIs",
+      none,
+      async () =>
+        Promise.all((await installedClis(host)).map(async (cli) => ({
+          id: cli.id,
+          cannotContain: (await whyNotContained(host, cli))?.message ?? null,
+        }))),
     ),
     "settings.command": owners(
       "set what runs",

@@ -143,6 +143,7 @@ export function takeAndStart(
           asker,
           foreignCommit: task.from?.commit,
           withoutSetup: !withSetup,
+          isFriends: true,
           async beforeStart(agent) {
             await link(host, agent, { ...task, withSetup });
             check();
