@@ -10,6 +10,7 @@ import { defaultBranch, localBranches } from "../git/repository.ts";
 import { createBranch } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { Size } from "../terminal/types.ts";
+import { groupFolder } from "../worktrees/group_folder.ts";
 import { freePortBlock } from "../worktrees/port_blocks.ts";
 import { type Source, type StartingPoint, startingPointOf } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
@@ -107,7 +108,7 @@ export async function createAgent(
 
 /** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
 async function register(
-  { home, agents }: LifecycleHost,
+  { home, agents, loginShell }: LifecycleHost,
   { project, from, title, prompt, remoteBranches, chosen }: {
     project: Project;
     from: StartingPoint;
@@ -117,7 +118,11 @@ async function register(
     chosen: Chosen;
   },
 ): Promise<Agent> {
-  const group = slugOf(projectName(project.folder), "project");
+  const group = groupFolder(
+    home,
+    slugOf(projectName(project.folder), "project"),
+    loginShell.starter,
+  );
   const branches = [...await localBranches(project.git), ...remoteBranches];
   if (agents.all.some(({ worktree }) => worktree === from.adopted)) {
     throw refusal("not-adoptable");

@@ -3,7 +3,7 @@
  * worktree, gets the same answers from `remotesOf` and `defaultBranch`.
  */
 import { basename, dirname, relative } from "node:path";
-import { isWithin, realPath } from "../../base/paths.ts";
+import { isWithin, isWithinAny, realPath } from "../../base/paths.ts";
 import type { Git } from "./git.ts";
 import { type Remotes, remotesOf } from "./remote.ts";
 import { defaultBranch } from "./repository.ts";
@@ -50,8 +50,10 @@ export async function describeProject(from: Git, agentsFolder: string): Promise<
 /** Git in the project's checkout, from git in its folder. They differ only for a bare repository. */
 export async function inCheckout(main: Git, agentsFolder: string): Promise<Git> {
   if (!isBare(main)) return main;
-  const agents = await Deno.realPath(agentsFolder).catch(() => agentsFolder);
-  const owners = (await checkouts(main)).filter(({ path }) => !path.startsWith(`${agents}/`));
+  // Each project's folder in it may be a link.
+  const groups = await Array.fromAsync(Deno.readDir(agentsFolder)).catch(() => []);
+  const agents = groups.flatMap(({ name }) => realPath(`${agentsFolder}/${name}`) ?? []);
+  const owners = (await checkouts(main)).filter(({ path }) => !isWithinAny(path, agents));
   if (owners.length === 0) return main;
   const { branch } = await defaultBranch(main);
   const found = owners.find((checkout) => checkout.branch === branch) ??
