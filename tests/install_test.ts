@@ -68,11 +68,11 @@ worldTest(
 worldTest("under Homebrew, agents outlast a version's folder", plain, async (world) => {
   const prefix = `${world.home}/brew`;
   function pour(version) {
-    installCopy(world, `brew/Cellar/pond/${version}/libexec`);
-    for (const [link, to] of [["opt/pond", ""], ["bin/pond", "/libexec/bin/pond"]]) {
+    installCopy(world, `brew/Cellar/pond-linux/${version}/libexec`);
+    for (const [link, to] of [["opt/pond-linux", ""], ["bin/pond", "/libexec/bin/pond"]]) {
       Deno.mkdirSync(dirname(`${prefix}/${link}`), { recursive: true });
       rmSync(`${prefix}/${link}`, { force: true });
-      Deno.symlinkSync(`../Cellar/pond/${version}${to}`, `${prefix}/${link}`);
+      Deno.symlinkSync(`../Cellar/pond-linux/${version}${to}`, `${prefix}/${link}`);
     }
     world.install = prefix;
   }
@@ -81,11 +81,11 @@ worldTest("under Homebrew, agents outlast a version's folder", plain, async (wor
   await world.status(agent.id, "idle");
   const [settings] = [...world.files(`${world.pondHome}/sessions`)]
     .filter(([, text]) => text.includes("hook")).map(([, text]) => text);
-  assert.ok(settings.includes("/brew/opt/pond/libexec/bin/pond"), settings);
+  assert.ok(settings.includes("/brew/opt/pond-linux/libexec/bin/pond"), settings);
 
   pour("2");
   assert.equal((await world.json(["daemon", "status"])).outdated, true);
-  Deno.removeSync(`${prefix}/Cellar/pond/1`, { recursive: true });
+  Deno.removeSync(`${prefix}/Cellar/pond-linux/1`, { recursive: true });
   await world.status((await world.json(["new"])).id, "idle");
   assert.equal((await world.json(["list"]))[0].pid, agent.pid);
   assert.equal((await world.json(["daemon", "restart"])).outdated, false);

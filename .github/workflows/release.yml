@@ -41,5 +41,5 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          tar -czf homebrew-tap.tar.gz Casks/pond.rb Formula/pond.rb
+          tar -czf homebrew-tap.tar.gz Casks/pond.rb Formula/pond-linux.rb
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*.tar.gz SHA256SUMS

@@ -11,6 +11,9 @@ export const { REFUSALS: TROUBLES, refusal: trouble } = catalogue({
   "no-permission": failed(
     "A file or folder that Pond needs is read-only or not yours. Run `pond doctor`, and check the project's permissions.",
   ),
+  "not-permitted": failed(
+    "The system keeps Pond from a file or folder that it needs. On macOS, turn on Pond (deno, for a build from source) in System Settings › Privacy & Security › Files & Folders. Otherwise check that the file is yours and not locked.",
+  ),
   "file-missing": failed(
     "A file or folder that Pond needs was moved or removed. Put it back, or run `pond daemon restart`.",
   ),

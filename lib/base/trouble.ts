@@ -16,6 +16,10 @@ const WORDS: [RegExp, Trouble][] = [
   [/too many open files|file table overflow|\.so[.\d]*: .*Error 24$/im, "no-descriptors"],
   [/(fork|spawn|thread).*resource temporarily unavailable/i, "no-processes"],
   [/cannot allocate memory|out of memory/i, "no-memory"],
+  [
+    /(working directory|(cannot|could not|unable to) (access|change to|open|read)).*: operation not permitted/i,
+    "not-permitted",
+  ],
 ];
 
 const CODES: Record<string, Trouble> = {
@@ -32,7 +36,7 @@ const CODES: Record<string, Trouble> = {
 /** These can mean much else to code that expects them, so they count only when nothing did. */
 const LAST_CODES: Record<string, Trouble> = {
   EACCES: "no-permission",
-  EPERM: "no-permission",
+  EPERM: "not-permitted",
   ENOENT: "file-missing",
   ENOTDIR: "file-missing",
 };

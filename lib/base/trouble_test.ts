@@ -11,6 +11,9 @@ Deno.test("a program's words name the trouble, as Linux and macOS put it", () =>
       ["fatal: Out of memory, malloc failed (tried to allocate 9 bytes)", "no-memory"],
       ["libz.so.1: cannot open shared object file: Error 24\n", "no-descriptors"],
       ["error: read error while indexing a: Input/output error", "disk-error"],
+      ["fatal: Unable to read current working directory: Operation not permitted", "not-permitted"],
+      ["fatal: cannot change to '/Users/a/Documents/b': Operation not permitted", "not-permitted"],
+      ["kill: (12): Operation not permitted", undefined],
       ["fatal: not a git repository", undefined],
     ]
   ) assert.equal(troubleIn(text)?.failure.code, code, text);

@@ -3,9 +3,10 @@ import { archiveName } from "./archives.ts";
 import { template } from "./files.ts";
 import { TARGETS } from "./targets.ts";
 
+/** Where a formula and a cask share a name, Homebrew picks the formula, on macOS too. */
 const FILES = [
   { os: "darwin", path: "Casks/pond.rb", source: "cask.rb" },
-  { os: "linux", path: "Formula/pond.rb", source: "formula.rb" },
+  { os: "linux", path: "Formula/pond-linux.rb", source: "formula.rb" },
 ];
 
 /** A tap's files by path: the cask and the formula, each if both of its archives have a checksum. */

@@ -8,9 +8,22 @@ import { run } from "./run.ts";
 export const AD_HOC = "-";
 
 /** V8 compiles code as it runs, and Deno's FFI makes its trampolines outside V8's JIT memory. */
-const DENO_NEEDS = ["allow-jit", "allow-unsigned-executable-memory"];
+const DENO_NEEDS = ["cs.allow-jit", "cs.allow-unsigned-executable-memory"];
 /** The hardened runtime loads an addon from the same team, and an ad hoc signature has no team. */
-const WITHOUT_TEAM = ["disable-library-validation"];
+const WITHOUT_TEAM = ["cs.disable-library-validation"];
+/**
+ * macOS holds the daemon responsible for what runs in its terminals. Without these it denies a
+ * command in silence, and with them it asks the user.
+ */
+const TERMINALS_NEED = [
+  "automation.apple-events",
+  "device.audio-input",
+  "device.camera",
+  "personal-information.addressbook",
+  "personal-information.calendars",
+  "personal-information.location",
+  "personal-information.photos-library",
+];
 
 interface Signature {
   /** Below Pond.app. A bundle's signature is that of its executable. */
@@ -23,7 +36,9 @@ interface Signature {
 /** In the order of signing: a bundle seals the signatures inside it. */
 export function signatures(identity: string): Signature[] {
   const plain = entitlements(DENO_NEEDS);
-  const withAddons = entitlements([...DENO_NEEDS, ...(identity === AD_HOC ? WITHOUT_TEAM : [])]);
+  const addonsNeed = [...DENO_NEEDS, ...(identity === AD_HOC ? WITHOUT_TEAM : [])];
+  const withAddons = entitlements(addonsNeed);
+  const forTerminals = entitlements([...addonsNeed, ...TERMINALS_NEED]);
   return [
     ...[...Object.keys(ADDONS).map((name) => `${name}.node`), "spawn-helper"].map((name) => ({
       path: `Contents/Frameworks/${name}`,
@@ -36,13 +51,13 @@ export function signatures(identity: string): Signature[] {
     },
     { path: "Contents/MacOS/pond", identifier: "app.pond.cli", entitlements: plain },
     { path: "Contents/MacOS/pond-relay", identifier: "app.pond.relay", entitlements: plain },
-    { path: "Contents/MacOS/pond-ptyd", identifier: "app.pond.ptyd", entitlements: withAddons },
-    { path: "", identifier: "app.pond.Pond", entitlements: withAddons },
+    { path: "Contents/MacOS/pond-ptyd", identifier: "app.pond.ptyd", entitlements: forTerminals },
+    { path: "", identifier: "app.pond.Pond", entitlements: forTerminals },
   ];
 }
 
 function entitlements(names: string[]): string {
-  const KEYS = names.map((name) => `<key>com.apple.security.cs.${name}</key><true/>`).join("\n  ");
+  const KEYS = names.map((name) => `<key>com.apple.security.${name}</key><true/>`).join("\n  ");
   return template("entitlements.plist", { KEYS });
 }
 

@@ -127,7 +127,8 @@ Deno.test({ name: "compiling", sanitizeOps: false, sanitizeResources: false }, a
     "Pond.app takes pond:// links, and only Pond Computer asks for the screen",
     async () => {
       const [pond, computer] = await Promise.all([app, `${app}/${HELPER}`].map(infoOf));
-      const asks = (info) => Object.keys(info).filter((key) => key.endsWith("UsageDescription"));
+      const asks = (info) =>
+        Object.keys(info).filter((key) => /Accessibility|ScreenCapture/.test(key));
       assert.deepEqual(
         [pond.CFBundleExecutable, pond.CFBundleURLTypes[0].CFBundleURLSchemes, pond.LSUIElement],
         ["pond-app", ["pond"], undefined],
@@ -155,13 +156,16 @@ Deno.test({ name: "compiling", sanitizeOps: false, sanitizeResources: false }, a
       assert.deepEqual(plan.map(({ path }) => programs[path] ?? path).sort(), code);
       assert.equal(plan.at(-1).path, "");
       for (const { path, entitlements } of plan) {
+        const names = Object.keys(entitlements ? await parsePlist(entitlements) : {});
         assert.deepEqual(
-          entitlements && await parsePlist(entitlements),
-          path.includes("Frameworks") ? undefined : {
-            "com.apple.security.cs.allow-jit": true,
-            "com.apple.security.cs.allow-unsigned-executable-memory": true,
-          },
+          names.filter((name) => name.includes(".cs.")),
+          path.includes("Frameworks") ? [] : [
+            "com.apple.security.cs.allow-jit",
+            "com.apple.security.cs.allow-unsigned-executable-memory",
+          ],
         );
+        const answersForTerminals = ["", "Contents/MacOS/pond-ptyd"].includes(path);
+        assert.equal(names.includes("com.apple.security.device.audio-input"), answersForTerminals);
       }
     },
   );

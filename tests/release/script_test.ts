@@ -29,7 +29,9 @@ Deno.test("the cask and the formula name only whole pairs of release archives", 
   for (const name of ["linux-arm64", "linux-x64"]) {
     const url = `https://github.com/example/pond/releases/download/v${VERSION}/pond-${VERSION}`;
     assert.ok(
-      read("Formula/pond.rb").includes(`${url}-${name}.tar.gz"\n    sha256 "${sha256(name)}"`),
+      read("Formula/pond-linux.rb").includes(
+        `${url}-${name}.tar.gz"\n    sha256 "${sha256(name)}"`,
+      ),
     );
   }
 
@@ -38,7 +40,7 @@ Deno.test("the cask and the formula name only whole pairs of release archives", 
   assert.match(
     read("Casks/pond.rb"),
     new RegExp(
-      `arm: +"${sha256("darwin-arm64")}",\\s+intel: "${sha256("darwin-x64")}".*"nono"`,
+      `arm: +"${sha256("darwin-arm64")}",\\s+intel: "${sha256("darwin-x64")}".*brew install nono`,
       "s",
     ),
   );

@@ -10,19 +10,19 @@ Deno.test({
 }, async () => {
   const prefix = Deno.realPathSync(Deno.makeTempDirSync());
   for (const version of ["1", "2"]) {
-    const library = `${prefix}/Cellar/pond/${version}/libexec/lib/pond`;
+    const library = `${prefix}/Cellar/pond-linux/${version}/libexec/lib/pond`;
     Deno.mkdirSync(library, { recursive: true });
     Deno.writeTextFileSync(`${library}/build-id`, version);
   }
   Deno.mkdirSync(`${prefix}/opt`);
-  Deno.symlinkSync("../Cellar/pond/1", `${prefix}/opt/pond`);
-  const install = new Install(`${prefix}/opt/pond/libexec`);
+  Deno.symlinkSync("../Cellar/pond-linux/1", `${prefix}/opt/pond-linux`);
+  const install = new Install(`${prefix}/opt/pond-linux/libexec`);
   const noticed = Promise.withResolvers();
   install.watch(() => noticed.resolve());
   assert.equal(install.isOutdated, false);
 
-  Deno.removeSync(`${prefix}/opt/pond`);
-  Deno.symlinkSync("../Cellar/pond/2", `${prefix}/opt/pond`);
+  Deno.removeSync(`${prefix}/opt/pond-linux`);
+  Deno.symlinkSync("../Cellar/pond-linux/2", `${prefix}/opt/pond-linux`);
   await noticed.promise;
   assert.equal(install.isOutdated, true);
   Deno.removeSync(prefix, { recursive: true });

@@ -12,7 +12,7 @@ export const PERMISSIONS = {
     "--allow-run",
     "--allow-net",
     "--allow-ffi",
-    "--allow-sys=uid",
+    "--allow-sys=uid,osRelease",
   ],
   "pond-ptyd": [
     "--allow-read",

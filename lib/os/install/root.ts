@@ -30,12 +30,12 @@ export function rootOfCompiled(program: string): string {
 
 /** Homebrew gives each version a folder in `Cellar`, and links the current one from `opt`. */
 export function withoutVersion(path: string): string {
-  return path.replace(/\/Cellar\/pond\/[^/]+(?=\/libexec(\/|$))/, "/opt/pond");
+  return path.replace(/\/Cellar\/pond-linux\/[^/]+(?=\/libexec(\/|$))/, "/opt/pond-linux");
 }
 
 /** What an upgrade replaces: Pond.app, Homebrew's link, or else the root itself. */
 export function upgradedUnit(root: string): string {
-  return root.replace(/(?<=\.app)\/Contents\/Resources$|(?<=\/opt\/pond)\/libexec$/, "");
+  return root.replace(/(?<=\.app)\/Contents\/Resources$|(?<=\/opt\/pond-linux)\/libexec$/, "");
 }
 
 export function isSameFile(one: string, other: string): boolean {

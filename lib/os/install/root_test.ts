@@ -16,12 +16,12 @@ Deno.test("a compiled executable finds its root in each layout", () => {
 
 Deno.test("only Homebrew's current version goes by the lasting path", () => {
   const prefix = Deno.makeTempDirSync();
-  const keg = (version) => `${prefix}/Cellar/pond/${version}/libexec`;
+  const keg = (version) => `${prefix}/Cellar/pond-linux/${version}/libexec`;
   for (const folder of [keg(1), keg(2), `${prefix}/opt`]) {
     Deno.mkdirSync(folder, { recursive: true });
   }
-  Deno.symlinkSync("../Cellar/pond/2", `${prefix}/opt/pond`);
+  Deno.symlinkSync("../Cellar/pond-linux/2", `${prefix}/opt/pond-linux`);
   assert.equal(installRoot({ dirname: `${keg(1)}/lib/pond` }), keg(1));
-  assert.equal(installRoot({ dirname: `${keg(2)}/lib/pond` }), `${prefix}/opt/pond/libexec`);
+  assert.equal(installRoot({ dirname: `${keg(2)}/lib/pond` }), `${prefix}/opt/pond-linux/libexec`);
   Deno.removeSync(prefix, { recursive: true });
 });

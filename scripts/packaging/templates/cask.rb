@@ -10,7 +10,6 @@ cask "pond" do
   desc "Runs coding agents side by side in git worktrees"
   homepage "https://github.com/@REPOSITORY@"
 
-  depends_on formula: "nono"
   depends_on macos: :ventura
 
   app "Pond.app"
@@ -28,4 +27,10 @@ cask "pond" do
     "~/Library/Saved Application State/app.pond.Pond.savedState",
     "~/Library/WebKit/app.pond.Pond",
   ]
+
+  # Not a dependency: on older Macs nono has no bottle, and would be built from source.
+  caveats <<~EOS
+    Contained agents and skills need a kernel sandbox. To add it, run:
+      brew install nono
+  EOS
 end

@@ -1,4 +1,4 @@
-class Pond < Formula
+class PondLinux < Formula
   desc "Runs coding agents side by side in git worktrees, and their relay"
   homepage "https://github.com/@REPOSITORY@"
   if Hardware::CPU.arm?
