@@ -13,7 +13,16 @@ export function logFault(during: string, error: unknown): void {
   const { name, stack = "", message } = error instanceof Error ? error : new Error();
   const frames = stack.replace(message, "").split("\n").filter((line) => /^\s+at /.test(line));
   const kind = `${name} ${troubleOf(error)?.failure.code ?? codeOf(error)}`.trim();
-  const text = `${new Date().toISOString()} ${kind} during ${during}\n${frames.join("\n")}\n`;
+  append(`${kind} during ${during}\n${frames.join("\n")}`);
+}
+
+/** Only for a program that failed before it could see any terminal. */
+export function logFailedStart(program: string, errors: string): void {
+  append(`Failure during starting ${program}\n${errors.trim().replace(/^/gm, "  ")}`);
+}
+
+function append(entry: string): void {
+  const text = `${new Date().toISOString()} ${entry}\n`;
   if (!logPath) return console.error(text);
   try {
     Deno.writeTextFileSync(logPath, text, { append: true, mode: 0o600 });

@@ -1,6 +1,8 @@
 /** Starts pond-ptyd from outside it. */
 import { deadline, delay } from "../base/async/deadline.ts";
+import { logFailedStart, logTo } from "../base/log.ts";
 import { type Failure, Refusal } from "../base/refusal.ts";
+import { lastWords } from "../base/text/last_words.ts";
 import { troubleWriting } from "../base/trouble.ts";
 import { type Home, openLock, prepareHome } from "../os/home.ts";
 import { executable } from "../os/install/layout.ts";
@@ -73,14 +75,18 @@ export async function inStartLock<T>(home: Home, job: () => Promise<T>): Promise
 
 /** The caller holds the start lock. */
 export async function startDaemon({ home, root, env, args = [] }: Start): Promise<void> {
-  const line = await startDetached({
+  const started = await startDetached({
     program: executable(root, "pond-ptyd"),
     args,
     env: pondEnvironment(env, home.root),
     privateEnv: carriedEnvironment(env),
     folder: home.root,
   });
-  if (!line) throw troubleWriting(home.root) ?? refusal("daemon-start");
-  const report: StartReport = JSON.parse(line);
+  if ("errors" in started) {
+    logTo(home.log);
+    logFailedStart("the daemon", started.errors);
+    throw troubleWriting(home.root) ?? refusal("daemon-start", lastWords(started.errors));
+  }
+  const report: StartReport = JSON.parse(started.line);
   if (!report.ready) throw new Refusal(report.error);
 }

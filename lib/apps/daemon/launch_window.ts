@@ -18,7 +18,10 @@ export function launchWindow({ bin, pondHome, env }: WindowLaunch): Duplex {
   const program = `${bin}/pond-app`;
   // macOS finds Pond.app from the path that its executable was started by, and `bin` is a link.
   const socket = existsSync(program) &&
-    spawnWithSocket(Deno.realPathSync(program), { env: pondEnvironment(env, pondHome) });
+    spawnWithSocket(Deno.realPathSync(program), {
+      env: pondEnvironment(env, pondHome),
+      keepsErrors: true,
+    });
   if (!socket) throw refusal("window-failed");
   return socket;
 }

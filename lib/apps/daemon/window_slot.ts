@@ -1,7 +1,10 @@
 import type { Duplex } from "node:stream";
 import { deadline } from "../../base/async/deadline.ts";
+import { logFailedStart } from "../../base/log.ts";
+import { lastWords } from "../../base/text/last_words.ts";
 import type { OwnerWindow } from "../../core/feature.ts";
 import { refusal } from "../../core/refusals.ts";
+import type { ChildSocket } from "../../os/process/spawn_with_socket.ts";
 import type { PushedEvent } from "../../protocol/channel.ts";
 import type { Connection } from "../../protocol/connection.ts";
 import type { WindowFeed } from "./window_feed.ts";
@@ -9,7 +12,7 @@ import type { WindowFeed } from "./window_feed.ts";
 const OPEN_TIMEOUT_MS = 30_000;
 
 /** Starts a window and returns the socket that only it holds. Rejects if none can open. */
-type WindowLauncher = () => Duplex | Promise<Duplex>;
+type WindowLauncher = () => ChildSocket | Promise<ChildSocket>;
 
 interface WindowNeeds {
   launch: WindowLauncher;
@@ -52,7 +55,8 @@ export class WindowSlot implements OwnerWindow {
   }
 
   async #open(): Promise<void> {
-    const connection = this.host.serve(await this.host.launch());
+    const socket = await this.host.launch();
+    const connection = this.host.serve(socket);
     const feed = this.#feed = this.host.feedFor(connection);
     const failed = () => refusal("window-failed");
     const closed = new Promise<void>((resolve) => {
@@ -64,9 +68,11 @@ export class WindowSlot implements OwnerWindow {
     try {
       await deadline(Promise.race([feed.watched, closed]), OPEN_TIMEOUT_MS, failed);
       if (connection.signal.aborted) throw failed();
-    } catch (error) {
-      connection.socket.destroy();
-      throw error;
+    } catch {
+      socket.destroy();
+      const errors = await socket.errors?.() ?? "";
+      logFailedStart("the window", errors);
+      throw refusal("window-failed", lastWords(errors));
     }
   }
 }

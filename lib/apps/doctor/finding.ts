@@ -18,8 +18,9 @@ export const skip = (found: string): Finding => ({ status: "skip", found, fix: n
 export const warn = (found: string, fix: string): Finding => ({ status: "warn", found, fix });
 export const fail = (found: string, fix: string): Finding => ({ status: "fail", found, fix });
 
-export const REPORT_IT = "Please report it with this output.";
-export const REINSTALL = "Install Pond again. If that does not help, report it with this output.";
+export const REPORT_IT = "Please report it with the output of `pond doctor --report`.";
+export const REINSTALL =
+  "Install Pond again. If that does not help, report it with the output of `pond doctor --report`.";
 
 /** The catalogue's sentence for a refusal. Never its message, which can name a folder. */
 export function sentenceOf(error: unknown): string {

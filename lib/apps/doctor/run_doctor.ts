@@ -4,6 +4,7 @@ import type { Invocation, Output } from "../../core/callers/subcommand.ts";
 import { starterEnvironment } from "../../os/process/environment.ts";
 import { LoginShell } from "../../os/process/login_shell.ts";
 import { CLIS } from "../clis.ts";
+import { bugReport } from "./bug_report.ts";
 import { checkBrowser } from "./checks/browser.ts";
 import { checkClaude } from "./checks/claude.ts";
 import { checkDaemon, checkFolder, checkSettings, visitDaemon } from "./checks/daemon.ts";
@@ -40,7 +41,12 @@ export async function runDoctor({ home, root, env, has }: Invocation): Promise<O
   const results = await Promise.all(Object.entries(checks).map(runCheck));
   // Last, so that the doctor's own window has come and gone.
   const desktop = async () => checkDesktop(await visit, { isAsked: has("--desktop") });
-  return report([...results, await runCheck(["desktop", desktop])]);
+  const checked = report([...results, await runCheck(["desktop", desktop])]);
+  if (!has("--report")) return checked;
+  const { status } = await visit ?? {};
+  const { json, text } = bugReport({ home: visit && home(), root, env, status });
+  const both = { ...checked.json as object, report: json };
+  return { ...checked, json: both, text: `${checked.text}\n\n${text}` };
 }
 
 /** A check that throws must neither stop the others nor print what it threw. */

@@ -1,5 +1,5 @@
 import { delay } from "../../base/async/deadline.ts";
-import { type Environment, system } from "./system.ts";
+import { type Environment, NO_SCREEN, system } from "./system.ts";
 
 interface Detached {
   program: string;
@@ -12,16 +12,19 @@ interface Detached {
   folder: string;
 }
 
+/** Its first line of output. If it gave none, what it or launchd said of the cause. */
+type Started = { line: string } | { errors: string };
+
 const LAUNCHD_POLL_MS = 20;
 const LAUNCHD_WAIT_MS = 20_000;
 const SH_HEADER = "#!/bin/sh\n";
 
-/** Starts a program that outlives this one, and returns its first line of output, or "". */
-export function startDetached(job: Detached): Promise<string> {
+/** Starts a program that outlives this one. */
+export function startDetached(job: Detached): Promise<Started> {
   return system.name === "darwin" ? throughLaunchd(job) : inNewSession(job);
 }
 
-async function inNewSession({ program, args, env, privateEnv }: Detached): Promise<string> {
+async function inNewSession({ program, args, env, privateEnv }: Detached): Promise<Started> {
   const child = new Deno.Command(program, {
     args,
     cwd: "/",
@@ -29,7 +32,7 @@ async function inNewSession({ program, args, env, privateEnv }: Detached): Promi
     env: { ...privateEnv, ...env },
     stdin: "null",
     stdout: "piped",
-    stderr: "null",
+    stderr: "piped",
     detached: true,
   }).spawn();
   let text = "";
@@ -38,20 +41,24 @@ async function inNewSession({ program, args, env, privateEnv }: Detached): Promi
     if (text.includes("\n")) break;
   }
   child.unref();
-  return text.split("\n")[0];
+  if (!text) return { errors: await new Response(child.stderr).text() };
+  await child.stderr.cancel();
+  return { line: text.split("\n")[0] };
 }
 
 /**
  * Not yet run on macOS. A launchd job is responsible for itself, so the daemon and its agents do
  * not inherit the privacy grants of the terminal that ran `pond`.
  */
-async function throughLaunchd(job: Detached): Promise<string> {
+async function throughLaunchd(job: Detached): Promise<Started> {
   const launchctl = (...args: string[]) => new Deno.Command("/bin/launchctl", { args }).output();
-  const text = (output: Deno.CommandOutput) => new TextDecoder().decode(output.stdout);
+  const text = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
 
   // A label cannot be used twice, and a finished job stays listed until it is removed.
   for (
-    const [, label] of text(await launchctl("list")).matchAll(/^-\t\S+\t(app\.pond\.job\.\S+)/gm)
+    const [, label] of text((await launchctl("list")).stdout).matchAll(
+      /^-\t\S+\t(app\.pond\.job\.\S+)/gm,
+    )
   ) {
     if (Date.now() - Number(label.split(".")[3]) > LAUNCHD_WAIT_MS) {
       await launchctl("remove", label);
@@ -59,24 +66,29 @@ async function throughLaunchd(job: Detached): Promise<string> {
   }
   const label = `app.pond.job.${Date.now()}.${Deno.pid}`;
   const plist = `${job.folder}/${label}.plist`;
-  const output = `${job.folder}/${label}.out`;
-  const uid = Deno.uid();
-  await Deno.writeTextFile(plist, launchdJob(label, withScriptInline(job), output), {
-    mode: 0o600,
-  });
-  await Deno.writeTextFile(output, "", { mode: 0o600 });
+  const [output, errors] = ["out", "err"].map((kind) => `${job.folder}/${label}.${kind}`);
+  const write = (path: string, text = "") => Deno.writeTextFile(path, text, { mode: 0o600 });
+  const bootstrap = async (domain: string, session: Environment) => {
+    const { XDG_SESSION_TYPE: _, ...env } = job.env;
+    const whole = withScriptInline({ ...job, env: { ...env, ...session } });
+    await write(plist, launchdJob(label, whole, { output, errors }));
+    return launchctl("bootstrap", `${domain}/${Deno.uid()}`, plist);
+  };
+  await Promise.all([plist, output, errors].map((path) => write(path)));
   try {
-    // Over SSH with nobody at the screen there is only the user domain.
-    const started = (await launchctl("bootstrap", `gui/${uid}`, plist)).success ||
-      (await launchctl("bootstrap", `user/${uid}`, plist)).success;
-    for (let waited = 0; started && waited < LAUNCHD_WAIT_MS; waited += LAUNCHD_POLL_MS) {
+    const onScreen = await bootstrap("gui", {});
+    // Over SSH with nobody at the screen there is only the user domain, which shows no window.
+    const last = onScreen.success ? onScreen : await bootstrap("user", NO_SCREEN);
+    if (!last.success) return { errors: text(onScreen.stderr) + text(last.stderr) };
+    for (let waited = 0; waited < LAUNCHD_WAIT_MS; waited += LAUNCHD_POLL_MS) {
       const lines = (await Deno.readTextFile(output)).split("\n");
-      if (lines.length > 1) return lines[0];
+      if (lines.length > 1) return { line: lines[0] };
       await delay(LAUNCHD_POLL_MS);
     }
-    return "";
+    const status = text((await launchctl("list", label)).stdout).match(/"LastExitStatus" = \d+/);
+    return { errors: await Deno.readTextFile(errors) || `launchd: ${status ?? "no answer"}` };
   } finally {
-    await Promise.all([Deno.remove(plist), Deno.remove(output)]);
+    await Promise.all([plist, output, errors].map((path) => Deno.remove(path)));
   }
 }
 
@@ -94,7 +106,11 @@ export function withScriptInline(job: Detached): Detached {
 }
 
 /** The job's property list, as launchd.plist(5) describes it. */
-export function launchdJob(label: string, job: Detached, output: string): string {
+export function launchdJob(
+  label: string,
+  job: Detached,
+  { output, errors }: { output: string; errors: string },
+): string {
   const escape = (text: string) => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const string = (text: string) => `<string>${escape(text)}</string>`;
   const dict = (entries: [string, string][]) =>
@@ -106,6 +122,9 @@ export function launchdJob(label: string, job: Detached, output: string): string
       ["ProgramArguments", array([job.program, ...job.args])],
       ["EnvironmentVariables", dict(Object.entries(job.env).map(([k, v]) => [k, string(v)]))],
       ["StandardOutPath", string(output)],
+      ["StandardErrorPath", string(errors)],
+      // So that a question about the local network names Pond.
+      ["AssociatedBundleIdentifiers", array(["app.pond.Pond"])],
       ["LimitLoadToSessionType", array(["Aqua", "Background"])],
       ["ProcessType", string("Interactive")],
       ["RunAtLoad", "<true/>"],

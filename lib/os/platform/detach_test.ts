@@ -9,7 +9,7 @@ Deno.test("a launchd job holds paths as text, and none of the starter's private 
     privateEnv: { KEY: "secret" },
     folder: "/f",
   };
-  const plist = launchdJob("label", job, "/f/out");
+  const plist = launchdJob("label", job, { output: "/f/out", errors: "/f/err" });
   assert.ok(plist.includes("<string>/a &#38; b/&#60;x&#62;</string>"));
   assert.ok(plist.includes("<key>HOME</key><string>/h</string>"));
   assert.ok(!plist.includes("secret"));

@@ -23,6 +23,9 @@ interface System {
   hasDisplay(env: Environment): boolean;
 }
 
+/** Marks a launchd job that is outside the session on the screen. */
+export const NO_SCREEN = { XDG_SESSION_TYPE: "tty" };
+
 const darwin: System = {
   name: "darwin",
   maxSocketPathBytes: 103,
@@ -38,7 +41,7 @@ const darwin: System = {
     "/Applications/Sublime Text.app/Contents/SharedSupport/bin",
   ],
   defaultPondHome: (env) => `${env.HOME}/Library/Application Support/Pond`,
-  hasDisplay: (env) => !env.SSH_CONNECTION,
+  hasDisplay: (env) => !env.SSH_CONNECTION && env.XDG_SESSION_TYPE !== NO_SCREEN.XDG_SESSION_TYPE,
 };
 
 const linux: System = {

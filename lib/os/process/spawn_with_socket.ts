@@ -1,14 +1,24 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Duplex } from "node:stream";
+import { delay } from "../../base/async/deadline.ts";
 import { kernel } from "../platform/kernel.ts";
 import type { Environment } from "../platform/system.ts";
 import { ownChild } from "./children.ts";
 import { DESCRIPTOR } from "./inherited_socket.ts";
 
+const MAX_ERRORS_LENGTH = 4096;
+/** Its own children may hold its error output open. */
+const ERRORS_WAIT_MS = 500;
+
+/** `errors` gives the start of what the child printed, once its socket has closed. */
+export type ChildSocket = Duplex & { errors?(): Promise<string> };
+
 interface Launch {
   args?: string[];
   env: Environment;
   graceMs?: number;
+  keepsErrors?: boolean;
   isSigned?(pid: number): boolean;
 }
 
@@ -18,16 +28,16 @@ interface Launch {
  */
 export function spawnWithSocket(
   program: string,
-  { args = [], env, graceMs = 0, isSigned = kernel.isSignedLikeUs }: Launch,
-): Duplex | null {
+  { args = [], env, graceMs = 0, keepsErrors, isSigned = kernel.isSignedLikeUs }: Launch,
+): ChildSocket | null {
   const child = spawn(program, args, {
     cwd: "/",
     env,
-    stdio: ["ignore", "ignore", "ignore", "pipe"],
+    stdio: ["ignore", "ignore", keepsErrors ? "pipe" : "ignore", "pipe"],
   });
   child.on("error", () => {});
   if (child.pid === undefined) return null;
-  const socket = child.stdio[DESCRIPTOR] as Duplex;
+  const socket = child.stdio[DESCRIPTOR] as ChildSocket;
   const exited = new Promise((resolve) => child.on("exit", resolve));
   ownChild(child.pid, exited);
   // Its own children may hold the socket open.
@@ -36,6 +46,14 @@ export function spawnWithSocket(
     const timer = setTimeout(() => child.kill("SIGKILL"), graceMs);
     exited.then(() => clearTimeout(timer));
   });
+  let errors = "";
+  child.stderr?.setEncoding("utf8").on("data", (text) => {
+    errors = (errors + text).slice(0, MAX_ERRORS_LENGTH);
+  });
+  socket.errors = async () => {
+    await Promise.race([once(child, "close").catch(() => {}), delay(ERRORS_WAIT_MS)]);
+    return errors;
+  };
   if (isSigned(child.pid)) return socket;
   child.kill("SIGKILL");
   return null;
