@@ -18,6 +18,7 @@ if (
 const fresh = `${target}.new-${Deno.pid}`;
 const stale = `${target}.old-${Deno.pid}`;
 try {
+  console.error(`Building Pond into ${target}`);
   using bundles = scratchFolder();
   await bundleAll(bundles.path);
   await writeBundledInstall(fresh, bundles.path);

@@ -56,5 +56,11 @@ fi
 PATH="$(dirname "$DENO"):$PATH"
 
 install_dependencies() {
-  (cd "$ROOT" && "$DENO" install --frozen --quiet)
+  local quiet=--quiet
+  if [ ! -d "$ROOT/node_modules" ]; then
+    echo "Downloading the packages that Pond is built and tested with. This happens once." >&2
+    # On a terminal, Deno shows its progress.
+    [ ! -t 2 ] || quiet=
+  fi
+  (cd "$ROOT" && "$DENO" install --frozen $quiet)
 }

@@ -25,6 +25,8 @@ TEST_NEEDS=(
   "bin:direnv direnv direnv direnv direnv"
   "bin:Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb -"
   "bin:openbox openbox openbox openbox -"
+  "bin:sway sway sway sway -"
+  "bin:wl-copy wl-clipboard wl-clipboard wl-clipboard -"
   "bin:xdotool xdotool xdotool xdotool -"
   "bin:dunst dunst dunst dunst -"
   "bin:setxkbmap x11-xkb-utils setxkbmap xorg-setxkbmap -"

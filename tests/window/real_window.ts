@@ -9,7 +9,7 @@ import { startDesktop } from "./desktop.ts";
 export function windowTest(name, options, body) {
   const ignore = Deno.build.os !== "linux";
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async (t) => {
-    await using desktop = await startDesktop();
+    await using desktop = await (options.desktop ?? startDesktop)();
     const world = new World({ ...options, env: desktop.env });
     try {
       await body(world, desktop, t);
@@ -51,7 +51,7 @@ export async function closeWindow(world, desktop) {
 export async function answerRead(world, desktop, { id, elsewhere, act = desktop.click }) {
   // A sheet is clear of the sidebar's card, and dims the notices.
   const washed = (where) => desktop.pointsOf(colour("attention-wash")).filter(where);
-  const card = () => washed(({ x }) => x < 300);
+  const card = () => washed(({ x }) => x < 240);
   const button = () => washed(({ x }) => x > 800);
   const reading = world.pond(["read", id], { elsewhere });
   await eventually(() => card().length > 500, "a request");
