@@ -157,7 +157,7 @@ worldTest("a shell asks once for agents that it did not start", plain, async (wo
   const sheet = await owner.answer(null);
   assert.deepEqual([sheet.agent, sheet.openedByOwner], [theirs.id, false]);
   const shown = facts(sheet);
-  assert.match(sheet.body, /can then read .*, send .*, stop .* archive /);
+  assert.match(sheet.body, /can then read .*, stop .*, send .* archive /);
   assert.match(
     shown["The program, then what started it"],
     RegExp(`\\n/.*deno \\(pid ${Deno.pid}\\)`),

@@ -21,7 +21,7 @@ worldTest(
         [["list", "--nope"], /--nope is not known/],
         [["list", "extra"], /Usage: pond list/],
         [["new", "--title"], /--title needs a value/],
-        [["wait", "abc"], /--status is missing/],
+        [["wait", "abc", "--status", ","], /--status is empty/],
         [["read", "abc", "--lines", "many"], /--lines needs a number/],
         [["read", "abc", "--lines", "-1"], /--lines needs a number that is not negative/],
         [["skill"], /COMMAND\.\.\. See/],

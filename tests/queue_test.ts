@@ -64,7 +64,7 @@ worldTest("queued prompts arrive once and in order, never into a dialog or a dra
 
   await t.step("with no keyring, a restart carries it on, and nothing else does", async () => {
     const forged = [crypto.randomUUID(), id, "FORGED1"];
-    editDatabase(world, "INSERT INTO queue VALUES (?, ?, ?, '', 0)", ...forged);
+    editDatabase(world, "INSERT INTO queue VALUES (?, ?, ?, 0)", ...forged);
     const { stderr } = await world.pond(["daemon", "restart"]);
     assert.match(stderr, /held until you release them/);
     await world.status(id, "idle");

@@ -125,6 +125,18 @@ worldTest(
         ["run", "pnpm run dev", "package.json"],
       ],
     );
+    const named =
+      "[scripts.run.test]\ncommand = 'test'\n[scripts.run.dev]\ncommand = 'dev'\ndefault = true";
+    for (const run of ["run = 'dev'", named]) {
+      const toml = `\ufeff[scripts]\nsetup = """\none\ntwo\n"""\n${run}\n`;
+      world.write(`${world.repo}/.conductor/settings.toml`, toml.replaceAll("\n", "\r\n"));
+      const found = await owner.call("project.suggestions", { repo: world.repo });
+      assert.deepEqual(found.slice(0, 3).map(({ command }) => command), [
+        "one\ntwo",
+        "dev",
+        "pnpm install",
+      ]);
+    }
   },
 );
 

@@ -4,12 +4,15 @@ import { browserFeature } from "./browser/feature.tsx";
 import { claudeFeature } from "./claude/feature.tsx";
 import { computerFeature } from "./computer/feature.tsx";
 import { friendsFeature } from "./friends/feature.tsx";
+import { historyFeature } from "./history/feature.tsx";
+import { prompting } from "./queue/prompting.tsx";
 import { reviewFeature } from "./review/feature.tsx";
 import { shipFeature } from "./ship/feature.tsx";
 import { skillsFeature } from "./skills/feature.tsx";
 import { updatesFeature } from "./updates/feature.tsx";
 
 export const FEATURES = [
+  prompting,
   claudeFeature,
   shipFeature,
   reviewFeature,
@@ -17,6 +20,7 @@ export const FEATURES = [
   skillsFeature,
   browserFeature,
   archiveFeature,
+  historyFeature,
   friendsFeature,
   updatesFeature,
 ];

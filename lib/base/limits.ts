@@ -6,6 +6,8 @@ export const MAX_INPUT_BYTES = 64 * 1024;
 /** Linux passes at most 128 KiB in one argument. */
 export const MAX_PROMPT_BYTES = 120_000;
 export const MAX_QUEUED_PROMPTS = 50;
+export const MAX_ATTACHMENTS = 20;
+export const MAX_ATTACHMENT_BYTES = 20 * 1024 * 1024;
 export const MAX_TITLE_LENGTH = 500;
 export const MAX_PATH_LENGTH = 4096;
 export const MAX_REF_LENGTH = 250;

@@ -143,6 +143,25 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "The text was pasted, but Pond did not see it sent. Look at the terminal before you send it again.",
   ),
 
+  "attachment-too-large": usage(
+    "The file is over 20 MiB. Attach a part of it, or name its path in the prompt.",
+  ),
+  "attachment-kind": usage(
+    "An agent cannot take this kind of file. Attach text, a PDF, or a PNG, JPEG, GIF or WebP image.",
+  ),
+  "attachment-empty": usage("The file is empty. Attach one that holds something."),
+  "attachment-folder": usage("That is a folder. Attach the files in it."),
+  "attachment-gone": failed("The file to attach is gone or cannot be read. Attach it again."),
+  "attachments-too-many": usage("A prompt takes at most 20 attachments. Leave some out."),
+  "attachments-at-once": usage(
+    "One paste or drop takes at most 64 MiB. Attach this file by itself.",
+  ),
+  "attachments-full": refused("Over 1 GiB of attachments have yet to be sent. Remove some first."),
+  "attachments-blocked": refused(
+    "The .pond-attachments in the agent's folder is not as Pond made it. Rename or remove it.",
+  ),
+  "no-reply": failed("Pond found no answer in the agent's conversation. See `pond read ID`."),
+  "events-lost": failed("Over 10,000 events went unread. Run `pond events` again."),
   "queue-full": refused("This agent has 50 queued prompts. Wait for one to go, or remove one."),
   "not-queued": failed("That prompt has been sent or removed. Queue it again if you need it."),
 

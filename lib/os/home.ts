@@ -22,6 +22,8 @@ export interface Home {
   archive: string;
   /** A second copy of each agent's record. */
   agents: string;
+  /** Attachments that have no agent yet. */
+  uploads: string;
   /** Emptied whenever a daemon starts. */
   scratch: string;
 }
@@ -42,6 +44,7 @@ export function homeAt(root: string): Home {
     worktrees: `${root}/worktrees`,
     archive: `${root}/archive`,
     agents: `${root}/agents`,
+    uploads: `${root}/uploads`,
     scratch: `${root}/scratch`,
   };
 }

@@ -29,7 +29,16 @@ export const EXPECTED = {
   "queue.edit": { passes: "not-queued" },
   "queue.move": { passes: "not-queued" },
   "agent.resume": { shell: "yes" },
-  "agent.rename": {},
+  "agent.rename": { shell: "asks" },
+  "agent.reply": { shell: "asks", passes: "no-reply" },
+  "agent.events": { shell: "yes", agent: "yes" },
+  "upload.add": { shell: "yes" },
+  "upload.check": { shell: "yes" },
+  "agent.attach": {},
+  "upload.discard": { shell: "yes" },
+  "history.search": {},
+  "history.find": {},
+  "history.messages": {},
   "agent.pr": { shell: "yes" },
   "agent.diff": { shell: "yes" },
   "agent.disk": {},
@@ -51,6 +60,8 @@ export const EXPECTED = {
   "run.stop": {},
   "editor.open": {},
   "project.suggestions": {},
+  "project.offer": {},
+  "project.files": {},
   "project.worktrees": {},
   "skill.list": {},
   "skill.add": {},
@@ -154,6 +165,7 @@ const WITH_ID_ALONE = [
 export function exampleArguments(world, { agent: id, terminal, sheet }) {
   const { repo } = world;
   const comments = [{ path: "a", side: "new", line: 1, quote: "a", text: "Why?" }];
+  const upload = { upload: crypto.randomUUID(), name: "a.txt", base64: btoa("a") };
   const key = "k".repeat(22);
   const aboutFriends = {
     ...{ friend: key, member: key, group: key, number: 1, repo, project: "host/app", name: "Team" },
@@ -172,6 +184,12 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
         { id, item: crypto.randomUUID(), text: "hello", place: 0 },
       ]),
     ),
+    ...Object.fromEntries(["add", "check", "discard"].map((verb) => [`upload.${verb}`, upload])),
+    "agent.attach": { id, attachments: [upload] },
+    "agent.reply": { id },
+    "history.search": { text: "a" },
+    "history.find": { id, text: "a", caseSensitive: false },
+    "history.messages": { id },
     "agent.rename": { id, title: "Renamed" },
     ...Object.fromEntries(WITH_ID_ALONE.map((name) => [name, { id }])),
     ...Object.fromEntries(NEED_FRIENDS.map((name) => [name, aboutFriends])),
@@ -207,6 +225,8 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "settings.command": { repo, kind: "run", command: "true" },
     "settings.editor": { program: "xdg-open" },
     "project.suggestions": { repo },
+    "project.offer": { repo },
+    "project.files": { repo },
     "project.worktrees": { repo },
     "self.hook": { event: "Stop" },
     "self.progress": { text: "Working on it" },

@@ -13,14 +13,16 @@ export function startScriptedApi(script = {}) {
       return new Response(null, { status: 404 });
     }
     const body = await request.json().catch(() => ({}));
-    if (!body.tools?.length) return stream({ text: "Title" });
+    if (!body.tools?.length) return stream({ text: JSON.stringify({ title: api.title }) });
     requests.push(body);
     const reply = await Promise.race([nextReply(script, body), closing.promise]);
     if (!reply.status) return stream(reply);
     const error = { type: "invalid_request_error", message: "Scripted failure" };
     return Response.json({ type: "error", error }, { status: reply.status });
   });
-  return {
+  const api = {
+    /** What Claude Code is told to call a conversation. Unset, it gets no title. */
+    title: undefined,
     url: `http://127.0.0.1:${server.addr.port}`,
     script,
     /** The bodies of the main loop's requests. */
@@ -33,6 +35,7 @@ export function startScriptedApi(script = {}) {
       await server.shutdown();
     },
   };
+  return api;
 }
 
 /** A reply that never comes, which keeps the agent working. */

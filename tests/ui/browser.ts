@@ -25,6 +25,9 @@ function recordingDesktop(accelerated) {
     listen: (listener) => desktop.listener = listener,
     copy: (board, text) => desktop.boards[board] = text,
     paste: (board) => Promise.resolve(desktop.boards[board]),
+    /** The files or the picture on the clipboard. */
+    offered: [],
+    pasteFiles: () => Promise.resolve(desktop.offered),
     notify(notification) {
       desktop.notifications.push(notification);
       desktop.showing.add(notification.key);

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { eventually } from "../support/waiting.ts";
 
 /** No service folders, so that nothing of the user's is ever activated. */
 const BUS_CONFIG = `<busconfig>
@@ -64,6 +65,34 @@ export async function startDesktop({ screen = "1440x900" } = {}) {
     async writeClipboard(text, board = "clipboard") {
       start("xclip", "-quiet", "-selection", board, file(board, text));
       while (await this.readClipboard(board) !== text);
+    },
+
+    /** Puts a file's bytes on the clipboard as that type. */
+    async copyAs(type, path) {
+      start("xclip", "-quiet", "-selection", "clipboard", "-target", type, path);
+      const targets = ["-out", "-selection", "clipboard", "-target", "TARGETS"];
+      while (!(await run("xclip", ...targets)).includes(type));
+    },
+
+    /** Drags addresses from another program's window, and drops them at a point. */
+    async drop(addresses, { x, y }) {
+      const source = start(
+        "/usr/bin/python3",
+        join(import.meta.dirname, "drag_source.py"),
+        ...addresses,
+      );
+      let said = "";
+      source.stdout.on("data", (chunk) => said += chunk);
+      const move = (x, y) => run("xdotool", "mousemove", x, y);
+      await eventually(() => said.includes("ready"), "the drag's source");
+      await run("xdotool", "mousemove", 10, 10, "mousedown", 1);
+      let step = 0;
+      await eventually(async () => {
+        await move(x + step++ % 2, y);
+        return said.includes("accepted");
+      }, "the window to accept the drag");
+      await run("xdotool", "mouseup", 1);
+      await eventually(() => source.exitCode !== null, "the drag's end");
     },
 
     /** The points of the screen that have this `#rrggbb` colour, row by row. */

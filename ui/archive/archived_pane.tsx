@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
+import { call } from "../link/daemon.ts";
 import { busy } from "../model/busy.ts";
-import { Blob } from "../parts/blob.tsx";
-import { Empty } from "../parts/empty.tsx";
+import { attempt } from "../model/toasts.ts";
 import { Icon } from "../parts/icon.tsx";
+import { DateAndTime } from "../parts/time.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { deleteAction, restoreAction } from "./archive_actions.ts";
 
@@ -12,24 +13,35 @@ export function ArchivedPane({ agent }: { agent: AgentState }): JSX.Element {
   const restore = useRef<HTMLButtonElement>(null);
   usePageFocus(() => restore.current?.focus());
   const word = busy.value[agent.id];
+  const pullRequest = agent.marks?.pullRequest;
   return (
-    <Empty
-      art={<Blob agent={agent} size={64} />}
-      title="This agent is archived"
-      text="Its commits, its uncommitted work and its conversation are kept. Restore it to go on."
-    >
-      <div class="buttons">
+    <div class="archived">
+      <div class="spacer">
+        <h2>This agent is archived</h2>
+        <p class="muted">
+          Started <DateAndTime of={agent.createdAt} />. Archived{" "}
+          <DateAndTime of={agent.statusSince} />, with all its work.
+        </p>
+      </div>
+      {pullRequest && (
         <button
           type="button"
-          ref={restore}
-          class="button primary"
-          aria-disabled={word !== undefined}
-          onClick={restoreAction(agent).run}
+          class="button quiet"
+          onClick={() => attempt(call("link.open", { url: pullRequest.url }))}
         >
-          <Icon name="refresh" /> {word ?? "Restore"}
+          <Icon name="pull" /> #{pullRequest.number} {pullRequest.state}
         </button>
-        <button type="button" class="button" onClick={deleteAction(agent).run}>Delete…</button>
-      </div>
-    </Empty>
+      )}
+      <button type="button" class="button" onClick={deleteAction(agent).run}>Delete…</button>
+      <button
+        type="button"
+        ref={restore}
+        class="button primary"
+        aria-disabled={word !== undefined}
+        onClick={restoreAction(agent).run}
+      >
+        <Icon name="refresh" /> {word ?? "Restore"}
+      </button>
+    </div>
   );
 }

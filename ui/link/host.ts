@@ -40,14 +40,25 @@ export function copyText(text: string, board: Board = "clipboard"): void {
 
 let lastPaste = 0;
 
-export function readText(board: Board = "clipboard"): Promise<string> {
+type Clipping = Extract<HostMessage, { type: "pasted" }>;
+
+export async function readText(board: Board = "clipboard"): Promise<string> {
+  return (await read({ board })).text;
+}
+
+/** Its text, and the files or the picture on it. */
+export function readClipboard(): Promise<Clipping> {
+  return read({ board: "clipboard", withFiles: true });
+}
+
+function read(request: { board: Board; withFiles?: boolean }): Promise<Clipping> {
   const id = ++lastPaste;
   return new Promise((resolve) => {
     const stop = onHost("pasted", (message) => {
       if (message.id !== id) return;
       stop();
-      resolve(message.text);
+      resolve(message);
     });
-    post({ type: "paste", board, id });
+    post({ type: "paste", ...request, id });
   });
 }

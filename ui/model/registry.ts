@@ -61,6 +61,8 @@ export interface PartSlots {
   /** Beside the branch's name. */
   tabStrip: [agent: AgentState];
   underPanel: [agent: AgentState];
+  /** In place of the find bar of the terminal in which its CLI runs. */
+  agentFind: [agent: AgentState, props: FindProps];
   /** The first tab of an archived agent. */
   archivedPanel: [agent: AgentState];
 
@@ -79,6 +81,12 @@ export interface PartSlots {
   programSettings: [];
   /** Rows of a project's section. */
   projectSettings: [project: Project];
+}
+
+/** What a find bar is given, and the search of the terminal's own text. */
+export interface FindProps {
+  box: { label: string; outcome: string; request: number; forward: -1; onClose(): void };
+  onScreen(query: { text: string; caseSensitive: boolean }, by: -1 | 0 | 1): void;
 }
 
 type AgentView = ComponentType<{ agent: AgentState }>;

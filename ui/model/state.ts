@@ -50,6 +50,13 @@ export function findAgent(id: string | null): AgentState | undefined {
   return state.value.agents.find((agent) => agent.id === id);
 }
 
+/** The agent whose CLI runs in this terminal, if any does. */
+export function agentOfTerminal(terminal: string): AgentState | undefined {
+  return state.value.agents.find(({ terminals }) =>
+    terminals.some(({ id, kind }) => id === terminal && kind === "claude")
+  );
+}
+
 export function cliOf({ cli }: Agent): CliNames {
   return state.value.clis.find(({ id }) => id === cli) ?? state.value.clis[0];
 }

@@ -5,12 +5,12 @@ import { call, sentence } from "../link/daemon.ts";
 import { closeOverlay, overlay, selected, showAgent } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
 import { expandHome, shortenHome } from "../model/words.ts";
+import { Composer, isBlank, type Written } from "../prompt/composer.ts";
 import { terminalSize } from "../terminal/pool.ts";
 import { sourceArguments, type SourceKind, SOURCES } from "./sources.ts";
 
-interface Draft {
+interface Draft extends Written {
   repo: string;
-  prompt: string;
   title: string;
   source: SourceKind;
   /** The base, branch, pull request or worktree, as `source` says. */
@@ -23,7 +23,15 @@ interface Launch {
   failure: string | null;
 }
 
-export const draft = signal<Draft>({ repo: "", prompt: "", title: "", source: "fresh", from: "" });
+export const draft = signal<Draft>({
+  repo: "",
+  prompt: "",
+  attachments: [],
+  title: "",
+  source: "fresh",
+  from: "",
+});
+export const formComposer = new Composer(() => draft.value, edit);
 export const formFailure = signal<string | null>(null);
 
 /** The launches that have left the form and have no agent yet. */
@@ -35,6 +43,9 @@ export const awaited = signal<Launch | null>(null);
 /** How many agents have started since the form was opened. */
 export const startedCount = signal(0);
 
+/** Whether "add another" has been used since the form was opened. */
+let hasAdded = false;
+
 export function edit(change: Partial<Draft>): void {
   const next = { ...draft.value, ...change };
   const moved = next.repo !== draft.value.repo || next.source !== draft.value.source;
@@ -44,12 +55,13 @@ export function edit(change: Partial<Draft>): void {
 /** Without `repo`, an unfinished draft keeps its own, and a new one takes the one in view. */
 export function openNewAgent(repo?: string): void {
   const { agents, projects, userHome } = state.value;
-  const unfinished = draft.value.prompt !== "" && draft.value.repo !== "";
+  const unfinished = !isBlank(draft.value) && draft.value.repo !== "";
   const likely = selected.value?.repo ?? agents.at(-1)?.repo ?? projects[0]?.repo;
   const chosen = repo ?? (unfinished ? undefined : likely);
   if (chosen) edit({ repo: shortenHome(chosen, userHome) });
   if (!unfinished) formFailure.value = null;
   startedCount.value = 0;
+  hasAdded = false;
   overlay.value = { kind: "new-agent" };
 }
 
@@ -58,26 +70,35 @@ export function stopWaiting(): void {
   if (!awaited.value) return;
   awaited.value = null;
   // A base serves many agents. Any other source is now taken.
-  edit({ prompt: "", title: "", source: "fresh" });
+  edit({ prompt: "", attachments: [], title: "", source: "fresh" });
 }
 
 /** With `another`, the form is free for the next prompt at once. Otherwise it shows the agent. */
-export async function start({ another }: { another: boolean }): Promise<void> {
-  if (awaited.value) return;
+export function start(options: { another: boolean }): void {
+  formComposer.whenReady(() => launchDraft(options));
+}
+
+async function launchDraft({ another }: { another: boolean }): Promise<void> {
+  // The second click of a double click finds the form that the first has emptied.
+  const isEmpty = isBlank(draft.value) && !draft.value.title && draft.value.source === "fresh";
+  if (awaited.value || (another && hasAdded && isEmpty)) return;
   formFailure.value = problemWith(draft.value);
   if (formFailure.value) return;
 
+  hasAdded ||= another;
+  formComposer.problems.value = [];
   const launch: Launch = { draft: draft.value, failure: null };
   batch(() => {
     launches.value = [...launches.value, launch];
     awaited.value = launch;
     if (another) stopWaiting();
   });
-  const { repo, prompt, title, source, from } = launch.draft;
+  const { repo, prompt, attachments, title, source, from } = launch.draft;
   try {
     const agent = await call("agent.new", {
       repo: expandHome(repo.trim(), state.value.userHome),
       prompt: prompt.trim() ? prompt : undefined,
+      attachments,
       title: title.trim() || undefined,
       ...sourceArguments(source, from),
       size: terminalSize(),
@@ -107,7 +128,7 @@ function problemWith({ repo, prompt, source, from }: Draft): string | null {
   if (!/^[~/]/.test(repo.trim())) return "Choose a git repository, such as ~/code/project.";
   if (!sourceArguments(source, from)) return SOURCES[source].missing;
   if (new TextEncoder().encode(prompt).length > MAX_PROMPT_BYTES) {
-    return "The prompt is too long. Put the long part in a file, and name the file instead.";
+    return "The prompt is too long. Cut the long part and paste it again, which attaches it.";
   }
   return null;
 }
@@ -121,7 +142,7 @@ export function reopen(launch: Launch): void {
   batch(() => {
     stopWaiting();
     discard(launch);
-    if (draft.value.prompt.trim()) {
+    if (!isBlank(draft.value)) {
       const failure = formFailure.value ?? "This prompt was set aside.";
       launches.value = [...launches.value, { draft: draft.value, failure }];
     }

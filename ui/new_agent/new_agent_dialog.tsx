@@ -2,25 +2,30 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_TITLE_LENGTH } from "../../lib/base/limits.ts";
 import { closeOverlay } from "../model/navigation.ts";
+import { state } from "../model/state.ts";
+import { expandHome } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
+import { PromptField } from "../prompt/prompt_field.tsx";
 import {
   awaited,
   draft,
   edit,
+  formComposer,
   formFailure,
   launches,
   start,
   startedCount,
   stopWaiting,
 } from "./launches.ts";
+import { SetupOffer } from "./setup_offer.tsx";
 import { SourceChoice, SourceField } from "./source_field.tsx";
 
 export function NewAgentDialog(): JSX.Element {
   const promptField = useRef<HTMLTextAreaElement>(null);
-  const { repo, prompt, title } = draft.value;
+  const { repo, title } = draft.value;
   const busy = awaited.value !== null;
   const toPrompt = () => promptField.current!.focus();
   useLayoutEffect(() => stopWaiting, []);
@@ -55,20 +60,14 @@ export function NewAgentDialog(): JSX.Element {
           onChange={(repo) => edit({ repo })}
           onDone={toPrompt}
         />
-        <div class="labelled">
-          <label for="new-prompt">Prompt</label>
-          <textarea
-            id="new-prompt"
-            ref={promptField}
-            class="field"
-            data-autofocus={repo ? true : undefined}
-            placeholder="What should this agent do? Shift+Enter adds a line."
-            spellcheck={false}
-            readOnly={busy}
-            value={prompt}
-            onInput={(event) => edit({ prompt: event.currentTarget.value })}
-          />
-        </div>
+        <PromptField
+          composer={formComposer}
+          field={promptField}
+          filesOf={{ repo: expandHome(repo.trim(), state.value.userHome) }}
+          placeholder="What should this agent do?"
+          autofocus={Boolean(repo)}
+          readOnly={busy}
+        />
         <SourceChoice />
         <div class="new-agent-options">
           <div class="labelled">
@@ -85,8 +84,9 @@ export function NewAgentDialog(): JSX.Element {
           </div>
           <SourceField onDone={toPrompt} />
         </div>
-        {formFailure.value && <p class="failure" role="alert">{formFailure.value}</p>}
+        <SetupOffer />
       </div>
+      {formFailure.value && <p class="failure" role="alert">{formFailure.value}</p>}
       <footer class="dialog-footer">
         <p class="spacer faint" role="status">{tally()}</p>
         <button type="button" class="button" aria-disabled={busy} onClick={startAnother}>

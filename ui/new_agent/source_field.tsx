@@ -1,10 +1,12 @@
 /** What a new agent works on. */
 import type { JSX } from "preact";
+import { fold } from "../../lib/base/text/matching.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { expandHome, shortenHome } from "../model/words.ts";
 import { Combobox, type Suggestion } from "../parts/combobox.tsx";
+import { namedBy } from "../parts/completion.ts";
 import { useRequest } from "../parts/use_request.ts";
 import { Choice } from "../settings/controls.tsx";
 import { draft, edit } from "./launches.ts";
@@ -52,6 +54,9 @@ export function SourceField({ onDone }: { onDone(): void }): JSX.Element {
       return { value, label: branch, detail: value, icon: "folder" };
     })
     : (known?.branches ?? []).map((branch) => ({ value: branch, label: branch, icon: "branch" }));
+  const alike = suggestions.filter(({ value, label }) =>
+    fold(`${label} ${value}`).includes(fold(from))
+  );
   const placeholder = source === "fresh" && known
     ? visible(known.default)
     : source === "adopt" && known?.worktrees?.length === 0
@@ -63,11 +68,7 @@ export function SourceField({ onDone }: { onDone(): void }): JSX.Element {
       label={SOURCES[source].label}
       value={from}
       placeholder={placeholder}
-      suggestions={suggestions
-        .filter(({ value, label }) =>
-          `${label} ${value}`.toLowerCase().includes(from.toLowerCase())
-        )
-        .slice(0, MAX_SHOWN)}
+      suggestions={[...new Set([...namedBy(from, suggestions), ...alike])].slice(0, MAX_SHOWN)}
       onChange={(from) => edit({ from })}
       onDone={onDone}
     />

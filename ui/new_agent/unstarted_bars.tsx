@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { visible } from "../../lib/base/text/visible.ts";
 import { Icon } from "../parts/icon.tsx";
+import { dropUploads } from "../prompt/composer.ts";
 import { discard, launches, reopen } from "./launches.ts";
 
 const EXCERPT_LENGTH = 48;
@@ -27,8 +28,10 @@ export function UnstartedBars(): JSX.Element {
           <button
             type="button"
             class="button quiet"
-            onClick={() =>
-              discard(launch)}
+            onClick={() => {
+              discard(launch);
+              dropUploads(launch.draft.attachments);
+            }}
           >
             Discard
           </button>

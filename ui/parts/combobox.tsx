@@ -1,24 +1,18 @@
 import type { JSX } from "preact";
-import { useId, useLayoutEffect, useState } from "preact/hooks";
-import { visible } from "../../lib/base/text/visible.ts";
-import type { IconName } from "../style/icons.ts";
-import { Icon } from "./icon.tsx";
+import { useId, useState } from "preact/hooks";
+import { begunBy, namedBy, type Suggestion } from "./completion.ts";
 import { isComposing } from "./keystroke.ts";
+import { Suggestions } from "./suggestions.tsx";
 
-export interface Suggestion {
-  value: string;
-  label: string;
-  icon: IconName;
-  detail?: string;
-  /** Choosing it leads to more suggestions, as a folder does. */
-  partial?: boolean;
-}
+export type { Suggestion };
 
 interface Props {
   label: string;
   value: string;
   placeholder: string;
   suggestions: Suggestion[];
+  /** Whether the suggestions are still on their way, and so may lack the one that was typed. */
+  mayLack?: boolean;
   autofocus?: boolean;
   onChange(value: string): void;
   /** The user has settled on a value, with a suggestion or with Return. */
@@ -32,10 +26,6 @@ export function Combobox(props: Props): JSX.Element {
   const [picked, setPicked] = useState(-1);
   const shown = open ? props.suggestions : [];
 
-  useLayoutEffect(() => {
-    document.getElementById(`${id}-${picked}`)?.scrollIntoView({ block: "nearest" });
-  }, [picked]);
-
   const choose = ({ value, partial }: Pick<Suggestion, "value" | "partial">) => {
     props.onChange(value);
     setPicked(-1);
@@ -47,8 +37,10 @@ export function Combobox(props: Props): JSX.Element {
     if (isComposing(event) || event.ctrlKey || event.metaKey) return;
     const { length } = props.suggestions;
     const typed = (event.currentTarget as HTMLInputElement).value;
-    const completion = shown[picked] ??
-      shown.find(({ value }) => typed && value.toLowerCase().startsWith(typed.toLowerCase()));
+    const named = namedBy(typed, props.suggestions);
+    const begun = props.mayLack ? undefined : begunBy(typed, shown);
+    const completion = shown[picked] ?? (open ? named[0] ?? begun : undefined);
+    const settles = event.key === "Enter" || (event.key === "Tab" && !event.shiftKey && open);
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       setOpen(true);
       if (length > 0) {
@@ -56,8 +48,13 @@ export function Combobox(props: Props): JSX.Element {
           (event.key === "ArrowDown" ? picked + 1 : Math.max(picked, 0) - 1 + length) % length,
         );
       }
-    } else if (event.key === "Enter") choose(shown[picked] ?? { value: typed });
-    else if (event.key === "Tab" && !event.shiftKey && completion) choose(completion);
+    } else if (settles && !shown[picked] && named.length > 1) {
+      // Two of one name are the user's to choose between.
+      setOpen(true);
+      setPicked(props.suggestions.indexOf(named[0]));
+    } else if (event.key === "Enter") {
+      choose(shown[picked] ?? named.find(({ partial }) => !partial) ?? { value: typed });
+    } else if (settles && completion) choose(completion);
     else if (event.key === "Escape" && shown.length > 0) setOpen(false);
     else return;
     event.preventDefault();
@@ -90,31 +87,13 @@ export function Combobox(props: Props): JSX.Element {
         onBlur={() => setOpen(false)}
         onKeyDown={onKeyDown}
       />
-      <ul
-        id={`${id}-list`}
-        class="suggestions floating"
-        role="listbox"
-        aria-label="Suggestions"
-        tabIndex={-1}
-        hidden={shown.length === 0}
-        onMouseDown={(event) => event.preventDefault()}
-      >
-        {shown.map((suggestion, i) => (
-          <li
-            key={suggestion.value}
-            id={`${id}-${i}`}
-            class="option"
-            role="option"
-            aria-selected={i === picked}
-            onPointerMove={() => setPicked(i)}
-            onClick={() => choose(suggestion)}
-          >
-            <Icon name={suggestion.icon} />
-            <span class="clip">{visible(suggestion.label)}</span>
-            <span class="clip faint">{visible(suggestion.detail ?? "")}</span>
-          </li>
-        ))}
-      </ul>
+      <Suggestions
+        id={id}
+        suggestions={shown}
+        picked={picked}
+        onPick={setPicked}
+        onChoose={choose}
+      />
     </div>
   );
 }

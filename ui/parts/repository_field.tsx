@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { fold } from "../../lib/base/text/matching.ts";
 import { call } from "../link/daemon.ts";
 import { state } from "../model/state.ts";
 import { shortenHome } from "../model/words.ts";
@@ -21,12 +22,18 @@ export function RepositoryField({ withProjects, ...props }: Props): JSX.Element 
   const short = (path: string) => shortenHome(path, userHome);
   const typed = props.value;
   const path = /^[~/]/.test(typed) ? typed : `~/${typed}`;
-  const folders = useRequest(() => call("folders.complete", { path }), [path]).value ?? [];
+  const { value: listed } = useRequest(
+    async () => ({ path, folders: await call("folders.complete", { path }) }),
+    [path],
+  );
+  const folders = listed?.folders ?? [];
+  const isListed = listed && path.startsWith(listed.path) &&
+    !path.slice(listed.path.length).includes("/");
 
   // A field that already names a project offers the others.
-  const filter = projects.some(({ repo }) => short(repo) === typed) ? "" : typed.toLowerCase();
+  const filter = projects.some(({ repo }) => short(repo) === typed) ? "" : fold(short(typed));
   const known = (withProjects ? projects : [])
-    .filter(({ repo }) => short(repo).toLowerCase().includes(filter))
+    .filter(({ repo, name }) => fold(`${name}\n${short(repo)}`).includes(filter))
     .map(({ repo, name }): Suggestion => (
       { value: short(repo), label: name, detail: short(repo), icon: "branch" }
     ));
@@ -38,5 +45,12 @@ export function RepositoryField({ withProjects, ...props }: Props): JSX.Element 
         : { value: `${short(path)}/`, label: name, icon: "folder", partial: true }
     );
 
-  return <Combobox {...props} placeholder="~/code/project" suggestions={[...known, ...found]} />;
+  return (
+    <Combobox
+      {...props}
+      placeholder="~/code/project"
+      mayLack={path === typed && !isListed}
+      suggestions={[...known, ...found]}
+    />
+  );
 }

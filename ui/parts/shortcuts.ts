@@ -13,6 +13,7 @@ const BY_POSITION: Record<string, string> = {
   Comma: ",",
   Equal: "=",
   Minus: "-",
+  Slash: "/",
 };
 
 const SYMBOLS: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓", Enter: "↵" };

@@ -24,3 +24,12 @@ export function Countdown({ deadline }: { deadline: string }): JSX.Element {
   seconds.value;
   return <time dateTime={deadline}>{countdown(deadline, Date.now())}</time>;
 }
+
+const DATE_AND_TIME = { dateStyle: "medium", timeStyle: "short" } as const;
+
+/** Nothing for a text that is no date. */
+export function DateAndTime({ of }: { of: string }): JSX.Element | null {
+  const date = new Date(of);
+  if (Number.isNaN(date.getTime())) return null;
+  return <time dateTime={of}>{date.toLocaleString(undefined, DATE_AND_TIME)}</time>;
+}

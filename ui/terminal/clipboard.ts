@@ -2,16 +2,18 @@ import type { Terminal } from "@xterm/xterm";
 import { copyText, readText } from "../link/host.ts";
 import { isMac } from "../model/state.ts";
 import { fromBase64 } from "../parts/base64.ts";
+import { pastedBy } from "../prompt/incoming.ts";
+import { textFor } from "../prompt/to_terminal.ts";
 
 /** A program may copy only this soon after the user pressed a key or a button in its terminal. */
 const GESTURE_MS = 2000;
 const CLIPBOARD_COMMAND = 52;
 const MIDDLE_BUTTON = 1;
 
-/** Routes every kind of paste to `paste`, and lets the selection and the program copy. */
+/** Routes every kind of paste to the session, and lets the selection and the program copy. */
 export function enableClipboard(
   xterm: Terminal,
-  paste: (text: string | Promise<string>) => void,
+  session: { id: string; paste(text: Promise<string>): void },
 ): void {
   const element = xterm.element!.parentElement!;
   const take = (event: Event) => {
@@ -23,7 +25,7 @@ export function enableClipboard(
   let middleClick = false;
   element.addEventListener("paste", (event) => {
     take(event);
-    if (!middleClick) paste(event.clipboardData?.getData("text/plain") ?? "");
+    if (!middleClick) session.paste(textFor(session.id, pastedBy(event)));
   }, true);
   element.addEventListener("mouseup", (event) => {
     if (event.button !== MIDDLE_BUTTON || isMac.value) return;
@@ -31,7 +33,7 @@ export function enableClipboard(
     setTimeout(() => middleClick = false);
     event.preventDefault();
     if (xterm.modes.mouseTrackingMode === "none" || event.shiftKey) {
-      paste(readText("selection"));
+      session.paste(readText("selection"));
     }
   }, true);
   xterm.onSelectionChange(() => {

@@ -1,7 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { agentOfTerminal } from "../model/state.ts";
 import { FindBox, type Query } from "../parts/find_box.tsx";
+import { partsIn } from "../parts/slot.tsx";
 import type { Session } from "./session.ts";
 import { findRequests } from "./terminal_actions.ts";
 
@@ -40,14 +42,14 @@ export function FindBar({ session }: { session: Session }): JSX.Element {
     session.xterm.focus();
   };
 
-  return (
-    <FindBox
-      label="Find in terminal"
-      outcome={outcome.value}
-      request={findRequests.value}
-      forward={-1}
-      onFind={find}
-      onClose={close}
-    />
-  );
+  const box = {
+    label: "Find in terminal",
+    outcome: outcome.value,
+    request: findRequests.value,
+    forward: -1,
+    onClose: close,
+  } as const;
+  const agent = agentOfTerminal(session.id);
+  const [own] = agent ? partsIn("agentFind", agent, { box, onScreen: find }) : [];
+  return own ?? <FindBox {...box} onFind={find} />;
 }

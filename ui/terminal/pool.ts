@@ -52,6 +52,10 @@ function release(session: Session): Session {
   return session;
 }
 
+export function sessionOf(terminal: string): Session | undefined {
+  return sessions.get(terminal);
+}
+
 export function followTerminals(): void {
   onEvent("terminal.reset", (event) => sessions.get(event.terminal)?.reset(event));
   onEvent("terminal.data", (event) => sessions.get(event.terminal)?.write(fromBase64(event.data)));

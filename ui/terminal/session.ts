@@ -77,7 +77,7 @@ export class Session {
     spareRows(xterm);
     if (accelerated) this.#useWebgl();
     enableLinks(xterm);
-    enableClipboard(xterm, (text) => this.paste(text));
+    enableClipboard(xterm, this);
     silenceQueries(xterm);
     guardErase(xterm);
     guardFromHeldKeys(this.element, () => xterm.input("\r"));

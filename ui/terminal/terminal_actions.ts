@@ -1,10 +1,12 @@
 import { signal } from "@preact/signals";
 import type { TerminalTab } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
-import { copyText, readText } from "../link/host.ts";
+import { copyText } from "../link/host.ts";
 import type { Action } from "../model/action.ts";
 import { currentTab, selected, showAgent } from "../model/navigation.ts";
 import { attempt } from "../model/toasts.ts";
+import { pastedFromHost } from "../prompt/incoming.ts";
+import { textFor } from "../prompt/to_terminal.ts";
 import { shownSession } from "./pool.ts";
 
 /** Zero while the find bar is closed. It rises each time that the bar should take the keyboard. */
@@ -44,7 +46,7 @@ export function terminalActions(): Action[] {
       label: "Paste",
       icon: "paste",
       chord: "v",
-      run: () => session.paste(readText()),
+      run: () => session.paste(textFor(session.id, pastedFromHost())),
     },
     {
       id: "select-all",

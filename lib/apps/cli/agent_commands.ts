@@ -1,15 +1,12 @@
 import { table } from "../../base/text/table.ts";
 import { visible } from "../../base/text/visible.ts";
-import {
-  changeOfStatus,
-  statusAndWarnings,
-  statusOf,
-} from "../../core/agents/status_subcommand.ts";
+import { changeOfStatus, statusAndWarnings } from "../../core/agents/status_subcommand.ts";
 import { number, textOf } from "../../core/callers/operands.ts";
 import type { Invocation, Subcommand } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
 import { realFolder } from "../../os/process/own.ts";
-import type { Commands, Status } from "../daemon/api.ts";
+import type { Commands } from "../daemon/api.ts";
+import { ATTACH, withAttachments } from "./attach.ts";
 import { CHOICE_OPTIONS, choicesOf } from "./choice_options.ts";
 import { queuedOutput } from "./queue_command.ts";
 
@@ -18,6 +15,9 @@ const NO_REPO_SETTINGS = {
     about: "Load only your own settings of the agent's CLI, none of the repository's",
   },
 };
+
+const NOT_LATEST =
+  "The agent has not finished an answer to its newest prompt. This is what it said last.";
 
 function repoSettings({ has }: Invocation): boolean | undefined {
   return has("--no-repo-settings") ? false : has("--repo-settings") || undefined;
@@ -33,18 +33,19 @@ export const newAgent: Subcommand<Commands> = {
       value: "DIR",
       about: "The folder to start in, in a repository (default: this one)",
     },
-    "--title": { value: "T", about: "Its title (default: the prompt's first words)" },
+    "--title": { value: "T", about: "Its title (default: one that its CLI makes from the prompt)" },
     "--base": { value: "REF", about: "Where its branch starts (default: the default branch)" },
     "--branch": { value: "NAME", about: "Work on this existing branch" },
     "--pr": { value: "NUMBER", about: "Work on this pull request" },
     "--adopt": { value: "DIR", about: "Work in this existing worktree" },
     ...CHOICE_OPTIONS,
+    ...ATTACH,
     "--no-setup": { about: "Skip the project's setup command" },
     ...NO_REPO_SETTINGS,
   },
   operands: [0, Infinity],
   async run(invocation) {
-    const { operands, value, connect } = invocation;
+    const { operands, value } = invocation;
     const adopt = value("--adopt") && realFolder(value("--adopt")!);
     const choices = choicesOf(invocation);
     const request = {
@@ -59,9 +60,12 @@ export const newAgent: Subcommand<Commands> = {
       setup: invocation.has("--no-setup") ? false as const : undefined,
       repoSettings: repoSettings(invocation),
     };
-    const daemon = await connect();
-    if (Object.values(choices).some((one) => one !== undefined)) await daemon.call("clis.list", {});
-    const agent = await daemon.call("agent.new", request);
+    const agent = await withAttachments(invocation, async (daemon, attachments) => {
+      if (Object.values(choices).some((one) => one !== undefined)) {
+        await daemon.call("clis.list", {});
+      }
+      return daemon.call("agent.new", { ...request, attachments });
+    });
     return { json: agent, text: agent.id, warnings: agent.warnings };
   },
 };
@@ -82,52 +86,60 @@ export const list: Subcommand<Commands> = {
   },
 };
 
-export const wait: Subcommand<Commands> = {
-  usage: "ID --status S[,S] [--timeout SECONDS]",
-  summary: "Wait until an agent has one of some statuses",
-  options: {
-    "--status": {
-      value: "S[,S]",
-      about: "starting, working, needs-you, idle, failed, stopped or archived",
-    },
-    "--timeout": { value: "SECONDS", about: "Give up with exit code 4 (default: never)" },
-  },
-  operands: [1, 1],
-  async run(invocation) {
-    const { operands: [id], value, connect } = invocation;
-    const statuses = value("--status")?.toLowerCase().split(/[\s,]+/).filter(Boolean) as Status[];
-    if (!statuses?.length) throw refusal("bad-argument", "--status is missing.");
-    const seconds = number(invocation, "--timeout");
-    return statusOf(await (await connect()).call("agent.wait", { id, statuses, seconds }));
-  },
-};
-
 export const read: Subcommand<Commands> = {
-  usage: "ID [--lines N]",
-  summary: "Print an agent's screen as plain text",
-  options: { "--lines": { value: "N", about: "The last N lines, history included" } },
+  usage: "ID [--lines N] [--reply]",
+  summary: "Print an agent's screen, or its last answer, as plain text",
+  options: {
+    "--lines": { value: "N", about: "The last N lines, history included" },
+    "--reply": { about: "Its last answer, whole, even if it is stopped or archived" },
+  },
   operands: [1, 1],
   async run(invocation) {
-    const request = { id: invocation.operands[0], lines: number(invocation, "--lines") };
-    const screen = await (await invocation.connect()).call("agent.read", request);
-    return { json: screen, text: screen.text };
+    const { operands: [id], has, connect } = invocation;
+    const lines = number(invocation, "--lines");
+    if (!has("--reply")) {
+      const screen = await (await connect()).call("agent.read", { id, lines });
+      return { json: screen, text: screen.text };
+    }
+    if (has("--lines")) throw refusal("bad-usage", "Give only one of --lines and --reply.");
+    const reply = await (await connect()).call("agent.reply", { id });
+    // A pipe gets the exact text. A terminal must not act on what a model wrote.
+    const text = Deno.stdout.isTerminal()
+      ? visible(reply.text.replaceAll("\r\n", "\n"))
+      : reply.text;
+    return { json: reply, text, warnings: reply.isLatest ? [] : [NOT_LATEST] };
   },
 };
 
 export const send: Subcommand<Commands> = {
-  usage: "ID [--queue] [--] TEXT",
+  usage: "ID [--queue] [--attach FILE]... [--] TEXT",
   summary: "Send an agent a prompt",
   details:
     "It is refused over a draft or a dialog, and is never run as a !, / or # command.\nA TEXT of - is read from standard input.",
-  options: { "--queue": { about: "Return at once, and send it when the agent is free" } },
+  options: {
+    "--queue": { about: "Return at once, and send it when the agent is free" },
+    ...ATTACH,
+  },
   operands: [2, Infinity],
-  async run({ operands: [id, ...words], has, connect }) {
+  async run(invocation) {
+    const { operands: [id, ...words], has } = invocation;
     const text = await textOf(words);
-    if (has("--queue")) {
-      return queuedOutput(await (await connect()).call("queue.add", { id, text }));
-    }
-    await (await connect()).call("agent.send", { id, text });
-    return { json: { sent: true }, text: "" };
+    return withAttachments(invocation, async (daemon, attachments) => {
+      const request = { id, text, attachments };
+      if (has("--queue")) return queuedOutput(await daemon.call("queue.add", request));
+      await daemon.call("agent.send", request);
+      return { json: { sent: true }, text: "" };
+    });
+  },
+};
+
+export const rename: Subcommand<Commands> = {
+  usage: "ID [--] TITLE",
+  summary: "Give an agent another title",
+  operands: [2, Infinity],
+  async run({ operands: [id, ...words], connect }) {
+    const agent = await (await connect()).call("agent.rename", { id, title: words.join(" ") });
+    return { json: agent, text: "" };
   },
 };
 

@@ -33,9 +33,8 @@ export const queue: Subcommand<Commands> = {
       }
       items = await client.call("queue.list", { id });
     }
-    const lines = items.map(({ text, files, waitsFor }, index) =>
-      [`${index + 1}. ${text.trim()}`, ...files.map((name) => `[${name}]`)]
-        .concat(waitsFor ? `(${waitsFor})` : []).join("\n").replaceAll("\n", "\n   ")
+    const lines = items.map(({ text, waitsFor }, index) =>
+      `${index + 1}. ${text.trim()}${waitsFor ? `\n(${waitsFor})` : ""}`.replaceAll("\n", "\n   ")
     );
     return { json: items, text: visible(lines.join("\n")) || "Nothing is queued." };
   },

@@ -11,6 +11,7 @@ import { connectOrStart } from "../../protocol/start_daemon.ts";
 import { wholeResult } from "../daemon/older_daemon.ts";
 import { openWindow } from "./daemon_commands.ts";
 import { helpFor, overview } from "./help.ts";
+import { progressOf } from "./progress.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
 const EXIT_CODES: Record<Failure["kind"], number> = { failed: 1, usage: 2, refused: 3, timeout: 4 };
@@ -35,7 +36,7 @@ export async function runCli(argv: string[], root: string): Promise<number> {
   }
 }
 
-function run(argv: string[], root: string): Output | Promise<Output | void> {
+async function run(argv: string[], root: string): Promise<Output | void> {
   const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const position = words.findIndex((word) => !word.startsWith("-"));
   const name = words[position] ?? "";
@@ -61,6 +62,7 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
   const invocation: Invocation = {
     operands: flags._,
     value: (option) => flags[option],
+    values: (option) => flags[option] ?? [],
     has: (option) => flags[option] !== undefined,
     env,
     root,
@@ -75,7 +77,8 @@ function run(argv: string[], root: string): Output | Promise<Output | void> {
       return client;
     },
   };
-  return subcommand.run(invocation);
+  using _ = progressOf(name, flags._, env.TERM);
+  return await subcommand.run(invocation);
 }
 
 function helpHint(name: string): string {
@@ -93,7 +96,9 @@ function parse(
     "-h": "--help",
     "--version": Boolean,
   };
-  for (const [name, { value }] of Object.entries(options)) spec[name] = value ? String : Boolean;
+  for (const [name, { value, repeats }] of Object.entries(options)) {
+    spec[name] = repeats ? [String] : value ? String : Boolean;
+  }
   // The word after an option is its value even if it starts with a dash, as in `--title -x`.
   const argv: string[] = [];
   for (let index = 0; index < words.length; index++) {
@@ -102,7 +107,8 @@ function parse(
       argv.push(...words.slice(index));
       break;
     }
-    const takesNext = spec[word] === String && index + 1 < words.length;
+    const takesNext = Object.hasOwn(options, word) && options[word].value &&
+      index + 1 < words.length;
     argv.push(takesNext ? `${word}=${words[++index]}` : word);
   }
   try {

@@ -4,7 +4,7 @@ import { refusal } from "../../core/refusals.ts";
 export function service(services: Record<string, Service>): Subcommand {
   return {
     usage: Object.keys(services).join("|"),
-    summary: "For the daemon: run one of its services, which have the network",
+    summary: "For the daemon: run one of its services",
     operands: [1, 1],
     async run({ operands: [name] }) {
       const socket = (await import("../../os/process/inherited_socket.ts")).inheritedSocket();

@@ -4,25 +4,29 @@ import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
 import { browserService } from "../../features/browser/cli.ts";
 import { computerMcp } from "../../features/computer/cli.ts";
 import { FRIENDS_SUBCOMMANDS, friendsService } from "../../features/friends/cli.ts";
+import { historyService } from "../../features/history/cli.ts";
 import { diff } from "../../features/review/cli.ts";
 import { pullRequest } from "../../features/ship/cli.ts";
 import { skill } from "../../features/skills/cli.ts";
 import { updatesService } from "../../features/updates/cli.ts";
 import { doctor } from "../doctor/cli.ts";
 import { mcp } from "../mcp/cli.ts";
-import { list, newAgent, read, resume, send, stop, wait } from "./agent_commands.ts";
+import { list, newAgent, read, rename, resume, send, stop } from "./agent_commands.ts";
 import { completions } from "./completions/subcommand.ts";
 import { daemon } from "./daemon_commands.ts";
 import { queue } from "./queue_command.ts";
 import { service } from "./service.ts";
+import { events, wait } from "./watch_commands.ts";
 
 const FOR_PEOPLE: Record<string, Subcommand> = {
   new: newAgent,
   list,
   wait,
+  events,
   read,
   send,
   queue,
+  rename,
   stop,
   resume,
   ...ARCHIVE_SUBCOMMANDS,
@@ -43,6 +47,9 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   service: service({
     browser: browserService,
     friends: friendsService,
+    history: historyService(async () => ({
+      claude: (await import("../../clis/claude/transcripts.ts")).TRANSCRIPTS,
+    })),
     updates: updatesService,
   }),
 };

@@ -2,6 +2,7 @@ import type { Duplex } from "node:stream";
 import { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { removeAttachments } from "../../core/agents/attachments.ts";
 import { Agents } from "../../core/agents/agents.ts";
 import { HookList } from "../../core/agents/hooks.ts";
 import type { LifecycleHost } from "../../core/agents/host.ts";
@@ -10,6 +11,8 @@ import { Projects } from "../../core/agents/projects.ts";
 import { PromptQueues } from "../../core/agents/prompt_queues.ts";
 import { finishRemovals } from "../../core/agents/remove_project.ts";
 import { Tabs } from "../../core/agents/tabs.ts";
+import { titleHooks } from "../../core/agents/titles.ts";
+import { Uploads } from "../../core/agents/uploads.ts";
 import { ShellRights } from "../../core/callers/shell_rights.ts";
 import type { Feature } from "../../core/feature.ts";
 import { keyringEntry } from "../../core/settings/keyring.ts";
@@ -108,6 +111,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
       note: (agent, kind, text) => feed.add(agent, kind, text),
     }),
     steering: new SteeringFiles(CLIS.all.map(({ steering }) => steering)),
+    uploads: new Uploads({ home, clock }),
     tabs: new Tabs({
       clock,
       changes,
@@ -132,6 +136,16 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   for (const feature of features) hooks.add(feature.hooks ?? {});
 
   hooks.add({ deleting: ({ id }) => host.sheets.withdraw(({ agent }) => agent === id) });
+  hooks.add(titleHooks(host));
+  hooks.add({
+    daemonStarting: () =>
+      host.uploads.sweep(
+        preferences.values.unstarted.flatMap(({ attachments }) => attachments)
+          .map(({ upload }) => upload),
+      ),
+    // Only an adopted worktree is still there.
+    deleting: (agent) => removeAttachments(agent.workingFolder),
+  });
   finishRemovals({ ...host, preferences });
 
   const commands = commandTable({ ...host, dismissed, preferences, window, shutDown }, {

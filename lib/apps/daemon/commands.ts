@@ -1,5 +1,6 @@
 import { agentCommands } from "../../core/agents/commands/agents.ts";
 import { projectCommands } from "../../core/agents/commands/projects.ts";
+import { promptCommands } from "../../core/agents/commands/prompts.ts";
 import { queueCommands } from "../../core/agents/commands/queue.ts";
 import { selfCommands } from "../../core/agents/commands/self.ts";
 import { workspaceCommands } from "../../core/agents/commands/workspace.ts";
@@ -20,6 +21,7 @@ export function commandTable(
     ...ownCommands(host),
     ...agentCommands(host, shellRights),
     ...projectCommands(host),
+    ...promptCommands(host),
     ...queueCommands(host),
     ...selfCommands(host),
     ...workspaceCommands(host),

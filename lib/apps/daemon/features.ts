@@ -8,6 +8,7 @@ import { BROWSER_NEEDS } from "../../features/browser/for_daemon.ts";
 import { COMPUTER_NEEDS, computerFeature } from "../../features/computer/daemon.ts";
 import { friendsFeature } from "../../features/friends/daemon.ts";
 import { FRIENDS_NEEDS } from "../../features/friends/tasks/host.ts";
+import { HISTORY_NEEDS, historyFeature } from "../../features/history/daemon.ts";
 import { reviewFeature } from "../../features/review/daemon.ts";
 import { REVIEW_NEEDS } from "../../features/review/host.ts";
 import { shipFeature } from "../../features/ship/daemon.ts";
@@ -32,6 +33,7 @@ export function featuresOf(core: Core) {
     archiveFeature(only(ARCHIVE_NEEDS)),
     ship,
     reviewFeature({ ...only(REVIEW_NEEDS), onScan: ship.renewMarks }),
+    historyFeature(only(HISTORY_NEEDS)),
     skills,
     browserFeature(only(BROWSER_NEEDS)),
     computerFeature(only(COMPUTER_NEEDS)),

@@ -56,6 +56,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
     notices: { otherAction: unset },
     friends: FRIENDS,
   },
+  "unstarted.list": { attachments: none },
   "agent.new": AGENT,
   "agent.list": AGENT,
   "agent.wait": AGENT,

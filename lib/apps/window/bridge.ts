@@ -1,4 +1,5 @@
 /** What travels between the page and pond-app. Both come from one build, so it has no version. */
+import type { RefusalCode } from "../../core/refusals.ts";
 import type { Board, DesktopNotification, MenuAction, Theme } from "../../os/desktop/desktop.ts";
 
 /** The host replaces this with an element that holds a `PageSetup`. */
@@ -25,10 +26,14 @@ export type PageMessage =
   | { type: "notify"; notification: DesktopNotification }
   | { type: "withdraw"; key: string }
   | { type: "copy"; board: Board; text: string }
-  | { type: "paste"; board: Board; id: number };
+  | { type: "paste"; board: Board; id: number; withFiles?: boolean };
+
+/** A file that the user has pasted or dropped, or why it was not read. */
+export type HostFile = { name: string; base64: string } | { name: string; problem: RefusalCode };
 
 export type HostMessage =
   | { type: "lines"; lines: string[] }
-  | { type: "pasted"; id: number; text: string }
+  | { type: "pasted"; id: number; text: string; files: HostFile[] }
+  | { type: "dropped"; files: HostFile[]; x: number; y: number }
   | { type: "notification-clicked"; key: string }
   | { type: "menu"; action: MenuAction };

@@ -3,6 +3,7 @@ import type { Duplex } from "node:stream";
 import { type Desktop, PAGE_ADDRESS } from "../../os/desktop/desktop.ts";
 import { LineSplitter } from "../../protocol/lines.ts";
 import { type HostMessage, type PageMessage, type PageSetup, SETUP_SLOT } from "./bridge.ts";
+import { readOffered } from "./host_files.ts";
 
 /** The state of hundreds of agents, or a sheet with a long diff, is one line. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -29,6 +30,10 @@ export class Relay {
       this.#deliver({ type: "lines", lines });
     });
     desktop.listen({
+      dropped: async (paths, at) => {
+        const files = await readOffered(paths.map((path) => ({ path })));
+        this.#deliver({ type: "dropped", files, ...at });
+      },
       menu: (action) => this.#deliver({ type: "menu", action }),
       notificationClicked: (key) => {
         view.raise();
@@ -71,10 +76,14 @@ export class Relay {
       case "copy":
         return this.desktop.copy(message.board, message.text);
       case "paste":
-        return void this.desktop.paste(message.board).then((text) =>
-          this.#deliver({ type: "pasted", id: message.id, text })
-        );
+        return void this.#paste(message);
     }
+  }
+
+  async #paste({ board, id, withFiles }: Extract<PageMessage, { type: "paste" }>): Promise<void> {
+    const text = await this.desktop.paste(board);
+    const offered = withFiles ? await this.desktop.pasteFiles({ withPicture: text === "" }) : [];
+    this.#deliver({ type: "pasted", id, text, files: await readOffered(offered) });
   }
 
   #deliver(message: HostMessage): void {

@@ -7,11 +7,13 @@ import { findClaude } from "./find.ts";
 import { claudeArguments, writeSessionFiles } from "./launch.ts";
 import { restrictions } from "./managed.ts";
 import { OFFERED } from "./offered.ts";
+import { mention } from "./mention.ts";
 import { promptToPaste } from "./prompt.ts";
 import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { signInVariables } from "./sign_in.ts";
 import { readReport } from "./status.ts";
 import { STEERING } from "./steering.ts";
+import { TRANSCRIPTS } from "./transcripts.ts";
 
 export const CLAUDE: AgentCli = {
   ...OFFERED,
@@ -39,6 +41,8 @@ export const CLAUDE: AgentCli = {
   readDraft,
   isDraftOf,
   promptToPaste,
+  mention,
+  transcripts: TRANSCRIPTS,
   holdsPrompts: (restrictions) => !restrictions.includes("hooks"),
   confinement: { needs: claudeNeeds, change: switchSession },
 };

@@ -5,7 +5,9 @@ import type { PermissionMode } from "../settings/permission_modes.ts";
 import type { Row } from "../terminal/types.ts";
 import type { CliSteering } from "../worktrees/steering/files.ts";
 import type { IsPersonal } from "../worktrees/personal_files.ts";
+import type { Attachment } from "./attachments.ts";
 import type { Report, Showing } from "./status.ts";
+import type { Transcripts } from "./transcripts.ts";
 
 export type Cursor = { x: number; y: number };
 
@@ -138,6 +140,10 @@ export interface AgentCli {
   isDraftOf(draft: string, pasted: string): boolean;
   /** The text to paste so that it is a plain prompt, and never one of the CLI's commands. */
   promptToPaste(text: string): string;
+  /** The words in a prompt that give the model an attachment. Without it, a sentence names the file. */
+  mention?(file: Attachment): string;
+  /** Without it, its conversations cannot be searched or shown. */
+  transcripts?: Transcripts;
   /**
    * Whether a hook holds each prompt while it awaits `agent.turn.announce`, and gives the model
    * each `promptNote`. If not, Pond holds the owner's Return instead.

@@ -15,6 +15,7 @@ type NewAgent = Omit<
   | "ownCommit"
   | "repoSettings"
   | "skill"
+  | "isTitleDraft"
 >;
 
 /** Every agent, oldest first. */
@@ -67,6 +68,7 @@ export class Agents {
       ending: null,
       ownCommit: null,
       skill: null,
+      isTitleDraft: 0 as const,
       repoSettings: 1 as const,
     };
     return this.#keep(record);

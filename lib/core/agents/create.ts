@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import * as z from "zod";
 import { Refusal } from "../../base/refusal.ts";
-import { InnerPath } from "../../base/text/checked.ts";
+import { InnerPath, Prompt } from "../../base/text/checked.ts";
 import { failureOf } from "../../protocol/answer.ts";
+import { parseArguments } from "../../protocol/messages.ts";
 import { Fetches } from "../git/fetches.ts";
 import type { Git } from "../git/git.ts";
 import { advanceBranch } from "../git/merge.ts";
@@ -15,18 +17,21 @@ import { freePortBlock } from "../worktrees/port_blocks.ts";
 import { type Source, type StartingPoint, startingPointOf } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
 import { askAboutPrograms } from "./allow_programs.ts";
+import type { Attachment } from "./attachments.ts";
 import { checkChoices, type Chooser, type Chosen, sealChoices, settleChoices } from "./choices.ts";
 import type { LifecycleHost } from "./host.ts";
 import { freeName, slugOf, titleFrom } from "./names.ts";
 import { readyToStart, startAgent } from "./start.ts";
 import { withNothingRunning } from "./stop.ts";
 import { undoAgent, undoBranch } from "./undo_create.ts";
+import { withMentions } from "./uploads.ts";
 
 export interface Creation extends Source, Chooser {
   repo: string;
   title?: string;
   base?: string;
   prompt?: string;
+  files?: Attachment[];
   size?: Size;
   repoSettings?: boolean;
   setup?: false;
@@ -67,8 +72,10 @@ export async function createAgent(
     adopt: request.adopt && projects.expandHome(request.adopt),
     defaultBase: name,
   });
-  const prompt = request.prompt?.trim() ? request.prompt : undefined;
-  const title = request.title ?? titleFrom(from.title ?? prompt);
+  const whole = withMentions(request.prompt ?? "", request.files ?? [], cli);
+  const prompt = whole.trim() ? whole : undefined;
+  parseArguments(z.object({ prompt: Prompt.optional() }), { prompt });
+  const title = request.title ?? titleFrom(from.title ?? request.prompt);
   const isForeign = from.isForeign || request.withoutSetup;
   const isStrangers = Boolean(isForeign || request.isFriends);
   const chosen = await settleChoices(host, request, { cli, repo, title, isStrangers });
@@ -79,6 +86,7 @@ export async function createAgent(
   const wasListed = projects.repos.includes(repo);
   try {
     agent.checkout = git.folder;
+    if (!request.title && !from.title) agent.save({ isTitleDraft: 1 });
     if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
     for (const warning of fetches.warnings) agent.warn(warning);
     if (from.isForeign) {

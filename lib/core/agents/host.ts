@@ -8,6 +8,7 @@ import type { Agents } from "./agents.ts";
 import type { Projects } from "./projects.ts";
 import type { PromptQueues } from "./prompt_queues.ts";
 import type { Tabs } from "./tabs.ts";
+import type { Uploads } from "./uploads.ts";
 
 /** What making, starting and stopping an agent work with. Features get a `Lifecycle` instead. */
 export interface LifecycleHost extends AgentHost {
@@ -20,4 +21,5 @@ export interface LifecycleHost extends AgentHost {
   agents: Agents;
   queues: PromptQueues;
   tabs: Tabs;
+  uploads: Uploads;
 }

@@ -29,8 +29,8 @@ interface Item extends StoredPrompt {
   since: number;
 }
 
-function digestOf({ id, agent, text, files }: StoredPrompt): string {
-  return createHash("sha256").update(JSON.stringify([id, agent, text, files])).digest("base64url")
+function digestOf({ id, agent, text }: StoredPrompt): string {
+  return createHash("sha256").update(JSON.stringify([id, agent, text])).digest("base64url")
     .slice(0, 22);
 }
 
@@ -71,7 +71,6 @@ export class PromptQueue {
       return {
         id: item.id,
         preview: item.text.slice(0, PREVIEW_LENGTH).toWellFormed(),
-        files: item.files.split("\n").filter(Boolean),
         waitsFor: wait && WAITS[wait],
         isHeld: wait !== null && HOLDS.includes(wait),
       };
@@ -89,10 +88,10 @@ export class PromptQueue {
   }
 
   /** Returns its place, from 1, and what the queue waits for. */
-  add({ text, files = [] }: { text: string; files?: string[] }) {
+  add({ text }: { text: string }) {
     if (this.agent.status === "archived") throw refusal("archived");
     if (this.length >= MAX_QUEUED_PROMPTS) throw refusal("queue-full");
-    const item = this.#verified({ id: crypto.randomUUID(), text, files: files.join("\n") });
+    const item = this.#verified({ id: crypto.randomUUID(), text });
     this.#save([...this.#items, item]);
     const wait = this.#wait;
     return { id: item.id, position: this.length, waitsFor: wait && WAITS[wait] };
@@ -222,9 +221,9 @@ export class PromptQueue {
     return this.#find(id);
   }
 
-  #verified({ id, text, files }: Pick<Item, "id" | "text" | "files">): Item {
+  #verified({ id, text }: Pick<Item, "id" | "text">): Item {
     const checked = parseArguments(z.object({ text: TypedText }), { text });
-    const row = { id, agent: this.agent.id, ...checked, files, isSending: 0 as const };
+    const row = { id, agent: this.agent.id, ...checked, isSending: 0 as const };
     return { ...row, digest: digestOf(row), isVerified: true, since: this.host.clock.now() };
   }
 

@@ -25,6 +25,8 @@ export class Run {
   readonly changes = new Changes();
   /** How many times it has begun to work. */
   turns = 0;
+  /** When it last did. */
+  workedAt = 0;
   readonly submissions = new Submissions();
   #tracker: Tracker;
   #cancelLook?: () => void;
@@ -85,7 +87,10 @@ export class Run {
     const before = this.state;
     this.#tracker = tracker;
     if (tracker.state === before) return;
-    if (tracker.state.status === "working") this.turns++;
+    if (tracker.state.status === "working") {
+      this.turns++;
+      this.workedAt = this.tab.clock.now();
+    }
     this.changes.notify();
   }
 

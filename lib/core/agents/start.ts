@@ -10,6 +10,7 @@ import { copyIncludedFiles } from "../worktrees/included_files.ts";
 import type { Agent } from "./agent.ts";
 import type { AgentCli, Installed } from "./agent_cli.ts";
 import { startsContained } from "./choices.ts";
+import { type Attachment, placeAttachments } from "./attachments.ts";
 import { warnOfCutOff } from "./cut_off.ts";
 import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
@@ -28,6 +29,8 @@ export interface StartOptions {
   repoSettings?: boolean;
   /** Runs or skips the setup command, whether or not it is due. */
   setup?: boolean;
+  /** The attachments that its first prompt names. */
+  files?: Attachment[];
   /** Git in the project and its default branch, from the request that has just made the agent. */
   made?: { project: Git; defaultBase: Base };
 }
@@ -133,6 +136,7 @@ async function prepare(
     made?.defaultBase ?? defaultBranch(project, { isOwners: true }),
   ]);
   await readySubfolder(agent);
+  await placeAttachments(agent.workingFolder, options.files ?? []);
   if (setup || agent.record.setupDue) {
     const answers = await host.hooks.run("maySetUp", agent, { project, asker: options.asker });
     if (answers.includes(false)) agent.save({ setupDue: 0, isForeign: 1 });

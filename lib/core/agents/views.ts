@@ -81,8 +81,6 @@ export type QueueView = {
   id: string;
   /** The start of its text. Outside text. */
   preview: string;
-  /** The names of its attachments. */
-  files: string[];
   /** A sentence of Pond's own, for the next prompt and for any that is held. */
   waitsFor: string | null;
   /** Whether it goes only once someone releases it. */

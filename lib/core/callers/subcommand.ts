@@ -6,6 +6,7 @@ import type { Calls, Channel, NoCalls } from "../../protocol/channel.ts";
 export interface Option {
   /** The value's name in the help. Without one, the option is a switch. */
   value?: string;
+  repeats?: boolean;
   about: string;
   /** What its value is completed with. */
   words?: readonly string[];
@@ -25,6 +26,8 @@ export const HOME_OPTION: Record<string, Option> = {
 export interface Invocation<Remote extends Calls<Remote> = NoCalls> {
   operands: string[];
   value(option: string): string | undefined;
+  /** Of an option that repeats. */
+  values(option: string): string[];
   has(option: string): boolean;
   env: Environment;
   /** The install that this `pond` is part of. */

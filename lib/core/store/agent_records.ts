@@ -43,6 +43,8 @@ export type ProjectRecord = z.infer<typeof ProjectRecord>;
 export const AgentRecord = z.object({
   id: AgentId,
   title: Title.catch("Untitled"),
+  /** 1 while its title is only its prompt's first words, which the CLI's own may replace. */
+  isTitleDraft: z.literal([0, 1]).catch(0),
   repo: Repo,
   /** Two names below the worktrees folder, so that no record can point anywhere else. */
   folder: z.string()

@@ -66,7 +66,6 @@ const MIGRATIONS = [
      id TEXT PRIMARY KEY,
      agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
      text TEXT NOT NULL,
-     files TEXT NOT NULL,
      isSending INTEGER NOT NULL
    ) STRICT;`,
   `ALTER TABLE agents ADD COLUMN cli TEXT;
@@ -78,6 +77,7 @@ const MIGRATIONS = [
    ALTER TABLE projects ADD COLUMN model TEXT;
    ALTER TABLE projects ADD COLUMN effort TEXT;
    ALTER TABLE projects ADD COLUMN contained INTEGER NOT NULL DEFAULT 0;`,
+  `ALTER TABLE agents ADD COLUMN isTitleDraft INTEGER NOT NULL DEFAULT 0;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

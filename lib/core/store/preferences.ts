@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
 import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../base/limits.ts";
-import { AgentId, Path } from "../../base/text/checked.ts";
+import { AgentId, Path, Uuid } from "../../base/text/checked.ts";
 import { troubleOf } from "../../base/trouble.ts";
 
 /** Choices that grant nothing, so they need no seal. */
@@ -23,6 +23,9 @@ export const PREFERENCES = {
 export const Unstarted = z.array(z.object({
   draft: z.record(z.enum(["repo", "prompt", "title", "source", "from"]), z.string()),
   failure: z.string().nullable(),
+  attachments: z.array(z.object({ upload: Uuid, name: z.string() })).default([]),
+  /** Set for a prompt that was being written for this agent's queue. */
+  agent: AgentId.optional(),
 }));
 
 const Stored = z.object({

@@ -7,8 +7,6 @@ const StoredPrompt = z.object({
   id: Uuid,
   agent: AgentId,
   text: TypedText,
-  /** The names of its attachments, one a line. */
-  files: z.string(),
   /** 1 from just before it is pasted. */
   isSending: z.literal([0, 1]).catch(1),
 });
@@ -27,14 +25,14 @@ export class QueuedPrompts {
   replace(agent: string, prompts: StoredPrompt[]): void {
     const { database } = this;
     const insert = database.prepare(
-      "INSERT OR REPLACE INTO queue (id, agent, text, files, isSending) VALUES (?, ?, ?, ?, ?)",
+      "INSERT OR REPLACE INTO queue (id, agent, text, isSending) VALUES (?, ?, ?, ?)",
     );
     durably(database, () => {
       database.exec("BEGIN IMMEDIATE");
       try {
         database.prepare("DELETE FROM queue WHERE agent = ?").run(agent);
-        for (const { id, text, files, isSending } of prompts) {
-          insert.run(id, agent, text, files, isSending);
+        for (const { id, text, isSending } of prompts) {
+          insert.run(id, agent, text, isSending);
         }
         database.exec("COMMIT");
       } finally {

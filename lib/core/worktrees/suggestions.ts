@@ -1,4 +1,5 @@
 /** Commands that a repository's files suggest. They are only ever shown to the owner. */
+import { parse as parseToml } from "smol-toml";
 import * as z from "zod";
 import { Command } from "../../base/text/checked.ts";
 import type { ProjectCommands } from "../settings/settings.ts";
@@ -22,6 +23,13 @@ const LOCK_FILES = {
 const Steps = z.union([z.string(), z.array(z.string()).transform((steps) => steps.join(" && "))])
   .pipe(Command).optional().catch(undefined);
 const Pair = z.object({ setup: Steps, run: Steps });
+/** Conductor has one run script, or several by name. */
+const Runs = z.record(z.string(), z.object({ command: Steps, default: z.unknown().optional() }))
+  .transform((runs) => Object.values(runs))
+  .transform((runs) => (runs.find((run) => run.default === true) ?? runs[0])?.command);
+const Conductor = z.object({
+  scripts: z.object({ setup: Steps, run: z.union([Runs, Steps]).optional() }),
+});
 const Package = z.object({ scripts: z.record(z.string(), z.unknown()).catch({}) });
 
 export async function suggestCommands(repo: string): Promise<Suggestion[]> {
@@ -30,9 +38,8 @@ export async function suggestCommands(repo: string): Promise<Suggestion[]> {
     const info = await stat(path);
     if (!info?.isFile || info.size > MAX_FILE_BYTES) return undefined;
     try {
-      return schema.parse(
-        JSON.parse(new TextDecoder().decode(await Deno.readFile(`${repo}/${path}`))),
-      );
+      const text = new TextDecoder().decode(await Deno.readFile(`${repo}/${path}`));
+      return schema.parse(path.endsWith(".toml") ? parseToml(text) : JSON.parse(text));
     } catch {
       return undefined;
     }
@@ -47,8 +54,13 @@ export async function suggestCommands(repo: string): Promise<Suggestion[]> {
     return { setup: `${manager} install`, run: script && `${manager} run ${script}` };
   }
 
+  // It takes the place of conductor.json.
+  const shared = await read(".conductor/settings.toml", Conductor);
   const found = {
-    "conductor.json": (await read("conductor.json", z.object({ scripts: Pair })))?.scripts,
+    ".conductor/settings.local.toml": (await read(".conductor/settings.local.toml", Conductor))
+      ?.scripts,
+    ".conductor/settings.toml": shared?.scripts,
+    "conductor.json": shared ? undefined : (await read("conductor.json", Conductor))?.scripts,
     ".superset/config.json": await read(".superset/config.json", Pair),
     "package.json": await fromPackage(),
   };

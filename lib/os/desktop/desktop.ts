@@ -6,6 +6,9 @@ export const PAGE_ADDRESS = "about:blank";
 /** "selection" is the text that a middle click pastes, on systems that have one. */
 export type Board = "clipboard" | "selection";
 
+/** What the user has dropped, or has on the clipboard beside text. */
+export type OfferedFile = { path: string } | { png: Uint8Array };
+
 /** Shown as plain text. It replaces an earlier one with the same `key`. */
 export interface DesktopNotification {
   key: string;
@@ -53,6 +56,8 @@ interface NativeWindow {
 
 export interface DesktopListener {
   menu(action: MenuAction): void;
+  /** Only where the page gets no drops of its own. */
+  dropped(paths: string[], at: { x: number; y: number }): void;
   notificationClicked(key: string): void;
 }
 
@@ -63,6 +68,8 @@ export interface Desktop {
   copy(board: Board, text: string): void;
   /** Resolves to "" when the board holds no text. */
   paste(board: Board): Promise<string>;
+  /** The files that were copied, or else the picture if that is wanted. */
+  pasteFiles(options: { withPicture: boolean }): Promise<OfferedFile[]>;
   notify(notification: DesktopNotification): void;
   withdraw(key: string): void;
   /** How many things wait for the user. */

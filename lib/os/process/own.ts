@@ -11,16 +11,31 @@ export function revokeAll(): void {
   revoke("net", "run", "write", "read", "env", "sys");
 }
 
-/** Prints a line. A reader that has gone, such as `head`, is no error. */
-export function print(
-  stream: { writeSync(bytes: Uint8Array): number },
-  line: string | Uint8Array,
-): void {
-  let bytes = typeof line === "string" ? new TextEncoder().encode(`${line}\n`) : line;
+type Stream = { writeSync(bytes: Uint8Array): number };
+
+const ERASE_LINE = "\r\x1b[K";
+let isPassingShown = false;
+
+/** Prints a line. A reader that has gone, such as `head`, is no error, and gives false. */
+export function print(stream: Stream, line: string | Uint8Array): boolean {
+  showPassing("");
+  return writeAll(stream, typeof line === "string" ? `${line}\n` : line);
+}
+
+/** Shows a short line on the terminal until another takes its place, or anything is printed. */
+export function showPassing(text: string): void {
+  if (text || isPassingShown) writeAll(Deno.stderr, ERASE_LINE + text);
+  isPassingShown = text !== "";
+}
+
+function writeAll(stream: Stream, content: string | Uint8Array): boolean {
+  let bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   try {
     while (bytes.length > 0) bytes = bytes.subarray(stream.writeSync(bytes));
+    return true;
   } catch (error) {
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+    return false;
   }
 }
 

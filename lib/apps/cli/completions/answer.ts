@@ -5,7 +5,7 @@ import { refusal } from "../../../core/refusals.ts";
 import { connectTo } from "../../../protocol/connect.ts";
 import type { Commands } from "../../daemon/api.ts";
 import { type Candidate, expected } from "./expected.ts";
-import { FOLDERS, SCRIPTS } from "./scripts.ts";
+import { FILES, FOLDERS, SCRIPTS } from "./scripts.ts";
 
 /** The shell takes no key while it waits. */
 const AGENTS_TIMEOUT_MS = 3000;
@@ -24,6 +24,7 @@ export async function answer(
   const words = shell === "bash" ? withoutEqualsSigns(given) : given;
   const next = expected(subcommands, words);
   if (next === "folders") return { json: next, text: FOLDERS };
+  if (next === "files") return { json: next, text: FILES };
   const all = next !== "agents" ? next : await deadline(
     agents(invocation),
     AGENTS_TIMEOUT_MS,

@@ -7,7 +7,7 @@ export interface Candidate {
   about?: string;
 }
 
-type Expected = Candidate[] | "agents" | "folders";
+type Expected = Candidate[] | "agents" | "folders" | "files";
 
 /** `words` follow `pond`, and the last is the one being typed. */
 export function expected(subcommands: Record<string, Subcommand>, words: string[]): Expected {
@@ -53,6 +53,8 @@ function nextInUsage(usage: string, operands: string[]): string[] {
   return usage.split(" | ").flatMap((form) => {
     const places = form.replace(/[[\]]/g, "").replace(/--\S+( [A-Z]\S*)?/g, "")
       .split(" ").filter(Boolean).map((place) => place.split("|"));
+    // `ID...` stands for any number.
+    if (places[0]?.[0] === "ID...") return "ID";
     const fits = operands.every((operand, index) =>
       places[index]?.some((name) => !isLiteral(name) || name === operand)
     );
@@ -63,6 +65,7 @@ function nextInUsage(usage: string, operands: string[]): string[] {
 function standsFor(names: string[], typed: string): Expected {
   if (names.includes("ID")) return "agents";
   if (names.includes("DIR")) return "folders";
+  if (names.includes("FILE")) return "files";
   if (!names.includes("S[,S]")) return names.filter(isLiteral).map((word) => ({ word }));
   const listed = typed.replace(/[^,=]*$/, "");
   return STATUSES.filter((status) => !listed.split(/[,=]/).includes(status))

@@ -12,6 +12,8 @@ Deno.test("what comes next is read from the usage lines and the options", () => 
   const cases = {
     "daemon ": "status stop restart",
     "daemon stop ": "",
+    "wait a b ": "agents",
+    "send a --attach ": "files",
     "skill ": "add list remove run",
     "skill add ": "folders",
     "skill remove ": "",
@@ -20,7 +22,7 @@ Deno.test("what comes next is read from the usage lines and the options", () => 
     "pr ": "agents",
     "wait --timeout 5 ": "agents",
     "send 3f ": "",
-    "read -": "--lines --json --help",
+    "read -": "--lines --reply --json --help",
     "new --repo ": "folders",
     "new --repo=": "folders",
     "new --title --repo ": "",

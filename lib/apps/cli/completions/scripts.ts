@@ -3,23 +3,24 @@
  * never falls behind the installed Pond. Each line of the answer is a word, a tab and its meaning.
  */
 
-/** The whole answer when the shell should complete a folder's name itself. */
+/** The whole answer when the shell should complete a folder's or a file's name itself. */
 export const FOLDERS = ":folders";
+export const FILES = ":files";
 
 // macOS has bash 3.2, with neither mapfile nor compopt, so there the script quotes a folder's name.
 const bash = `_pond() {
-  local word form=%s
+  local word kind form=%s
   COMPREPLY=()
   while IFS=$'\\t' read -r word _; do
     COMPREPLY+=("$word")
   done < <(command pond completions bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
-  [ "\${COMPREPLY[0]-}" = ${FOLDERS} ] || return 0
+  case "\${COMPREPLY[0]-}" in ${FOLDERS}) kind=-d ;; ${FILES}) kind=-f ;; *) return 0 ;; esac
   COMPREPLY=()
   compopt -o filenames 2>/dev/null || form=%q
   while IFS= read -r word; do
     printf -v word "$form" "$word"
     COMPREPLY+=("$word")
-  done < <(compgen -d -- "$2")
+  done < <(compgen "$kind" -- "$2")
 }
 complete -F _pond pond`;
 
@@ -30,6 +31,9 @@ _pond() {
   if [[ \${lines[1]-} == ${FOLDERS} ]]; then
     compset -P '--*='
     _files -/
+  elif [[ \${lines[1]-} == ${FILES} ]]; then
+    compset -P '--*='
+    _files
   else
     lines=("\${(@)lines/$'\\t'/:}")
     _describe pond lines
@@ -43,6 +47,8 @@ const fish = `function __pond_complete
     set -l lines (command pond completions fish -- $words[2..-1] "$word" 2>/dev/null)
     if test "$lines" = ${FOLDERS}
         __fish_complete_directories "$word"
+    else if test "$lines" = ${FILES}
+        __fish_complete_path "$word"
     else
         string join \\n -- $lines
     end

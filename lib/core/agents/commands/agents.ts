@@ -19,12 +19,14 @@ import {
 import type { ShellRights } from "../../callers/shell_rights.ts";
 import { refusal } from "../../refusals.ts";
 import { checkChoices, CHOICES, sealChoices, whyNotContained } from "../choices.ts";
+import { lastReply } from "../conversation.ts";
 import { createAgent } from "../create.ts";
-import { sendPrompt } from "../guarded_write.ts";
 import type { LifecycleHost } from "../host.ts";
 import { newAgentQuestion } from "../questions.ts";
 import { startAgent } from "../start.ts";
+import { StatusLog } from "../status_log.ts";
 import { stopAgent } from "../stop.ts";
+import { Attached } from "../uploads.ts";
 import { type Choices, MAIN_TERMINAL, STATUSES } from "../views.ts";
 
 export type AgentCalls = CallsOf<ReturnType<typeof agentCommands>>;
@@ -36,7 +38,8 @@ const heldInQueue = (id: string) =>
   `Some queued prompts are held until you release them. See them in the window, or with \`pond queue ${id}\`.`;
 
 export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
-  const { agents, changes, clis, tabs } = host;
+  const { agents, changes, clis, tabs, uploads } = host;
+  let statusLog: StatusLog | undefined;
   /** What a contained agent starts is contained too, unless its sheet says otherwise. */
   const askedBy = (id: string, { contained }: Choices): Choices => ({
     contained: contained ?? (agents.get(id).isContained || undefined),
@@ -51,6 +54,7 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         title: checked.Title.optional(),
         base: checked.Revision.optional(),
         prompt: checked.Prompt.optional(),
+        attachments: Attached,
         branch: checked.RefName.optional(),
         pullRequest: z.int().min(1).optional(),
         adopt: checked.Path.optional(),
@@ -59,6 +63,8 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         ...CHOICES,
       }),
       question: (asking, args) => {
+        // The sheet could not show what they hold.
+        if (args.attachments.length > 0) throw refusal("not-for-agents");
         const usual = clis.stored(host.projects.defaults(args.repo).cli);
         return newAgentQuestion(
           asking,
@@ -69,12 +75,14 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
       run: async (args, { caller, asker }) => {
         const agent = await createAgent(host, {
           ...args,
+          files: await uploads.open(args.attachments),
           ...caller.kind === "agent" && askedBy(caller.agent, args),
           asker,
           isGranted: caller.kind !== "shell",
           isOwnersPrompt: caller.kind === "owner",
         });
         shellRights.noteStart(agent.id, caller);
+        await uploads.discard(args.attachments);
         return agent.view;
       },
     }),
@@ -138,12 +146,30 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         return { text: tab.terminal.text(lines) };
       },
     }),
-    "agent.send": command({
-      wants: "send an agent a prompt",
+    "agent.reply": command({
+      wants: "read an agent's last answer",
       access: CONTROL,
       target: "id",
-      args: z.object({ id, text: checked.TypedText }),
-      run: ({ id, text }, { asker }) => sendPrompt(agents.get(id), text, asker.signal),
+      args: anAgent,
+      run: async ({ id }) =>
+        await lastReply(host, agents.get(id)) ?? Promise.reject(refusal("no-reply")),
+    }),
+    /** Without `after` it gives each agent's status. With the last `count`, it waits for changes. */
+    "agent.events": command({
+      wants: "follow statuses",
+      access: LOOK,
+      quiet: true,
+      args: z.object({ after: z.int().min(0).optional() }),
+      run: async ({ after }, { caller, asker }) => {
+        const log = statusLog ??= new StatusLog(host);
+        const since = () =>
+          (after === undefined ? log.present : log.after(after))
+            ?.filter(({ agent }) => caller.kind !== "agent" || agent === caller.agent);
+        await changes.until(() => after === undefined || since()?.length !== 0, asker);
+        const events = since();
+        if (!events) throw refusal("events-lost");
+        return { events, count: log.count };
+      },
     }),
     "agent.stop": command({
       wants: "stop an agent",
@@ -198,10 +224,16 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         await sealChoices(host, agent, { mode: changed.mode, contained, isGranted: true });
       },
     ),
-    "agent.rename": owners(
-      "rename an agent",
-      z.object({ id, title: checked.Title }),
-      ({ id, title }) => agents.get(id).save({ title }),
-    ),
+    "agent.rename": command({
+      wants: "rename an agent",
+      access: CONTROL,
+      target: "id",
+      args: z.object({ id, title: checked.Title }),
+      run({ id, title }) {
+        const agent = agents.get(id);
+        agent.save({ title, isTitleDraft: 0 });
+        return agent.view;
+      },
+    }),
   };
 }

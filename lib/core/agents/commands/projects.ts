@@ -1,6 +1,7 @@
 import * as z from "zod";
 import * as checked from "../../../base/text/checked.ts";
-import { none, owners, repo } from "../../callers/command.ts";
+import { anAgent, none, owners, repo } from "../../callers/command.ts";
+import type { Git } from "../../git/git.ts";
 import { branchNames, defaultBranch } from "../../git/repository.ts";
 import { checkouts } from "../../git/worktree.ts";
 import { PERMISSION_MODES } from "../../settings/permission_modes.ts";
@@ -10,6 +11,15 @@ import { checkChoices, CHOICES, whyNotContained } from "../choices.ts";
 import type { LifecycleHost } from "../host.ts";
 import { type RemovalHost, removeProject } from "../remove_project.ts";
 import { installedClis } from "../start.ts";
+
+const MAX_LISTED_FILES = 100_000;
+
+async function filesUnder(git: Git, folder: string | null, listing: string[]): Promise<string[]> {
+  const paths = await git.list([...listing, "--", folder || "."]);
+  return [...new Set(paths.slice(0, MAX_LISTED_FILES))]
+    .map((path) => folder ? path.slice(folder.length + 1) : path)
+    .filter((path) => !/[\p{Cc}"]/u.test(path));
+}
 
 export function projectCommands(host: RemovalHost & LifecycleHost) {
   const { agents, clis, projects, settings } = host;
@@ -33,6 +43,30 @@ export function projectCommands(host: RemovalHost & LifecycleHost) {
       "see suggested commands",
       z.object({ repo }),
       async ({ repo }) => suggestCommands((await projects.describe(repo)).git.folder),
+    ),
+    /** For a project with no agent yet: its setup command, or one that the file `source` suggests. */
+    "project.offer": owners("see a suggested command", z.object({ repo }), async (args) => {
+      const { folder: repo, git } = await projects.describe(args.repo);
+      if (agents.all.some(({ record }) => record.repo === repo)) return null;
+      const { setup } = settings.commands(repo);
+      const found = setup
+        ? { command: setup, source: null }
+        : (await suggestCommands(git.folder)).find(({ kind }) => kind === "setup");
+      return found ? { repo, command: found.command, source: found.source } : null;
+    }),
+    /** From the folder in which the agent works, or a new one would. */
+    "project.files": owners(
+      "list files",
+      z.union([anAgent, z.object({ repo })]),
+      async (args) => {
+        if ("repo" in args) {
+          const { git, subfolder } = await projects.describe(args.repo);
+          return filesUnder(git, subfolder, ["ls-tree", "-r", "--name-only", "-z", "HEAD"]);
+        }
+        const agent = agents.get(args.id);
+        const listing = ["ls-files", "--cached", "--others", "--exclude-standard", "-z"];
+        return filesUnder(await projects.worktreeOf(agent), agent.record.subfolder, listing);
+      },
     ),
     /** The repository's linked worktrees that no agent has. */
     "project.worktrees": owners("list worktrees", z.object({ repo }), async ({ repo }) => {

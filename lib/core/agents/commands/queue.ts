@@ -1,4 +1,4 @@
-/** An agent's queue of prompts. */
+/** Reading and changing an agent's queue. */
 import * as z from "zod";
 import { MAX_QUEUED_PROMPTS } from "../../../base/limits.ts";
 import * as checked from "../../../base/text/checked.ts";
@@ -12,14 +12,6 @@ const OWNER_OR_ITS_SHELL = { owner: "yes", shell: "own" } as const;
 export function queueCommands({ agents, queues }: Pick<LifecycleHost, "agents" | "queues">) {
   const queueOf = (id: string) => queues.of(agents.get(id));
   return {
-    /** Unlike `agent.send`, it returns at once. */
-    "queue.add": command({
-      wants: "queue a prompt",
-      access: CONTROL,
-      target: "id",
-      args: anAgent.extend({ text: checked.TypedText }),
-      run: ({ id, text }) => queueOf(id).add({ text }),
-    }),
     "queue.list": command({
       wants: "read an agent's queue",
       access: CONTROL,
@@ -45,11 +37,6 @@ export function queueCommands({ agents, queues }: Pick<LifecycleHost, "agents" |
       args: anItem,
       run: ({ id, item }) => queueOf(id).remove(item),
     }),
-    "queue.edit": owners(
-      "edit a queued prompt",
-      anItem.extend({ text: checked.TypedText }),
-      ({ id, item, text }) => queueOf(id).edit(item, text),
-    ),
     /** `place` counts from 0. */
     "queue.move": owners(
       "reorder a queue",

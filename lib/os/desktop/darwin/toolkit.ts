@@ -12,6 +12,7 @@ import {
   send,
   sendForRect,
 } from "./objc.ts";
+import { pastedFiles } from "./pasted_files.ts";
 
 /** The value of NSPasteboardTypeString. */
 const PLAIN_TEXT = "public.utf8-plain-text";
@@ -68,6 +69,8 @@ export function openAppKit(): Toolkit {
             const read = () => send(pasteboard(), "stringForType:", nsString(PLAIN_TEXT));
             return Promise.resolve(pooled(() => readNsString(read())));
           },
+          pasteFiles: ({ withPicture }) =>
+            Promise.resolve(pooled(() => pastedFiles(pasteboard(), withPicture))),
           notify: (notification) => notifications.show(notification),
           withdraw: (key) => notifications.withdraw(key),
           setBadge(count) {

@@ -3,6 +3,7 @@ import { cString } from "../../platform/c_string.ts";
 import type { Toolkit } from "../desktop.ts";
 import { Clipboard } from "./clipboard.ts";
 import { confine } from "./confine.ts";
+import { takeDrops } from "./drops.ts";
 import { connect, loadNative } from "./native.ts";
 import { Notifications } from "./notifications.ts";
 import { glibRest } from "./rest.ts";
@@ -64,9 +65,13 @@ export function openGtk(): Toolkit {
       const preferDark = darkSetting(native);
       return {
         accelerated: !Deno.env.has("LIBGL_ALWAYS_SOFTWARE"),
-        listen: (listener) => void (notifications.onClick = listener.notificationClicked),
+        listen(listener) {
+          notifications.onClick = listener.notificationClicked;
+          takeDrops(native, toplevel, listener.dropped);
+        },
         copy: (board, text) => clipboard.write(board, text),
         paste: (board) => clipboard.read(board),
+        pasteFiles: (options) => clipboard.readFiles(options),
         notify: (notification) => notifications.show(notification),
         withdraw: (key) => notifications.withdraw(key),
         setBadge: (count) => native.gtk_window_set_urgency_hint(toplevel, count > 0 ? 1 : 0),
