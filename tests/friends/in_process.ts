@@ -96,15 +96,16 @@ export class Member {
     const home = { friends: `${this.folder}/friends.db`, worktrees: `${this.folder}/worktrees` };
     const loginShell = { get: () => ({ env: this.env }), starter: this.env };
     const records = {
-      projects: () => [...this.#repos],
-      addProject: (repo) => this.#repos.add(repo),
+      projects: () => [...this.#repos].map((repo) => ({ repo })),
+      saveProject: ({ repo }) => this.#repos.add(repo),
       removeProject: (repo) => this.#repos.delete(repo),
     };
     const feed = { add: (_agent, _kind, text) => this.feed.push(text) };
     const clock = systemClock;
     const settings = this.settings = new Settings(store, changes);
     await settings.ready;
-    this.projects = new Projects({ records, settings, loginShell, changes, home });
+    const hooks = { run: () => [] };
+    this.projects = new Projects({ records, settings, loginShell, changes, home, hooks });
     this.sheets = new Sheets({ clock, changes, note: feed.add, ensureWindow: async () => {} });
     changes.listen(() =>
       queueMicrotask(() => {

@@ -103,7 +103,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
       agents,
       stored: new QueuedPrompts(database),
     }),
-    projects: new Projects({ home, records, loginShell, changes, settings }),
+    projects: new Projects({ home, hooks, records, loginShell, changes, settings }),
     sheets: new Sheets({
       clock,
       changes,

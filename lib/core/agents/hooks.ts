@@ -14,6 +14,8 @@ export interface Loss {
 export interface HooksOf<Agent> {
   /** Whether an agent of this CLI can be contained here, or why not. With no answer, none can. */
   canContain(cli: AgentCli): Promise<true | Refusal>;
+  /** Before Pond's git looks at its worktree. A refusal says why its branch must be left alone now. */
+  beforeGit(agent: Agent): Promise<Refusal | null>;
   /** In its repository's turn, before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
   /** Before it gets its included files and setup. A false starts it without them. */

@@ -12,6 +12,7 @@ import { refusal } from "../refusals.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { AgentRecords, ProjectRecord } from "../store/agent_records.ts";
 import type { Agent } from "./agent.ts";
+import type { HookList } from "./hooks.ts";
 import type { Defaults } from "./views.ts";
 
 const NO_DEFAULTS = { cli: null, model: null, effort: null, contained: 0 } as const;
@@ -27,6 +28,7 @@ export class Projects {
       loginShell: LoginShell;
       changes: Changes;
       home: Home;
+      hooks: HookList<Agent>;
       settings: Settings;
     },
   ) {
@@ -56,14 +58,17 @@ export class Projects {
   }
 
   /** Git in the agent's worktree, which must be there and be one of its project's. */
-  async worktreeOf(agent: Agent): Promise<Git> {
+  async worktreeOf(agent: Agent, { mayBeBusy = true } = {}): Promise<Git> {
+    const hindrances = agent.isLeaving ? [] : await this.host.hooks.run("beforeGit", agent);
+    const hindrance = hindrances.find(Boolean);
+    if (hindrance && !mayBeBusy) throw hindrance;
     agent.requireWorktree();
     return openWorktree(await this.of(agent), agent.worktree);
   }
 
   /** The agent's worktree, which must be on a branch and at rest. */
   async onBranch(agent: Agent): Promise<Position & { git: Git; branch: string }> {
-    const git = await this.worktreeOf(agent);
+    const git = await this.worktreeOf(agent, { mayBeBusy: false });
     if (await isMidOperation(git)) throw refusal("git-busy");
     const position = await positionOf(git, agent.record);
     const branch = RefName.safeParse(position.branch).data;

@@ -14,7 +14,7 @@ import {
 } from "./config_guard.ts";
 import { type Allowance, type OwnPrograms, ownPrograms } from "./own_programs.ts";
 
-const GIT = "/usr/bin/git";
+export const GIT = "/usr/bin/git";
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
@@ -84,18 +84,25 @@ export class Git {
     /** As it was when this was made, so a `Git` is for one job and is not kept. */
     readonly config: ConfigEntry[],
     private readonly allowance?: Allowance,
+    /** The git folder to use, whatever the `.git` in `folder` comes to say. */
+    private readonly pinned?: string,
   ) {}
 
   /** Reads the configuration as it applies in `folder`, since an include can depend on that. */
-  static async at(folder: string, login: Environment, allowance?: Allowance): Promise<Git> {
+  static async at(
+    folder: string,
+    login: Environment,
+    allowance?: Allowance,
+    pinned?: string,
+  ): Promise<Git> {
     if (!(await Deno.stat(folder).catch(() => null))?.isDirectory) throw refusal("no-folder");
-    const listing = await new Git(folder, login, []).text([
+    const listing = await new Git(folder, login, [], undefined, pinned).text([
       "config",
       "--list",
       "--show-scope",
       "-z",
     ]);
-    const git = new Git(folder, login, parseConfig(listing), allowance);
+    const git = new Git(folder, login, parseConfig(listing), allowance, pinned);
     const settings = programSettings(git.config);
     if (settings.length > 0) {
       const [{ common }, programs] = await Promise.all([
@@ -110,8 +117,8 @@ export class Git {
     return git;
   }
 
-  at(folder: string): Promise<Git> {
-    return Git.at(folder, this.login, this.allowance);
+  at(folder: string, pinned = folder === this.folder ? this.pinned : undefined): Promise<Git> {
+    return Git.at(folder, this.login, this.allowance, pinned);
   }
 
   /** Null if the repository's configuration names none. */
@@ -174,6 +181,7 @@ export class Git {
   async #run(args: string[], options: GitOptions): Promise<Ran> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, config = [], input, asUser } = options;
     const env = { ...gitEnvironment(this.login), ...options.env };
+    if (this.pinned) env.GIT_DIR ??= this.pinned;
     const settings = [NO_MONITOR, ...config];
     if (asUser) {
       // Hooks inherit these, and expect git to behave as it does in a terminal.

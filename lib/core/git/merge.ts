@@ -6,7 +6,7 @@ import { requireFilters } from "./filters.ts";
 import type { Git, GitOptions } from "./git.ts";
 import { isAncestor } from "./repository.ts";
 import { inScratch, POND_IDENTITY } from "./scratch.ts";
-import { checkouts, isMidOperation } from "./worktree.ts";
+import { checkouts, isMidOperation, openCheckout } from "./worktree.ts";
 
 /** What a reflog calls a merge commit that Pond made. */
 export const OWN_MERGE = "pond-merge";
@@ -70,7 +70,7 @@ export async function mergedCommit(git: Git, merge: Merge): Promise<string> {
  */
 async function mergeWithAttributes(git: Git, { branch, ours, theirs, scratch }: Merge) {
   const checkout = (await checkouts(git)).find((checkout) => checkout.branch === branch);
-  const there = checkout ? await git.at(checkout.path) : git;
+  const there = checkout ? await openCheckout(git, checkout.path) : git;
   if (checkout && there.setting("core.sparsecheckout") !== "true") {
     return tryMerge(there, [ours, theirs]);
   }
@@ -124,7 +124,7 @@ export async function advanceBranch(
     });
     return;
   }
-  const there = await git.at(checkout.path);
+  const there = await openCheckout(git, checkout.path);
   if (await isMidOperation(there)) throw refusal("git-busy");
   requireFilters(there);
   await there.text([

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { smallText } from "../../base/files.ts";
-import { withRealParents } from "../../base/paths.ts";
+import { realPath, withRealParents } from "../../base/paths.ts";
 import { refusal, REFUSALS } from "../refusals.ts";
 import type { Git, GitOptions } from "./git.ts";
 
@@ -10,7 +10,7 @@ export const CHECKOUT: GitOptions = {
   // That is how git reports a filter that ends at once.
   causes: [[/remote end hung up/, REFUSALS["git-filter"]]],
 };
-const UNFINISHED = [
+export const UNFINISHED = [
   "MERGE_HEAD",
   "CHERRY_PICK_HEAD",
   "REVERT_HEAD",
@@ -32,10 +32,12 @@ export async function createBranch(project: Git, branch: string, commit: string)
 
 /** Git in a linked worktree of `project`. Any other folder is refused, whatever a record says. */
 export async function openWorktree(project: Git, path: string): Promise<Git> {
-  const git = await project.at(path);
+  // An agent may change the `.git` file at any moment, so it is read once.
+  const pointer = pointerIn(path);
+  const git = await project.at(path, pointer && (realPath(pointer) ?? pointer));
   const [ours, { own, common }] = await Promise.all([project.folders(), git.folders()]);
   const isLinked = common === ours.common && own !== common && await Deno.realPath(path) === path;
-  if (!isLinked || recordedPath(own) !== path) throw refusal("foreign-worktree");
+  if (!isLinked || !pointer || recordedPath(own) !== path) throw refusal("foreign-worktree");
   return git;
 }
 
@@ -64,9 +66,19 @@ export async function writePointer(file: string, line: string): Promise<void> {
 
 /** A linked worktree's branch, read without starting git. Null if that cannot tell. */
 export function branchOnDisk(path: string): string | null {
+  const record = pointerIn(path);
+  return (record && smallText(`${record}/HEAD`)?.match(/^ref: refs\/heads\/(.*)/)?.[1]) ?? null;
+}
+
+/** The git folder that a linked worktree's `.git` file names. */
+export function pointerIn(path: string): string | undefined {
   const record = smallText(`${path}/.git`)?.match(/^gitdir: (.*)/)?.[1];
-  return (record &&
-    smallText(resolve(path, record, "HEAD"))?.match(/^ref: refs\/heads\/(.*)/)?.[1]) ?? null;
+  return record && resolve(path, record);
+}
+
+/** Git in one of the repository's `checkouts`, by git's own record of it. */
+export async function openCheckout(git: Git, path: string): Promise<Git> {
+  return git.at(path, await recordOf(git, path) ?? undefined);
 }
 
 /** Every checkout of the repository that exists and is on a branch. The main one is first. */
