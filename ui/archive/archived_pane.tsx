@@ -15,7 +15,7 @@ export function ArchivedPane({ agent }: { agent: AgentState }): JSX.Element {
   const word = busy.value[agent.id];
   const pullRequest = agent.marks?.pullRequest;
   return (
-    <div class="archived">
+    <div class="archive-summary">
       <div class="spacer">
         <h2>This agent is archived</h2>
         <p class="muted">
