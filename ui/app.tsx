@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { AgentPage } from "./agent/agent_page.tsx";
 import { RenameDialog } from "./agent/rename_dialog.tsx";
+import { ChoicesDialog } from "./choices/choices_dialog.tsx";
 import { ActivityPage } from "./feed/feed.tsx";
 import { closeOverlay, overlay, page, selected } from "./model/navigation.ts";
 import { firstOf } from "./model/registry.ts";
@@ -88,6 +89,8 @@ function CurrentOverlay(): JSX.Element | undefined {
   const agent = findAgent(id);
   const View = kind === "rename"
     ? RenameDialog
+    : kind === "choices"
+    ? ChoicesDialog
     : firstOf(({ agentDialogs }) => agentDialogs?.[kind]);
   return agent && View && <View agent={agent} />;
 }

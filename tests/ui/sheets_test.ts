@@ -201,7 +201,7 @@ worldTest("settings", options, async (world, t) => {
 
   await t.step("an agent that is looser than its project shows so, until it restarts", async () => {
     const [{ id, pid }] = daemon.state.agents;
-    const bar = page.getByText("loose started in Claude's default");
+    const bar = page.getByText("loose started in Auto");
     await ui.chord("Comma");
     await ui.button("Manual").click();
     await bar.waitFor();

@@ -78,6 +78,12 @@ export function agentActions(agent: AgentState): Action[] {
       run: () => showAgent(id, "shell"),
     },
     {
+      id: "choices",
+      label: "Mode, model and Contained…",
+      icon: "sliders",
+      run: () => overlay.value = { kind: "choices", id },
+    },
+    {
       id: "rename",
       label: "Rename agent…",
       icon: "pencil",

@@ -9,7 +9,7 @@ import { awaited, draft, launches } from "./launches.ts";
 import { type SourceKind, SOURCES } from "./sources.ts";
 
 const ROOM_BYTES = MAX_MESSAGE_BYTES - 1024;
-const NO_FORM = { repo: "", title: "", source: "fresh", from: "" };
+const NO_FORM = { repo: "", title: "", source: "fresh", from: "", choices: {} };
 const UNSENT = "It was still in the form when the window closed.";
 const UNKNOWN =
   "The window closed while it was starting. Look in the sidebar before you try again.";
@@ -20,9 +20,9 @@ export async function keepUnstarted(): Promise<void> {
     if (agent && findAgent(agent)) composerFor(agent).edit({ prompt, attachments });
   }
   launches.value = [
-    ...kept.filter(({ agent }) => !agent).map(({ draft, attachments, failure }) => {
+    ...kept.filter(({ agent }) => !agent).map(({ draft, attachments, choices, failure }) => {
       const source = Object.hasOwn(SOURCES, draft.source) ? draft.source as SourceKind : "fresh";
-      return { draft: { ...draft, attachments, source }, failure: failure ?? UNKNOWN };
+      return { draft: { ...draft, attachments, choices, source }, failure: failure ?? UNKNOWN };
     }),
     ...launches.value,
   ];
@@ -34,7 +34,12 @@ export async function keepUnstarted(): Promise<void> {
     let room = ROOM_BYTES;
     const unstarted = [...launches.value, ...inForm, ...forQueues]
       .filter(({ draft }) => !isBlank(draft))
-      .map(({ draft: { attachments, ...draft }, ...rest }) => ({ draft, attachments, ...rest }))
+      .map(({ draft: { attachments, choices, ...draft }, ...rest }) => ({
+        draft,
+        attachments,
+        choices,
+        ...rest,
+      }))
       .filter((launch) => {
         const bytes = new TextEncoder().encode(JSON.stringify(launch)).length + 1;
         if (bytes > room) return false;

@@ -1,6 +1,8 @@
 /** Starting agents. What the user typed is kept until an agent has it or they discard it. */
 import { batch, signal } from "@preact/signals";
+import type { Choices, Project } from "../../lib/apps/daemon/api.ts";
 import { MAX_PROMPT_BYTES } from "../../lib/base/limits.ts";
+import { afterGrant, chosenIn } from "../choices/chosen.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { closeOverlay, overlay, selected, showAgent } from "../model/navigation.ts";
 import { state } from "../model/state.ts";
@@ -15,6 +17,8 @@ interface Draft extends Written {
   source: SourceKind;
   /** The base, branch, pull request or worktree, as `source` says. */
   from: string;
+  /** Those that differ from the project's. */
+  choices: Choices;
 }
 
 interface Launch {
@@ -30,6 +34,7 @@ export const draft = signal<Draft>({
   title: "",
   source: "fresh",
   from: "",
+  choices: {},
 });
 export const formComposer = new Composer(() => draft.value, edit);
 export const formFailure = signal<string | null>(null);
@@ -59,7 +64,10 @@ export function openNewAgent(repo?: string): void {
   const likely = selected.value?.repo ?? agents.at(-1)?.repo ?? projects[0]?.repo;
   const chosen = repo ?? (unfinished ? undefined : likely);
   if (chosen) edit({ repo: shortenHome(chosen, userHome) });
-  if (!unfinished) formFailure.value = null;
+  if (!unfinished) {
+    formFailure.value = null;
+    edit({ choices: {} });
+  }
   startedCount.value = 0;
   hasAdded = false;
   overlay.value = { kind: "new-agent" };
@@ -75,7 +83,25 @@ export function stopWaiting(): void {
 
 /** With `another`, the form is free for the next prompt at once. Otherwise it shows the agent. */
 export function start(options: { another: boolean }): void {
-  formComposer.whenReady(() => launchDraft(options));
+  formComposer.whenReady(() => {
+    const { repo, choices } = draft.value;
+    const project = projectOf(draft.value);
+    const change = { before: chosenIn(project), after: chosenIn(project, choices) };
+    if (awaited.value || problemWith(draft.value)) return void launchDraft(options);
+    afterGrant(change, {
+      title: "Give this agent more than its project allows?",
+      about: ["Project", repo],
+      grantLabel: "Start the agent",
+    }, () => launchDraft(options));
+  });
+}
+
+/** The listed project that the draft's folder is in, if any. */
+export function projectOf({ repo }: Draft): Project | undefined {
+  const { projects, userHome } = state.value;
+  const path = `${expandHome(repo.trim(), userHome)}/`;
+  return projects.filter((project) => path.startsWith(`${project.repo}/`))
+    .sort((a, b) => b.repo.length - a.repo.length)[0];
 }
 
 async function launchDraft({ another }: { another: boolean }): Promise<void> {
@@ -101,6 +127,7 @@ async function launchDraft({ another }: { another: boolean }): Promise<void> {
       attachments,
       title: title.trim() || undefined,
       ...sourceArguments(source, from),
+      ...launch.draft.choices,
       size: terminalSize(),
     });
     batch(() => {

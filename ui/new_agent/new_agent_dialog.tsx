@@ -9,6 +9,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
 import { PromptField } from "../prompt/prompt_field.tsx";
+import { ChoicesField } from "./choices_field.tsx";
 import {
   awaited,
   draft,
@@ -68,6 +69,7 @@ export function NewAgentDialog(): JSX.Element {
           autofocus={Boolean(repo)}
           readOnly={busy}
         />
+        <ChoicesField />
         <SourceChoice />
         <div class="new-agent-options">
           <div class="labelled">

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Project } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import { ProjectDefaults } from "../choices/project_defaults.tsx";
 import { state } from "../model/state.ts";
 import { shortenHome } from "../model/words.ts";
 import { partsIn } from "../parts/slot.tsx";
@@ -24,6 +25,7 @@ export function ProjectSettings({ project }: { project: Project }): JSX.Element 
         />
       </Setting>
       {agents.map((agent) => <LooserModeBar key={agent.id} agent={agent} />)}
+      <ProjectDefaults project={project} />
       <Setting label="Setup command" hint="Runs in each new worktree, before its agent starts.">
         <CommandField key={setup} repo={repo} kind="setup" saved={setup} />
       </Setting>

@@ -56,7 +56,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
     notices: { otherAction: unset },
     friends: FRIENDS,
   },
-  "unstarted.list": { attachments: none },
+  "unstarted.list": { attachments: none, choices: () => ({}) },
   "agent.new": AGENT,
   "agent.list": AGENT,
   "agent.wait": AGENT,

@@ -24,6 +24,13 @@ export const Unstarted = z.array(z.object({
   draft: z.record(z.enum(["repo", "prompt", "title", "source", "from"]), z.string()),
   failure: z.string().nullable(),
   attachments: z.array(z.object({ upload: Uuid, name: z.string() })).default([]),
+  choices: z.object({
+    cli: z.string(),
+    model: z.string().nullable(),
+    effort: z.string().nullable(),
+    mode: z.enum(["manual", "plan", "accept-edits", "auto"]),
+    contained: z.boolean(),
+  }).partial().catch({}),
   /** Set for a prompt that was being written for this agent's queue. */
   agent: AgentId.optional(),
 }));
