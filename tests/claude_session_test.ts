@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, globSync, readdirSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
-import { checkClaude } from "../lib/apps/doctor/checks/claude.ts";
+import { checkClis } from "../lib/apps/doctor/checks/clis.ts";
 import { commitElsewhere, startGitHub } from "./support/github.ts";
 import { eventually } from "./support/waiting.ts";
 import { PINNED_CLAUDE, quote, worldTest } from "./support/world.ts";
@@ -294,7 +294,7 @@ worldTest("managed settings that turn off Pond's hooks or tools are named", {
       const file = world.write(`${managed}/${name}`, JSON.stringify(settings));
       ({ id } = await world.json(["new", "Hello"]));
       assert.match((await owner.status(id, "idle")).warnings[0], lost);
-      assert.match((await checkClaude((await owner.call("doctor.facts")).claude)).found, lost);
+      assert.match((await checkClis(await owner.call("doctor.facts"))).claude.found, lost);
       await world.json(["stop", id]);
       Deno.removeSync(file);
     });

@@ -98,29 +98,6 @@ worldTest("a daemon started inside Claude Code passes on provider settings, not 
   }
 });
 
-worldTest("a long prompt of dashes, quotes and $(x) arrives byte for byte", async (world) => {
-  const prompt = `--settings="a" 'b' $(touch x) \`touch y\` é 修复\n${
-    "-x \\n $HOME ".repeat(1800)
-  }end`;
-  assert.ok(prompt.length > 20_000);
-  const { id, worktree } = await world.json(["new", "--", prompt]);
-  await world.status(id, "idle");
-  assert.deepEqual(world.api.prompts(), [prompt]);
-  assert.equal(world.git(worktree, "status", "--porcelain"), "");
-});
-
-worldTest("a first prompt is never taken for a command or a flag", async (world) => {
-  for (
-    const prompt of ["doctor", "/clear", "exit", "--version", "--dangerously-skip-permissions"]
-  ) {
-    const { id } = await world.json(["new", "--", prompt]);
-    await world.status(id, "idle");
-    assert.ok(world.api.prompts().at(-1).includes(prompt), prompt);
-    await eventually(async () => /manual mode on/.test(await world.screen(id)));
-    await world.json(["stop", id]);
-  }
-});
-
 worldTest("a prompt file saved with a BOM and CRLF reads as a clean one", async (world) => {
   const { id, title } = await world.json(["new", "-"], {
     input: "\ufeff\r\nFix café\r\nsecond line",

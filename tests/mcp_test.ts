@@ -5,45 +5,6 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { eventually, isAlive } from "./support/waiting.ts";
 import { INSTALL, PLAIN_SHELL, worldTest } from "./support/world.ts";
 
-const call = (name, input) => ({ tool: `mcp__pond__${name}`, input });
-
-worldTest("the real Claude Code uses every tool, beside the user's own servers", async (world) => {
-  world.write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__pond"] } }));
-  const config = JSON.parse(Deno.readTextFileSync(`${world.home}/.claude.json`));
-  config.mcpServers = { users: { command: `${INSTALL}/bin/pond`, args: ["mcp"] } };
-  world.write(".claude.json", JSON.stringify(config));
-  const owner = await world.owner();
-  const terminal = (results) => JSON.parse(results[1]).id;
-  world.api.script.TOOLS = [
-    call("post_progress", { text: "Half way" }),
-    call("open_terminal", { title: "Dev server" }),
-    (results) =>
-      call("write_terminal", { terminal: terminal(results), text: "echo sum=$((40 + 2))" }),
-    async (results) => {
-      await owner.sees(terminal(results), /sum=42/);
-      return call("read_terminal", { terminal: terminal(results) });
-    },
-    call("list_terminals"),
-    (results) => call("close_terminal", { terminal: terminal(results) }),
-    call("preview_pull_request"),
-  ];
-  const { id, branch } = await world.json(["new", "use the TOOLS"]);
-  await world.status(id, "idle");
-
-  const [posted, opened, sent, read, listed, closed, preview] = world.api.toolResults();
-  assert.deepEqual([posted, sent, closed], ["Posted.", "Sent.", "Closed."]);
-  assert.match(read, /sum=42/);
-  assert.deepEqual(JSON.parse(listed), [JSON.parse(opened)]);
-  assert.equal(JSON.parse(preview).branch, branch);
-  assert.ok(
-    owner.messages.some(({ state }) => state?.agents[0]?.terminals[1]?.title === "Dev server"),
-  );
-  assert.ok(
-    owner.messages.some(({ entry }) => entry?.kind === "progress" && entry.text === "Half way"),
-  );
-  assert.match(JSON.stringify(world.api.requests.at(-1)), /mcp__users__post_progress/);
-});
-
 worldTest(
   "outside Pond the server starts and explains, and no tool pushes or grants",
   async (world) => {

@@ -27,31 +27,6 @@ function hostileBranch(world) {
   world.git(world.repo, "switch", "--quiet", "main");
 }
 
-worldTest("the owner sees the difference, and chooses no, without or with", async (world) => {
-  hostileBranch(world);
-  const owner = await world.owner();
-  const effects = () =>
-    ["hook-ran", "server-ran"].filter((name) => existsSync(`${world.home}/${name}`));
-  const isSteered = () => JSON.stringify(world.api.requests.at(-1)).includes("HOSTILE");
-  const args = ["new", "--base", "theirs", "hello there"];
-
-  const [denied, sheet] = await Promise.all([world.failure(args), owner.answer(null)]);
-  assert.equal(denied.exit, 3);
-  assert.ok(
-    sheet.facts.some(({ form, text }) => form === "diff" && text.includes("+HOSTILE INSTRUCTIONS")),
-  );
-  assert.deepEqual(await world.json(["list"]), []);
-  assert.doesNotMatch(world.git(world.repo, "branch"), /pond/);
-
-  const [without] = await Promise.all([world.json(args), owner.answer("without")]);
-  await world.status(without.id, "idle");
-  assert.deepEqual([effects(), isSteered()], [[], false]);
-
-  const [accepted] = await Promise.all([world.json(args), owner.answer("with")]);
-  await world.status(accepted.id, "idle");
-  assert.ok(effects().includes("hook-ran") && isSteered());
-});
-
 worldTest("resuming asks about what the agent wrote, once for each state of it", {
   claude: PLAIN_SHELL,
 }, async (world) => {

@@ -2,6 +2,7 @@
 import { archiveFeature } from "./archive/feature.tsx";
 import { browserFeature } from "./browser/feature.tsx";
 import { claudeFeature } from "./claude/feature.tsx";
+import { codexFeature } from "./codex/feature.tsx";
 import { computerFeature } from "./computer/feature.tsx";
 import { friendsFeature } from "./friends/feature.tsx";
 import { historyFeature } from "./history/feature.tsx";
@@ -14,6 +15,7 @@ import { updatesFeature } from "./updates/feature.tsx";
 export const FEATURES = [
   prompting,
   claudeFeature,
+  codexFeature,
   shipFeature,
   reviewFeature,
   computerFeature,

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { userInfo } from "node:os";
 import { systemClock } from "../../lib/base/async/clock.ts";
-import { checkClaude } from "../../lib/apps/doctor/checks/claude.ts";
+import { checkClis } from "../../lib/apps/doctor/checks/clis.ts";
 import {
   checkDaemon,
   checkFolder,
@@ -123,7 +123,7 @@ worldTest("programs that print secrets get none into the report", MASKS, async (
 worldTest("Claude Code is the one that the daemon would start", async (world) => {
   const owner = await world.owner();
   const shell = new LoginShell(world.env, systemClock);
-  const check = async () => await checkClaude((await owner.call("doctor.facts")).claude, shell);
+  const check = async () => (await checkClis(await owner.call("doctor.facts"), shell)).claude;
   const path = world.write("other/claude", "#!/bin/sh\necho 99.0.0\n", 0o755);
   await owner.call("settings.claudePath", { path });
   assert.equal((await check()).found, "Claude Code 99.0.0, at the path in Settings.");

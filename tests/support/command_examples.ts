@@ -134,6 +134,7 @@ export const EXPECTED = {
   "agent.choose": {},
   "settings.assistiveGrants": {},
   "settings.claudePath": {},
+  "settings.codexPath": {},
   "settings.updateCheck": {},
   "settings.reload": {},
   "settings.chooseKey": { passes: "key-not-lost" },
@@ -256,5 +257,6 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "settings.assistiveGrants": { enabled: true },
     "settings.updateCheck": { enabled: false },
     "settings.claudePath": { path: "~/tools/claude" },
+    "settings.codexPath": { path: "~/tools/codex" },
   };
 }

@@ -1,4 +1,5 @@
 /** A local stand-in for the Messages API, which the real Claude Code talks to in tests. */
+import { responsesApi } from "./scripted_responses.ts";
 
 /**
  * A script maps a word to the replies that a prompt containing it gets, one for each request:
@@ -8,10 +9,11 @@
 export function startScriptedApi(script = {}) {
   const requests = [];
   const closing = Promise.withResolvers();
+  const codex = responsesApi(script, closing.promise);
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    if (new URL(request.url).pathname !== "/v1/messages") {
-      return new Response(null, { status: 404 });
-    }
+    const path = request.method === "POST" && new URL(request.url).pathname;
+    if (path === "/v1/responses") return codex.answer(await request.json());
+    if (path !== "/v1/messages") return new Response(null, { status: 404 });
     const body = await request.json().catch(() => ({}));
     if (!body.tools?.length) return stream({ text: JSON.stringify({ title: api.title }) });
     requests.push(body);
@@ -25,6 +27,8 @@ export function startScriptedApi(script = {}) {
     title: undefined,
     url: `http://127.0.0.1:${server.addr.port}`,
     script,
+    /** The same for Codex, which follows the same script. */
+    codex,
     /** The bodies of the main loop's requests. */
     requests,
     /** The user's texts in the newest request, without those that Claude Code adds. */

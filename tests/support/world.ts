@@ -1,4 +1,4 @@
-/** A scratch user: a home folder, a repository, Claude Code with a scripted API, and Pond. */
+/** A scratch user: a home folder, a repository, both CLIs with a scripted API, and Pond. */
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -21,16 +21,32 @@ assert.ok(
 );
 
 const TARGET = `${process.platform}-${process.arch}`;
+const CODEX_PACKAGE = Deno.realPathSync(join(ROOT, "node_modules/@openai/codex"));
 export const PINNED_CLAUDE = join(
   Deno.realPathSync(join(ROOT, "node_modules/@anthropic-ai/claude-code")),
   `../claude-code-${TARGET}/claude`,
 );
+const [PINNED_CODEX] = globSync(`../codex-${TARGET}/vendor/*/bin/codex`, { cwd: CODEX_PACKAGE })
+  .map((path) => join(CODEX_PACKAGE, path));
 const MADE_UP_KEY = "sk-ant-made-up-for-tests-0123456789";
 const WINDOWS = 8;
 const PORTS_LOCK = `/tmp/pond-agent-ports-${Deno.uid()}.lock`;
 
 /** A stand-in for Claude Code that reports itself idle and runs what the owner types. */
 export const PLAIN_SHELL = `printf '\\033]7501;state=idle\\033\\\\'; PS1='$ ' exec /bin/sh -i`;
+
+const codexConfig = (url) =>
+  `model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = { apps = false, plugins = false }
+tui = { animations = false, show_tooltips = false, screen_reader_detection_done = true }
+[model_providers.scripted]
+name = "Scripted"
+base_url = "${url}/v1"
+env_key = "OPENAI_API_KEY"
+`;
 
 export const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -100,12 +116,24 @@ export class World {
         projects: {},
       }),
     );
+    this.setCodex();
+    this.write(".codex/config.toml", codexConfig(this.api.url));
     this.repo = this.makeRepo("code/app", { trusted });
   }
 
   /** Installs a stand-in's shell code as `claude`, or with none the pinned Claude Code. */
   setClaude(code = `exec ${quote(PINNED_CLAUDE)} "$@"`) {
     this.write("tools/claude", `#!/bin/sh\n${code}\n`, 0o755);
+  }
+
+  /**
+   * Codex fetches an announcement at each start, and has no switch for that. So its proxy is the
+   * scripted API, which passes nothing on.
+   */
+  setCodex(
+    code = `OPENAI_API_KEY=made-up HTTPS_PROXY=${this.api.url} exec ${quote(PINNED_CODEX)} "$@"`,
+  ) {
+    this.write("tools/codex", `#!/bin/sh\n${code}\n`, 0o755);
   }
 
   /** `path` is absolute or from the home folder. Returns the absolute one. */
@@ -151,6 +179,13 @@ export class World {
     const config = JSON.parse(Deno.readTextFileSync(`${this.home}/.claude.json`));
     config.projects[repo] = { hasTrustDialogAccepted: trusted };
     this.write(".claude.json", JSON.stringify(config));
+    if (trusted) {
+      const trust = `[projects.${JSON.stringify(repo)}]\ntrust_level = "trusted"\n`;
+      const file = `${this.home}/.codex/config.toml`;
+      if (!Deno.readTextFileSync(file).includes(trust)) {
+        Deno.writeTextFileSync(file, trust, { append: true });
+      }
+    }
     return repo;
   }
 

@@ -1,11 +1,12 @@
 /** The options of `pond new` that choose what an agent runs as. */
 import { OFFERED as CLAUDE } from "../../clis/claude/offered.ts";
+import { OFFERED as CODEX } from "../../clis/codex/offered.ts";
 import type { Choices } from "../../core/agents/views.ts";
 import type { Invocation, Option } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
 import { AGENT_MODES, type AgentMode } from "../../core/settings/permission_modes.ts";
 
-const CLIS = [CLAUDE];
+const CLIS = [CLAUDE, CODEX];
 const ids = CLIS.map(({ id }) => id);
 const efforts = [...new Set(CLIS.flatMap(({ efforts }) => efforts))];
 

@@ -53,6 +53,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       efforts: [],
     }],
     projects: { defaults: () => ({ cli: null, model: null, effort: null, contained: false }) },
+    codexPath: nothing,
     notices: { otherAction: unset },
     friends: FRIENDS,
   },

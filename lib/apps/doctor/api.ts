@@ -5,12 +5,15 @@ import type { Restriction } from "../../core/agents/agent_cli.ts";
 import type { Login } from "../../os/process/login_shell.ts";
 
 /** `version` is null if the program printed none. `isSet`: its path is from Settings. */
-export type ClaudeFound =
+export type CliFound =
   | { version: string | null; isSet: boolean; restrictions?: Restriction[] }
-  | { problem: "claude-missing" | "claude-path" | "shell-hangs" };
+  /** The code of the refusal that a start would meet. */
+  | { problem: string };
 
 export interface DaemonFacts {
-  claude: ClaudeFound;
+  claude: CliFound;
+  /** By id. An older daemon has only `claude`. */
+  clis?: Record<string, CliFound>;
   /** An older daemon does not say. */
   shell?: Pick<Login, "gap">;
   seal: "sealed" | "rejected" | "keyless" | "unavailable" | "newer";

@@ -1,17 +1,16 @@
-import { CLAUDE } from "../../clis/claude/claude.ts";
 import { type CallsOf, command, none, OWNER_OR_SHELL } from "../../core/callers/command.ts";
 import type { Feature, Needs } from "../../core/feature.ts";
 import { COMPUTER_USE } from "../../features/computer/settings.ts";
 import type { DaemonFacts } from "./api.ts";
-import { lookForClaude } from "./look_for_claude.ts";
+import { lookForCli } from "./look_for_cli.ts";
 import { ownTrouble } from "./own_trouble.ts";
 
-export const DOCTOR_NEEDS = ["database", "loginShell", "settings", "store"] as const;
+export const DOCTOR_NEEDS = ["clis", "database", "loginShell", "settings", "store"] as const;
 
 export type DoctorCalls = CallsOf<ReturnType<typeof doctorFeature>["commands"]>;
 
 export function doctorFeature(
-  { database, loginShell, settings, store }: Needs<typeof DOCTOR_NEEDS>,
+  { clis, database, loginShell, settings, store }: Needs<typeof DOCTOR_NEEDS>,
 ) {
   const commands = {
     "doctor.facts": command({
@@ -21,8 +20,16 @@ export function doctorFeature(
       async run(): Promise<DaemonFacts> {
         await settings.ready;
         await store.check();
+        const found = Object.fromEntries(
+          await Promise.all(
+            clis.all.map(async (
+              cli,
+            ) => [cli.id, await lookForCli(cli, loginShell, settings.cliPath(cli.id))]),
+          ),
+        );
         return {
-          claude: await lookForClaude(loginShell, settings.cliPath(CLAUDE.id)),
+          claude: found.claude,
+          clis: found,
           shell: { gap: (await loginShell.get()).gap },
           seal: settings.seal,
           hasKey: store.canSave && store.hasKey,

@@ -6,7 +6,7 @@ import { LoginShell } from "../../os/process/login_shell.ts";
 import { CLIS } from "../clis.ts";
 import { bugReport } from "./bug_report.ts";
 import { checkBrowser } from "./checks/browser.ts";
-import { checkClaude } from "./checks/claude.ts";
+import { checkClis } from "./checks/clis.ts";
 import { checkDaemon, checkFolder, checkSettings, visitDaemon } from "./checks/daemon.ts";
 import { checkDesktop } from "./checks/desktop.ts";
 import { checkGh, checkGit, checkShell } from "./checks/programs.ts";
@@ -22,13 +22,14 @@ export async function runDoctor({ home, root, env, has }: Invocation): Promise<O
   const folder = checkFolder(home);
   const visit = folder.status === "ok" ? visitDaemon({ home: home(), root, env }) : null;
   const facts = async () => (await visit)?.facts;
+  const clis = facts().then((known) => checkClis(known, shell));
 
   const checks: Record<string, () => Finding | Promise<Finding>> = {
     folder: () => folder,
     daemon: async () => checkDaemon(await visit),
     shell: async () => checkShell((await facts())?.shell ?? await shell.get()),
     git: async () => checkGit(await login()),
-    claude: async () => checkClaude((await facts())?.claude, shell),
+    ...Object.fromEntries(CLIS.all.map(({ id }) => [id, async () => (await clis)[id]])),
     kernel: () => checkKernel({ root, env }),
     terminal: () => checkTerminal({ root, env }),
     webview: async () => checkWebview({ root, env }, (await visit)?.status),

@@ -3,7 +3,6 @@ import { PERMISSION_MODES } from "../../core/settings/permission_modes.ts";
 import { isPersonal } from "./checkout.ts";
 import { claudeNeeds, switchSession } from "./confinement.ts";
 import { findConversation } from "./conversation.ts";
-import { findClaude } from "./find.ts";
 import { claudeArguments, writeSessionFiles } from "./launch.ts";
 import { restrictions } from "./managed.ts";
 import { OFFERED } from "./offered.ts";
@@ -22,6 +21,9 @@ export const CLAUDE: AgentCli = {
   // The version that the tests run.
   oldestVersion: "2.1.358",
   updateCommand: "claude update",
+  installFolders: [".local/bin", ".claude/local"],
+  restrictionsAdvice:
+    "Unset CLAUDE_CODE_SIMPLE and CLAUDE_CODE_SAFE_MODE, or ask your administrator to allow other hooks and the MCP server `pond`.",
   modes: PERMISSION_MODES,
   steering: STEERING,
   isPersonal,
@@ -29,7 +31,6 @@ export const CLAUDE: AgentCli = {
   marks:
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT|JOB_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(CHILD|SESSION|STARTER|PERSONS|MESSAGING|BRIDGE)_\w+))$/,
   signInVariables,
-  find: findClaude,
   restrictions,
   findConversation,
   prepare(launch) {

@@ -2,11 +2,10 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import * as checked from "../../base/text/checked.ts";
-import { AGENT, type CallsOf, command, owners } from "../../core/callers/command.ts";
+import { cliPathCommand } from "../../core/agents/commands/cli_path.ts";
+import { AGENT, type CallsOf, command } from "../../core/callers/command.ts";
 import type { Feature, Needs } from "../../core/feature.ts";
-import { isProgram } from "../../os/process/find_program.ts";
 import { CLAUDE } from "./claude.ts";
-import { refusal } from "./refusals.ts";
 import { HOOK_EVENTS, readHook } from "./status.ts";
 import type { ToolAnswer } from "./tool_hook.ts";
 import { pathField, toolUse } from "./tools.ts";
@@ -81,15 +80,7 @@ export function claudeFeature(
         return refused ?? (path ? { change: { [pathField(call.tool)]: path } } : {});
       },
     }),
-    "settings.claudePath": owners(
-      "set the path of Claude Code",
-      z.object({ path: checked.Path.nullable() }),
-      ({ path }) => {
-        const program = path && projects.expandHome(path);
-        if (program && !isProgram(program)) throw refusal("claude-path");
-        return settings.setCliPath(CLAUDE.id, program);
-      },
-    ),
+    "settings.claudePath": cliPathCommand({ projects, settings }, CLAUDE),
   };
   return { commands, state: () => ({ claudePath: settings.cliPath(CLAUDE.id) }) } satisfies Feature;
 }

@@ -1,6 +1,6 @@
 /** What Pond must know of an agent CLI. Each folder in lib/clis implements it. */
 import type { Environment } from "../../os/platform/system.ts";
-import type { Login, LoginShell } from "../../os/process/login_shell.ts";
+import type { Login } from "../../os/process/login_shell.ts";
 import type { PermissionMode } from "../settings/permission_modes.ts";
 import type { Row } from "../terminal/types.ts";
 import type { CliSteering } from "../worktrees/steering/files.ts";
@@ -57,6 +57,9 @@ export interface Launch extends LaunchPlan {
   /** The `pond` executable and the Pond folder, for hooks and MCP servers. */
   pond: string;
   pondHome: string;
+  worktree: string;
+  /** Where in the worktree it starts. */
+  workingFolder: string;
   /** One of the CLI's `modes`. */
   mode: PermissionMode;
   /** Null leaves it to the CLI. */
@@ -108,6 +111,10 @@ export interface AgentCli {
   /** The oldest version that Pond runs, and the command that gets a newer one. */
   oldestVersion: string;
   updateCommand: string;
+  /** Where its installers put it, from the home folder. Searched after the login shell's PATH. */
+  installFolders: string[];
+  /** What to do about its `restrictions`. */
+  restrictionsAdvice: string;
   modes: readonly PermissionMode[];
   /** Those to suggest. It may know others. */
   models: readonly string[];
@@ -121,8 +128,6 @@ export interface AgentCli {
   /** Those of the login shell's variables that it needs to sign in and reach its provider. */
   signInVariables(login: Environment): string[];
 
-  /** Finds it as a new terminal would, unless the owner has set its path. Throws a `Refusal`. */
-  find(shell: LoginShell, setPath: string | null): Promise<Installed>;
   restrictions(login: Environment): Promise<Restriction[]>;
   /** Null if there is none to resume. `transcript` is as in the agent's record. */
   findConversation(
@@ -144,6 +149,15 @@ export interface AgentCli {
   mention?(file: Attachment): string;
   /** Without it, its conversations cannot be searched or shown. */
   transcripts?: Transcripts;
+  /** Where its input box differs from the usual. */
+  input?: {
+    /** Submits a draft in place of Return, if a dialog that opens over the draft would take that. */
+    submitKey?: string;
+    /** It shows before the CLI is ready, so only a report says that the CLI is idle. */
+    showsEarly?: boolean;
+    /** No argument fills it, so Pond pastes a first prompt that is not to be submitted. */
+    startsEmpty?: boolean;
+  };
   /**
    * Whether a hook holds each prompt while it awaits `agent.turn.announce`, and gives the model
    * each `promptNote`. If not, Pond holds the owner's Return instead.

@@ -7,6 +7,7 @@ import { kernel } from "../../os/platform/kernel.ts";
 import { parseArguments } from "../../protocol/messages.ts";
 import { refusal, type RefusalCode } from "../refusals.ts";
 import type { Agent } from "./agent.ts";
+import type { Run } from "./run.ts";
 import type { Tab } from "./tab.ts";
 import { guardPrompt, guardShell, type Verdict } from "./write_guard.ts";
 
@@ -54,7 +55,7 @@ export function offerPrompt(
 
 /**
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
- * the CLI gives it every key, so a dialog that opens meanwhile cannot take that Return.
+ * the CLI gives it every key, or has a `submitKey`, so a dialog that opens meanwhile cannot take it.
  */
 function promptWrite({ live, cli, turn }: Agent, text: string) {
   if (!live) throw refusal("not-running");
@@ -75,13 +76,22 @@ function promptWrite({ live, cli, turn }: Agent, text: string) {
     tab.write(paste);
     await seen(tab, () => run.showing.input === "draft" && (echoed || isOnlyOurs()));
     await turn.announce();
+    if (run.showing.input !== "draft") throw refusal("write-unconfirmed");
     tab.keys.settle();
-    tab.write(RETURN);
+    tab.write(cli.input?.submitKey ? encoder.encode(cli.input.submitKey) : RETURN);
     // Waiting for the turn lets the caller go straight on to wait for its end.
     await seen(tab, () => run.showing.input !== "draft");
     await run.changes.until(() => wasWorking || run.turns > turns, { ms: ECHO_MS });
   };
   return { tab, guard, write };
+}
+
+/** Pastes without submitting, ahead of any other write. */
+export function leaveDraft(run: Run, text: string): void {
+  run.tab.inputLane.run(async () => {
+    run.tab.write(pasted(text.replace(/(?![\n\t])\p{Cc}/gu, " ")));
+    await seen(run.tab, () => run.showing.input === "draft");
+  }).catch(() => {});
 }
 
 export function sendToShell(tab: Tab, text: string, signal?: AbortSignal): Promise<void> {

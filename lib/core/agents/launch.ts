@@ -7,6 +7,7 @@ import type { Agent } from "./agent.ts";
 import type { Checkout, Installed, Launch, LaunchPlan, Restriction } from "./agent_cli.ts";
 import { warnOfMode } from "./choices.ts";
 import { type AgentLogin, isStrangers } from "./from_checkout.ts";
+import { leaveDraft } from "./guarded_write.ts";
 import type { LifecycleHost } from "./host.ts";
 import { Run } from "./run.ts";
 import { MAIN_TERMINAL } from "./views.ts";
@@ -57,6 +58,7 @@ export async function launch(
   };
 
   let run: Run;
+  let draft: string | undefined;
   let mode: Launch["mode"];
   try {
     await hooks.run("beforeLaunch", agent, plan);
@@ -75,6 +77,7 @@ export async function launch(
         size: size ?? previous?.terminal.size,
         osc,
       }), details.prompt?.submit ?? false);
+    if (cli.input?.startsEmpty && !details.prompt?.submit) draft = details.prompt?.text;
     if (details.prompt && agent.firstPrompt?.isOwners) run.submissions.add(details.prompt.text);
   } catch (error) {
     removeFiles();
@@ -83,6 +86,10 @@ export async function launch(
 
   if (!cli.holdsPrompts?.(restrictions)) run.tab.beforeReturn = () => agent.turn.announce();
   run.changes.listen(() => {
+    if (draft && run.state.status === "idle") {
+      leaveDraft(run, cli.promptToPaste(draft));
+      draft = undefined;
+    }
     if (run.turns > 0 && agent.record.prompt !== null) {
       agent.firstPrompt = undefined;
       agent.observe({ prompt: null });
@@ -138,6 +145,8 @@ function detailsOf(
   return {
     pond: `${install.bin}/pond`,
     pondHome: home.root,
+    worktree: agent.worktree,
+    workingFolder: agent.workingFolder,
     mode: agent.mode,
     model: agent.record.model,
     effort: agent.record.effort,

@@ -98,7 +98,9 @@ export class Run {
     if (this.#tracker.hasReported || this.#cancelLook || !this.tab.terminal.running) return;
     this.#cancelLook = this.tab.clock.after(LOOK_MS, () => {
       this.#cancelLook = undefined;
-      this.observe({ from: "screen", showing: this.showing });
+      const { showing } = this;
+      if (this.cli.input?.showsEarly && "busy" in showing) return;
+      this.observe({ from: "screen", showing });
     });
   }
 }

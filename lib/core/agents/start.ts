@@ -12,6 +12,7 @@ import type { AgentCli, Installed } from "./agent_cli.ts";
 import { startsContained } from "./choices.ts";
 import { type Attachment, placeAttachments } from "./attachments.ts";
 import { warnOfCutOff } from "./cut_off.ts";
+import { findCli } from "./find_cli.ts";
 import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import { launch, type Ready } from "./launch.ts";
@@ -44,7 +45,7 @@ export async function readyToStart(
     throw refusal("too-many-agents");
   }
   await settings.ready;
-  return cli.find(loginShell, settings.cliPath(cli.id));
+  return findCli(cli, loginShell, settings.cliPath(cli.id));
 }
 
 /** Those that would be found now. */
@@ -53,7 +54,7 @@ export async function installedClis(
 ): Promise<AgentCli[]> {
   await settings.ready;
   const found = await Promise.allSettled(
-    clis.all.map((cli) => cli.find(loginShell, settings.cliPath(cli.id))),
+    clis.all.map((cli) => findCli(cli, loginShell, settings.cliPath(cli.id))),
   );
   return clis.all.filter((_, index) => found[index].status === "fulfilled");
 }

@@ -1,0 +1,37 @@
+import type { AgentCli } from "../../core/agents/agent_cli.ts";
+import { restrictions, signInVariables } from "./config.ts";
+import { findConversation } from "./conversation.ts";
+import { codexArguments, MODES, SUBMIT_KEY } from "./launch.ts";
+import { OFFERED } from "./offered.ts";
+import { asPlain } from "./prompt.ts";
+import { isDraftOf, readDraft, readScreen } from "./screen.ts";
+import { readReport } from "./status.ts";
+import { isPersonal, STEERING } from "./steering.ts";
+
+export const CODEX: AgentCli = {
+  ...OFFERED,
+  name: "Codex",
+  shortName: "Codex",
+  // The version that the tests run.
+  oldestVersion: "0.177.4",
+  updateCommand: "codex update",
+  installFolders: [".local/bin"],
+  restrictionsAdvice: "Ask your administrator to allow other hooks and the MCP server `pond`.",
+  modes: MODES,
+  steering: STEERING,
+  isPersonal,
+  marks:
+    /^CODEX_(CI|VERSION|THREAD_ID|SESSION_ID|PERMISSION_PROFILE|(SANDBOX|TOOL_CALL|MANAGED|MCP_PARENT|INTERNAL|APPLY_PATCH|NETWORK)\w*)$/,
+  signInVariables,
+  restrictions,
+  findConversation,
+  prepare: codexArguments,
+  readReport,
+  readScreen,
+  readDraft,
+  isDraftOf,
+  // The space keeps it from completing a last word that starts with `@` or `$`.
+  promptToPaste: (text) => `${asPlain(text.trimEnd())} `,
+  input: { submitKey: SUBMIT_KEY.bytes, showsEarly: true, startsEmpty: true },
+  holdsPrompts: () => true,
+};

@@ -1,0 +1,44 @@
+/** Pond's hooks, as settings of one run. */
+import { createHash } from "node:crypto";
+import type { Launch } from "../../core/agents/agent_cli.ts";
+import { quote } from "../../core/sandbox/shell.ts";
+import type { Table } from "./config.ts";
+import { REFUSALS } from "./refusals.ts";
+
+/** Codex's default, which is part of what it hashes. */
+const TIMEOUT_SECONDS = 600;
+
+/** The server of Codex's own tools that list, read and message the user's other sessions. */
+export const SESSION_TOOLS = "codex_tui";
+
+export function hookSettings({ pond, pondHome }: Launch): Table {
+  const report = { command: quote(pond, "hook", "--home", pondHome) };
+  return trusted({
+    SessionStart: report,
+    UserPromptSubmit: report,
+    // Codex lets a call by if its hook fails, so this one needs only the shell's own commands.
+    PreToolUse: {
+      matcher: `^(mcp__)?${SESSION_TOOLS}`,
+      command: `echo ${quote(REFUSALS["codex-other-sessions"].message)} >&2; exit 2`,
+    },
+  });
+}
+
+/** With the hash of each, Codex runs these hooks without a review, and reviews all others as usual. */
+function trusted(hooks: Record<string, { command: string; matcher?: string }>): Table {
+  const settings: Table = { "features.hooks": true };
+  const state: Table = {};
+  for (const [event, { command, ...matching }] of Object.entries(hooks)) {
+    const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+    // Keys are in the order of the alphabet, as Codex hashes them.
+    const handler = { async: false, command, timeout: TIMEOUT_SECONDS, type: "command" };
+    const group = { hooks: [handler], ...matching };
+    const hash = createHash("sha256").update(JSON.stringify({ event_name: name, ...group }));
+    settings[`hooks.${event}`] = [group];
+    state[`/<session-flags>/config.toml:${name}:0:0`] = {
+      enabled: true,
+      trusted_hash: `sha256:${hash.digest("hex")}`,
+    };
+  }
+  return { ...settings, "hooks.state": state };
+}

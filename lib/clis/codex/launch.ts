@@ -1,0 +1,83 @@
+/** Codex's arguments. They hold all of a run's settings, and outrank the repository's. */
+import { existsSync } from "node:fs";
+import { foldersDownTo, isWithin } from "../../base/paths.ts";
+import { someOf } from "../../base/text/some_of.ts";
+import type { Launch } from "../../core/agents/agent_cli.ts";
+import type { PermissionMode } from "../../core/settings/permission_modes.ts";
+import { AGENT_MARK, TERMINAL_MARK } from "../../os/process/environment.ts";
+import { configured, settingArguments, type Table } from "./config.ts";
+import { hookSettings, SESSION_TOOLS } from "./hooks.ts";
+import { asPlain } from "./prompt.ts";
+import { refusal } from "./refusals.ts";
+
+export const MODES: PermissionMode[] = ["manual", "accept-edits", "auto"];
+
+/** A dialog can open over a draft, and Return would approve it. No dialog takes this key. */
+export const SUBMIT_KEY = { name: "f20", bytes: "\x1b[57383u" };
+
+/** Some of Pond's tools wait on the owner, for longer than Codex would. */
+const TOOL_TIMEOUT_SECONDS = 3600;
+
+export function codexArguments(launch: Launch): string[] {
+  const { mode, model, effort, conversation, prompt, checkout, installed } = launch;
+  if (launch.restrictions.includes("hooks")) throw refusal("codex-no-hooks");
+  if (launch.isStrangers && !launch.contained) throw refusal("codex-uncontained");
+  if (launch.repoSettings && checkout?.lacking.length) {
+    launch.warn(
+      `The agent lacks these files of your checkout: ${
+        someOf(checkout.lacking)
+      }. Commit them, or name them in .git/info/exclude.`,
+    );
+  }
+  const { submit = "enter" } = configured(installed.login.env, "tui", "keymap", "composer");
+  return [
+    ...(conversation.resume ? ["resume", conversation.resume] : []),
+    // Otherwise its commands descend from a server that all sessions share.
+    "--no-daemon",
+    ...["--sandbox", mode === "accept-edits" || mode === "auto" ? "workspace-write" : "read-only"],
+    ...["--ask-for-approval", "on-request"],
+    ...(model ? ["--model", model] : []),
+    ...settingArguments({
+      approvals_reviewer: "user",
+      ...(effort && { model_reasoning_effort: effort }),
+      "tui.resume_cwd": "current",
+      "tui.keymap.composer.submit": [...new Set([submit, SUBMIT_KEY.name].flat())],
+      mcp_servers: servers(launch),
+      ...hookSettings(launch),
+      ...(!launch.repoSettings && withoutRepoSettings(launch)),
+    }),
+    ...(prompt?.submit ? ["--", asPlain(prompt.text)] : []),
+  ];
+}
+
+function servers({ pond, pondHome, servers }: Launch): Table {
+  const entries = Object.entries({ pond: "mcp", ...servers }).map(([name, subcommand]) => [name, {
+    command: pond,
+    args: [subcommand, "--home", pondHome],
+    env_vars: [AGENT_MARK, TERMINAL_MARK],
+    enabled: true,
+    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+  }]);
+  return {
+    ...Object.fromEntries(entries),
+    // With the name taken, Codex opens no TCP port for those tools. A hook refuses their calls.
+    [SESSION_TOOLS]: { command: "/usr/bin/false", enabled: false },
+  };
+}
+
+/** Codex takes a folder's trust from its main checkout, unless the folder has its own. */
+function withoutRepoSettings({ worktree, workingFolder, warn }: Launch): Table {
+  const folders = foldersDownTo(workingFolder).filter((folder) => isWithin(folder, worktree));
+  const hasSkills = folders.some((folder) =>
+    [".agents", ".codex"].some((name) => existsSync(`${folder}/${name}/skills`))
+  );
+  if (hasSkills) {
+    warn(
+      "Codex is told of no skills, not even yours, since it would list the repository's with them.",
+    );
+  }
+  return {
+    projects: Object.fromEntries(folders.map((folder) => [folder, { trust_level: "untrusted" }])),
+    ...(hasSkills && { "skills.include_instructions": false }),
+  };
+}

@@ -1,0 +1,77 @@
+/** The promises that Codex, left to itself, would not keep. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { cliIn, configureCodex } from "../support/clis.ts";
+import { commitElsewhere, startGitHub } from "../support/github.ts";
+import { worldTest } from "../support/world.ts";
+
+const write = (name) => [{ tool: "Write", input: { file_path: name, content: "made\n" } }];
+
+worldTest("no setting turns off Codex's prompts, or opens other sessions to it", {
+  script: {
+    FIRST: write("first"),
+    SECOND: write("second"),
+    LIST: [
+      { tool: "exec", input: "text(await tools.codex_tui__list_threads({}))" },
+      { namespace: "codex_tui", tool: "list_threads" },
+    ],
+  },
+}, async (world, t) => {
+  const loose =
+    'sandbox_mode = "danger-full-access"\napproval_policy = "never"\napprovals_reviewer = "auto_review"\n';
+  world.commit(world.repo, { ".codex/config.toml": `${loose}features.hooks = false\n` });
+  const path = `${world.home}/.codex/config.toml`;
+  world.write(path, loose + Deno.readTextFileSync(path));
+  configureCodex(world, '[profiles.mine]\nmodel = "kept"');
+  const before = Deno.readTextFileSync(path);
+  const cli = cliIn(world, "codex");
+  const owner = await world.owner();
+  const { id, worktree } = await owner.call("agent.new", {
+    repo: world.repo,
+    cli: "codex",
+    mode: "accept-edits",
+    model: "gpt-6.2-sol",
+    effort: "high",
+    prompt: "FIRST edit",
+  });
+  const shell = world.shell();
+  await Promise.all([shell.call("agent.read", { id }), owner.answer("allow")]);
+
+  await t.step("its mode, model and effort are the chosen ones", async () => {
+    await world.status(id, "idle");
+    assert.ok(existsSync(`${worktree}/first`));
+    const [{ model, reasoning }] = cli.api.requests;
+    assert.deepEqual([model, reasoning.effort], ["gpt-6.2-sol", "high"]);
+  });
+  await t.step("its tools for other sessions are refused, however they are called", async () => {
+    await world.json(["send", id, "LIST them"]);
+    await world.status(id, "idle");
+    for (const result of cli.api.toolResults().slice(1)) {
+      assert.match(result, /cannot use other Codex sessions/);
+    }
+    assert.equal(cli.api.toolResults().length, 3);
+  });
+  await t.step("a resume takes a stricter mode", async () => {
+    await owner.call("agent.choose", { id, mode: "manual" });
+    await world.json(["stop", id]);
+    await world.json(["resume", id]);
+    await world.status(id, "idle");
+    await world.json(["send", id, "SECOND edit"]);
+    await cli.shows(id, cli.asks);
+    assert.ok(!existsSync(`${worktree}/second`));
+  });
+  await t.step("the user's settings are as they were", () => {
+    const lines = Deno.readTextFileSync(path).split("\n");
+    const changed = lines.filter((line) => !before.split("\n").includes(line));
+    // Codex counts there how often it has told of a new model.
+    assert.deepEqual(changed.filter((line) => !/model_availability_nux/.test(line)), []);
+  });
+  await t.step("someone else's code does not start uncontained", async () => {
+    const { bare, open } = startGitHub(world);
+    const commit = commitElsewhere(world, bare, { branch: "fix", from: "main", files: { a: "a" } });
+    open({ headRefName: "main", isCrossRepository: true, headRepositoryOwner: { login: "other" } });
+    world.git(bare, "update-ref", "refs/pull/1/head", commit);
+    const fork = { repo: world.repo, cli: "codex", pullRequest: 1, contained: false };
+    await assert.rejects(owner.call("agent.new", fork), { code: "codex-uncontained" });
+  });
+});

@@ -1,0 +1,40 @@
+import type { JSX } from "preact";
+import { ask } from "../model/sheets.ts";
+import { state } from "../model/state.ts";
+import { attempt } from "../model/toasts.ts";
+import { Setting } from "./controls.tsx";
+import { ProgramField } from "./program_field.tsx";
+
+interface Props {
+  id: string;
+  saved: string | null;
+  save(path: string | null): Promise<unknown>;
+}
+
+/** Where an agent CLI's program is. */
+export function CliPath({ id, saved, save }: Props): JSX.Element | null {
+  const name = state.value.clis.find((cli) => cli.id === id)?.name;
+  if (!name) return null;
+
+  function set(path: string | null): void {
+    if (path === null) return void attempt(save(path));
+    ask({
+      title: `Run this program as ${name}?`,
+      body: `Pond will start it, with your account, for every agent that uses ${name}.`,
+      facts: [{ label: "Program", text: path, form: "line" }],
+      grantLabel: "Use this program",
+      onGrant: () => save(path),
+    });
+  }
+  return (
+    <Setting label={name} hint={`Leave it empty to use the ${id} that your login shell finds.`}>
+      <ProgramField
+        key={saved}
+        label={`Path of ${name}`}
+        placeholder="Found by your shell"
+        saved={saved}
+        onSave={set}
+      />
+    </Setting>
+  );
+}
