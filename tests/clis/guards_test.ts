@@ -53,9 +53,7 @@ cliTest("the commands of each agent call Pond as that agent", async (world, cli)
     `${pond} list --json; for verb in read stop; do ${pond} $verb ${first.id} --json; done`,
   )];
   const { id } = await cli.start("CALL Pond");
-  await world.status(id, "needs-you");
-  await cli.shows(id, cli.asks);
-  await owner.type(await owner.terminal(id), "\r");
+  await cli.approve(owner, id);
   await world.status(id, "idle");
 
   const [listed, ...refused] = cli.api.toolResults()[0].match(/^[[{].*/gm).map((line) =>

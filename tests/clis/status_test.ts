@@ -40,9 +40,7 @@ async function throughEveryStatus(world, cli, t) {
   });
   await t.step("an approved prompt", async () => {
     await world.json(["send", id, "TOUCH it again"]);
-    await owner.status(id, "needs-you");
-    await cli.shows(id, cli.asks);
-    await owner.type(terminal, "\r");
+    await cli.approve(owner, id);
     await world.status(id.slice(0, 4), "idle");
     assert.equal(world.git(world.repo, "status", "--porcelain"), "");
     assert.equal(world.git(worktree, "status", "--porcelain"), "?? touched");

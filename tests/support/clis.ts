@@ -81,6 +81,16 @@ export function cliIn(world, id) {
     api: cli.api(world),
     start: (...args) => world.json(["new", "--cli", id, ...args]),
     shows,
+    /** A dialog ignores keys in its first moments, and a Return too many finds an empty input box. */
+    async approve(owner, agent) {
+      await owner.status(agent, "needs-you");
+      await shows(agent, cli.asks);
+      const terminal = await owner.terminal(agent);
+      await eventually(async () => {
+        await owner.type(terminal, "\r");
+        return !cli.asks.test(await world.screen(agent));
+      });
+    },
     /** Waits until its input box holds exactly this one line. */
     showsDraft: (agent, text) => shows(agent, RegExp(`\\n${cli.sign}.${text} *\\n(─|\\n  \\S)`)),
     /** Lets the CLI's program start only after this shell code. */
