@@ -46,6 +46,7 @@ function assertPasteable(world, text) {
 
 worldTest("with nothing in place, each check says so and gives a fix", MASKS, async (world) => {
   Deno.removeSync(`${world.home}/tools/claude`);
+  Deno.removeSync(`${world.home}/tools/codex`);
   world.write(`${world.pondHome}/state.db`, `LEAK ${TOKEN} `.repeat(99));
   const [webkit] = globSync("/usr/lib{,64,/*-linux-gnu}/libwebkit2gtk-4.1.so.0");
   const gone = ["/usr/bin/git", "/usr/bin/gh", "/usr/bin/bwrap", findChrome(world.home), webkit];
@@ -67,6 +68,7 @@ worldTest("with nothing in place, each check says so and gives a fix", MASKS, as
     shell: /^ok/,
     git: /^fail .*does not run. Install git/,
     claude: /^fail .*not found/,
+    codex: /^skip Codex was not found/,
     kernel: /^ok/,
     terminal: /^ok/,
     webview: /^fail WebKitGTK 4.1 is missing. Install/,
