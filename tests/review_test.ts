@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { run } from "../scripts/packaging/run.ts";
-import { eventually } from "./support/waiting.ts";
 import { marksOf, ownedAgent, plain } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
@@ -172,11 +171,12 @@ worldTest(
     const terminal = await owner.terminal(id);
     await owner.type(terminal, "q");
     await owner.sees(terminal, /q/);
-    await assert.rejects(owner.call("review.send", { id, comments }), { kind: "refused" });
     assert.deepEqual(await stored(), comments);
+    await owner.call("review.send", { id, comments });
+    await owner.until(() => owner.agent(id).queue[0]?.waitsFor);
+    assert.deepEqual(world.api.prompts(), []);
 
     await owner.type(terminal, "\x7f");
-    await eventually(async () => !(await owner.request("review.send", { id, comments })).error);
     await owner.sees(terminal, /Done\./);
     const [prompt, ...others] = world.api.prompts();
     assert.match(

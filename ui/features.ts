@@ -10,6 +10,7 @@ import { prompting } from "./queue/prompting.tsx";
 import { reviewFeature } from "./review/feature.tsx";
 import { shipFeature } from "./ship/feature.tsx";
 import { skillsFeature } from "./skills/feature.tsx";
+import { turnsFeature } from "./turns/feature.tsx";
 import { updatesFeature } from "./updates/feature.tsx";
 
 export const FEATURES = [
@@ -18,6 +19,7 @@ export const FEATURES = [
   codexFeature,
   shipFeature,
   reviewFeature,
+  turnsFeature,
   computerFeature,
   skillsFeature,
   browserFeature,

@@ -7,6 +7,7 @@ import type { Agent, Hooks } from "./agents/agent.ts";
 import type { LifecycleHost } from "./agents/host.ts";
 import type { Lifecycle } from "./agents/lifecycle.ts";
 import type { Command } from "./callers/command.ts";
+import type { ShellRights } from "./callers/shell_rights.ts";
 import type { KeyringAccount } from "./settings/keyring.ts";
 import type { Notice } from "./settings/notice.ts";
 import type { SealedStore } from "./settings/sealed_store.ts";
@@ -38,6 +39,7 @@ export interface Core extends LifecycleHost {
   /** The ids of the notices that the owner has closed. */
   dismissed: Set<string>;
   lifecycle: Lifecycle;
+  shellRights: ShellRights;
   window: OwnerWindow;
   /** Starts `pond service NAME`, with the proxy and certificates of `login`. */
   launchService(name: string, login: Environment): Duplex;

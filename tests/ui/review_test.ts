@@ -25,7 +25,7 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
   await t.step("follows the worktree, and shows each kind of file", async () => {
     await page.getByText("No changes yet").waitFor();
     write("a.ts", numbered(20, "a").replace("= 10;", '= "<img src=x>\u202e";'));
-    write("b.png", Uint8Array.of(0, 1, 2));
+    write("b.dat", Uint8Array.of(0, 1, 2));
     // Moved in whole, since a scan that saw half of it would call it binary.
     Deno.renameSync(world.write("c.bin", new Uint8Array(9 << 20)), `${worktree}/c.bin`);
     write("deno.lock", "locked\n");
@@ -60,7 +60,8 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await editor().fill("Why remove this?");
     await press("Enter");
     await page.getByText("1 comment not sent yet").waitFor();
-    assert.deepEqual(ui.sent("review.draft").at(-1).comments, [
+    await ui.flush();
+    assert.partialDeepStrictEqual(ui.sent("review.draft").at(-1).comments, [
       { path: "a.ts", side: "old", line: 10, quote: "const a10 = 10;", text: "Why remove this?" },
     ]);
     await press("v", "v");
@@ -117,19 +118,23 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await press("Enter");
   });
 
-  await t.step("keeps comments that are refused, also in the next window", async () => {
-    await world.json(["stop", id]);
-    await page.getByRole("button", { name: "Send to the agent" }).click();
-    await page.getByText(/Your comments are kept/).waitFor();
-    assert.deepEqual(ui.sent("review.send")[0].comments.map(({ line }) => line), [10, 27]);
-
-    await ui.close();
-    ({ page } = ui = await openWindow(world));
-    await ui.chord("D");
-    await page.getByText("1 of 305 viewed").waitFor();
-    await page.getByText("2 comments not sent yet").waitFor();
-    await diff().getByText("Why remove this?").waitFor();
-    await ui.button("Delete comment").click();
-    await eventually(() => ui.sent("review.draft").at(-1)?.comments.length === 1);
-  });
+  await t.step(
+    "keeps comments for the next window, and queues them for a stopped agent",
+    async () => {
+      await page.getByText("2 comments not sent yet").waitFor();
+      await ui.flush();
+      await world.json(["stop", id]);
+      await ui.close();
+      ({ page } = ui = await openWindow(world));
+      await ui.chord("D");
+      await page.getByText("1 of 305 viewed").waitFor();
+      await diff().getByText("Why remove this?").waitFor();
+      await ui.button("Delete comment").click();
+      await page.getByText("1 comment not sent yet").waitFor();
+      await page.getByRole("button", { name: "Send to the agent" }).click();
+      await page.getByText("1 sent comment to check").waitFor();
+      const [{ text }] = await world.shell().call("queue.list", { id });
+      assert.match(text, /`src\/f250\.ts`, line 27: .*\nHalf done$/);
+    },
+  );
 });

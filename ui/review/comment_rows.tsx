@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { visible } from "../../lib/base/text/visible.ts";
-import type { LineComment } from "../../lib/features/review/api.ts";
+import type { LineComment, Side } from "../../lib/features/review/api.ts";
 import { MAX_COMMENT_LENGTH } from "../../lib/features/review/limits.ts";
 import { oneLine } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
@@ -9,17 +9,20 @@ import { Icon } from "../parts/icon.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { isComposing } from "../parts/keystroke.ts";
 import type { Comments } from "./comments.ts";
+import type { Placed } from "./placing.ts";
 
 interface Props {
   comments: Comments;
   comment: LineComment;
+  placed: Placed;
   adrift: boolean;
 }
 
-export function CommentCard({ comments, comment, adrift }: Props): JSX.Element {
+export function CommentCard({ comments, comment, placed, adrift }: Props): JSX.Element {
   return (
     <div class="comment">
       {adrift && <Quote {...comment} />}
+      <RangeLabel placed={placed} side={comment.side} />
       <div class="comment-body">
         <Icon name="message" />
         <p>{visible(comment.text)}</p>
@@ -30,7 +33,7 @@ export function CommentCard({ comments, comment, adrift }: Props): JSX.Element {
   );
 }
 
-export function CommentEditor({ comments, comment, adrift }: Props): JSX.Element {
+export function CommentEditor({ comments, comment, placed, adrift }: Props): JSX.Element {
   const field = useRef<HTMLTextAreaElement>(null);
   const { typed, wantsFocus } = comments;
   const toDiff = () => field.current!.closest<HTMLElement>(".virtual-list")!.focus();
@@ -64,6 +67,7 @@ export function CommentEditor({ comments, comment, adrift }: Props): JSX.Element
   return (
     <div class="comment editor">
       {adrift && <Quote {...comment} />}
+      <RangeLabel placed={placed} side={comment.side} />
       <textarea
         ref={field}
         aria-label="Comment"
@@ -89,10 +93,17 @@ export function CommentEditor({ comments, comment, adrift }: Props): JSX.Element
   );
 }
 
-function Quote({ path, line, quote }: LineComment): JSX.Element {
+export function RangeLabel({ placed, side }: { placed: Placed; side: Side }): JSX.Element | null {
+  const { line, startLine } = placed;
+  if (!line || !startLine) return null;
+  return <span class="comment-range faint">Lines {startLine} to {line[side]}</span>;
+}
+
+export function Quote({ path, line, quote }: LineComment): JSX.Element {
   return (
     <p class="comment-quote clip faint">
-      Written on {oneLine(path)}:{line} <code>{oneLine(quote.trim())}</code>
+      Written on {oneLine(path)}
+      {line > 0 && `:${line}`} <code>{oneLine(quote.trim())}</code>
     </p>
   );
 }

@@ -1,6 +1,6 @@
-/** An agent's unsent comments. The daemon keeps a copy, so that they outlast the window. */
-import { batch, signal } from "@preact/signals";
-import type { LineComment } from "../../lib/features/review/api.ts";
+/** An agent's comments. The daemon keeps a copy of the unsent ones, so that they outlast the window. */
+import { batch, computed, signal } from "@preact/signals";
+import type { LineComment, Remark } from "../../lib/features/review/api.ts";
 import { MAX_COMMENTS } from "../../lib/features/review/limits.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { attempt, note } from "../model/toasts.ts";
@@ -10,6 +10,9 @@ const TYPING_MS = 400;
 
 export class Comments {
   readonly all = signal<readonly LineComment[]>([]);
+  /** Sent ones and other people's. */
+  readonly remarks = signal<readonly Remark[]>([]);
+  readonly unsent = computed(() => this.all.value.length + this.inState("chosen").length);
   /** The comment in the editor, as it was when that opened, and what the editor holds now. */
   readonly editing = signal<LineComment | null>(null);
   readonly typed = signal("");
@@ -19,7 +22,7 @@ export class Comments {
   readonly failure = signal<string | null>(null);
   #typing: ReturnType<typeof setTimeout> | undefined;
 
-  /** `current` gives a comment the number that its line has now. */
+  /** `current` brings up to date a comment that the daemon cannot follow. */
   constructor(private agent: string, private current: (comment: LineComment) => LineComment) {}
 
   /** Opens the editor on a comment, new or saved. What it held before is saved. */
@@ -33,6 +36,8 @@ export class Comments {
         }
         this.editing.value = comment;
         this.typed.value = comment.text;
+        // The daemon then keeps this version of the file, to follow the line from.
+        this.#keep();
       }
       this.wantsFocus.value = true;
     });
@@ -64,16 +69,37 @@ export class Comments {
     this.#store(this.all.value.filter((other) => other !== comment));
   }
 
+  inState(wanted: Remark["state"]): Remark[] {
+    return this.remarks.value.filter(({ state }) => state === wanted);
+  }
+
+  mark(which: Remark | Remark[], state: "offered" | "chosen" | "closed"): void {
+    const remarks = [which].flat().map(({ id }) => id);
+    attempt(call("review.mark", { id: this.agent, remarks, state }));
+  }
+
+  /** Puts a sent comment back among the unsent. */
+  repeat(remark: Remark): void {
+    const { id: _, state: __, author, ...comment } = remark;
+    if (author !== null) return this.mark(remark, "chosen");
+    this.edit(comment);
+    if (this.editing.value !== comment) return;
+    this.save();
+    this.mark(remark, "closed");
+  }
+
   async send(): Promise<void> {
     this.save();
-    if (this.sending.value || this.all.value.length === 0) return;
+    if (this.sending.value || this.unsent.value === 0) return;
     const comments = this.all.value.map(this.current);
     this.#store(comments);
     this.sending.value = true;
     try {
-      await call("review.send", { id: this.agent, comments });
+      const remarks = this.inState("chosen").map(({ id }) => id);
+      const { waitsFor } = await call("review.send", { id: this.agent, comments, remarks });
       this.#store(this.all.value.filter((comment) => !comments.includes(comment)));
-      note(`Sent ${plural(comments.length, "comment")} to the agent.`);
+      const count = plural(comments.length + remarks.length, "comment");
+      note(`Queued ${count} for the agent. ${waitsFor ?? ""}`.trim());
     } catch (error) {
       this.failure.value = `${sentence(error)} Your comments are kept.`;
     } finally {
@@ -89,7 +115,9 @@ export class Comments {
 
   #keep(): void {
     clearTimeout(this.#typing);
-    attempt(call("review.draft", { id: this.agent, comments: this.#withTyped() }));
+    const [comments, begun] = [this.#withTyped(), this.editing.value];
+    if (begun && !this.typed.value.trim()) comments.push({ ...begun, text: "" });
+    attempt(call("review.draft", { id: this.agent, comments }));
   }
 
   #withTyped(): LineComment[] {

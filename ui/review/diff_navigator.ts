@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { ChangedFile } from "../../lib/features/review/api.ts";
 import type { Alignment, VirtualList } from "../parts/virtual_list.tsx";
-import { placeOf } from "./patch.ts";
+import type { Line } from "./patch.ts";
 import type { Review } from "./review.ts";
 import { type Row, successor } from "./rows.ts";
 
@@ -39,8 +39,43 @@ export class DiffNavigator {
     return this.review.files.value.find((file) => file.path === path);
   }
 
+  get #line(): Line | undefined {
+    const row = this.current;
+    if (row?.kind !== "lines") return undefined;
+    return row.cells[this.review.cursor.value?.cell ?? 1] ?? row.cells.findLast(Boolean)!;
+  }
+
   line(by: number): void {
-    this.#seek(by, ({ kind }) => kind !== "gap" && kind !== "hunk", "nearest");
+    this.review.anchor.value = null;
+    this.#seek(by, ({ kind }) => !["gap", "hunk", "rest"].includes(kind), "nearest");
+  }
+
+  /** Takes one more line into the range that the next comment is on. */
+  extend(by: number): void {
+    const [line, path] = [this.#line, this.current?.path];
+    if (!line || !path) return;
+    if (this.review.anchor.value?.path !== path) this.review.anchor.value = { path, line };
+    this.#seek(by, (row) => row.kind === "lines" && row.path === path, "nearest");
+  }
+
+  /** The hunk that the cursor is in, or with the cursor on a file's name the whole file. */
+  discard(): void {
+    const [row, file] = [this.current, this.#file];
+    if (file && row?.kind === "lines") this.review.discard(file, row.index);
+    else if (file && row?.kind === "file") this.review.discard(file);
+  }
+
+  /** Above the hunk that the cursor is in, or once that is all shown, below it. */
+  expand(): void {
+    const row = this.current;
+    const patch = row && this.review.patches.value.get(row.path);
+    if (!patch || row.kind !== "lines") return;
+    const index = patch.hunks[row.index].skipped > 0 ? row.index : row.index + 1;
+    if (patch.hunks[index]?.skipped ?? patch.goesOn) this.review.expand(row.path, index);
+  }
+
+  openEditor(): void {
+    if (this.#file) this.review.openEditor(this.#file.path, this.#line);
   }
 
   file(by: number): void {
@@ -49,7 +84,7 @@ export class DiffNavigator {
 
   /** Goes round to the first after the last. */
   nextComment(): void {
-    const isComment = ({ kind }: Row) => kind === "comment";
+    const isComment = ({ kind }: Row) => kind === "comment" || kind === "remark";
     if (!this.#seek(1, isComment, "nearest")) this.#seek(1, isComment, "nearest", -1);
   }
 
@@ -99,9 +134,9 @@ export class DiffNavigator {
   open(): void {
     const { review } = this;
     const row = this.current;
-    if (row?.kind === "lines") {
-      const line = row.cells[review.cursor.value?.cell ?? 1] ?? row.cells.findLast(Boolean)!;
-      review.comments.edit({ path: row.path, ...placeOf(line), text: "" });
+    if (row?.kind === "lines") review.comment(row.path, this.#line!);
+    else if (row?.kind === "remark" && row.remark.state === "offered") {
+      review.comments.mark(row.remark, "chosen");
     } else if (row?.kind === "comment" || row?.kind === "editor") review.comments.edit(row.comment);
     else if (row?.kind === "note" && row.note === "huge") review.showHuge(row.file);
     else if (row?.kind === "file") this.toggleFold();
@@ -109,9 +144,10 @@ export class DiffNavigator {
 
   removeComment(): void {
     const row = this.current;
-    if (row?.kind !== "comment") return;
+    if (row?.kind !== "comment" && row?.kind !== "remark") return;
     this.line(-1);
-    this.review.comments.remove(row.comment);
+    if (row.kind === "remark") this.review.comments.mark(row.remark, "closed");
+    else this.review.comments.remove(row.comment);
   }
 
   #seek(

@@ -11,7 +11,9 @@ import { Icon } from "../parts/icon.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { codeOf, MAX_SHOWN_LENGTH } from "./code.tsx";
 import { CommentCard, CommentEditor } from "./comment_rows.tsx";
-import { type Line, placeOf } from "./patch.ts";
+import { Images } from "./images.tsx";
+import type { Line } from "./patch.ts";
+import { RemarkCard } from "./remark_card.tsx";
 import type { Review } from "./review.ts";
 import type { Note, Row, RowOf } from "./rows.ts";
 
@@ -19,10 +21,13 @@ import type { Note, Row, RowOf } from "./rows.ts";
 export const HEIGHTS = {
   file: 36,
   note: 56,
+  images: 280,
   hunk: 26,
+  rest: 26,
   line: 20,
   gap: 14,
   comment: 62,
+  remark: 80,
   editor: 124,
 };
 const GUTTER = { unified: 122, split: 78 };
@@ -77,12 +82,19 @@ function contentOf({ review, row }: Props, cell: number): JSX.Element {
     case "note":
       return <FileNote review={review} row={row} />;
     case "hunk":
+      return <HunkHeader review={review} row={row} />;
+    case "rest":
       return (
         <div class="diff-hunk">
-          <span>{plural(row.hunk.skipped, "unchanged line")}</span>
-          <code class="clip">{oneLine(row.hunk.context)}</code>
+          <button type="button" onClick={() => review.expand(row.path, row.index)}>
+            Show more lines
+          </button>
         </div>
       );
+    case "images":
+      return <Images agent={review.agent} file={row.file} />;
+    case "remark":
+      return <RemarkCard comments={review.comments} row={row} />;
     case "lines":
       return <Lines review={review} row={row} cursor={cell} />;
     case "comment":
@@ -118,18 +130,53 @@ export function FileHeader({ review, file }: { review: Review; file: ChangedFile
       </button>
       {file.status !== "modified" && <span class={`tag ${file.status}`}>{file.status}</span>}
       <IconButton icon="copy" label="Copy the path" onClick={copy} />
+      {!review.isReadOnly && file.status !== "deleted" && (
+        <IconButton
+          icon="external"
+          label="Open in your editor"
+          onClick={() => review.openEditor(file.path)}
+        />
+      )}
+      {review.canDiscard && (
+        <IconButton
+          icon="trash"
+          label={`Discard the changes to ${path}`}
+          onClick={() => review.discard(file)}
+        />
+      )}
       <span class="spacer" />
       <DiffStat added={file.added} removed={file.removed} />
-      <button
-        type="button"
-        class="viewed"
-        role="checkbox"
-        aria-checked={file.viewed}
-        aria-label={`Viewed ${path}`}
-        onClick={() => review.setViewed(file, !file.viewed)}
-      >
-        <Icon name="check" size={14} /> Viewed
-      </button>
+      {!review.isReadOnly && (
+        <button
+          type="button"
+          class="viewed"
+          role="checkbox"
+          aria-checked={file.viewed}
+          aria-label={`Viewed ${path}`}
+          onClick={() => review.setViewed(file, !file.viewed)}
+        >
+          <Icon name="check" size={14} /> Viewed
+        </button>
+      )}
+    </div>
+  );
+}
+
+function HunkHeader({ review, row: { path, hunk, index } }: Props<"hunk">): JSX.Element {
+  const skipped = plural(hunk.skipped, "unchanged line");
+  const discard = () =>
+    review.discard(review.files.value.find((file) => file.path === path)!, index);
+  return (
+    <div class="diff-hunk">
+      {hunk.skipped > 0 && (review.isReadOnly
+        ? <span>{skipped}</span>
+        : (
+          <button type="button" title="Show them" onClick={() => review.expand(path, index)}>
+            {skipped}
+          </button>
+        ))}
+      <code class="clip spacer">{hunk.skipped > 0 && oneLine(hunk.context)}</code>
+      {review.canDiscard && <button type="button" onClick={discard}>Discard this change</button>}
     </div>
   );
 }
@@ -161,19 +208,36 @@ function Lines({ review, row, cursor }: Props<"lines"> & { cursor: number }): JS
   ]);
   const numbers = (line: Line, cell: number) =>
     cells.length === 1 ? [line.old, line.new] : [cell === 0 ? line.old : line.new];
+  const range = review.range.value;
+  const isInRange = (line: Line) =>
+    range?.path === path && line[range.side] >= range.from && line[range.side] <= range.to;
+  // Shift reaches from the line that was chosen last, and so does a drag along the numbers.
+  const onPointerDown = (event: PointerEvent, line: Line, cell: number) => {
+    const before = review.cursor.value;
+    const last = before?.row.kind === "lines" && before.row.path === path &&
+      before.row.cells[before.cell];
+    const isOnNumber = Boolean((event.target as Element).closest(".diff-gutter")) &&
+      event.button === 0;
+    review.anchor.value = isOnNumber ? { path, line: event.shiftKey && last || line } : null;
+    review.cursor.value = { row, cell };
+  };
   return (
     <div class={cells.length === 1 ? "diff-lines" : "diff-lines split"}>
       {cells.map((line, cell) =>
         !line ? <div key={cell} class="diff-line absent" /> : (
           <div
             key={cell}
-            class={`diff-line ${line.kind}${cell === cursor ? " chosen" : ""}`}
-            onPointerDown={() => review.cursor.value = { row, cell }}
+            class={`diff-line ${line.kind}${cell === cursor ? " chosen" : ""}${
+              isInRange(line) ? " in-range" : ""
+            }`}
+            onPointerDown={(event) => onPointerDown(event, line, cell)}
+            onPointerEnter={({ buttons }) =>
+              buttons === 1 && review.anchor.value && (review.cursor.value = { row, cell })}
+            onPointerUp={() => review.anchor.value && review.comment(path, line)}
           >
             <span
               class="diff-gutter"
-              title="Comment on this line"
-              onClick={() => review.comments.edit({ path, ...placeOf(line), text: "" })}
+              title={review.isReadOnly ? undefined : "Comment on this line, or drag over several"}
             >
               {numbers(line, cell).map((number, i) => <span key={i}>{number || ""}</span>)}
               <span class="diff-sign">{SIGNS[line.kind]}</span>

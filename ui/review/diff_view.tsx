@@ -90,6 +90,8 @@ function SpokenCursor({ review }: { review: Review }): JSX.Element {
     ? `${line.kind} line ${line.new || line.old}: ${line.text}`
     : row?.kind === "comment"
     ? `Comment: ${row.comment.text}`
+    : row?.kind === "remark"
+    ? `Comment by ${row.remark.author ?? "you"}: ${row.remark.text}`
     : row?.path;
   return <p class="spoken" aria-live="polite">{oneLine(words?.slice(0, 500) ?? "")}</p>;
 }

@@ -25,7 +25,9 @@ export function FileList({ nav }: { nav: DiffNavigator }): JSX.Element {
   const place = useRef({ offset: 0 });
   const entries = useMemo(() => entriesOf(review.files.value), [review.files.value]);
   const current = review.inView.value;
-  const commented = new Set(review.comments.all.value.map(({ path }) => path));
+  const commented = new Set(
+    [...review.comments.all.value, ...review.comments.remarks.value].map(({ path }) => path),
+  );
   const indexOf = (key: string | null) => entries.findIndex((entry) => entry.key === key);
   useLayoutEffect(() => list.current!.reveal(entries, indexOf(current), "nearest"), [
     current,

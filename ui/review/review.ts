@@ -1,13 +1,23 @@
 /** One agent's changes, as the window holds them. */
 import { batch, computed, signal } from "@preact/signals";
-import type { ChangedFile, Review as Scan } from "../../lib/features/review/api.ts";
+import {
+  type ChangedFile,
+  isLive,
+  type Patch as Fetched,
+  type Review as Scan,
+  type Scope,
+} from "../../lib/features/review/api.ts";
+import type { ScannedFile } from "../../lib/features/review/scan.ts";
 import { call, onEvent, sentence, tell } from "../link/daemon.ts";
 import { findAgent, state } from "../model/state.ts";
-import { attempt } from "../model/toasts.ts";
+import { attempt, note } from "../model/toasts.ts";
 import type { ScrollPlace } from "../parts/virtual_list.tsx";
 import { Comments } from "./comments.ts";
-import { locate, parseHunks, placeOf } from "./patch.ts";
+import { Edits } from "./edits.ts";
+import { type Line, parseHunks } from "./patch.ts";
+import { commentOn, place, type Shifts } from "./placing.ts";
 import { buildRows, byFolder, type Patch, type Row } from "./rows.ts";
+import { expand, linesOf, mayGoOn } from "./unchanged.ts";
 
 /** Patches come in batches of about this many lines, so that none holds up a frame for long. */
 const BATCH_LINES = 2500;
@@ -19,6 +29,7 @@ const MAX_HELD = 4;
 const layout = computed(() => state.value.preferences.diffLayout);
 
 export class Review {
+  readonly scope = signal<Scope>({ kind: "branch" });
   /** Null until the first scan. */
   readonly scanned = signal<ChangedFile[] | null>(null);
   readonly problem = signal<string | null>(null);
@@ -27,6 +38,9 @@ export class Review {
   readonly filter = signal("");
   readonly search = signal<RegExp | null>(null);
   readonly comments: Comments;
+  readonly edits: Edits;
+  /** The other end of a range of lines that is being chosen. */
+  readonly anchor = signal<{ path: string; line: Line } | null>(null);
   /** The path of the file that is being read. */
   readonly inView = signal<string | null>(null);
   /** Where the keyboard is. `cell` counts in a split row. */
@@ -37,8 +51,11 @@ export class Review {
   #viewed = signal<ReadonlyMap<string, string | null>>(new Map());
   #folds = signal<ReadonlyMap<string, { hash: string; folded: boolean }>>(new Map());
   #wanted = signal<ReadonlySet<string>>(new Set());
+  #shifts = signal<Shifts>({});
+  #newestShifts: Shifts = {};
   #isWatching = false;
   #isFetching = false;
+  #hasComments = false;
 
   readonly files = computed(() => {
     const query = this.filter.value.trim().toLowerCase();
@@ -57,6 +74,9 @@ export class Review {
       layout: layout.value,
       comments: this.comments.all.value,
       editing: this.comments.editing.value,
+      remarks: this.comments.remarks.value,
+      shifts: this.#shifts.value,
+      isReadOnly: this.isReadOnly,
       isFolded: (file) => this.isFolded(file),
       isWanted: (file) => this.#isWanted(file),
     })
@@ -72,22 +92,122 @@ export class Review {
       );
   });
 
-  constructor(readonly agent: string) {
+  /** The lines that a comment is being written on, or that are being chosen for one. */
+  readonly range = computed(() => {
+    const [anchor, cursor, editing] = [
+      this.anchor.value,
+      this.cursor.value,
+      this.comments.editing.value,
+    ];
+    const end = cursor?.row.kind === "lines" && cursor.row.path === anchor?.path &&
+      cursor.row.cells[cursor.cell];
+    const patch = this.patches.value.get((end ? anchor : editing)?.path ?? "");
+    const comment = patch && (end ? commentOn(anchor.path, patch, [anchor.line, end]) : editing);
+    const { line, startLine } = comment ? place(patch, comment, this.#shifts.value) : {};
+    return comment && line && startLine
+      ? { path: comment.path, side: comment.side, from: startLine, to: line[comment.side] }
+      : null;
+  });
+
+  constructor(readonly agent: string, readonly isReadOnly = false) {
+    this.edits = new Edits(agent);
     this.comments = new Comments(agent, (comment) => {
-      const line = locate(this.patches.value.get(comment.path)?.hunks ?? [], comment);
-      return line ? { ...comment, ...placeOf(line) } : comment;
+      const patch = this.patches.value.get(comment.path);
+      const { line, isChanged } = place(patch, comment, this.#shifts.value);
+      if (!line || isChanged !== undefined) return comment;
+      const { startLine, side } = comment;
+      const first = startLine && Math.max(1, startLine + line[side] - comment.line);
+      const version = patch!.versions[side] ?? undefined;
+      return { ...comment, line: line[side], startLine: first, version };
     });
+  }
+
+  /** One that shows these files, and asks the daemon for nothing. */
+  static of(files: ScannedFile[]): Review {
+    const review = new Review("", true);
+    review.scanned.value = files.map((file) => ({ ...file, viewed: false })).sort(byFolder);
+    review.patches.value = new Map(
+      files.map((file) => [file.path, { ...parsed(file), goesOn: false }]),
+    );
+    return review;
+  }
+
+  get canDiscard(): boolean {
+    return !this.isReadOnly && isLive(this.scope.value);
+  }
+
+  showScope(scope: Scope): void {
+    if (JSON.stringify(scope) === JSON.stringify(this.scope.value)) return;
+    Object.assign(this.scroll, { row: undefined, offset: 0 });
+    batch(() => {
+      this.scope.value = scope;
+      this.scanned.value = this.cursor.value = this.anchor.value = null;
+      this.patches.value = new Map();
+    });
+  }
+
+  /** Opens the editor on a line, or on the lines from the anchor to it. */
+  comment(path: string, line: Line): void {
+    const [patch, anchor] = [this.patches.value.get(path), this.anchor.value];
+    if (!patch || this.isReadOnly) return;
+    this.anchor.value = null;
+    this.comments.edit(commentOn(path, patch, [anchor?.path === path ? anchor.line : line, line]));
+  }
+
+  /** What the owner is looking at may be older than the last scan. */
+  discard(file: ChangedFile, hunk?: number): void {
+    const { path } = file;
+    const isShown = this.rows.value.some((row) => row.kind === "lines" && row.path === path);
+    const { hash } = isShown ? this.patches.value.get(path)! : file;
+    if (this.canDiscard) this.edits.discard({ path, hash }, hunk);
+  }
+
+  /** At a line, or else at the file's first change. */
+  openEditor(path: string, at?: Line): void {
+    if (this.isReadOnly) return;
+    const patch = this.patches.value.get(path);
+    const lines = patch?.hunks.flatMap(({ lines }) => lines) ?? [];
+    const start = at ? lines.indexOf(at) : lines.findIndex(({ kind }) => kind !== "context");
+    const line = lines.slice(start).find((line) => line.new) ?? lines.findLast((line) => line.new);
+    this.edits.openEditor({
+      path,
+      line: line?.new ?? 1,
+      version: patch?.versions.new ?? undefined,
+    });
+  }
+
+  /** Shows more of the unchanged lines above a hunk, or after the last. */
+  async expand(path: string, index: number): Promise<void> {
+    const hash = this.patches.value.get(path)?.hash;
+    if (!hash || this.isReadOnly) return;
+    await attempt(
+      call("review.file", { id: this.agent, path, hash, side: "old" }).then(({ base64 }) => {
+        const patch = this.patches.value.get(path);
+        if (base64 === null) {
+          return note("Pond cannot read the rest of this file. Open it in your editor.");
+        }
+        if (patch?.hash !== hash) return;
+        const wider = {
+          ...patch,
+          ...expand(patch.hunks, { index, old: linesOf(base64) }),
+          rows: {},
+        };
+        this.patches.value = new Map(this.patches.value).set(path, wider);
+      }),
+    );
   }
 
   /** Follows the worktree until the result is called. */
   watch(): () => void {
     let latest: Scan | undefined;
     let isCurrent = true;
+    const scope = this.scope.peek();
     const stop = onEvent("review", ({ agent, review }) => {
-      if (agent === this.agent) this.#take(latest = review);
+      const isOurs = agent === this.agent && JSON.stringify(review.scope) === JSON.stringify(scope);
+      if (isOurs) this.#take(latest = review);
     });
     this.problem.value = null;
-    call("review.watch", { id: this.agent }).then(
+    call("review.watch", { id: this.agent, scope }).then(
       // An event that came in the same delivery as the reply is newer than it.
       (first) => isCurrent && this.#take(latest ?? first),
       (error) => isCurrent && (this.problem.value = sentence(error)),
@@ -111,6 +231,7 @@ export class Review {
   }
 
   setViewed(file: ChangedFile, viewed: boolean): void {
+    if (this.isReadOnly) return;
     const { path } = file;
     const hash = viewed ? file.hash : null;
     batch(() => {
@@ -137,9 +258,7 @@ export class Review {
         const isNews = found.some(({ path, hash }) => patches.get(path)?.hash !== hash);
         // Otherwise a newer scan is on its way, and starts this again.
         if (!isNews && asked === this.scanned.value) break;
-        for (const { path, hash, hunks } of found) {
-          patches.set(path, { hash, hunks: parseHunks(hunks), rows: {} });
-        }
+        for (const patch of found) patches.set(patch.path, parsed(patch));
         this.patches.value = patches;
       }
     } catch (error) {
@@ -171,11 +290,18 @@ export class Review {
     return paths;
   }
 
-  #take({ files, comments, problem, leftOut }: Scan): void {
+  #take({ scope, files, comments, remarks, shifts, problem, leftOut }: Scan): void {
     const paths = new Set(files.map(({ path }) => path));
     batch(() => {
       // From then on the window's own list is the newer one.
-      if (this.scanned.value === null) this.comments.all.value = comments;
+      if (!this.#hasComments) this.comments.all.value = comments;
+      this.#hasComments = true;
+      this.comments.remarks.value = remarks;
+      // A patch is older than the scan until it has been fetched again.
+      this.#shifts.value = { ...this.#newestShifts, ...shifts };
+      this.#newestShifts = shifts;
+      // An older daemon has only the whole branch.
+      if (scope.kind !== this.scope.value.kind) this.scope.value = scope;
       this.scanned.value = files.toSorted(byFolder);
       this.problem.value = problem;
       this.leftOut.value = leftOut;
@@ -184,6 +310,11 @@ export class Review {
     this.#isWatching = true;
     this.fetch();
   }
+}
+
+function parsed({ hash, hunks: text, versions }: Fetched): Patch {
+  const hunks = parseHunks(text);
+  return { hash, hunks, versions, goesOn: versions.old !== null && mayGoOn(hunks), rows: {} };
 }
 
 /** Least recently shown first. */

@@ -6,13 +6,21 @@ import { type DiffNavigator, shownNavigator } from "./diff_navigator.ts";
 
 /** What can be done with the diff in view. Each `key` works while the diff has the keyboard. */
 export function reviewActions(): Action[] {
-  const nav = shownNavigator.value;
+  return actionsOn(shownNavigator.value);
+}
+
+function actionsOn(nav: DiffNavigator | null): Action[] {
   if (!nav) return [];
   const diffLayout = state.value.preferences.diffLayout === "split" ? "unified" : "split";
   const actions: [string, string, Action["icon"], () => unknown][] = [
     ["n", "Next file", "down", () => nav.file(1)],
     ["p", "Previous file", "up", () => nav.file(-1)],
     ["c", "Comment on this line", "message", () => nav.open()],
+    ["J", "Choose more lines to comment on", "text", () => nav.extend(1)],
+    ["a", "Show the unchanged lines around this change", "more", () => nav.expand()],
+    ["e", "Open this line in your editor", "external", () => nav.openEditor()],
+    ["x", "Discard this change", "trash", () => nav.discard()],
+    ["u", "Undo the last discard", "refresh", () => nav.review.edits.undo()],
     ["m", "Next comment", "message", () => nav.nextComment()],
     ["v", "Mark this file as viewed", "check", () => nav.toggleViewed()],
     ["o", "Fold or open this file", "right", () => nav.toggleFold()],
@@ -22,7 +30,7 @@ export function reviewActions(): Action[] {
   const { comments } = nav.review;
   const send = () => comments.send();
   return [
-    ...comments.all.value.length > 0
+    ...comments.unsent.value > 0
       ? [{ id: "send-comments", label: "Send review comments", icon: "send", run: send } as const]
       : [],
     {
@@ -57,16 +65,17 @@ export function onDiffKey(nav: DiffNavigator, event: KeyboardEvent): void {
     : {
       j: () => nav.line(1),
       k: () => nav.line(-1),
-      ArrowDown: () => nav.line(1),
-      ArrowUp: () => nav.line(-1),
+      K: () => nav.extend(-1),
+      ArrowDown: () => event.shiftKey ? nav.extend(1) : nav.line(1),
+      ArrowUp: () => event.shiftKey ? nav.extend(-1) : nav.line(-1),
       ArrowLeft: () => nav.side(0),
       ArrowRight: () => nav.side(1),
       Enter: () => nav.open(),
       Delete: () => nav.removeComment(),
       Backspace: () => nav.removeComment(),
-      ...Object.fromEntries(reviewActions().map(({ key, run }) => [key, run])),
+      ...Object.fromEntries(actionsOn(nav).map(({ key, run }) => [key, run])),
     };
-  if (!Object.hasOwn(moves, key)) return;
+  if (!Object.hasOwn(moves, key) || (event.repeat && key === "x")) return;
   event.preventDefault();
   // A row's button would take the keyboard away with it when it scrolls out of view.
   nav.list.current?.focus();

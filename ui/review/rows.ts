@@ -1,7 +1,9 @@
 /** Lays a review out as one flat list of rows. */
 import type { Preferences } from "../../lib/apps/daemon/api.ts";
-import type { ChangedFile, LineComment } from "../../lib/features/review/api.ts";
+import type { ChangedFile, LineComment, Remark, Versions } from "../../lib/features/review/api.ts";
+import { imageType } from "./images.tsx";
 import { type Hunk, type Line, locate, placeOf, sideBySide } from "./patch.ts";
+import { place, type Placed, type Shifts } from "./placing.ts";
 
 type Layout = Preferences["diffLayout"];
 
@@ -11,11 +13,16 @@ export type Row =
     | { kind: "file"; file: ChangedFile; folded: boolean }
     /** Stands for the lines of a file that has none to show, or none yet. */
     | { kind: "note"; file: ChangedFile; note: Note }
-    | { kind: "hunk"; hunk: Hunk }
+    | { kind: "images"; file: ChangedFile }
+    /** `index` is the hunk's place in its file. */
+    | { kind: "hunk"; hunk: Hunk; index: number }
+    /** Stands for the unchanged lines after the last hunk. */
+    | { kind: "rest"; index: number }
     /** One cell, or the old and the new side by side. */
-    | { kind: "lines"; cells: (Line | null)[] }
-    /** `adrift` says that its line is not just above it. */
-    | { kind: "comment" | "editor"; comment: LineComment; adrift: boolean }
+    | { kind: "lines"; cells: (Line | null)[]; index: number }
+    /** `adrift` says that its line is not just above it, or no longer reads the same. */
+    | { kind: "comment" | "editor"; comment: LineComment; placed: Placed; adrift: boolean }
+    | { kind: "remark"; remark: Remark; placed: Placed; adrift: boolean }
     | { kind: "gap" }
   );
 export type RowOf<Kind> = Row & { kind: Kind };
@@ -24,6 +31,9 @@ export type Note = "binary" | "too-large" | "huge" | "loading" | "moved" | "empt
 export interface Patch {
   hash: string;
   hunks: Hunk[];
+  versions: Versions;
+  /** Whether unchanged lines may follow the last hunk. */
+  goesOn: boolean;
   /** Kept, so that a row which has not changed stays the same object. */
   rows: Partial<Record<Layout, Row[]>>;
 }
@@ -33,6 +43,9 @@ interface Contents {
   patches: ReadonlyMap<string, Patch>;
   layout: Layout;
   comments: readonly LineComment[];
+  remarks: readonly Remark[];
+  shifts: Shifts;
+  isReadOnly: boolean;
   /** The one being written, which may be among `comments`. */
   editing: LineComment | null;
   isFolded(file: ChangedFile): boolean;
@@ -47,37 +60,49 @@ export function byFolder(a: { path: string }, b: { path: string }): number {
 }
 
 export function buildRows(contents: Contents): Row[] {
-  const { files, patches, comments, editing } = contents;
-  const all = !editing || comments.includes(editing) ? comments : [...comments, editing];
-  const remarks = Map.groupBy(all, ({ path }) => path);
-  const remark = (comment: LineComment, adrift: boolean): Row => ({
-    kind: comment === editing ? "editor" : "comment",
-    key: `comment ${all.indexOf(comment)}`,
-    path: comment.path,
-    comment,
-    adrift,
-  });
+  const { files, patches, comments, editing, remarks, shifts } = contents;
+  const own = !editing || comments.includes(editing) ? comments : [...comments, editing];
+  const byPath = Map.groupBy<string, LineComment | Remark>(
+    [...remarks, ...own],
+    ({ path }) => path,
+  );
+  const rowOf = (comment: LineComment | Remark, placed: Placed): Row => {
+    const common = {
+      path: comment.path,
+      placed,
+      adrift: !placed.line || Boolean(placed.isChanged),
+    };
+    if ("id" in comment) return { ...common, kind: "remark", key: comment.id, remark: comment };
+    const kind = comment === editing ? "editor" : "comment";
+    return { ...common, kind, key: `comment ${own.indexOf(comment)}`, comment };
+  };
 
   const listed = new Set(files.map(({ path }) => path));
-  const rows = all.filter(({ path }) => !listed.has(path)).map((each) => remark(each, true));
+  const rows = [...byPath].flatMap(([path, all]) => listed.has(path) ? [] : all)
+    .map((comment) => rowOf(comment, {}));
   for (const file of files) {
     const { path } = file;
     const folded = contents.isFolded(file);
     const patch = patches.get(path);
     const note = noteFor(file, patch, contents);
-    const hunks = folded || note ? [] : patch!.hunks;
-    const byLine = Map.groupBy(remarks.get(path) ?? [], (comment) => locate(hunks, comment));
+    const shown = folded || note ? undefined : patch;
+    const byLine = Map.groupBy(
+      (byPath.get(path) ?? []).map((comment) => rowOf(comment, place(shown, comment, shifts))),
+      (row) => "placed" in row ? row.placed.line : undefined,
+    );
 
-    rows.push({ kind: "file", key: `file ${path}`, path, file, folded });
-    for (const comment of byLine.get(undefined) ?? []) rows.push(remark(comment, true));
+    rows.push(
+      { kind: "file", key: `file ${path}`, path, file, folded },
+      ...byLine.get(undefined) ?? [],
+    );
     if (folded) continue;
-    if (note) rows.push({ kind: "note", key: `note ${path}`, path, file, note });
+    if (note === "binary" && imageType(path) && !contents.isReadOnly) {
+      rows.push({ kind: "images", key: `images ${path}`, path, file });
+    } else if (note) rows.push({ kind: "note", key: `note ${path}`, path, file, note });
     for (const row of note ? [] : lineRows(file, patch!, contents.layout)) {
       rows.push(row);
       if (row.kind !== "lines" || byLine.size === 0) continue;
-      for (const line of new Set(row.cells)) {
-        for (const comment of (line && byLine.get(line)) ?? []) rows.push(remark(comment, false));
-      }
+      for (const line of new Set(row.cells)) rows.push(...(line && byLine.get(line)) ?? []);
     }
     rows.push({ kind: "gap", key: `gap ${path}`, path });
   }
@@ -93,12 +118,25 @@ function noteFor(file: ChangedFile, patch: Patch | undefined, { isWanted }: Cont
 
 function lineRows({ path, status }: ChangedFile, patch: Patch, chosen: Layout): Row[] {
   // A file with only one version would leave half of the view blank.
-  const layout = status === "added" || status === "deleted" ? "unified" : chosen;
-  return patch.rows[layout] ??= patch.hunks.flatMap((hunk, h): Row[] => [
-    ...hunk.skipped > 0 ? [{ kind: "hunk", key: `hunk ${h} ${path}`, path, hunk } as const] : [],
-    ...(layout === "split" ? sideBySide(hunk.lines) : hunk.lines.map((line) => [line]))
-      .map((cells, i): Row => ({ kind: "lines", key: `${h}.${i} ${path}`, path, cells })),
-  ]);
+  const isWhole = status === "added" || status === "deleted";
+  const layout = isWhole ? "unified" : chosen;
+  const { hunks, goesOn } = patch;
+  return patch.rows[layout] ??= [
+    ...hunks.flatMap((hunk, index): Row[] => [
+      ...isWhole
+        ? []
+        : [{ kind: "hunk", key: `hunk ${index} ${path}`, path, hunk, index } as const],
+      ...(layout === "split" ? sideBySide(hunk.lines) : hunk.lines.map((line) => [line]))
+        .map((cells, i): Row => ({
+          kind: "lines",
+          key: `${index}.${i} ${path}`,
+          path,
+          cells,
+          index,
+        })),
+    ]),
+    ...goesOn ? [{ kind: "rest", key: `rest ${path}`, path, index: hunks.length } as const] : [],
+  ];
 }
 
 /** Where a row of an earlier layout is now, or what has taken its place. -1 if nothing has. */

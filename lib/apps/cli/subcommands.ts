@@ -8,6 +8,7 @@ import { historyService } from "../../features/history/cli.ts";
 import { diff } from "../../features/review/cli.ts";
 import { pullRequest } from "../../features/ship/cli.ts";
 import { skill } from "../../features/skills/cli.ts";
+import { TURNS_SUBCOMMANDS } from "../../features/turns/cli.ts";
 import { updatesService } from "../../features/updates/cli.ts";
 import { doctor } from "../doctor/cli.ts";
 import { mcp } from "../mcp/cli.ts";
@@ -31,6 +32,7 @@ const FOR_PEOPLE: Record<string, Subcommand> = {
   resume,
   ...ARCHIVE_SUBCOMMANDS,
   diff,
+  ...TURNS_SUBCOMMANDS,
   pr: pullRequest,
   skill,
   ...FRIENDS_SUBCOMMANDS,

@@ -128,6 +128,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     dismissed,
     env,
     keyring,
+    shellRights,
     store,
     window,
     lifecycle: lifecycleOf(host),

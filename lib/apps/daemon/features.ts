@@ -16,6 +16,8 @@ import { shipFeature } from "../../features/ship/daemon.ts";
 import { SHIP_NEEDS } from "../../features/ship/host.ts";
 import { skillsFeature } from "../../features/skills/daemon.ts";
 import { SKILLS_NEEDS } from "../../features/skills/host.ts";
+import { turnsFeature } from "../../features/turns/daemon.ts";
+import { TURNS_NEEDS } from "../../features/turns/histories.ts";
 import { UPDATES_NEEDS, updatesFeature } from "../../features/updates/daemon.ts";
 import { DOCTOR_NEEDS, doctorFeature } from "../doctor/daemon.ts";
 import { SEAL_NEEDS, sealKeeper } from "./seal_keeper.ts";
@@ -26,16 +28,23 @@ export function featuresOf(core: Core) {
   const only = <Names extends readonly (keyof Core)[]>(names: Names) =>
     Object.fromEntries(names.map((name) => [name, core[name]])) as Needs<Names>;
 
-  const ship = shipFeature(only(SHIP_NEEDS));
   const skills = skillsFeature(only(SKILLS_NEEDS));
+  const turns = turnsFeature({ ...only(TURNS_NEEDS), hasSkill: skills.hasSkill });
+  const review = reviewFeature({
+    ...only(REVIEW_NEEDS),
+    checkpoints: turns.forReview,
+    onScan: (agent): void => void ship.renewMarks(agent),
+  });
+  const ship = shipFeature(only(SHIP_NEEDS));
   return [
     sealKeeper(only(SEAL_NEEDS)),
     claudeFeature(only(CLAUDE_NEEDS)),
     codexFeature(only(CODEX_NEEDS)),
     archiveFeature(only(ARCHIVE_NEEDS)),
     ship,
-    reviewFeature({ ...only(REVIEW_NEEDS), onScan: ship.renewMarks }),
     historyFeature(only(HISTORY_NEEDS)),
+    turns,
+    review,
     skills,
     browserFeature(only(BROWSER_NEEDS)),
     computerFeature(only(COMPUTER_NEEDS)),

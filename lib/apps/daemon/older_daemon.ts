@@ -26,6 +26,12 @@ const AGENT = {
   warnings: none,
 };
 const SCAN = { leftOut: nothing };
+const REVIEW = {
+  ...SCAN,
+  scope: () => ({ kind: "branch" as const }),
+  remarks: none,
+  shifts: () => ({}),
+};
 const FRIENDS = {
   needsKeyring: no,
   friends: { untold: no },
@@ -40,6 +46,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
     agents: {
       ...AGENT,
       queue: none,
+      timeline: () => 0,
       looserMode: nothing,
       next: nothing,
       marks: { newBase: unset },
@@ -66,7 +73,9 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "agent.archive": AGENT,
   "agent.restore": AGENT,
   "agent.diff": SCAN,
-  "review.watch": SCAN,
+  "review.watch": REVIEW,
+  "review.send": { waitsFor: nothing },
+  "review.patches": { versions: () => ({ old: null, new: null }) },
   "ship.update": { newBase: unset },
   "skill.list": { skills: { compatibility: blank }, advice: unset },
   "skill.add": { added: { compatibility: blank, notes: none } },
@@ -87,7 +96,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
 
 const EVENTS: Record<string, object> = {
   state: { state: RESULTS["state.watch"] },
-  review: { review: SCAN },
+  review: { review: REVIEW },
 };
 
 function fill<Value>(value: Value, added?: object): Value {
@@ -103,7 +112,7 @@ function fill<Value>(value: Value, added?: object): Value {
 
 export function wholeResult(command: string, result: unknown): unknown {
   const added = RESULTS[command as CommandName];
-  return fill(result ?? (added === SENT ? {} : null), added);
+  return fill(result ?? (added === SENT || command === "review.send" ? {} : null), added);
 }
 
 export function wholeEvent<Event extends { event: string }>(event: Event): Event {

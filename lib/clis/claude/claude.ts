@@ -3,6 +3,7 @@ import { PERMISSION_MODES } from "../../core/settings/permission_modes.ts";
 import { isPersonal } from "./checkout.ts";
 import { claudeNeeds, switchSession } from "./confinement.ts";
 import { findConversation } from "./conversation.ts";
+import { forkConversation } from "./fork.ts";
 import { claudeArguments, writeSessionFiles } from "./launch.ts";
 import { restrictions } from "./managed.ts";
 import { OFFERED } from "./offered.ts";
@@ -33,6 +34,7 @@ export const CLAUDE: AgentCli = {
   signInVariables,
   restrictions,
   findConversation,
+  forkConversation,
   prepare(launch) {
     writeSessionFiles(launch);
     return claudeArguments(launch);

@@ -8,6 +8,14 @@ import { claudeFolder } from "./config.ts";
  * be a wrapper that gives it another folder, so a transcript found elsewhere is named by its path.
  */
 export function findConversation(
+  conversation: { id: string; transcript: string | null },
+  env: Environment,
+): string | null {
+  const path = transcriptOf(conversation, env);
+  return path?.startsWith(`${claudeFolder(env)}/projects/`) ? conversation.id : path;
+}
+
+export function transcriptOf(
   { id, transcript }: { id: string; transcript: string | null },
   env: Environment,
 ): string | null {
@@ -17,8 +25,8 @@ export function findConversation(
         `${folder}/projects/${name}/${id}.jsonl`
       ).find(existsSync)
       : undefined;
-  if (inFolder(claudeFolder(env))) return id;
-  if (transcript === null) return null;
+  const usualPlace = inFolder(claudeFolder(env));
+  if (usualPlace || transcript === null) return usualPlace ?? null;
   if (
     transcript.startsWith("/") && basename(transcript) === `${id}.jsonl` && existsSync(transcript)
   ) {

@@ -45,6 +45,7 @@ export function claudeFeature(
           agent.observe({ transcript });
         }
         agent.live?.run.observe({ from: "hook", state: readHook(event, backgroundTasks) });
+        agent.turn.hearHook();
         if (event !== "UserPromptSubmit") return { note: null };
         await agent.turn.announce({ isRepeat: true });
         return {

@@ -122,7 +122,8 @@ export class Agent {
     this.#state = endedAs(record.ending ?? "daemon-stopped", this.cli);
     this.turn = new Turn({
       clock: host.clock,
-      run: (hook) => host.hooks.run(hook, this),
+      run: (hook, about) =>
+        hook === "turnEnded" ? host.hooks.run(hook, this, about) : host.hooks.run(hook, this),
       onLate: () => this.warn(LATE),
     });
   }

@@ -134,6 +134,14 @@ export interface AgentCli {
     conversation: { id: string; transcript: string | null },
     login: Environment,
   ): string | null;
+  /**
+   * Makes a new conversation in the CLI's own store, for an agent that runs in `folder`, with what
+   * was said until that time. Null if it is not found. Without this, a fork gets only files.
+   */
+  forkConversation?(
+    conversation: { id: string; transcript: string | null; until: string },
+    where: { env: Environment; folder: string },
+  ): Promise<{ id: string; transcript: string } | null>;
   /** Writes the run's files into its folder, and returns its arguments. None skips a prompt. */
   prepare(launch: Launch): string[];
 

@@ -37,6 +37,10 @@ export interface Creation extends Source, Chooser {
   setup?: false;
   /** Starts it on someone else's code, which must have been fetched. */
   foreignCommit?: string;
+  /** Starts it where another agent was. `beforeStart` may then change its files. */
+  copyOf?: Pick<StartingPoint, "commit" | "base" | "startCommit">;
+  /** Whether such a copy still holds nothing else, so that a start that fails can take it back. */
+  isMereCopy?(agent: Agent): Promise<boolean>;
   /** Leaves out the included files and setup, as for someone else's code. */
   withoutSetup?: boolean;
   /** A friend's task, which has the default CLI and is contained as someone else's code is. */
@@ -67,7 +71,7 @@ export async function createAgent(
     defaultBranch(git),
     defaultBranch(git, { isOwners: true }),
   ]);
-  const from = await startingPointOf(project, fetches, {
+  const from: StartingPoint = request.copyOf ?? await startingPointOf(project, fetches, {
     ...request,
     adopt: request.adopt && projects.expandHome(request.adopt),
     defaultBase: name,
@@ -97,11 +101,12 @@ export async function createAgent(
     projects.add(repo);
     await sealChoices(host, agent, chosen);
     await request.beforeStart?.(agent);
-    await startAgent(host, agent, { ...request, made: { project: git, defaultBase } });
+    const made = request.copyOf ? undefined : { project: git, defaultBase };
+    await startAgent(host, agent, { ...request, made, keepsWarnings: true });
     return agent;
   } catch (error) {
     // Why it could not start matters more than why it could not be taken back.
-    await withNothingRunning(host, agent, () => undoAgent(host, agent, { git, from }))
+    await withNothingRunning(host, agent, () => undoAgent(host, agent, { ...request, git, from }))
       .catch(() => {});
     if (agents.has(agent)) {
       throw new Refusal(

@@ -3,6 +3,7 @@ import type { Refusal } from "../../base/refusal.ts";
 import type { Git } from "../git/git.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import type { AgentCli, LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
+import type { AboutTurn } from "./turn.ts";
 
 /** Work of one kind that exists nowhere else. */
 export interface Loss {
@@ -35,7 +36,7 @@ export interface HooksOf<Agent> {
   beforeTurn(agent: Agent): unknown;
   turnStarted(agent: Agent): unknown;
   /** Once for each `turnStarted`: it is idle, has failed or has stopped. The next turn waits for it. */
-  turnEnded(agent: Agent): unknown;
+  turnEnded(agent: Agent, about: AboutTurn): unknown;
   /** What the model should be told with the prompt that is on its way. See `holdsPrompts`. */
   promptNote(agent: Agent): Promise<string | null>;
   /** Its status has changed, and it is not at work: also for a dialog, and outside any turn. */

@@ -139,7 +139,7 @@ function detailsOf(
   }
   if (!resume) agent.save({ conversation: crypto.randomUUID(), transcript: null });
   // A prompt that comes from the database waits in the input box for the owner's Return.
-  const text = resume ? null : agent.firstPrompt?.text ?? agent.record.prompt;
+  const text = agent.firstPrompt?.text ?? (resume ? null : agent.record.prompt);
   const isKeptManual = settings.isKeptManual(agent.id);
   warnOfMode({ settings }, agent);
   return {

@@ -58,11 +58,11 @@ export class Projects {
   }
 
   /** Git in the agent's worktree, which must be there and be one of its project's. */
-  async worktreeOf(agent: Agent, { mayBeBusy = true } = {}): Promise<Git> {
+  async worktreeOf(agent: Agent, { mayBeBusy = true, evenIfLeaving = false } = {}): Promise<Git> {
     const hindrances = agent.isLeaving ? [] : await this.host.hooks.run("beforeGit", agent);
     const hindrance = hindrances.find(Boolean);
     if (hindrance && !mayBeBusy) throw hindrance;
-    agent.requireWorktree();
+    if (!(evenIfLeaving && agent.isLeaving)) agent.requireWorktree();
     return openWorktree(await this.of(agent), agent.worktree);
   }
 

@@ -32,6 +32,8 @@ export interface StartOptions {
   setup?: boolean;
   /** The attachments that its first prompt names. */
   files?: Attachment[];
+  /** For the first start, whose warnings began before it. */
+  keepsWarnings?: true;
   /** Git in the project and its default branch, from the request that has just made the agent. */
   made?: { project: Git; defaultBase: Base };
 }
@@ -79,7 +81,7 @@ export function startAgent(
     if (agent.live) return false;
     if (!host.agents.has(agent)) throw refusal("no-such-agent");
     if (agent.status === "archived") throw refusal("archived");
-    if (!options.made) agent.clearWarnings();
+    if (!options.keepsWarnings) agent.clearWarnings();
     warnOfCutOff(host, agent);
     const ending = agent.record.ending ?? "stopped";
     agent.setStatus({ status: "starting", reason: null });

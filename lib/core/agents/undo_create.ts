@@ -15,14 +15,19 @@ const MAX_COMPARED = 200;
 
 /** It stays, stopped, if anything was changed in its worktree while a sheet was open. */
 export async function undoAgent(
-  { home, agents, projects, settings }: LifecycleHost,
+  { home, agents, hooks, projects, settings }: LifecycleHost,
   agent: Agent,
-  { git, from }: { git: Git; from: StartingPoint },
+  { git, from, isMereCopy }: {
+    git: Git;
+    from: StartingPoint;
+    isMereCopy?(agent: Agent): Promise<boolean>;
+  },
 ): Promise<void> {
   const path = agent.worktree;
   if (!from.adopted) {
     const worktree = await openWorktree(git, path).catch(() => null);
-    if (worktree && await holdsWork(worktree, from.commit, home.scratch)) return;
+    const hasWork = worktree && await holdsWork(worktree, from.commit, home.scratch);
+    if (hasWork && !await isMereCopy?.(agent)) return;
     await projects.inTurn(agent.record.repo, async () => {
       // Git will not remove one that it had not finished making.
       if (realPath(path) === path) await Deno.remove(path, { recursive: true });
@@ -30,6 +35,7 @@ export async function undoAgent(
     });
   }
   await undoBranch(git, agent.record.branch, from);
+  await hooks.run("deleting", agent);
   agents.remove(agent);
   await settings.forgetAgent(agent.id);
 }

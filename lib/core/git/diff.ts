@@ -20,6 +20,28 @@ const PLAIN = [
   "-O/dev/null",
 ];
 
+export interface PatchForm {
+  flags: string[];
+  /** Larger files count as binary. */
+  maxFileBytes: number;
+  paths?: string[];
+}
+
+/** From one tree to another, or with only one to the worktree's files. */
+export function patchOf(
+  git: Git,
+  trees: string[],
+  { flags, maxFileBytes, paths = [], options }: PatchForm & { options?: GitOptions },
+): Promise<Buffer> {
+  const config: GitOptions["config"] = [
+    ...options?.config ?? [],
+    ["core.bigFileThreshold", String(maxFileBytes)],
+    ["diff.suppressBlankEmpty", "false"],
+  ];
+  const args = ["diff", ...PLAIN, "--unified=3", ...flags, ...trees, "--", ...paths];
+  return git.bytes(args, { ...options, config });
+}
+
 export class WorktreeDiff {
   private constructor(private git: Git, private options: GitOptions, private folder: string) {}
 
@@ -37,22 +59,8 @@ export class WorktreeDiff {
     return { commit: await startOfOwnWork(this.git, position, env), env };
   }
 
-  /** Files over `maxFileBytes` count as binary. */
-  patch(
-    commit: string,
-    { flags, maxFileBytes, paths = [] }: {
-      flags: string[];
-      maxFileBytes: number;
-      paths?: string[];
-    },
-  ): Promise<Buffer> {
-    const config: GitOptions["config"] = [
-      ...this.options.config!,
-      ["core.bigFileThreshold", String(maxFileBytes)],
-      ["diff.suppressBlankEmpty", "false"],
-    ];
-    const args = ["diff", ...PLAIN, "--unified=3", ...flags, commit, "--", ...paths];
-    return this.git.bytes(args, { ...this.options, config });
+  patch(commit: string, form: PatchForm): Promise<Buffer> {
+    return patchOf(this.git, [commit], { ...form, options: this.options });
   }
 
   /** A rename counts once in `files`, and gives both its names to `paths`. */

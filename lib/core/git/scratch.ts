@@ -50,32 +50,41 @@ export async function indexCopy(git: Git, folder: string): Promise<GitOptions> {
  */
 export async function indexWithUntracked(git: Git, folder: string): Promise<GitOptions> {
   const options = await indexCopy(git, folder);
-  const [untracked, tagged] = await Promise.all([
+  const [untracked] = await Promise.all([
     git.bytes(["ls-files", "-z", "--others", "--exclude-standard"], options),
-    git.bytes(["ls-files", "-z", "-v"], options),
+    unhideEdits(git, options),
   ]);
-  // As latin1, names that are not UTF-8 pass through whole.
-  const names = (bytes: Buffer) => bytes.toString("latin1").split("\0").filter(Boolean);
-  const update = async (flags: string[], entries: string[]) => {
-    const input = Buffer.from(`${entries.join("\0")}\0`, "latin1");
-    if (entries.length > 0) await git.text(["update-index", "-z", ...flags], { ...options, input });
-  };
   const empty = blobId(
     new Uint8Array(),
     git.setting("extensions.objectformat") === "sha256" ? 64 : 40,
   );
   // A folder is listed only if it is a repository of its own, whose files are not this one's.
   const files = names(untracked).filter((path) => !path.endsWith("/"));
-  await update(["--index-info"], files.map((path) => `100644 ${empty}\t${path}`));
-
-  // Either flag hides a file's edits. Only a sparse checkout has a reason to skip files.
-  const flagged = (tag: RegExp) =>
-    names(tagged).filter((line) => tag.test(line)).map((line) => line.slice(2));
-  await update(["--no-assume-unchanged", "--stdin"], flagged(/^[a-z]/));
-  if (git.setting("core.sparsecheckout") !== "true") {
-    await update(["--no-skip-worktree", "--stdin"], flagged(/^s/i));
-  }
+  await update(git, options, ["--index-info"], files.map((path) => `100644 ${empty}\t${path}`));
   return options;
+}
+
+/** Clears the flags that hide a file's edits, in a copy of the index. Returns all its paths, as latin1. */
+export async function unhideEdits(git: Git, copy: GitOptions): Promise<string[]> {
+  const tagged = names(await git.bytes(["ls-files", "-z", "-v"], copy));
+  const flagged = (tag: RegExp) =>
+    tagged.filter((line) => tag.test(line)).map((line) => line.slice(2));
+  await update(git, copy, ["--no-assume-unchanged", "--stdin"], flagged(/^[a-z]/));
+  // Only a sparse checkout has a reason to skip files.
+  if (git.setting("core.sparsecheckout") !== "true") {
+    await update(git, copy, ["--no-skip-worktree", "--stdin"], flagged(/^s/i));
+  }
+  return flagged(/^/);
+}
+
+/** As latin1, names that are not UTF-8 pass through whole. */
+function names(bytes: Buffer): string[] {
+  return bytes.toString("latin1").split("\0").filter(Boolean);
+}
+
+async function update(git: Git, copy: GitOptions, flags: string[], entries: string[]) {
+  const input = Buffer.from(`${entries.join("\0")}\0`, "latin1");
+  if (entries.length > 0) await git.text(["update-index", "-z", ...flags], { ...copy, input });
 }
 
 /** Variables under which git reads the repository's objects and writes new ones to `folder`. */

@@ -14,7 +14,7 @@ const MAX_COMMITS_CHECKED = 10_000;
 const ENCRYPTED =
   /^(\0GITCRYPT|U2FsdGVk|Salted__|age-encryption\.org|-----BEGIN (AGE|PGP MESSAGE)|# STRONGBOX|\$ANSIBLE_VAULT)|ENC\[AES256_GCM,/;
 const POINTER = /^version https:\/\/git-lfs\./;
-const ENCRYPTING_NAME = /crypt|sops|secret|vault|strongbox|gpg|\b(age|agebox)\b/i;
+export const ENCRYPTING_NAME = /crypt|sops|secret|vault|strongbox|gpg|\b(age|agebox)\b/i;
 const RAW = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames"];
 /** A commit's id, or one file: a colon for each parent, the modes, the blobs, a status, the path. */
 const RAW_ENTRY = /\n?(?:([0-9a-f]+)|(:+)([^\0]*)\0([^\0]*))\0/gy;

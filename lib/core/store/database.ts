@@ -78,6 +78,12 @@ const MIGRATIONS = [
    ALTER TABLE projects ADD COLUMN effort TEXT;
    ALTER TABLE projects ADD COLUMN contained INTEGER NOT NULL DEFAULT 0;`,
   `ALTER TABLE agents ADD COLUMN isTitleDraft INTEGER NOT NULL DEFAULT 0;`,
+  `CREATE TABLE remarks (
+     agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+     id TEXT NOT NULL,
+     json TEXT NOT NULL,
+     PRIMARY KEY (agent, id)
+   ) STRICT;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

@@ -1,6 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { LineComment } from "./api.ts";
-import { Comments } from "./comments.ts";
+import type { LineComment, Remark } from "./api.ts";
+import { Comments, StoredRemark } from "./comments.ts";
+import { MAX_REMARKS } from "./limits.ts";
 
 /** What the owner has marked and written while reviewing. */
 export class ReviewNotes {
@@ -33,5 +34,28 @@ export class ReviewNotes {
       agent,
       JSON.stringify(comments),
     );
+  }
+
+  /** Oldest first. */
+  remarks(agent: string): Remark[] {
+    return this.database.prepare(
+      "SELECT json FROM remarks WHERE agent = ? AND json_valid(json, 1) ORDER BY rowid",
+    ).all(agent).flatMap(({ json }) => StoredRemark.safeParse(JSON.parse(String(json))).data ?? []);
+  }
+
+  /** Adds them, or replaces those of the same id. */
+  setRemarks(agent: string, remarks: Remark[]): void {
+    const set = this.database.prepare(
+      "INSERT INTO remarks VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json",
+    );
+    for (const remark of remarks) set.run(agent, remark.id, JSON.stringify(remark));
+    const rank = ({ state }: Remark) => ["closed", "sent", "offered", "chosen"].indexOf(state);
+    const all = this.remarks(agent).sort((a, b) => rank(a) - rank(b));
+    this.removeRemarks(agent, all.slice(0, -MAX_REMARKS));
+  }
+
+  removeRemarks(agent: string, remarks: Remark[]): void {
+    const remove = this.database.prepare("DELETE FROM remarks WHERE agent = ? AND id = ?");
+    for (const { id } of remarks) remove.run(agent, id);
   }
 }

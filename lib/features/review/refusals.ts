@@ -7,6 +7,19 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "cannot-watch": failed(
     "The system would not watch the worktree for changes. On Linux, raise fs.inotify.max_user_watches.",
   ),
+  "diff-changed": failed(
+    "That file has changed since it was shown. Read it again, then try again.",
+  ),
+  "cannot-discard": failed(
+    "Pond cannot discard that change, and has left it as it is. Take it back with git in the Shell tab.",
+  ),
+  "cannot-undo": failed(
+    "Pond cannot put that change back, since its lines have changed again or the daemon has restarted. The Turns tab has all the files as they were before the discard.",
+  ),
+  "not-a-file": failed(
+    "The worktree has no such file now, or it is a link. Open the worktree instead.",
+  ),
+  "review-too-long": failed("These comments are too long for one prompt. Send some of them first."),
   "not-watched": failed("The window is not watching that agent's changes. Open them again."),
 });
 

@@ -1,19 +1,20 @@
 import type { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { lstat } from "../../base/files.ts";
+import { someOf } from "../../base/text/some_of.ts";
 import { visible } from "../../base/text/visible.ts";
-import { WorktreeDiff } from "../../core/git/diff.ts";
+import { type PatchForm, patchOf, WorktreeDiff } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { repositoriesLeftOut } from "../../core/git/other_repositories.ts";
 import { type Beginning, positionOf } from "../../core/git/position.ts";
-import type { ChangedFile } from "./api.ts";
+import type { Span } from "../turns/for_review.ts";
+import type { ChangedFile, Versions } from "./api.ts";
+import { MAX_FILE_BYTES } from "./limits.ts";
 import { isRefusal, refusal } from "./refusals.ts";
 
-/** Past these a file is folded, and then not read at all. */
+/** Past these a file is folded. */
 const HUGE = { lines: 3000, bytes: 400_000 };
-const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_RESCANNED = 200;
-const MAX_NAMED = 10;
 /** As much as git looks at to tell whether a file is binary. */
 const SNIFFED_BYTES = 8000;
 const MAX_DIFF_BYTES = 40 * 1024 * 1024;
@@ -23,25 +24,25 @@ const STATUSES: Record<string, ChangedFile["status"]> = { A: "added", D: "delete
 
 export interface ScannedFile extends Omit<ChangedFile, "viewed"> {
   hunks: string;
+  versions: Versions;
 }
 
-interface Scan {
+/** By default, from where the agent's own work starts to its files. */
+export interface Scan {
   began: Beginning;
   scratch: string;
+  isUncommitted?: boolean;
+  /** Two checkpoints. */
+  span?: Span | null;
   paths?: string[];
 }
 
-async function diffOfOwnWork(
-  git: Git,
-  { began, scratch, paths }: Scan,
-  flags: string[],
-): Promise<Buffer> {
-  const position = await positionOf(git, began);
-  return WorktreeDiff.open(git, scratch, async (diff) => {
-    const { commit: from } = await diff.start(position);
+export async function diffOf(git: Git, scan: Scan, flags: string[]): Promise<Buffer> {
+  const { began, scratch, isUncommitted, span, paths } = scan;
+  async function withinLimit(patch: (form: PatchForm) => Promise<Buffer>): Promise<Buffer> {
     // Git heeds the limit on a file's size only when it has not read the file to look for renames.
     for (const renames of ["--find-renames", "--no-renames"]) {
-      const output = await diff.patch(from, {
+      const output = await patch({
         flags: [renames, ...flags],
         maxFileBytes: MAX_FILE_BYTES,
         paths,
@@ -52,26 +53,36 @@ async function diffOfOwnWork(
       if (output && output.length <= MAX_DIFF_BYTES) return output;
     }
     throw refusal("diff-too-large");
+  }
+  if (span) return withinLimit((form) => patchOf(git, [span.from, span.to], form));
+  const position = isUncommitted ? null : await positionOf(git, began);
+  return WorktreeDiff.open(git, scratch, async (diff) => {
+    const from = position ? (await diff.start(position)).commit : "HEAD";
+    return withinLimit((form) => diff.patch(from, form));
   });
 }
 
 export function unifiedDiff(git: Git, scan: Scan & { binary?: boolean }): Promise<Buffer> {
-  return diffOfOwnWork(git, scan, scan.binary ? ["--binary"] : []);
+  return diffOf(git, scan, scan.binary ? ["--binary"] : []);
 }
 
-/** A sentence about the repositories inside the worktree whose files the diff does not show. */
-export async function leftOutOfDiff(git: Git): Promise<string | null> {
-  const paths = await repositoriesLeftOut(git);
-  if (paths.length === 0) return null;
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  const names = visible(paths.slice(0, MAX_NAMED).map((path) => `${path}/`).join(", ")) + more;
-  return `The files in ${names} are another git repository's, so their changes are not included in this diff or in a commit.`;
+/** Sentences about the changes that the diff does not show. `worktree` is null if there is none. */
+export async function leftOutOfDiff(worktree: Git | null, { span }: Scan): Promise<string | null> {
+  const repositories = worktree ? await repositoriesLeftOut(worktree) : [];
+  const folders = someOf(repositories.map((path) => `${path}/`));
+  const large = someOf(span?.leftOut ?? []);
+  const sentences = [
+    folders &&
+    `The files in ${folders} are another git repository's, so their changes are not included in this diff or in a commit.`,
+    large && `The changes to ${large} are not included, since a checkpoint could not hold them.`,
+  ];
+  return visible(sentences.filter(Boolean).join(" ")) || null;
 }
 
 export async function scanFiles(git: Git, scan: Scan): Promise<ScannedFile[]> {
   const read = async (scan: Scan, ...flags: string[]) =>
     parseDiff(
-      (await diffOfOwnWork(git, scan, ["--raw", "-z", "--full-index", ...flags])).toString(),
+      (await diffOf(git, scan, ["--raw", "-z", "--full-index", ...flags])).toString(),
     );
   const files = await read(scan);
   const hidden: string[] = [];
@@ -95,32 +106,50 @@ async function isText(path: string): Promise<boolean> {
 }
 
 /** Reads `git diff --raw -z --patch`: a record for each file, a NUL, then the patches in order. */
-export function parseDiff(output: string): ScannedFile[] {
+export function sectionsOf(output: string) {
   const record = /:[^\0]* (?:R\d*\0([^\0]*)|([A-Z])\d*)\0([^\0]*)\0/y;
   const records: RegExpExecArray[] = [];
   let end = 0;
   for (let found; (found = record.exec(output)); end = record.lastIndex) records.push(found);
 
   // Every line of content has a prefix, so none can start like a header.
-  const sections = output.slice(end + 1).split(/(?<=\n)(?=diff --git )/).filter(Boolean);
+  const all = output.slice(end + 1).split(/(?<=\n)(?=diff --git )/).filter(Boolean);
   let next = 0;
-  const files = records.map(([, oldPath, letter = "R", path]): ScannedFile => {
+  const files = records.map(([, oldPath, letter = "R", path]) => ({
+    path,
+    oldPath: oldPath ?? null,
+    status: STATUSES[letter] ?? "modified",
     // A file that became a link, or the reverse, is a removal and an addition.
-    const own = sections.slice(next, next += letter === "T" ? 2 : 1);
-    const hunks = own.map((section) => section.match(/\n(@@ .*)/s)?.[1] ?? "").join("");
+    sections: all.slice(next, next += letter === "T" ? 2 : 1),
+  }));
+  if (next !== all.length) throw refusal("git-failed");
+  return files;
+}
+
+export function versionsIn(sections: string[]): Versions {
+  const ids = sections.map((section) => section.match(/\nindex (\w+)\.\.(\w+)/));
+  const real = (id?: string) => id && /[^0]/.test(id) ? id : null;
+  return { old: real(ids[0]?.[1]), new: real(ids.at(-1)?.[2]) };
+}
+
+export function parseDiff(output: string): ScannedFile[] {
+  return sectionsOf(output).map(({ sections, ...file }) => {
+    const hunks = sections.map((section) => section.match(/\n(@@ .*)/s)?.[1] ?? "").join("");
     const lines = hunks.split("\n");
-    const isHuge = lines.length > HUGE.lines || hunks.length > HUGE.bytes || GENERATED.test(path);
+    const isHuge = lines.length > HUGE.lines || hunks.length > HUGE.bytes ||
+      GENERATED.test(file.path);
     return {
-      path,
-      oldPath: oldPath ?? null,
-      status: STATUSES[letter] ?? "modified",
+      ...file,
       added: lines.filter((line) => line.startsWith("+")).length,
       removed: lines.filter((line) => line.startsWith("-")).length,
-      form: !hunks && own[0]?.includes("\nBinary files ") ? "binary" : isHuge ? "huge" : "text",
-      hash: createHash("sha256").update(own.join("")).digest("hex").slice(0, 32),
+      form: !hunks && sections[0]?.includes("\nBinary files ")
+        ? "binary"
+        : isHuge
+        ? "huge"
+        : "text",
+      hash: createHash("sha256").update(sections.join("")).digest("hex").slice(0, 32),
       hunks,
+      versions: versionsIn(sections),
     };
   });
-  if (next !== sections.length) throw refusal("git-failed");
-  return files;
 }

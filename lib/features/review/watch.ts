@@ -1,16 +1,23 @@
 import { Coalesced } from "../../base/async/coalesced.ts";
+import { Queue } from "../../base/async/queue.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import type { Git } from "../../core/git/git.ts";
 import { failureOf } from "../../protocol/answer.ts";
-import type { Patch, Review } from "./api.ts";
+import type { Patch, Review, Scope, Shift } from "./api.ts";
+import { shiftsKey } from "./follow.ts";
 import type { ReviewHost } from "./host.ts";
 import type { ReviewNotes } from "./notes.ts";
-import { leftOutOfDiff, scanFiles, type ScannedFile } from "./scan.ts";
+import { refusal } from "./refusals.ts";
+import { leftOutOfDiff, type Scan, scanFiles, type ScannedFile } from "./scan.ts";
+import { scanOf } from "./scopes.ts";
 import { TreeWatcher } from "./tree_watcher.ts";
+import { keepVersion, shiftsBetween } from "./versions.ts";
 
 const REST_MS = 150;
 const MAX_REPLY_LENGTH = 4 * 1024 * 1024;
 
 interface Watching {
+  scope: Scope;
   notes: ReviewNotes;
   /** After a scan, whether or not the diff has changed: a commit does not change it. */
   onScan(): void;
@@ -20,6 +27,11 @@ interface Watching {
 /** Keeps one agent's diff current while the window shows it. */
 export class ReviewWatch {
   #files: ScannedFile[] = [];
+  #scanned?: Scan;
+  #shifts: Record<string, Shift[]> = {};
+  /** The versions of files that git has been given. */
+  #keptVersions = new Set<string>();
+  #following = new Queue();
   #problem: string | null = null;
   #leftOut: string | null = null;
   #sent?: string;
@@ -38,14 +50,35 @@ export class ReviewWatch {
     return review;
   }
 
+  get scope(): Scope {
+    return this.watching.scope;
+  }
+
+  rescan(): Promise<void> {
+    return this.#scans.request();
+  }
+
+  /** Throws unless the last scan has the file as the owner saw it. */
+  seen({ path, hash }: { path: string; hash: string }): { file: ScannedFile; scan: Scan } {
+    const file = this.#files.find((file) => file.path === path && file.hash === hash);
+    if (!file) throw refusal("diff-changed");
+    return { file, scan: this.#scanned! };
+  }
+
+  /** Finds the lines of comments that are new, and sends the review. */
+  async followComments(): Promise<void> {
+    await this.#follow(() => this.host.projects.worktreeOf(this.agent), () => this.#files);
+    this.publish();
+  }
+
   patches(paths: string[]): Patch[] {
     const files = new Map(this.#files.map((file) => [file.path, file]));
     const found = [];
     let length = 0;
-    for (const { path, hash, hunks } of paths.flatMap((path) => files.get(path) ?? [])) {
+    for (const { path, hash, hunks, versions } of paths.flatMap((path) => files.get(path) ?? [])) {
       length += hunks.length;
       if (found.length > 0 && length > MAX_REPLY_LENGTH) break;
-      found.push({ path, hash, hunks });
+      found.push({ path, hash, hunks, versions });
     }
     return found;
   }
@@ -68,24 +101,60 @@ export class ReviewWatch {
     const { notes } = this.watching;
     const viewed = notes.viewed(this.agent.id);
     return {
-      files: this.#files.map(({ hunks: _, ...file }) => ({
+      scope: this.scope,
+      files: this.#files.map(({ hunks: _, versions: __, ...file }) => ({
         ...file,
         viewed: viewed.get(file.path) === file.hash,
       })),
-      comments: notes.comments(this.agent.id),
+      comments: notes.comments(this.agent.id).filter(({ text }) => text),
+      remarks: this.#remarks(),
+      shifts: this.#shifts,
       problem: this.#problem,
       leftOut: this.#leftOut,
     };
   }
 
+  #remarks() {
+    return this.watching.notes.remarks(this.agent.id).filter(({ state }) => state !== "closed");
+  }
+
+  /** Takes `files` together with the shifts into them. A comment without any is found by its quote. */
+  #follow(open: () => Git | Promise<Git>, filesNow: () => ScannedFile[]): Promise<void> {
+    return this.#following.run(async () => {
+      const files = filesNow();
+      const byPath = new Map(files.map((file) => [file.path, file]));
+      const shifts: Record<string, Shift[]> = {};
+      let opened: Git | undefined;
+      const git = async () => opened ??= await open();
+      const comments = [...this.watching.notes.comments(this.agent.id), ...this.#remarks()];
+      for (const { path, side, version } of comments) {
+        const shown = byPath.get(path)?.versions[side];
+        if (!version || !shown) continue;
+        if (side === "new" && !this.#keptVersions.has(shown)) {
+          await keepVersion(await git(), path);
+          this.#keptVersions.add(shown);
+        }
+        if (version === shown) continue;
+        const key = shiftsKey(version, shown);
+        const found = shifts[key] ?? this.#shifts[key] ??
+          await shiftsBetween(await git(), version, shown);
+        if (found) shifts[key] = found;
+      }
+      [this.#files, this.#shifts] = [files, shifts];
+    });
+  }
+
   async #scan(): Promise<void> {
     if (this.#isClosed) return;
-    const { projects, home } = this.host;
+    const { projects } = this.host;
     try {
       const git = await projects.worktreeOf(this.agent);
       const unwatched = await this.#watcher.follow(git).catch(failureOf);
-      this.#files = await scanFiles(git, { began: this.agent.record, scratch: home.scratch });
-      this.#leftOut = await leftOutOfDiff(git);
+      const scan = await scanOf(this.host, this.agent, this.scope);
+      const files = await scanFiles(git, scan);
+      this.#scanned = scan;
+      await this.#follow(() => git, () => files);
+      this.#leftOut = await leftOutOfDiff(git, scan);
       this.#problem = unwatched?.message ?? null;
     } catch (error) {
       this.#problem = failureOf(error).message;
