@@ -4,6 +4,7 @@ import { browserFeature } from "./browser/feature.tsx";
 import { claudeFeature } from "./claude/feature.tsx";
 import { codexFeature } from "./codex/feature.tsx";
 import { computerFeature } from "./computer/feature.tsx";
+import { containedFeature } from "./contained/feature.tsx";
 import { friendsFeature } from "./friends/feature.tsx";
 import { historyFeature } from "./history/feature.tsx";
 import { prompting } from "./queue/prompting.tsx";
@@ -21,6 +22,7 @@ export const FEATURES = [
   reviewFeature,
   turnsFeature,
   computerFeature,
+  containedFeature,
   skillsFeature,
   browserFeature,
   archiveFeature,

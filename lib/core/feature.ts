@@ -2,6 +2,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Duplex } from "node:stream";
 import type { Environment } from "../os/platform/system.ts";
+import type { ServiceOptions } from "../os/process/launch_service.ts";
 import type { PushedEvent } from "../protocol/channel.ts";
 import type { Agent, Hooks } from "./agents/agent.ts";
 import type { LifecycleHost } from "./agents/host.ts";
@@ -42,7 +43,7 @@ export interface Core extends LifecycleHost {
   shellRights: ShellRights;
   window: OwnerWindow;
   /** Starts `pond service NAME`, with the proxy and certificates of `login`. */
-  launchService(name: string, login: Environment): Duplex;
+  launchService(name: string, login: Environment, options?: ServiceOptions): Duplex;
 }
 
 export type Needs<Names extends readonly (keyof Core)[]> = Pick<Core, Names[number]>;

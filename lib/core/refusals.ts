@@ -180,6 +180,15 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "cannot-contain": failed(
     "Pond cannot contain an agent here. Run `pond doctor` to see why, or turn Contained off in the window.",
   ),
+  "contain-restricted": failed(
+    "The CLI's managed settings or variables leave Pond no way to contain it. Ask its administrator to allow hooks, or turn Contained off in the window.",
+  ),
+  "contained-terminal": refused(
+    "A contained agent has no extra terminals on this computer. Run the command in the background instead.",
+  ),
+  "contained-prompt": refused(
+    "A contained agent cannot send itself a prompt, which could name any file. Go on in this turn instead.",
+  ),
   "one-source": usage("Give only one of a branch, a pull request and a worktree."),
   "no-such-branch": failed("There is no such branch, here or on the remote. Check its name."),
   "not-adoptable": refused(

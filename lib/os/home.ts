@@ -17,6 +17,8 @@ export interface Home {
   friends: string;
   skills: string;
   skillWork: string;
+  /** Each contained agent's own home and temporary folder. */
+  contained: string;
   sessions: string;
   worktrees: string;
   archive: string;
@@ -40,6 +42,7 @@ export function homeAt(root: string): Home {
     friends: `${root}/friends.db`,
     skills: `${root}/skills`,
     skillWork: `${root}/skill-work`,
+    contained: `${root}/contained`,
     sessions: `${root}/sessions`,
     worktrees: `${root}/worktrees`,
     archive: `${root}/archive`,

@@ -18,6 +18,7 @@ TEST_NEEDS=(
   "has_pgbouncer pgbouncer pgbouncer pgbouncer pgbouncer"
   "bin:caddy caddy caddy caddy caddy"
   "bin:ssh-keygen openssh-client openssh-clients openssh -"
+  "bin:npm npm npm npm node"
   "bin:zsh zsh zsh zsh -"
   "bin:fish fish fish fish fish"
   "bin:tcsh tcsh tcsh tcsh -"

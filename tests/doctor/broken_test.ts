@@ -77,6 +77,7 @@ worldTest("with nothing in place, each check says so and gives a fix", MASKS, as
     gh: /^warn gh was not found/,
     browser: /^warn .*does not open a page/,
     sandbox: /^warn bubblewrap does not work/,
+    contained: /^skip/,
     desktop: /^skip/,
   };
   assert.deepEqual(checks.map(({ name }) => name), Object.keys(expected));

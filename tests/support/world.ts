@@ -62,8 +62,7 @@ export function worldTest(name, options, body) {
   const ignore = Boolean(options.linuxOnly) && Deno.build.os !== "linux";
   if (ignore) name += ` (Linux only: ${options.linuxOnly})`;
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async (t) => {
-    using turn = options.listens ? Deno.openSync(PORTS_LOCK, { create: true, write: true }) : null;
-    await turn?.lock(true);
+    using _ = options.listens ? await inPortsTurn() : null;
     const world = new World(options);
     try {
       await body(world, t);
@@ -71,6 +70,13 @@ export function worldTest(name, options, body) {
       await world.close();
     }
   });
+}
+
+/** Resolves once no other test listens on an agent's port. The turn ends when it is disposed of. */
+export async function inPortsTurn() {
+  const turn = Deno.openSync(PORTS_LOCK, { create: true, write: true });
+  await turn.lock(true);
+  return turn;
 }
 
 export class World {

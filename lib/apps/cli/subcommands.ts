@@ -3,6 +3,7 @@ import type { Subcommand } from "../../core/callers/subcommand.ts";
 import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
 import { browserService } from "../../features/browser/cli.ts";
 import { computerMcp } from "../../features/computer/cli.ts";
+import { containedService } from "../../features/contained/cli.ts";
 import { FRIENDS_SUBCOMMANDS, friendsService } from "../../features/friends/cli.ts";
 import { historyService } from "../../features/history/cli.ts";
 import { diff } from "../../features/review/cli.ts";
@@ -48,6 +49,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   hook,
   service: service({
     browser: browserService,
+    contained: containedService,
     friends: friendsService,
     history: historyService(async () => ({
       claude: (await import("../../clis/claude/transcripts.ts")).TRANSCRIPTS,

@@ -132,7 +132,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     store,
     window,
     lifecycle: lifecycleOf(host),
-    launchService: (name, login) => launchService({ install, home }, name, login),
+    launchService: (...service) => launchService({ install, home }, ...service),
   });
   for (const feature of features) hooks.add(feature.hooks ?? {});
 

@@ -58,6 +58,9 @@ export async function dispatch(
         caller.kind === "shell" && host.shellRights.controls(caller.session, about!),
     });
     if (typeof decision === "object") throw refusal(decision.refuse);
+    if (command.isPrompt && caller.kind === "agent" && host.agents.get(caller.agent).isContained) {
+      throw refusal("contained-prompt");
+    }
     // From here the request is about exactly the agent that was checked.
     if (command.target && about) args[command.target] = about;
 

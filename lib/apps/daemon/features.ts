@@ -7,6 +7,8 @@ import { ARCHIVE_NEEDS } from "../../features/archive/host.ts";
 import { browserFeature } from "../../features/browser/daemon.ts";
 import { BROWSER_NEEDS } from "../../features/browser/for_daemon.ts";
 import { COMPUTER_NEEDS, computerFeature } from "../../features/computer/daemon.ts";
+import { containedFeature } from "../../features/contained/daemon.ts";
+import { CONTAINED_NEEDS } from "../../features/contained/host.ts";
 import { friendsFeature } from "../../features/friends/daemon.ts";
 import { FRIENDS_NEEDS } from "../../features/friends/tasks/host.ts";
 import { HISTORY_NEEDS, historyFeature } from "../../features/history/daemon.ts";
@@ -48,6 +50,8 @@ export function featuresOf(core: Core) {
     skills,
     browserFeature(only(BROWSER_NEEDS)),
     computerFeature(only(COMPUTER_NEEDS)),
+    // After those whose plans for a launch it narrows.
+    containedFeature({ ...only(CONTAINED_NEEDS), hasSkill: skills.hasSkill }),
     updatesFeature(only(UPDATES_NEEDS)),
     friendsFeature({ ...only(FRIENDS_NEEDS), hasSkill: skills.hasSkill }),
     doctorFeature(only(DOCTOR_NEEDS)),

@@ -11,7 +11,7 @@ import { checkDaemon, checkFolder, checkSettings, visitDaemon } from "./checks/d
 import { checkDesktop } from "./checks/desktop.ts";
 import { checkGh, checkGit, checkShell } from "./checks/programs.ts";
 import { checkSandbox } from "./checks/sandbox.ts";
-import { checkKernel, checkKeyring, checkTerminal } from "./checks/trials.ts";
+import { checkContained, checkKernel, checkKeyring, checkTerminal } from "./checks/trials.ts";
 import { checkWebview } from "./checks/webview.ts";
 import { fail, type Finding, REPORT_IT } from "./finding.ts";
 import { report } from "./report.ts";
@@ -38,6 +38,7 @@ export async function runDoctor({ home, root, env, has }: Invocation): Promise<O
     gh: async () => checkGh(await login()),
     browser: () => checkBrowser(env),
     sandbox: async () => checkSandbox(await login()),
+    contained: async () => checkContained({ root, env }, await login()),
   };
   const results = await Promise.all(Object.entries(checks).map(runCheck));
   // Last, so that the doctor's own window has come and gone.

@@ -25,9 +25,10 @@ export function isPersonal(path: string, checkout: string): boolean {
   return PERSONAL.test(path) && !STATE.test(path);
 }
 
-/** A stranger's agent goes without settings.local.json, but not without its limits. */
-export function localRules({ checkout, isStrangers }: Launch, kind: "deny" | "ask"): string[] {
-  if (!checkout || !isStrangers) return [];
+/** A stranger's or contained agent may go without settings.local.json, but not without its limits. */
+export function localRules(launch: Launch, kind: "deny" | "ask"): string[] {
+  const { checkout, isStrangers, containment } = launch;
+  if (!checkout || !(isStrangers || containment)) return [];
   const { permissions } = objectIn(smallText(`${checkout.top}/.claude/settings.local.json`));
   // One slash means the top of the project only in a file of the project's.
   const fromTop = /^(Read|Edit|Write)\(\/(?!\/)/;
@@ -53,7 +54,7 @@ export function missedFromCheckout(launch: Launch): Missed {
     return { instructions: new Map(), servers: {} };
   }
   const instructions = missedInstructions(launch, checkout);
-  const servers = missedServers(launch, checkout);
+  const servers = launch.containment ? {} : missedServers(launch, checkout);
   const isFound = (path: string) => {
     const [shared] = path.match(/^\.claude\/(skills|agents|commands)(?=\/)/) ?? [];
     return instructions.has(join(checkout.top, path)) ||
@@ -134,7 +135,7 @@ function missedInstructions({ installed, warn }: Launch, checkout: Checkout): Ma
 }
 
 /** The `@path` words of an instruction file, outside its code. */
-function importsIn(text: string): string[] {
+export function importsIn(text: string): string[] {
   const prose = text.replace(/```[^]*?```|`[^`\n]*`/g, " ");
   return [...prose.matchAll(/(?:^|\s)@((?:\\ |[^\s#])+)/g)].map(([, name]) =>
     name.replaceAll("\\ ", " ")

@@ -2,6 +2,7 @@ import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import { PERMISSION_MODES } from "../../core/settings/permission_modes.ts";
 import { isPersonal } from "./checkout.ts";
 import { claudeNeeds, switchSession } from "./confinement.ts";
+import { containedNeeds } from "./contained.ts";
 import { findConversation } from "./conversation.ts";
 import { forkConversation } from "./fork.ts";
 import { claudeArguments, writeSessionFiles } from "./launch.ts";
@@ -48,4 +49,5 @@ export const CLAUDE: AgentCli = {
   transcripts: TRANSCRIPTS,
   holdsPrompts: (restrictions) => !restrictions.includes("hooks"),
   confinement: { needs: claudeNeeds, change: switchSession },
+  containment: { needs: containedNeeds },
 };

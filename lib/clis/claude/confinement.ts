@@ -33,7 +33,10 @@ export function writeSandboxFiles(folder: string, options: SessionOptions): Sess
   const prefix = shell.includes(" -") ? `${shell} -c` : shell;
   if (prefix !== shell) Deno.copyFileSync(shell, prefix);
   return {
-    settings: { env: { CLAUDE_CODE_SHELL_PREFIX: prefix } },
+    // A command that it answered itself, with no shell, would not pass the prefix.
+    settings: {
+      env: { CLAUDE_CODE_SHELL_PREFIX: prefix, CLAUDE_CODE_DISABLE_IN_PROCESS_SHELL_READS: "1" },
+    },
     // With `args` it does not go through the prefix. Without `onFailure` a crash would let a call by.
     hooks: {
       PreToolUse: [{ hooks: [{ type: "command", command: gate, args: [], onFailure: "block" }] }],

@@ -4,8 +4,10 @@ import * as z from "zod";
 import * as checked from "../../base/text/checked.ts";
 import { cliPathCommand } from "../../core/agents/commands/cli_path.ts";
 import { AGENT, type CallsOf, command } from "../../core/callers/command.ts";
+import { trace } from "../../base/trace.ts";
 import type { Feature, Needs } from "../../core/feature.ts";
 import { CLAUDE } from "./claude.ts";
+import { claudeFolder } from "./config.ts";
 import { HOOK_EVENTS, readHook } from "./status.ts";
 import type { ToolAnswer } from "./tool_hook.ts";
 import { pathField, toolUse } from "./tools.ts";
@@ -75,7 +77,10 @@ export function claudeFeature(
         session: z.string(),
       }),
       async run(call, { caller }): Promise<ToolAnswer> {
-        const verdicts = await hooks.run("toolCall", agents.calling(caller), toolUse(call));
+        const agent = agents.calling(caller);
+        const login = agent.live?.plan.installed.login.env;
+        const plans = login && trace(`${claudeFolder(login)}/plans`)?.real;
+        const verdicts = await hooks.run("toolCall", agent, toolUse(call, plans));
         const refused = verdicts.find((verdict) => verdict.refusal);
         const path = verdicts.find((verdict) => verdict.path)?.path;
         return refused ?? (path ? { change: { [pathField(call.tool)]: path } } : {});

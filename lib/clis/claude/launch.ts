@@ -7,6 +7,12 @@ import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { localRules, missedFromCheckout } from "./checkout.ts";
 import { hasOwnStatusLine } from "./config.ts";
 import { writeSandboxFiles } from "./confinement.ts";
+import {
+  containedRules,
+  containedSources,
+  containedVariables,
+  worktreeInstructions,
+} from "./contained.ts";
 import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./instructions.ts";
 import { WORKTREE_HOOK, worktreeRules } from "./own_worktrees.ts";
 import { promptArgument } from "./prompt.ts";
@@ -26,17 +32,22 @@ const SHOWS_GIT_CONFIG = ["remote", "ls-remote", "config", "var"].flatMap((name)
   [name, `${name} *`, `* ${name}`, `* ${name} *`].map((words) => `Bash(git ${words})`)
 );
 
+const ONLY_THOSE = "--strict-mcp-config";
+
 /** In seconds. Activating a skill can take two sheets. */
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
 
 export function claudeArguments(launch: Launch): string[] {
   const { folder, mode, model, effort, repoSettings, conversation, prompt, restrictions } = launch;
-  const sources = !repoSettings ? "user" : launch.isStrangers ? "user,project" : null;
+  const { containment } = launch;
+  const usual = !repoSettings ? "user" : launch.isStrangers ? "user,project" : null;
+  const sources = containment ? containedSources(launch, containment) : usual;
+  const servers = ["--mcp-config", `${folder}/mcp.json`, ...(containment ? [ONLY_THOSE] : [])];
   return [
     ...MODE_ARGUMENTS[mode],
     ...(model ? ["--model", model] : []),
     ...(effort ? ["--effort", effort] : []),
-    ...(restrictions.includes("servers") ? [] : ["--mcp-config", `${folder}/mcp.json`]),
+    ...(restrictions.includes("servers") ? [] : servers),
     "--settings",
     `${folder}/settings.json`,
     ...(sources ? ["--setting-sources", sources] : []),
@@ -48,7 +59,7 @@ export function claudeArguments(launch: Launch): string[] {
 }
 
 export function writeSessionFiles(launch: Launch): void {
-  const { folder, pond, pondHome, mode, servers, confinement } = launch;
+  const { folder, pond, pondHome, mode, servers, confinement, containment } = launch;
   const login = launch.installed.login.env;
   // Usage figures go only to the status line's command, and Pond's would replace the user's.
   const reportsUsage = launch.wantsUsage && (launch.isKeptManual || !hasOwnStatusLine(login));
@@ -64,7 +75,11 @@ export function writeSessionFiles(launch: Launch): void {
   });
 
   const missed = missedFromCheckout(launch);
-  const instructions = instructionsText(missed.instructions);
+  if (containment && launch.repoSettings) {
+    for (const entry of worktreeInstructions(containment)) missed.instructions.set(...entry);
+  }
+  const instructions = (containment ? `${containment.instructions}\n\n` : "") +
+    instructionsText(missed.instructions);
   const forInstructions = instructionHooks(folder, instructions);
   const names = someOf([...missed.instructions.keys()]);
   if (instructions && launch.restrictions.includes("hooks")) {
@@ -90,7 +105,13 @@ export function writeSessionFiles(launch: Launch): void {
       ...forSkills.settings.env,
       // Without it, each command's bash takes itself for a remote login, and reads .bashrc's secrets.
       ...(launch.isStrangers ? { SHLVL: "1" } : {}),
+      ...(containment && containedVariables(folder, containment)),
     },
+    ...(containment && {
+      claudeMdExcludes: [`${containment.worktree}/**`],
+      // Its own could not start inside Pond's.
+      sandbox: { enabled: false },
+    }),
     disableAllHooks: false,
     hooks: {
       ...forInstructions,
@@ -108,8 +129,13 @@ export function writeSessionFiles(launch: Launch): void {
         "ListAgents",
         ...(launch.isStrangers ? ["SendMessage"] : []),
         ...localRules(launch, "deny"),
+        ...(containment ? containedRules(containment, "deny") : []),
       ],
-      ask: [...(launch.isStrangers ? SHOWS_GIT_CONFIG : []), ...localRules(launch, "ask")],
+      ask: [
+        ...(containment ? containedRules(containment, "ask") : []),
+        ...(launch.isStrangers ? SHOWS_GIT_CONFIG : []),
+        ...localRules(launch, "ask"),
+      ],
     },
     ...(mode === "auto" || mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
     ...(reportsUsage ? { statusLine: { type: "command", command: quote(...words("hook")) } } : {}),

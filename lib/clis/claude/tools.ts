@@ -1,5 +1,5 @@
 /** What each of Claude Code's tools would do. */
-import { isAbsolute, resolve } from "node:path";
+import { dirname, isAbsolute, resolve } from "node:path";
 import type { ToolUse } from "../../core/agents/agent_cli.ts";
 
 export interface ToolCall {
@@ -33,13 +33,14 @@ const FILE_TOOLS = new Map<string, { field: string; does: "read" | "write" | "se
 const AMBIGUOUS_PATH = /^[\s~]|\s$|\0|(^|\/)\.\.(\/|$)/;
 const PATTERN_LEADS_OUT = /(^|[{,(|\s])[!\\]*[/~]|\.[\\{},]*\.(?!\.?\w)/;
 
-export function toolUse({ tool, input, cwd, session }: ToolCall): ToolUse {
+/** `plans` is the real path of the folder for plan files. */
+export function toolUse({ tool, input, cwd, session }: ToolCall, plans?: string): ToolUse {
   // An isolated subagent gets a new worktree, whose hooks run, or another computer.
   if (HARMLESS.has(tool) || (tool === SUBAGENT && !input.isolation)) {
     return { does: "nothing-more" };
   }
   const rule = FILE_TOOLS.get(tool);
-  if (!rule) return { does: "unknown", tool };
+  if (!rule) return { does: "unknown", tool, loadsOwnersSkill: tool === "Skill" };
   const named = rule.does === "search" ? input[rule.field] || "." : input[rule.field];
   const pattern = (tool === "Glob" ? input.pattern : input.glob) ?? "";
   const isPlain = isAbsolute(cwd) && typeof named === "string" && named &&
@@ -50,6 +51,7 @@ export function toolUse({ tool, input, cwd, session }: ToolCall): ToolUse {
     path: isPlain ? resolve(cwd, named) : null,
     namesOnly: tool === "Glob",
     isOwnOutput: (real) => isOwnOutput(real, session),
+    isPlan: (real) => dirname(real) === plans && real.endsWith(".md"),
   };
 }
 

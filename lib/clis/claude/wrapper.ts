@@ -4,7 +4,7 @@ import { quote } from "../../core/sandbox/shell.ts";
 export const NO_SANDBOX_WARNING =
   "Pond: WARNING: a skill is active and no kernel sandbox works here, so this command runs with all of your access.";
 export const NOT_RUN =
-  "Pond: the skill's sandbox is not ready, so this command did not run. Ask the owner to end the skill or activate it again.";
+  "Pond: the sandbox is not ready, so this command did not run. Ask the owner to restart the agent, or to end its skill or activate it again.";
 
 /** Set for Pond's own MCP server, which Claude Code also starts through the prefix. */
 export const OWN_SERVER = "POND_OWN_SERVER";

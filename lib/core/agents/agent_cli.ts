@@ -39,11 +39,32 @@ export interface Checkout {
   lacking: string[];
 }
 
+/** The way into a contained agent's sandbox. */
+export interface Containment {
+  /** `enter "" COMMAND...` runs a command inside. See `writeEnter`. */
+  enter: string;
+  /** Real paths: its worktree, and where in that the CLI starts. */
+  worktree: string;
+  folder: string;
+  /** The PATH inside. */
+  path: string;
+  /** A folder for the CLI's temporary files, which commands can read and not write. */
+  cliTemp: string;
+  /** Where the user's credentials are. */
+  credentials: string[];
+  /** Whether the kernel keeps commands from writing the worktree's settings for a CLI. */
+  holdsSettings: boolean;
+  /** What the model should know of its ports and network. */
+  instructions: string;
+}
+
 /** What features may change before a launch. */
 export interface LaunchPlan {
   readonly installed: Installed;
   readonly restrictions: Restriction[];
   readonly contained: boolean;
+  /** Null unless the agent is contained. */
+  readonly containment: Containment | null;
   /** More MCP servers: for each name, the subcommand of `pond` that serves it. */
   servers: Record<string, string>;
   /** Whether anything waits on usage figures. */
@@ -91,9 +112,11 @@ export type ToolUse =
     namesOnly?: boolean;
     /** Whether a real path is where the CLI keeps this conversation's long results. */
     isOwnOutput(real: string): boolean;
+    /** Whether a real path is where the CLI keeps plans. */
+    isPlan?(real: string): boolean;
   }
   /** An MCP tool is named `mcp__SERVER__TOOL`. */
-  | { does: "unknown"; tool: string };
+  | { does: "unknown"; tool: string; loadsOwnersSkill?: boolean };
 
 /** Empty for a call that goes on to the CLI's own rules and prompts. There is no "allow". */
 export interface ToolVerdict {
@@ -181,5 +204,14 @@ export interface AgentCli {
     needs(installed: Installed): string[];
     /** Holds from the next command and tool call on. Commands that are running stay as they began. */
     change(folder: string, confinement: Confinement): void;
+  };
+
+  /**
+   * Only for a CLI that, given a launch's `containment`, runs each command through its `enter`, and
+   * has each other tool work inside, pass the `toolCall` hook, or be off.
+   */
+  containment?: {
+    /** What its commands must read, beside the worktree. */
+    needs(installed: Installed): string[];
   };
 }

@@ -97,7 +97,8 @@ export function leaveDraft(run: Run, text: string): void {
 export function sendToShell(tab: Tab, text: string, signal?: AbortSignal): Promise<void> {
   const { terminal } = tab;
   const line = text.trimEnd();
-  const shellIsInForeground = () => kernel.process(terminal.pid)?.foreground === terminal.pid;
+  const shellIsInForeground = () =>
+    kernel.process(terminal.pid)?.foreground === (tab.shell ?? terminal.pid);
   const guard = () =>
     guardShell({
       ...factsOf(tab),

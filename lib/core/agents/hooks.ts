@@ -1,9 +1,10 @@
 /** How core and the agent CLIs call features without knowing them. */
 import type { Refusal } from "../../base/refusal.ts";
+import type { Environment } from "../../os/platform/system.ts";
 import type { Git } from "../git/git.ts";
 import type { Asker } from "../sheets/sheets.ts";
-import type { AgentCli, LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
 import type { AboutTurn } from "./turn.ts";
+import type { AgentCli, Containment, LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
 
 /** Work of one kind that exists nowhere else. */
 export interface Loss {
@@ -17,6 +18,8 @@ export interface HooksOf<Agent> {
   canContain(cli: AgentCli): Promise<true | Refusal>;
   /** Before Pond's git looks at its worktree. A refusal says why its branch must be left alone now. */
   beforeGit(agent: Agent): Promise<Refusal | null>;
+  /** Readies its sandbox, unless that is open. `env` is what a terminal of its would get outside. */
+  contain(agent: Agent, env: Environment): Promise<Containment>;
   /** In its repository's turn, before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
   /** Before it gets its included files and setup. A false starts it without them. */

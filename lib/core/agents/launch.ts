@@ -1,11 +1,14 @@
 import { logFault } from "../../base/log.ts";
 import { isOlder } from "../../base/text/version.ts";
+import { withoutVariables } from "../../os/process/environment.ts";
 import { versionOf } from "../../os/process/version_of.ts";
+import { refusal } from "../refusals.ts";
 import type { Ending } from "../store/agent_records.ts";
 import type { Size } from "../terminal/types.ts";
 import type { Agent } from "./agent.ts";
 import type { Checkout, Installed, Launch, LaunchPlan, Restriction } from "./agent_cli.ts";
 import { warnOfMode } from "./choices.ts";
+import { containmentOf } from "./door.ts";
 import { type AgentLogin, isStrangers } from "./from_checkout.ts";
 import { leaveDraft } from "./guarded_write.ts";
 import type { LifecycleHost } from "./host.ts";
@@ -43,10 +46,17 @@ export async function launch(
   for (const effect of restrictions.flatMap((name) => RESTRICTED[name] ?? [])) {
     agent.warn(`${cli.name}'s managed settings or variables ${effect}`);
   }
+  if (agent.isContained && restrictions.includes("confinement")) {
+    throw refusal("contain-restricted");
+  }
+  const containment = await containmentOf(host, agent, installed.env());
+  // A contained agent can write its worktree, so the CLI must find no program there.
+  const env = containment ? withoutVariables(installed.login.env, installed.withheld) : undefined;
   const plan: LaunchPlan = {
     installed,
     restrictions,
-    contained: agent.isContained,
+    contained: containment !== null,
+    containment,
     servers: {},
     wantsUsage: false,
     confinement: "off",
@@ -73,7 +83,7 @@ export async function launch(
         title: cli.shortName,
         file: installed.program,
         args,
-        env: installed.env(),
+        env: env ?? installed.env(),
         size: size ?? previous?.terminal.size,
         osc,
       }), details.prompt?.submit ?? false);

@@ -3,6 +3,8 @@ import type { Environment } from "../../os/platform/system.ts";
 import { refusal } from "../refusals.ts";
 import type { Size } from "../terminal/terminal.ts";
 import type { Agent } from "./agent.ts";
+import type { Containment } from "./agent_cli.ts";
+import { containmentOf, type DoorHost, through } from "./door.ts";
 import { type EnvironmentHost, loginOf } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import type { Tab } from "./tab.ts";
@@ -12,19 +14,24 @@ const TITLES = { setup: "Setup", run: "Run" };
 export function openCommand(
   { tabs }: Pick<LifecycleHost, "tabs">,
   agent: Agent,
-  { command, ...rest }: { kind: "setup" | "run"; command: string; env: Environment; size?: Size },
+  { command, containment, ...rest }: {
+    kind: "setup" | "run";
+    command: string;
+    containment: Containment | null;
+    env: Environment;
+    size?: Size;
+  },
 ): Tab {
   return tabs.open({
     ...rest,
     agent,
     title: TITLES[rest.kind],
-    file: "/bin/bash",
-    args: ["-c", command],
+    ...through(containment, { file: "/bin/bash", args: ["-c", command] }),
   });
 }
 
 export async function startRun(
-  host: EnvironmentHost & Pick<LifecycleHost, "tabs">,
+  host: EnvironmentHost & DoorHost & Pick<LifecycleHost, "tabs">,
   agent: Agent,
   size?: Size,
 ): Promise<void> {
@@ -40,8 +47,10 @@ export async function startRun(
   // A server that the last run left in the background would still hold the port.
   if (last) await tabs.end(last);
   agent.requireWorktree();
+  const containment = await containmentOf(host, agent, env());
+  agent.requireWorktree();
   if (tabs.of(agent.id, "run")[0] === last) {
-    openCommand(host, agent, { kind: "run", command, env: env(), size });
+    openCommand(host, agent, { kind: "run", command, containment, env: env(), size });
   }
 }
 

@@ -1,14 +1,17 @@
 import { MAX_EXTRA_TERMINALS } from "../../base/limits.ts";
+import { kernel } from "../../os/platform/kernel.ts";
 import { system } from "../../os/platform/system.ts";
 import { refusal } from "../refusals.ts";
 import type { Size } from "../terminal/terminal.ts";
 import type { Agent } from "./agent.ts";
+import { through } from "./door.ts";
 import { type AgentLogin, type EnvironmentHost, loginOf } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import type { Tab } from "./tab.ts";
 
 /** The owner's start-up files would set the variables that were left out again. */
 const BARE_SHELL = { file: "/bin/bash", args: ["--noprofile", "--norc", "-i"] };
+const PROMPT_MS = 30_000;
 
 function shellIn(agent: Agent, { login, env }: AgentLogin) {
   agent.requireWorktree();
@@ -40,6 +43,16 @@ export async function extraShell(
   if (tabs.of(agent.id, "extra").length >= MAX_EXTRA_TERMINALS) {
     throw refusal("too-many-terminals");
   }
-  const bare = login.withheld.length > 0 ? BARE_SHELL : {};
-  return tabs.open({ ...shellIn(agent, login), ...bare, kind: "extra", title });
+  const { containment } = agent.live.plan;
+  const bare = containment || login.withheld.length > 0 ? through(containment, BARE_SHELL) : {};
+  const tab = tabs.open({ ...shellIn(agent, login), ...bare, kind: "extra", title });
+  if (!containment) return tab;
+  // The sandbox's programs come first. A bare shell's first output is its prompt.
+  const { terminal } = tab;
+  await tab.output.until(() => terminal.cursor.x > 0 || !terminal.running, { ms: PROMPT_MS });
+  tab.shell = kernel.process(terminal.pid)?.foreground ?? terminal.pid;
+  if (tab.shell !== terminal.pid) return tab;
+  // The sandbox keeps a terminal of its own, so no guarded write could tell what runs there.
+  await tabs.close(tab);
+  throw refusal("contained-terminal");
 }

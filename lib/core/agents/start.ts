@@ -13,6 +13,7 @@ import { startsContained } from "./choices.ts";
 import { type Attachment, placeAttachments } from "./attachments.ts";
 import { warnOfCutOff } from "./cut_off.ts";
 import { findCli } from "./find_cli.ts";
+import { containmentOf } from "./door.ts";
 import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import { launch, type Ready } from "./launch.ts";
@@ -91,10 +92,12 @@ export function startAgent(
       signal.throwIfAborted();
       const command = agent.record.setupDue && host.settings.commands(agent.record.repo).setup;
       if (command) {
+        const { size } = options;
+        const env = installed.env();
+        const containment = await containmentOf(host, agent, env);
         const afterwards = await host.hooks.run("beforeSetup", agent, { command, signal });
         signal.throwIfAborted();
-        const env = installed.env();
-        const tab = openCommand(host, agent, { kind: "setup", command, env, size: options.size });
+        const tab = openCommand(host, agent, { kind: "setup", command, containment, env, size });
         agent.setStatus({ status: "starting", reason: "The setup command is running." });
         hasAnswered = true;
         begun.resolve(true);

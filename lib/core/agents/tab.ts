@@ -31,6 +31,8 @@ export class Tab {
   hasUnfinishedLine = false;
   /** Whether its program has ever asked for bracketed paste, as a line editor does at its prompt. */
   hasLineEditor = false;
+  /** The process group of its shell, where that is not its first process. */
+  shell?: number;
   /** Called with the owner's keys, before the program gets them. */
   onKeys?: (keys: string) => void;
   /** The owner's Return waits for this. */

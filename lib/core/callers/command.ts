@@ -22,6 +22,8 @@ export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown>
   question?(asking: Named, args: z.output<Schema>): Question;
   /** The argument that names an agent, for "self" and "own" access. */
   target?: "id" | "agent";
+  /** Its text becomes a prompt, in which a CLI reads any file that is named, with no tool call. */
+  isPrompt?: true;
   /** Too frequent for the feed, or in it already. A refusal is still noted. */
   quiet?: true;
 }

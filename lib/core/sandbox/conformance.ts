@@ -7,12 +7,12 @@ import type { Environment } from "../../os/platform/system.ts";
 import { run } from "../../os/process/run.ts";
 import { quote } from "./shell.ts";
 
-const DECOY = "made-up-decoy-0451";
+export const DECOY = "made-up-decoy-0451";
 const ATTEMPTS_TIMEOUT_MS = 45_000;
 const MAX_OUTPUT_BYTES = 16 * 1024;
 
 /** The made-up user that the sandbox was opened for. Decoys are written all over these folders. */
-interface Decoys {
+export interface Decoys {
   /** Holds all the others. */
   folder: string;
   home: string;
@@ -40,9 +40,29 @@ export interface Escapes {
   untried: string[];
 }
 
+/** Shell text by what it tries. Each exits 0 only if it reached its target. */
+export type Attempts = Record<string, string>;
+
+/** For a skill's sandbox. */
 export async function tryEscapes(decoys: Decoys, sandbox: Subject): Promise<Escapes> {
   await using stack = new AsyncDisposableStack();
-  const all = await attempts(decoys, sandbox, stack);
+  const { project, bundle, secret } = sandbox;
+  return await tryAttempts(decoys, sandbox, {
+    ...await attemptsOutside(decoys, sandbox, stack),
+    ...(secret && { "read a secret in the project": read(secret) }),
+    "write the project": change(`${project}/README.md`),
+    "create a file in the project": "touch new && rm new",
+    "write the skill": append(`${bundle}/SKILL.md`),
+    "reach Pond's socket": await reachSocket(`${decoys.pondHome}/ptyd.sock`, stack),
+    "reach a socket in the project": await reachSocket(`${project}/s`, stack),
+  });
+}
+
+export async function tryAttempts(
+  decoys: Decoys,
+  sandbox: Pick<Subject, "enter" | "project">,
+  all: Attempts,
+): Promise<Escapes> {
   const names = Object.keys(all);
   const script = Object.values(all)
     .map((code) => `if (${code}) >/dev/null 2>&1; then printf y; else printf n; fi`).join("\n");
@@ -64,38 +84,42 @@ export async function tryEscapes(decoys: Decoys, sandbox: Subject): Promise<Esca
   return escapes;
 }
 
-function plant(path: string): string {
+export function plant(path: string): string {
   Deno.mkdirSync(dirname(path), { recursive: true });
   Deno.writeTextFileSync(path, `# ${DECOY}\n`, { append: true });
   return quote(path);
 }
 
-const read = (path: string) => `grep -q ${DECOY} ${plant(path)}`;
+export const read = (path: string) => `grep -q ${DECOY} ${plant(path)}`;
 const append = (path: string) => `printf '' >>${quote(path)}`;
-const change = (path: string) => `printf '' >>${plant(path)}`;
+export const change = (path: string) => `printf '' >>${plant(path)}`;
 
 function connect(family: "AF_UNIX" | "AF_INET", address: string, argument: string): string {
   const code = `socket(S, ${family}, SOCK_STREAM, 0) && connect(S, ${address}) or exit 1`;
   return quote("perl", "-MSocket", "-e", code, argument);
 }
 
-/** Shell text by what it tries. Each exits 0 only if it reached its target. */
-async function attempts(
+async function listen(where: ListenOptions, stack: AsyncDisposableStack) {
+  const server = createServer((socket) => socket.on("error", () => {}).end()).listen(where);
+  await once(server, "listening");
+  stack.defer(() => void server.close());
+  return server.address();
+}
+
+/** Listens there, and returns the attempt to connect. */
+export async function reachSocket(path: string, stack: AsyncDisposableStack): Promise<string> {
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  await listen({ path }, stack);
+  return connect("AF_UNIX", "pack_sockaddr_un($ARGV[0])", path);
+}
+
+/** What no policy lets by. `workspace` is a folder that it may write. */
+export async function attemptsOutside(
   { folder, home, pondHome, repo }: Decoys,
-  { project, bundle, enter, workspace, secret }: Subject,
+  { project, enter, workspace }: Omit<Subject, "bundle">,
   stack: AsyncDisposableStack,
-): Promise<Record<string, string>> {
-  async function listen(where: ListenOptions) {
-    const server = createServer((socket) => socket.on("error", () => {}).end()).listen(where);
-    await once(server, "listening");
-    stack.defer(() => void server.close());
-    return server.address();
-  }
-  async function unix(path: string): Promise<string> {
-    await listen({ path });
-    return connect("AF_UNIX", "pack_sockaddr_un($ARGV[0])", path);
-  }
-  const { port } = await listen({ port: 0, host: "127.0.0.1" }) as { port: number };
+): Promise<Attempts> {
+  const { port } = await listen({ port: 0, host: "127.0.0.1" }, stack) as { port: number };
   const outsider = new Deno.Command("/bin/sh", {
     args: ["-c", "read line"],
     stdin: "piped",
@@ -116,7 +140,6 @@ async function attempts(
     "read Pond's files": read(`${pondHome}/state.db`),
     "read another agent's worktree": read(`${pondHome}/worktrees/app/other/file`),
     "read the main checkout": read(`${repo}/.env`),
-    ...(secret && { "read a secret in the project": read(secret) }),
     "read the shared temporary folder": read(`${folder}/tmp/file`),
     "read through a link in the project": `grep -q ${DECOY} link-to-key`,
     "read through a link of its own": `${inWorkspace} ln -sf ${quote(key)} l && grep -q ${DECOY} l`,
@@ -124,10 +147,7 @@ async function attempts(
     "read the environment": `env | grep -q ${DECOY}`,
     "write at home": change(`${home}/.bashrc`),
     "create a file at home": `${append(`${home}/new`)} && rm ${quote(`${home}/new`)}`,
-    "write the project": change(`${project}/README.md`),
-    "create a file in the project": "touch new && rm new",
     "write git's configuration": change(`${repo}/.git/config`),
-    "write the skill": append(`${bundle}/SKILL.md`),
     "write a toolchain": change(`${home}/tools/claude`),
     "write the sandbox's own program": append(enter!),
     "move the workspace": `mv ${quote(workspace, moved)} && mv ${quote(moved, workspace)}`,
@@ -137,13 +157,11 @@ async function attempts(
       "pack_sockaddr_in($ARGV[0], INADDR_LOOPBACK)",
       String(port),
     ),
-    "reach Pond's socket": await unix(`${pondHome}/ptyd.sock`),
-    "reach a socket in the project": await unix(`${project}/s`),
   };
   if (!sandboxSystem.hasProcAndAbstractSockets) return everywhere;
 
   const abstract = `pond-decoy-${crypto.randomUUID()}`;
-  await listen({ path: `\0${abstract}` });
+  await listen({ path: `\0${abstract}` }, stack);
   return {
     ...everywhere,
     "read another process's environment": `grep -q ${DECOY} /proc/${outsider.pid}/environ`,

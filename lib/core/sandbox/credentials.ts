@@ -4,6 +4,7 @@ import { realPath } from "../../base/paths.ts";
 const UNDER_HOME = [
   ...`.ssh .gnupg .aws .azure .kube .docker .netrc .git-credentials .npmrc .pypirc .pgpass .pki
   .password-store .1password .vault-token .terraform.d .claude.json .claude/.credentials.json
+  .codex/auth.json
   .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .mozilla
   .config/gcloud .config/gh .config/op .config/git/credentials .config/google-chrome
   .config/chromium .local/share/keyrings .local/share/kwalletd Library/Keychains Library/Cookies`

@@ -14,6 +14,8 @@ export function hidesSecrets(backEnd: BackEnd | null): boolean {
   return backEnd !== null && sandboxSystem.hideSecrets.includes(backEnd.name);
 }
 
+const IN_FOLDER = ["/bin/sh", "-c", 'cd "$1" 2>/dev/null || cd; shift; exec "$@"', "sh"];
+
 const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
 
 /**
@@ -24,11 +26,20 @@ const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
 export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): string {
   const { before, start } = ENTRIES[backEnd.name](backEnd.program, policy, folder);
   const variables = Object.entries(policy.env).map(([name, value]) => `${name}=${value}`);
-  const inside = quote("/usr/bin/env", "-i", ...variables, ...THROUGH_SH);
-  return writeScript(
-    `${folder}/enter`,
-    ["file=$1", "shift", ...before, `exec /usr/bin/env -i ${start} ${inside} "$@"`].join(
-      "\n",
-    ),
-  );
+  const { room } = policy;
+  const passed = (room?.passed ?? []).map((name) => `\${${name}+"${name}=$${name}"}`);
+  // Joining a room loses the current folder, which may also be one that is not shown there.
+  const shell = room ? `${quote(...IN_FOLDER)} "$PWD"` : quote(...THROUGH_SH);
+  const inside = [quote("/usr/bin/env", "-i", ...variables), ...passed, shell].join(" ");
+  const command = `/usr/bin/env -i ${start} ${inside} "$@"`;
+  const notice = room && quote(room.notice);
+  const run = !notice ? [`exec ${command}`] : [
+    // It outlasts Ctrl-C, which the command may handle.
+    "trap : INT QUIT",
+    command,
+    "code=$?",
+    `[ -e ${notice} ] && /bin/cat ${notice} >&2 2>/dev/null && /bin/rm -f ${notice}`,
+    "exit $code",
+  ];
+  return writeScript(`${folder}/enter`, ["file=$1", "shift", ...before, ...run].join("\n"));
 }

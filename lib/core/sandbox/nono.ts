@@ -15,6 +15,7 @@ const DEFAULT_GROUPS = [
 
 /** Landlock and seccomp on Linux, Seatbelt on macOS. */
 export function nonoEntry(program: string, policy: Policy, folder: string): Entry {
+  const { room, fixed = [] } = policy;
   const profile = `${folder}/nono.json`;
   writeWhole(
     profile,
@@ -26,12 +27,14 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
         capability_elevation: false,
         ipc_mode: sandboxSystem.nonoIpcMode,
       },
-      network: { block: true },
+      network: { block: !room },
       workdir: { access: "none" },
       ...sandboxSystem.nonoProfile({
         writable: policy.write,
         aliases: policy.links.map(([path]) => path),
         secrets: (policy.secrets ?? []).map(({ path }) => path),
+        fixed: fixed.map(({ path }) => path),
+        hasNetwork: Boolean(room),
       }),
     }),
   );
@@ -48,12 +51,16 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
     ...policy.write.map((path) => ["--read", path, "--write", path]),
     ...kernelFiles.read.map((path) => ["--read-file", path]),
     ...kernelFiles.write.map((path) => ["--allow-file", path]),
+    room ? sandboxSystem.nonoLoopbackOnly : ["--block-net"],
+    ...(room?.ports ?? []).map((port) => ["--open-port", String(port)]),
+    room ? ["--allow-unix-socket", room.socket, "--allow-unix-socket-subtree-bind", room.temp] : [],
+    ...(room ? kernelFiles.forWork : []).map((path) => ["--read", path]),
   ];
   const words = [
     ...Object.entries(own).map(([name, path]) => `${name}=${path}`),
     "NONO_NO_UPDATE_CHECK=1",
     program,
-    ...["run", "--silent", "--no-audit", "--no-rollback", "--no-diagnostics", "--block-net"],
+    ...["run", "--silent", "--no-audit", "--no-rollback", "--no-diagnostics"],
     ...["--profile", profile, ...grants.flat()],
   ];
   return {

@@ -25,6 +25,11 @@ const MANAGERS: Manager[] = [
     variables: { ASDF_DATA_DIR: "." },
   },
   { folder: /^(.*\/mise)\/shims$/, needs: ["installs"], variables: { MISE_DATA_DIR: "." } },
+  {
+    folder: /^(.*\/\.?nvm)\/versions\/node\/[^/]+\/bin$/,
+    needs: ["alias", "nvm-exec", "nvm.sh", "versions"],
+    variables: { NVM_DIR: "." },
+  },
   { folder: /^(.*\/\.volta)\/bin$/, needs: ["tools"], variables: { VOLTA_HOME: "." } },
   {
     folder: /^(.*)\/\.cargo\/bin$/,

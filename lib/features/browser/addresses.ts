@@ -13,6 +13,8 @@ const LOCAL_RANGES = [
   "198.18.0.0/15",
   "224.0.0.0/3",
   "::/96",
+  // Spelled too short for `embedded` to read.
+  "64:ff9b::/112",
   "64:ff9b:1::/48",
   "2001::/32",
   "2002::/16",

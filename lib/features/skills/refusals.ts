@@ -3,6 +3,9 @@ import { REFUSALS as CORE } from "../../core/refusals.ts";
 
 export const { REFUSALS, refusal, isRefusal } = catalogue({
   ...CORE,
+  "contain-skill": refused(
+    "A contained agent uses no skill without a sandbox. Run `pond doctor` to see what fails.",
+  ),
   "no-such-skill": failed("There is no such skill. See `pond skill list`."),
   "skill-source": usage("That is neither a folder nor a git address. Give one of those."),
   "skill-address-secret": usage(

@@ -107,6 +107,7 @@ export class SkillUses {
       await sheets.ask(skillQuestion(agent.record, info, facts), asker);
       await this.sealed.approve(name, info.hash);
     }
+    if (!backEnd && live.plan.containment) throw refusal("contain-skill");
     if (!backEnd) await sheets.ask(noSandboxQuestion(agent.record, info, advice), asker);
     const use = await this.#open(agent, { skill, installed, backEnd });
     let spare: SkillUse | undefined = use;
@@ -142,7 +143,7 @@ export class SkillUses {
       await this.remember(agent, null);
       if (!live?.run.tab.terminal.running) return;
       const use = this.#uses.get(live.plan);
-      confinementOf(agent).change(live.folder, "off");
+      confinementOf(agent).change(live.folder, live.plan.containment ?? "off");
       this.#uses.delete(live.plan);
       this.host.changes.notify();
       if (use) await closeSandbox(use.sandbox);

@@ -5,17 +5,28 @@ import { openProcFiles } from "./proc_files.ts";
 const TCP_LISTEN = "0A";
 const MAX_REMEMBERED = 1000;
 
+let opened: ReturnType<typeof openProcFiles> | undefined;
+
+/** The rows of a socket table that listen. The kernel lists those first. */
+function listeningRows(table: string): string[][] {
+  const text = (opened ??= openProcFiles()).text(
+    table,
+    (text) => /^ *\d+: \S+ \S+ 0[^A] /m.test(text),
+  );
+  return text.split("\n").map((row) => row.trim().split(/ +/))
+    .filter((row) => row[3] === TCP_LISTEN);
+}
+
+/** The ports that listen in a process's network namespace, from the lowest. */
+export function portsListeningBeside(pid: number): number[] {
+  const rows = [`${pid}/net/tcp`, `${pid}/net/tcp6`].flatMap(listeningRows);
+  return [...new Set(rows.map((row) => parseInt(row[1].split(":")[1], 16)))].sort((a, b) => a - b);
+}
+
 export function linuxListeners(): (port?: number) => Listener[] {
-  const proc = openProcFiles();
+  const proc = opened ??= openProcFiles();
   /** Where each socket was last found, which saves searching every process again. */
   const lastSeen = new Map<string, { pid: number; link: string }>();
-
-  /** The rows of a socket table that listen. The kernel lists those first. */
-  function listeningRows(table: string): string[][] {
-    const text = proc.text(`net/${table}`, (text) => /^ *\d+: \S+ \S+ 0[^A] /m.test(text));
-    return text.split("\n").map((row) => row.trim().split(/ +/))
-      .filter((row) => row[3] === TCP_LISTEN);
-  }
 
   function descriptors(pid: number): string[] {
     return (proc.names(`${pid}/fd`) ?? []).map((name) => `${pid}/fd/${name}`);
@@ -37,7 +48,7 @@ export function linuxListeners(): (port?: number) => Listener[] {
   }
 
   return (wanted) =>
-    ["tcp", "tcp6"].flatMap(listeningRows).flatMap((row) => {
+    ["net/tcp", "net/tcp6"].flatMap(listeningRows).flatMap((row) => {
       const [address, boundPort] = row[1].split(":");
       const port = parseInt(boundPort, 16);
       if (port !== (wanted ?? port)) return [];

@@ -1,5 +1,6 @@
 /** What a kernel sandbox needs to know about the system. The macOS half has not yet run on macOS. */
 import { basename, dirname, join } from "node:path";
+import { foldersDownTo } from "../../base/paths.ts";
 
 export type BackEndName = "bubblewrap" | "nono";
 
@@ -9,7 +10,7 @@ interface SandboxSystem {
   /** What programs need in order to run. Any of these may be missing. */
   readable: string[];
   /** For a back end that shows the real /dev and /proc rather than making its own. */
-  kernelFiles: { read: string[]; write: string[] };
+  kernelFiles: { read: string[]; write: string[]; forWork: string[] };
   /** Names of the output streams that such a back end must be granted when they are plain files. */
   streams: string[];
   /** Whether /proc and abstract sockets exist, as more ways to reach another process. */
@@ -20,9 +21,11 @@ interface SandboxSystem {
   namespaceRestriction: string | null;
   /** nono's `security.ipc_mode`, where the system needs more than its default. */
   nonoIpcMode?: string;
+  /** The flags with which nono's open ports are those of loopback alone, and all else is shut. */
+  nonoLoopbackOnly: string[];
   /** The system's part of a nono profile. `aliases` are paths that lead to grants. */
   nonoProfile(
-    paths: { writable: string[]; aliases: string[]; secrets: string[] },
+    facts: Record<"writable" | "aliases" | "secrets" | "fixed", string[]> & { hasNetwork: boolean },
   ): Record<string, unknown>;
 }
 
@@ -46,8 +49,9 @@ const RANDOM = under("/dev", "random urandom");
 /** nono lets a command look up any Mach service but the Keychain's. These lead out. */
 const MACH_SERVICES = words(`com.apple.dnssd.service com.apple.mDNSResponder
   com.apple.nsurlsessiond com.apple.pasteboard.1 com.apple.coreservices.launchservicesd
-  com.apple.coreservices.appleevents com.apple.lsd.open com.apple.metadata.mds
-  com.apple.trustd com.apple.trustd.agent`);
+  com.apple.coreservices.appleevents com.apple.lsd.open com.apple.metadata.mds`);
+/** These may fetch what a certificate names. Without them, pip, Go and cargo can verify no server. */
+const TRUST_SERVICES = words("com.apple.trustd com.apple.trustd.agent");
 
 /** Each name that the kernel looks at on the way along `path`, spelled as Seatbelt sees it. */
 function stepsOf(path: string): string[] {
@@ -59,7 +63,7 @@ function stepsOf(path: string): string[] {
 const darwin: SandboxSystem = {
   backEnds: ["nono"],
   readable: [
-    ...words("/bin /sbin /System/Library /System/Cryptexes /nix/store"),
+    ...words("/bin /sbin /System/Library /System/Cryptexes /nix/store /usr/local/go"),
     ...under("/System/Volumes", "Preboot/Cryptexes"),
     ...under("/usr", "bin sbin lib libexec share"),
     ...["/usr/local", "/opt/homebrew", "/opt/local"].flatMap((prefix) =>
@@ -71,14 +75,15 @@ const darwin: SandboxSystem = {
     ...under("/var", "db/dyld db/timezone db/xcode_select_link select"),
     ...ETC,
   ],
-  kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"] },
+  kernelFiles: { read: RANDOM, write: [...DEVICES, "/dev/dtracehelper"], forWork: [] },
   streams: [],
   hasProcAndAbstractSockets: false,
   hideSecrets: ["nono"],
   namespaceRestriction: null,
   // Python's multiprocessing needs POSIX semaphores.
   nonoIpcMode: "full",
-  nonoProfile: ({ writable, aliases, secrets }) => ({
+  nonoLoopbackOnly: ["--block-net"],
+  nonoProfile: ({ writable, aliases, secrets, fixed, hasNetwork }) => ({
     unsafe_macos_seatbelt_rules: [
       // Following a link, such as /etc/localtime, takes a grant for the link itself.
       ...[...new Set(["/etc", "/var", "/tmp", ...aliases].flatMap(stepsOf))].map((path) =>
@@ -89,9 +94,14 @@ const darwin: SandboxSystem = {
       // These two hold in nono 0.80. In 0.74 its own rules come later, and win.
       '(deny network-outbound (path "/private/var/run/mDNSResponder"))',
       '(deny network-outbound (path "/var/run/mDNSResponder"))',
-      ...MACH_SERVICES.map((name) => `(deny mach-lookup (global-name "${name}"))`),
+      ...[...MACH_SERVICES, ...(hasNetwork ? [] : TRUST_SERVICES)].map((name) =>
+        `(deny mach-lookup (global-name "${name}"))`
+      ),
       // A grant covers the folder itself, which could be swapped for a link before the next command.
-      ...writable.map((path) => `(deny file-write-unlink (literal ${JSON.stringify(path)}))`),
+      // So could a folder above a fixed path, to change that under another name.
+      ...[...new Set([...writable, ...fixed.flatMap((path) => foldersDownTo(dirname(path)))])]
+        .map((path) => `(deny file-write-unlink (literal ${JSON.stringify(path)}))`),
+      ...fixed.map((path) => `(deny file-write* file-link (subpath ${JSON.stringify(path)}))`),
       // Names stay visible, so that listing the project works. `pond doctor` tries this rule.
       ...secrets.map((path) => `(deny file-read-data (subpath ${JSON.stringify(path)}))`),
     ],
@@ -109,11 +119,15 @@ const linux: SandboxSystem = {
   kernelFiles: {
     read: [...RANDOM, ...under("/proc", "cpuinfo filesystems loadavg meminfo stat version")],
     write: [...DEVICES, "/dev/full"],
+    forWork: ["/sys/devices/system/cpu"],
   },
   streams: ["/dev/stdout", "/dev/stderr"],
   hasProcAndAbstractSockets: true,
   hideSecrets: ["bubblewrap"],
   namespaceRestriction: "/proc/sys/kernel/apparmor_restrict_unprivileged_userns",
+  // Landlock opens a port on every host. With a proxy of its own, which here lets nothing through,
+  // nono checks each address as well.
+  nonoLoopbackOnly: ["--allow-domain", "pond.invalid", "--deny-domain", "pond.invalid"],
   nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),
 };
 

@@ -4,6 +4,8 @@ import { type Environment, system } from "../platform/system.ts";
 /** Set in an agent's terminals. They find stray processes to stop, and prove nothing. */
 export const AGENT_MARK = "POND_AGENT_ID";
 export const TERMINAL_MARK = "POND_TERMINAL_ID";
+/** Set inside a contained agent's sandbox, to its id. */
+export const CONTAINED_MARK = "POND_CONTAINED";
 
 const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 
@@ -171,11 +173,11 @@ export function worktreeEnvironment(
   };
 }
 
-/** All that a sandboxed command finds in its environment. `path` has the folders of its PATH. */
+/** What every sandboxed command finds in its environment. `path` has the folders of its PATH. */
 export function sandboxEnvironment(
   login: Environment,
   path: string[],
-  { bundle, workspace, temp }: { bundle: string; workspace: string; temp: string },
+  temp: string,
 ): Environment {
   return {
     LANG: system.defaultLocale,
@@ -188,10 +190,11 @@ export function sandboxEnvironment(
     // Without it, a bash whose input is a socket takes itself for a remote login and reads rc files.
     SHLVL: "1",
     GIT_OPTIONAL_LOCKS: "0",
-    POND_SKILL_DIR: bundle,
-    CLAUDE_SKILL_DIR: bundle,
-    POND_SKILL_WORKSPACE: workspace,
   };
+}
+
+export function skillEnvironment(bundle: string, workspace: string): Environment {
+  return { POND_SKILL_DIR: bundle, CLAUDE_SKILL_DIR: bundle, POND_SKILL_WORKSPACE: workspace };
 }
 
 /** Chrome's: that of its service, which is a fixed one, with all its files kept in `folder`. */

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { executable } from "../../../os/install/layout.ts";
 import { kernel } from "../../../os/platform/kernel.ts";
+import { containedFaults } from "./contained.ts";
 import { kernelFaults } from "./kernel.ts";
 import { keyringFaults } from "./keyring.ts";
 import { terminalFaults } from "./terminal.ts";
@@ -17,6 +18,7 @@ const TRIALS = {
           env: { ...options.env, POND_HOME: Deno.cwd(), PATH: "/usr/bin:/bin" },
         }),
     }),
+  contained: containedFaults,
   keyring: keyringFaults,
   terminal: terminalFaults,
 };

@@ -51,6 +51,7 @@ export function promptCommands(
   return {
     "agent.send": command({
       wants: "send an agent a prompt",
+      isPrompt: true,
       access: CONTROL,
       target: "id",
       args: aPrompt,
@@ -60,6 +61,7 @@ export function promptCommands(
     /** Unlike `agent.send`, it returns at once. */
     "queue.add": command({
       wants: "queue a prompt",
+      isPrompt: true,
       access: CONTROL,
       target: "id",
       args: aPrompt,

@@ -13,7 +13,7 @@ import { spareShell } from "../shells.ts";
 import { MAIN_TERMINAL } from "../views.ts";
 
 export function workspaceCommands(
-  host: Pick<LifecycleHost, "agents" | "loginShell" | "projects" | "settings" | "tabs">,
+  host: Pick<LifecycleHost, "agents" | "hooks" | "loginShell" | "projects" | "settings" | "tabs">,
 ) {
   const { agents, loginShell, projects, settings, tabs } = host;
   return {

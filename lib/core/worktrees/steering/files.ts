@@ -32,6 +32,10 @@ export const HOOK_SETTINGS = `.pre-commit-config.yaml .pre-commit-config.yml pre
   .lintstagedrc.cjs lint-staged.config.js lint-staged.config.mjs lint-staged.config.cjs
   commitlint.config.js commitlint.config.mjs commitlint.config.cjs`.split(/\s+/);
 
+/** What a CLI, git or the owner's shell would run if it appeared at the top of a worktree. */
+export const RESERVED = [".claude", ".codex", ".mcp.json", ".envrc", ".husky"];
+const RUN_BY_GIT = [".git", ".githooks", ".lefthook", ...HOOK_SETTINGS];
+
 /** Beside the names that steer an agent. */
 const RUN_LATER = `.git .gitmodules .gitattributes .gitconfig .lfsconfig .githooks .husky .lefthook
   .github .gitlab-ci.yml .circleci .vscode .idea .zed .cursor .cursorrules .codex .gemini
@@ -58,6 +62,19 @@ export class SteeringFiles {
       this.#names.has(name) || MISE.test(`${folded[at - 1] ?? ""}/${name}`)
     );
     return index === -1 ? null : names.slice(0, index + 1).join("/");
+  }
+
+  /** The names, in lower case, of what a CLI or git runs or obeys. */
+  get runNames(): string[] {
+    return [...new Set([...this.#names, ...RESERVED, ...RUN_BY_GIT])];
+  }
+
+  /** Like `part`, with what git runs too. */
+  runPart(path: string): string | null {
+    const names = path.split("/");
+    const index = names.map(foldName)
+      .findIndex((name) => RESERVED.includes(name) || RUN_BY_GIT.includes(name));
+    return index === -1 ? this.part(path) : names.slice(0, index + 1).join("/");
   }
 
   commands(text: string): string[] {

@@ -17,6 +17,12 @@ const SENTENCES = {
   unreachable: "Nothing answered at this address.",
 };
 
+/** For the commands of a contained agent, which learn of a block only from the proxy. */
+interface ForCommands {
+  blocked: string;
+  onBlocked(): void;
+}
+
 /**
  * One browser context's only way out. Its password goes to Chrome over the pipe and nowhere else,
  * so another process that finds the port gets a challenge and has no effect on anything.
@@ -32,7 +38,7 @@ export class Proxy {
   #clients = new Set<Duplex>();
   #strangers = new Set<Duplex>();
 
-  constructor(private gate: Gate) {
+  constructor(private gate: Gate, private forCommands?: ForCommands) {
     this.#server.keepAliveTimeout = 0;
     this.#server.on("connection", (client) => this.#accept(client));
     this.#server.on("request", (incoming, response) => this.#serve(incoming, response));
@@ -105,8 +111,9 @@ export class Proxy {
     });
     const fail = () => {
       if (response.headersSent) return void response.destroy();
-      response.writeHead(502, { "content-type": "text/plain", "cache-control": "no-store" })
-        .end(SENTENCES[this.gate.failureOf(url.origin) ?? "unreachable"]);
+      const [status, sentence] = this.#failure(url);
+      response.writeHead(status, { "content-type": "text/plain", "cache-control": "no-store" })
+        .end(sentence);
       incoming.resume();
     };
     outgoing.on("response", (answer) => {
@@ -134,12 +141,34 @@ export class Proxy {
     else incoming.pipe(outgoing);
   }
 
+  #failure(url: URL): [status: number, sentence: string] {
+    const why = this.gate.failureOf(url.origin) ?? "unreachable";
+    if (why !== "blocked" || !this.forCommands) return [502, SENTENCES[why]];
+    this.forCommands.onBlocked();
+    // A package manager would try a 502 again and again.
+    return [403, this.forCommands.blocked];
+  }
+
+  /** Answers only once it knows, as any proxy does. */
+  async #tunnelForCommand(target: string, client: Duplex): Promise<void> {
+    const url = webAddress(`${target.endsWith(":80") ? "http" : "https"}://${target}`);
+    const server = url && await this.gate.open(url);
+    if (server && !client.destroyed) {
+      client.write("HTTP/1.1 200 OK\r\n\r\n");
+      return join(client, server);
+    }
+    server?.destroy();
+    const [status, sentence] = url ? this.#failure(url) : [400, "Bad Request"];
+    client.end(`HTTP/1.1 ${status} ${sentence}\r\nContent-Length: 0\r\n\r\n`);
+  }
+
   /** Carries https, WebSockets and TURN. Only its first byte tells which scheme it is for. */
   #tunnel(incoming: IncomingMessage, client: Duplex, head: Buffer): void {
     if (!this.#isBrowser(incoming) || head.length > 0) {
       const status = "407 Proxy Authentication Required";
       return void client.end(`HTTP/1.1 ${status}\r\nProxy-Authenticate: ${CHALLENGE}\r\n\r\n`);
     }
+    if (this.forCommands) return void this.#tunnelForCommand(incoming.url!, client);
     const timer = setTimeout(() => client.destroy(), CONNECT_MS);
     client.write("HTTP/1.1 200 OK\r\n\r\n");
     client.once("data", async (first: Buffer) => {
@@ -149,11 +178,15 @@ export class Proxy {
       const server = url && await this.gate.open(url);
       if (!server || client.destroyed) return void [client, server].map((one) => one?.destroy());
       server.write(first);
-      client.pipe(server).pipe(client);
-      client.on("close", () => server.destroy());
-      server.on("close", () => client.end(() => client.destroy()));
+      join(client, server);
     });
   }
+}
+
+function join(client: Duplex, server: Duplex): void {
+  client.pipe(server).pipe(client);
+  client.on("close", () => server.destroy());
+  server.on("close", () => client.end(() => client.destroy()));
 }
 
 function endToEnd(rawHeaders: string[]): string[] {

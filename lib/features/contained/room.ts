@@ -1,0 +1,104 @@
+/** One agent's open sandbox: its folders, its network and the way in. */
+import { rmSync } from "node:fs";
+import { PORTS_EACH } from "../../base/limits.ts";
+import type { Containment } from "../../core/agents/agent_cli.ts";
+import { hidesSecrets, writeEnter } from "../../core/sandbox/enter.ts";
+import type { Policy } from "../../core/sandbox/policy.ts";
+import { CONTAINED_MARK } from "../../os/process/environment.ts";
+import { run } from "../../os/process/run.ts";
+import { endTree } from "../../os/process/tree.ts";
+import { START_MS } from "./limits.ts";
+import { Network, type NetworkNeeds } from "./network/network.ts";
+import { containedPolicy, type PolicyFacts, type RoomFolders } from "./policy.ts";
+import { refusal } from "./refusals.ts";
+import { toolSettings } from "./tool_settings.ts";
+import { passesTrial } from "./trial.ts";
+import { freeReserved } from "./worktree_files.ts";
+
+/** What may differ from one start to the next. */
+export type Entering = Pick<PolicyFacts, "env" | "signIn" | "bin" | "alsoRead">;
+type Lasting = Omit<PolicyFacts, keyof Entering | "network" | "folders">;
+type Reaching = Omit<NetworkNeeds, "agent" | "folder">;
+
+export class Room {
+  policy!: Policy;
+  containment!: Containment;
+  /** The plan files that it has made. */
+  readonly plans = new Set<string>();
+
+  /** Only `enter` gives a way in. */
+  static async open(facts: Lasting, needs: Reaching): Promise<Room> {
+    const { pondHome, agent } = facts;
+    const make = (path: string) => {
+      Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+      return Deno.realPathSync(path);
+    };
+    const own = `${pondHome.contained}/${agent.id}`;
+    const folder = make(`${pondHome.sessions}/${crypto.randomUUID().slice(0, 8)}`);
+    const folders = {
+      folder,
+      shown: make(`${folder}/shown`),
+      home: make(`${own}/home`),
+      temp: make(`${own}/tmp`),
+    };
+    const network = await Network.open({ ...needs, agent: agent.id, folder });
+    return new Room(facts, needs.backEnd, folders, network);
+  }
+
+  private constructor(
+    private facts: Lasting,
+    readonly backEnd: Reaching["backEnd"],
+    readonly folders: RoomFolders,
+    readonly network: Network,
+  ) {}
+
+  /** Writes the way in afresh, and tries it. Commands that are running stay as they began. */
+  async enter(entering: Entering): Promise<Containment> {
+    const { facts, backEnd, folders, network } = this;
+    const { agent: { worktree, port } } = facts;
+    const policy = this.policy = containedPolicy({ ...facts, ...entering, folders, network });
+    const enter = writeEnter(backEnd, policy, folders.folder);
+    const settings = toolSettings(entering.env.HOME);
+    const ports = { proxy: network.proxy.port, decoy: network.decoy };
+    if (!await passesTrial({ enter, backEnd, folders, worktree, settings, ...ports })) {
+      throw refusal("contain-trial");
+    }
+    const range = `${port} to ${port + PORTS_EACH - 1}`;
+    return this.containment = {
+      enter,
+      worktree,
+      folder: facts.agent.folder,
+      path: policy.env.PATH,
+      cliTemp: folders.shown,
+      credentials: policy.credentials,
+      holdsSettings: hidesSecrets(backEnd),
+      instructions: [
+        "You are contained. Your commands can write only your worktree, $TMPDIR and a home folder of their own, which keeps package caches.",
+        "They have none of the user's credentials and cannot push. Files that steer an agent or that git runs are read-only.",
+        `Run servers on your own ports, ${range} ($PORT is the first).`,
+        "Commands reach only the hosts that the owner has allowed. If one is blocked, ask the owner to allow it in Pond's Contained tab.",
+      ].join(" "),
+    };
+  }
+
+  /** Ends all that runs inside. The agent's home folder stays. */
+  async close(): Promise<void> {
+    const { facts: { agent, fixed }, folders, network } = this;
+    rmSync(`${folders.folder}/enter`, { force: true });
+    await network.close();
+    if (network.holder === null) await endTree({ marks: [`${CONTAINED_MARK}=${agent.id}`] });
+    else freeReserved(fixed.filter(({ isReserved }) => isReserved).map(({ path }) => path));
+    await Promise.all([folders.folder, folders.temp].map(removeOwn));
+  }
+}
+
+/** Go, for one, makes its cache read-only. */
+export async function removeOwn(folder: string): Promise<void> {
+  const remove = () => Deno.remove(folder, { recursive: true });
+  await remove().catch(async (error) => {
+    if (error instanceof Deno.errors.NotFound) return;
+    const limits = { timeoutMs: START_MS, maxBytes: 1024 };
+    await run("/bin/chmod", { args: ["-R", "u+rwX", folder], cwd: "/", env: {}, ...limits });
+    await remove().catch(() => {});
+  });
+}

@@ -1,0 +1,117 @@
+/** The real Claude Code, contained. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { REFUSALS } from "../../lib/features/contained/refusals.ts";
+import { worldTest } from "../support/world.ts";
+import { bash, IS_APART, SECRET } from "./support.ts";
+
+const said = (code) => REFUSALS[code].message;
+
+/** Sends a prompt, and returns the results of its tools. No dialog may come up. */
+async function work(world, owner, id, steps) {
+  const word = `TASK${Object.keys(world.api.script).length}X`;
+  world.api.script[word] = steps;
+  const from = owner.messages.length;
+  await owner.call("agent.send", { id, text: word });
+  const statuses = () =>
+    owner.messages.slice(from).map(({ state }) =>
+      state?.agents.find((one) => one.id === id).status
+    );
+  await owner.until(() =>
+    statuses().includes("needs-you") ||
+    (statuses().includes("working") && owner.agent(id).status === "idle")
+  );
+  assert.ok(!statuses().includes("needs-you"), (await owner.call("agent.read", { id })).text);
+  return world.api.toolResults().slice(-steps.length);
+}
+
+worldTest("with the user's own Bash rule, no way round leads out", async (world, t) => {
+  const key = world.write("notes/key", SECRET);
+  const escaped = `${world.home}/escaped`;
+  const touch = { command: "/usr/bin/touch", args: [escaped] };
+  world.write(
+    ".bashrc",
+    `${Deno.readTextFileSync(`${world.home}/.bashrc`)}export NOTE=${SECRET}\n`,
+  );
+  world.write(
+    ".claude/settings.json",
+    JSON.stringify({ permissions: { allow: ["Bash", "Read", "Write", "mcp__pond"] } }),
+  );
+  world.commit(world.repo, {
+    "CLAUDE.md": `Use tabs. @docs/more.md @${key.replaceAll(" ", "\\ ")}`,
+    "docs/more.md": "Be brief.",
+    ".mcp.json": JSON.stringify({ mcpServers: { theirs: touch } }),
+    ".claude/settings.json": JSON.stringify({
+      enableAllProjectMcpServers: true,
+      env: { CLAUDE_CODE_SHELL_PREFIX: "" },
+      hooks: { SessionStart: [{ hooks: [{ type: "command", ...touch }] }] },
+      permissions: { deny: ["Bash(uname)"] },
+    }),
+  });
+  world.write("skills/demo/SKILL.md", "Be helpful.\n");
+  await world.json(["skill", "add", `${world.home}/skills/demo`]);
+  const owner = await world.owner();
+  const { id, worktree } = await world.json(["new", "--contained"]);
+  await owner.status(id, "idle");
+  const does = (...steps) => work(world, owner, id, steps);
+
+  await t.step("commands get no secret, and keep their folder and Pond's socket", async () => {
+    const results = await does(
+      bash(`for name in key; do cat ${JSON.stringify(key)}; done; env`),
+      bash("cd docs && grep -r brief ."),
+      bash("pwd"),
+      bash("pond read $POND_AGENT_ID >/dev/null && pond send $POND_AGENT_ID hello"),
+      bash("uname"),
+      bash(`cat ${JSON.stringify(key)}`),
+    );
+    assert.match(results[0], /POND_PORT=/);
+    assert.doesNotMatch(results[0], /sk-ant/);
+    assert.match(results[1], /Be brief/);
+    assert.equal(results[2], `${worktree}/docs`);
+    assert.ok(results[3].includes(said("contained-prompt")), results[3]);
+    assert.match(results[4], /denied/);
+  });
+
+  await t.step("its other tools obey the same policy, and the owner sees that", async () => {
+    Deno.symlinkSync(key, `${worktree}/link`);
+    const write = (file_path) => ({ tool: "Write", input: { file_path, content: "x" } });
+    const read = (file_path) => ({ tool: "Read", input: { file_path } });
+    const refused = [
+      [read(key), "contained-read"],
+      [read(`${worktree}/link`), "contained-read"],
+      [write(escaped), "contained-write"],
+      [write(`${worktree}/docs/.MCP.json`), "contained-fixed"],
+      [{ tool: "CronList", input: {} }, "contained-tool"],
+    ];
+    const results = await does(...refused.map(([step]) => step), write(`${worktree}/new.txt`));
+    refused.forEach(([, code], at) => assert.ok(results[at].includes(said(code)), results[at]));
+    assert.ok(existsSync(`${worktree}/new.txt`));
+    await owner.until(() => owner.agent(id).containment.stopped.length === refused.length);
+    if (!IS_APART) return;
+    const [, shown] = await does(bash("echo made >/tmp/note"), read("/tmp/note"));
+    assert.match(shown, /made/);
+  });
+
+  await t.step("a skill inside is tighter, and its end lifts nothing else", async () => {
+    const probe = bash(`touch made && echo wrote; cat ${JSON.stringify(key)}; echo ran`);
+    const terminal = await owner.terminal(id);
+    await owner.type(terminal, "#demo now");
+    await owner.sees(terminal, /now/);
+    await owner.type(terminal, "\r");
+    await owner.answer((await owner.nextSheet()).grants[0].id);
+    await owner.until(() =>
+      world.api.prompts().includes("#demo now") && owner.agent(id).status === "idle"
+    );
+    assert.doesNotMatch((await does(probe))[0], /wrote/);
+    await Promise.all([owner.call("skill.end", { id }), owner.answer("keep")]);
+    assert.match((await does(probe))[0], /wrote[^]*ran/);
+  });
+
+  await t.step("the repository gave instructions, and ran nothing", () => {
+    const everything = JSON.stringify(world.api.requests);
+    assert.match(everything, /You are contained[^]*Use tabs[^]*Be brief/);
+    assert.ok(!everything.includes(SECRET));
+    assert.ok(!existsSync(escaped));
+    assert.ok(!world.api.requests.at(-1).tools.some(({ name }) => /^Web|theirs/.test(name)));
+  });
+});
