@@ -270,7 +270,10 @@ worldTest("a base that the remote changes is noticed", plain, async (world, t) =
         await warnings(id),
         /^The base \S*feat was deleted or renamed.* main in its place.$/,
       );
-      assert.deepEqual(await owner.call("ship.update", { id }), { changed: true, newBase: "main" });
+      assert.partialDeepStrictEqual(await owner.call("ship.update", { id }), {
+        changed: true,
+        newBase: "main",
+      });
       assert.ok(existsSync(`${worktree}/n`));
       assert.equal((await owner.call("agent.pr", { id })).base, "main");
 

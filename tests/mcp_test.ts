@@ -26,6 +26,7 @@ worldTest(
           "write_terminal",
           "close_terminal",
           "preview_pull_request",
+          "propose_pull_request",
           "post_task",
           "finish_task",
         ],

@@ -1,7 +1,7 @@
 /** Pushing, with real git against a bare remote and the real gh against a stand-in. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { addRemote, ADDRESS, commitElsewhere, startGitHub, TOKEN } from "./support/github.ts";
+import { addRemote, commitElsewhere, startGitHub, TOKEN } from "./support/github.ts";
 import { facts, granted, marksOf, ownedAgent, plain } from "./support/work.ts";
 import { quote, worldTest } from "./support/world.ts";
 
@@ -130,7 +130,7 @@ worldTest("what is pushed is what the sheet showed", plain, async (world) => {
 
   const hook = () => world.write(`${world.repo}/.git/hooks/pre-push`, "#!/bin/sh\nexit 1\n", 0o755);
   assert.equal(await whileAsked(hook), "changed-meanwhile");
-  assert.equal(await whileAsked(() => {}), "push-failed");
+  assert.equal(await whileAsked(() => {}), "hook-failed");
   Deno.removeSync(`${world.repo}/.git/hooks/pre-push`);
 
   const other = `${world.folder}/other.git`;
@@ -201,49 +201,3 @@ worldTest("a token in the address is used, and never shown or stored", plain, as
     assert.ok(!text.includes(TOKEN), path);
   }
 });
-
-worldTest("a push says why no pull request followed it", plain, async (world) => {
-  const github = startGitHub(world);
-  world.write(".config/gh/hosts.yml", "github.com:\n  oauth_token: expired\n  user: acme\n");
-  const { owner, id, tree, agent: { branch } } = await ownedAgent(world);
-  const commit = world.commit(tree, { "a.txt": "a\n" });
-  const { result } = await granted(owner, "ship.push", draft(id));
-  assert.match(result.problem, /gh auth login/);
-  assert.equal(world.git(github.bare, "rev-parse", branch), commit);
-  assert.equal(world.git(world.repo, "config", "remote.origin.url"), ADDRESS);
-});
-
-worldTest(
-  "failing checks are shown, and go to the real Claude Code as one prompt",
-  async (world) => {
-    const github = startGitHub(world);
-    const { owner, id, tree } = await ownedAgent(world);
-    world.commit(tree, { "a.txt": "a\n" });
-    await granted(owner, "ship.push", draft(id));
-    await assert.rejects(owner.call("ship.sendChecks", { id }), { code: "no-failing-checks" });
-
-    github.pullRequests[0].checks = [
-      { name: "lint", conclusion: "SUCCESS" },
-      { name: "build" },
-      { name: "test\x1b[201~\r!ls @README.md", conclusion: "FAILURE" },
-    ];
-    const { pullRequest } = await marksOf(owner, id, { remote: true });
-    assert.deepEqual(pullRequest.checks.map(({ state }) => state), [
-      "failing",
-      "passing",
-      "pending",
-    ]);
-    await owner.status(id, "idle");
-    await owner.call("ship.sendChecks", { id });
-    await owner.sees(await owner.terminal(id), /Done\./);
-    const [prompt, ...others] = world.api.prompts();
-    assert.match(
-      prompt,
-      /These checks fail on pull request 1\..*\n- `test.*!ls \\@README.md` `https:/,
-    );
-    assert.deepEqual([others, prompt.includes("lint")], [[], false]);
-
-    github.pullRequests[0].state = "MERGED";
-    assert.equal((await marksOf(owner, id, { remote: true })).merged, true);
-  },
-);

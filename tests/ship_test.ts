@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { run } from "../scripts/packaging/run.ts";
 import { addRemote, commitElsewhere } from "./support/github.ts";
-import { facts, granted, marksOf, ownedAgent, plain, snapshot } from "./support/work.ts";
+import { facts, granted, marksOf, ownedAgent, plain, queued, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
 worldTest("a commit runs the hooks that its sheet names, and is signed", plain, async (world) => {
@@ -23,7 +23,7 @@ worldTest("a commit runs the hooks that its sheet names, and is signed", plain, 
     '#!/bin/sh\necho hook "text" >&2; test -e ok\n',
     0o755,
   );
-  await assert.rejects(granted(owner, "ship.commit", commit), { code: "commit-failed" });
+  await assert.rejects(granted(owner, "ship.commit", commit), { code: "hook-failed" });
 
   world.write(`${tree}/ok`, "");
   const { sheet } = await granted(owner, "ship.commit", commit);
@@ -57,7 +57,10 @@ worldTest("an update merges the base whole, or changes nothing", plain, async (w
     behind: 1,
     conflictsWithBase: false,
   });
-  assert.deepEqual(await owner.call("ship.update", { id }), { changed: true });
+  assert.deepEqual(await owner.call("ship.update", { id }), {
+    changed: true,
+    from: ["origin/main"],
+  });
   assert.deepEqual([existsSync(`${tree}/b.txt`), world.git(tree, "status", "--porcelain")], [
     true,
     " M README.md",
@@ -85,7 +88,9 @@ worldTest(
   async (world) => {
     const bare = addRemote(world);
     const pushed = world.git(bare, "for-each-ref");
-    const { owner, id, tree } = await ownedAgent(world);
+    const { owner, id, tree } = await ownedAgent(world, { base: "origin/main" });
+    const rival = await owner.call("agent.new", { repo: world.repo, base: "origin/main" });
+    world.write(`${rival.worktree}/a.txt`, "the rival's\n");
     world.commit(tree, { "a.txt": "a\n" });
     world.commit(world.repo, { "b.txt": "b\n" });
     world.write(`${world.repo}/a.txt`, "the owner's\n");
@@ -93,7 +98,10 @@ worldTest(
     Deno.renameSync(`${world.repo}/a.txt`, `${world.repo}/mine.txt`);
     assert.equal((await marksOf(owner, id)).merged, false);
 
-    await granted(owner, "ship.merge", { id });
+    assert.deepEqual((await granted(owner, "ship.merge", { id })).result, { into: "main" });
+    await owner.call("agent.stop", { id: rival.id });
+    await owner.call("ship.askToResolve", { id: rival.id });
+    assert.match(await queued(owner, rival.id), /^This branch conflicts with `main`\./);
     assert.equal(Deno.readTextFileSync(`${world.repo}/a.txt`), "a\n");
     assert.equal(world.git(world.repo, "status", "--porcelain"), "?? mine.txt");
     assert.equal((await marksOf(owner, id)).merged, true);
@@ -109,21 +117,32 @@ worldTest(
   },
 );
 
-worldTest("a squash counts as merged, also once the base has changed it", plain, async (world) => {
+worldTest("a squash counts as merged, and later work stands alone", plain, async (world) => {
+  const { repo } = world;
+  const text = (first, last) => `${first}\n${"same\n".repeat(20)}${last}\n`;
+  world.commit(repo, { "a.txt": text("zero", "z") });
   const { owner, id, tree, agent } = await ownedAgent(world);
   assert.equal((await marksOf(owner, id)).merged, false);
-  world.commit(tree, { "a.txt": "one\n" });
-  world.commit(tree, { "a.txt": "two\n" });
-  world.git(world.repo, "merge", "--quiet", "--squash", agent.branch);
-  for (const files of [{}, { "a.txt": "three\n" }]) {
-    world.commit(world.repo, files);
+  world.commit(tree, { "a.txt": text("one", "z") });
+  world.commit(tree, { "a.txt": text("two", "z"), "b.txt": "b\n" });
+  world.commit(repo, { "a.txt": text("zero", "the base's") });
+  world.git(repo, "merge", "--quiet", "--squash", agent.branch);
+  for (const files of [{}, { "a.txt": text("three", "the base's") }]) {
+    world.commit(repo, files);
     assert.partialDeepStrictEqual(await marksOf(owner, id), {
       merged: true,
       conflictsWithBase: false,
     });
   }
-  world.commit(tree, { "b.txt": "more\n" });
-  assert.equal((await marksOf(owner, id)).merged, false);
+
+  world.commit(tree, { "b.txt": "b\nmore\n" });
+  const onlyNew = { merged: false, conflictsWithBase: false, files: 1, added: 1 };
+  assert.partialDeepStrictEqual(await marksOf(owner, id), { ...onlyNew, ahead: 1 });
+  assert.doesNotMatch((await world.pond(["diff", id])).stdout, /a\.txt/);
+  await owner.call("ship.update", { id });
+  assert.equal(world.git(tree, "diff", "--name-only", "main"), "b.txt");
+  assert.partialDeepStrictEqual(await marksOf(owner, id), onlyNew);
+  assert.deepEqual(owner.agent(id).warnings, []);
 });
 
 worldTest("agents are marked only while their changes really conflict", plain, async (world) => {
@@ -140,6 +159,8 @@ worldTest("agents are marked only while their changes really conflict", plain, a
   assert.deepEqual((await marksOf(owner, id)).conflictsWith, [other.id]);
   assert.deepEqual((await marksOf(owner, other.id)).conflictsWith, [id]);
   assert.equal(objects(), before);
+  await granted(owner, "ship.merge", { id });
+  assert.equal((await marksOf(owner, other.id)).conflictsWithBase, true);
   await owner.call("agent.archive", { id: other.id });
   assert.deepEqual((await marksOf(owner, id)).conflictsWith, []);
 });

@@ -38,6 +38,8 @@ export function App(): JSX.Element {
     );
   }
   const sheet = shownSheet.value;
+  const Sheet = firstOf(({ sheetForms }) => sheet?.form && sheetForms?.[sheet.form.kind]) ??
+    SheetDialog;
   return (
     <>
       <Guarded retryOn={page.value}>
@@ -61,7 +63,7 @@ export function App(): JSX.Element {
       </Guarded>
       {sheet && (
         <Guarded key={sheet.id}>
-          <SheetDialog sheet={sheet} />
+          <Sheet sheet={sheet} />
         </Guarded>
       )}
     </>

@@ -189,7 +189,7 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "contained-prompt": refused(
     "A contained agent cannot send itself a prompt, which could name any file. Go on in this turn instead.",
   ),
-  "one-source": usage("Give only one of a branch, a pull request and a worktree."),
+  "one-source": usage("Give only one of a branch, a pull request, an issue and a worktree."),
   "no-such-branch": failed("There is no such branch, here or on the remote. Check its name."),
   "not-adoptable": refused(
     "That folder is not a linked worktree on a branch, or an agent has it already. Pick another.",
@@ -214,7 +214,7 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
     "The branch shares no history with its base. In a shallow clone run `git fetch --unshallow`; otherwise rebase it.",
   ),
   "merge-conflict": failed(
-    "The branch conflicts with its base, and nothing was changed. Ask the agent to merge the base and resolve it.",
+    "The merge has conflicts, so nothing was changed. Ask the agent to resolve them.",
   ),
   "merge-overwrites": failed(
     "The merge would overwrite uncommitted or ignored files, so nothing was changed. Commit or move them first.",
@@ -226,7 +226,29 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "gh-missing": failed("GitHub's `gh` was not found. Install it and run `gh auth login`."),
   "gh-sign-in": failed("`gh` is not signed in to this host. Run `gh auth login`."),
-  "gh-no-drafts": failed("This repository cannot have draft pull requests. Open one on GitHub."),
+  "gh-no-drafts": failed(
+    "This repository cannot have draft pull requests. Push again to open an ordinary one.",
+  ),
+  "gh-unreachable": failed("GitHub could not be reached. Check the network, and try again."),
+  "gh-rate-limit": failed("GitHub is limiting your requests. Try again in a few minutes."),
+  "gh-access": failed(
+    "Your GitHub account may not do that in this repository. Run `gh auth status` to see which account `gh` uses.",
+  ),
+  "gh-moved": refused(
+    "The pull request or its base got a new commit meanwhile, so nothing was merged. Look at it, and try again.",
+  ),
+  "gh-not-mergeable": refused(
+    "GitHub will not merge it now, because of a conflict, a missing review or check, or a merge queue. Open it on GitHub to see which.",
+  ),
+  "no-such-issue": failed("The repository has no such issue. Check its number."),
+  "issue-too-long": usage("The prompt and the issue are too long together. Shorten the prompt."),
+  "other-repository": refused(
+    "That address is of another repository than this project's. Choose that repository's folder first.",
+  ),
+  "branch-taken": refused(
+    "That branch name is taken, here or on the remote, or clashes with one that is. Choose another.",
+  ),
+  "name-with-source": usage("Only a new branch can be named. Leave out the name."),
   "gh-failed": failed("GitHub did not do it. Run `gh pr status` in the Shell tab to see why."),
   "no-such-pull-request": failed("The repository has no such pull request. Check its number."),
 });

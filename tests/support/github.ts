@@ -1,4 +1,6 @@
 /** A bare remote for the world's repository, and a stand-in for GitHub's API that the real gh calls. */
+import assert from "node:assert/strict";
+import { gitHubApi } from "./github_api.ts";
 import { quote } from "./world.ts";
 
 export const ADDRESS = "https://github.com/acme/app.git";
@@ -25,9 +27,6 @@ export function commitElsewhere(world, bare, { branch = "main", from = branch, f
 /**
  * Makes `origin` acme/app on GitHub. Git is sent to a bare repository by `insteadOf`, and gh to a
  * socket by its `http_unix_socket`, so neither reaches a network. Call it before the daemon starts.
- *
- * `pullRequests` can be read and changed. Each has GitHub's fields, and `checks`, a list of
- * `{ name, conclusion }`.
  */
 export function startGitHub(world) {
   const bare = addRemote(world);
@@ -37,77 +36,17 @@ export function startGitHub(world) {
   world.write(".config/gh/config.yml", `version: "1"\nhttp_unix_socket: ${quote(socket)}\n`);
   world.write(".config/gh/hosts.yml", `github.com:\n  oauth_token: ${TOKEN}\n  user: acme\n`);
 
-  const pullRequests = [];
-  function open(fields) {
-    const number = pullRequests.length + 1;
-    pullRequests.push({
-      id: `PR_${number}`,
-      number,
-      url: `https://github.com/acme/app/pull/${number}`,
-      state: "OPEN",
-      isDraft: false,
-      baseRefName: "main",
-      isCrossRepository: false,
-      headRepositoryOwner: { login: "acme" },
-      checks: [],
-      ...fields,
-    });
-    return pullRequests.at(-1);
-  }
-
-  function view({ checks, ...fields }) {
-    const nodes = checks.map(({ name, conclusion }) => ({
-      __typename: "CheckRun",
-      name,
-      status: conclusion ? "COMPLETED" : "IN_PROGRESS",
-      conclusion,
-      detailsUrl: "https://github.com/acme/app/actions/runs/1",
-    }));
-    const head = `refs/heads/${fields.headRefName}`;
-    return {
-      headRefOid: world.git(bare, "for-each-ref", "--format=%(objectname)", head),
-      ...fields,
-      statusCheckRollup: { nodes: [{ commit: { statusCheckRollup: { contexts: { nodes } } } }] },
-    };
-  }
-
-  function answer({ query, variables }) {
-    if (query.includes("createPullRequest")) {
-      const { title, body, draft, baseRefName, headRefName } = variables.input;
-      const { id, url } = open({ title, body, isDraft: draft, baseRefName, headRefName });
-      return { data: { createPullRequest: { pullRequest: { id, url } } } };
-    }
-    const defaultBranchRef = { name: "main" };
-    if (query.includes("pullRequests(")) {
-      const nodes = pullRequests.filter(({ headRefName, state }) =>
-        headRefName === variables.headRefName && (variables.states?.includes(state) ?? true)
-      ).reverse().map(view);
-      return { data: { repository: { pullRequests: { nodes }, defaultBranchRef } } };
-    }
-    if (query.includes("pullRequest(")) {
-      const found = pullRequests[variables.pr_number - 1];
-      const message = "Could not resolve to a PullRequest with that number.";
-      return found
-        ? { data: { repository: { pullRequest: view(found) } } }
-        : { errors: [{ type: "NOT_FOUND", message }] };
-    }
-    const repository = {
-      id: "R_1",
-      name: "app",
-      owner: { login: "acme" },
-      viewerPermission: "WRITE",
-      defaultBranchRef,
-    };
-    return { data: { repository, repo_000: repository, viewer: { login: "acme" } } };
-  }
-
+  const { github, answer } = gitHubApi(world, bare);
   const server = Deno.serve(
     { path: socket, onListen() {} },
-    async (request) =>
+    (request) =>
       request.headers.get("authorization") === `token ${TOKEN}`
-        ? Response.json(answer(await request.json()))
+        ? answer(request)
         : Response.json({ message: "Bad credentials" }, { status: 401 }),
   );
-  world.onClose(() => server.shutdown());
-  return { bare, pullRequests, open };
+  world.onClose(async () => {
+    await server.shutdown();
+    assert.deepEqual(github.faults, [], "a query or a reply broke GitHub's schema");
+  });
+  return Object.assign(github, { bare });
 }

@@ -98,9 +98,9 @@ export class Peer {
   }
 
   /** Answers the next sheet with a grant's id, or null for no. Returns the sheet. */
-  async answer(grant) {
+  async answer(grant, filled) {
     const sheet = await this.nextSheet();
-    await this.call("sheet.answer", { id: sheet.id, grant });
+    await this.call("sheet.answer", { id: sheet.id, grant, filled });
     await this.until(() => !this.state.sheets.some(({ id }) => id === sheet.id));
     return sheet;
   }

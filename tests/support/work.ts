@@ -1,5 +1,6 @@
 /** An owner with one agent, for tests of what happens to its work. */
 import { readdirSync } from "node:fs";
+import { textsOf } from "../../lib/features/ship/api.ts";
 import { PLAIN_SHELL } from "./world.ts";
 
 export const plain = { claude: PLAIN_SHELL };
@@ -11,16 +12,27 @@ export async function ownedAgent(world, request = {}) {
 }
 
 /** Makes a request that asks through a sheet, and grants it. Returns its result and the sheet. */
-export async function granted(owner, command, args) {
+export async function granted(owner, command, args, filled) {
   const reply = owner.call(command, args);
   const { grants } = await Promise.race([owner.nextSheet(), reply]);
   // Even if the request fails, the sheet must be gone before the caller looks for the next.
-  const sheet = await owner.answer(grants[0].id);
+  const sheet = await owner.answer(grants[0].id, filled);
   return { result: await reply, sheet };
 }
 
-export function facts(sheet) {
-  return Object.fromEntries(sheet.facts.map(({ label, text }) => [label, text]));
+/** What a sheet shows by label, with the files and the text that its form starts with. */
+export function facts({ facts, form }) {
+  const texts = Object.entries(form ? textsOf(form) : {});
+  return Object.fromEntries([
+    ...facts.map(({ label, text }) => [label, text]),
+    ...texts.map(([name, text]) => [name[0].toUpperCase() + name.slice(1), text]),
+    ...form?.files.length ? [["Files", form.files.map(({ path }) => path).join("\n")]] : [],
+  ]);
+}
+
+/** The newest prompt in the queue of an agent that is stopped, and so takes none. */
+export async function queued(owner, id) {
+  return (await owner.call("queue.list", { id })).at(-1).text;
 }
 
 /** Every agent's marks are renewed first, or with `only` just this one's. */

@@ -54,8 +54,11 @@ worldTest("every view meets WCAG AA in both themes", { claude: PLAIN_SHELL }, as
   await check("the changes, with comments and marks", ".marks .danger");
   await ui.button("1 check failing").click();
   await check("a pull request's checks", ".boxed-list");
-  await ui.chord("P");
-  await check("the push form", ".ship ol");
+  world.write(`${worktree}/d.txt`, "");
+  await ui.chord("S");
+  await check("the commit form", ".with-form .grant[aria-disabled=false]");
+  await page.keyboard.press("Escape");
+  await page.locator(".sheet").waitFor({ state: "detached" });
   await ui.chord("G");
   await check("the Run tab", ".command-field .chip");
   await ui.command("archive agent");

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { commitElsewhere, startGitHub } from "../support/github.ts";
-import { eventually } from "../support/waiting.ts";
 import { PLAIN_SHELL, worldTest } from "../support/world.ts";
 import { openWindow } from "./browser.ts";
 
 worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) => {
-  const { bare, pullRequests } = startGitHub(world);
+  const github = startGitHub(world);
+  const { bare, pullRequests } = github;
   const ui = await openWindow(world);
   const { page } = ui;
   await page.clock.install();
@@ -24,19 +24,25 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     await mark("Conflicts with two").waitFor();
   });
 
-  await t.step("commits after a sheet, and keeps the message after a no", async () => {
-    await ui.button("Commit").click();
+  await t.step("commits in one dialog, which keeps its text after a no", async () => {
+    world.write(`${one.worktree}/stray.log`, "");
+    await ui.chord("S");
     await field("Subject").fill("Say one");
     await page.keyboard.press("Enter");
-    await page.locator(".sheet").waitFor();
+    await page.getByText("Keys never allow.").waitFor();
     await page.keyboard.press("Escape");
-    await ui.button("Continue").waitFor();
+    await ui.button("Commit and push").waitFor();
     assert.equal(await page.getByRole("alert").count(), 0);
+    await ui.chord("S");
     assert.equal(await field("Subject").inputValue(), "Say one");
-    await ui.button("Continue").click();
+    await field("stray.log").uncheck();
     await ui.grant("Commit");
-    await ui.button("Push").waitFor();
-    assert.equal(world.git(one.worktree, "log", "-1", "--format=%B"), "Say one");
+    await page.getByText("Committed.").waitFor();
+    assert.equal(
+      world.git(one.worktree, "show", "--name-only", "--format=%s"),
+      "Say one\n\nREADME.md",
+    );
+    Deno.removeSync(`${one.worktree}/stray.log`);
   });
 
   await t.step("shows that the base has moved, and updates from it", async () => {
@@ -49,14 +55,17 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
 
   await t.step("pushes, and opens a draft pull request", async () => {
     await ui.button("Push").click();
-    await eventually(async () => (await field("Description").inputValue()).includes("Say one"));
+    assert.equal(await field("Title").inputValue(), "Say one");
     await field("Title").fill("The first");
     await field("Description").fill("Why");
-    await page.keyboard.press("ControlOrMeta+Enter");
-    assert.match(await ui.grant("Push"), /The first/);
+    await field("Branch").fill("main");
+    await page.locator(".grant[aria-disabled=false]").click();
+    await page.getByText("That branch name is taken").waitFor();
+    await field("Branch").fill("say-one");
+    assert.match(await ui.grant("Push"), /origin/);
     await mark("Draft #1").waitFor();
-    const [{ title, body, isDraft }] = pullRequests;
-    assert.deepEqual([title, body, isDraft], ["The first", "Why", true]);
+    const [{ title, body, isDraft, headRefName }] = pullRequests;
+    assert.deepEqual([title, body, isDraft, headRefName], ["The first", "Why", true, "say-one"]);
     await page.getByRole("dialog").waitFor({ state: "detached" });
   });
 
@@ -67,7 +76,10 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
       await ui.flush();
       return remoteAsks() - before;
     };
-    pullRequests[0].checks = [{ name: "lint", conclusion: "SUCCESS" }, { name: "<b>unit</b>" }];
+    pullRequests[0].checks = [{ name: "lint", conclusion: "SUCCESS" }, {
+      name: "<b>unit</b>",
+      log: "<i>want 2</i>",
+    }];
     await asksWithin("00:30");
     await mark("Checks running").waitFor();
     await page.evaluate(() => dispatchEvent(new Event("blur")));
@@ -83,10 +95,17 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
   await t.step("lists the checks, and sends the failing ones in one click", async () => {
     await mark("1 check failing").click();
     await page.getByRole("list", { name: "Checks" }).getByText("<b>unit</b>").waitFor();
-    await page.keyboard.press("Escape");
-    ui.dropped.add("ship.sendChecks");
-    await ui.button("Send failing checks").click();
-    assert.deepEqual(await eventually(() => ui.sent("ship.sendChecks")[0]), { id: one.id });
+    await page.getByText("<i>want 2</i>").waitFor();
+    await page.getByRole("dialog").getByRole("button", { name: "Send failing checks" }).click();
+    await ui.daemon.until(() => ui.daemon.agent(one.id).queue.length > 0);
+  });
+
+  await t.step("says when the remote could not be checked", async () => {
+    github.isDown = true;
+    await ui.command("check the remote");
+    await page.getByText(/GitHub could not be reached.* The marks are from/).waitFor();
+    await mark("Out of date").waitFor();
+    github.isDown = false;
   });
 
   await t.step(

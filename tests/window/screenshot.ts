@@ -8,7 +8,7 @@ import { never } from "../support/scripted_api.ts";
 import { eventually } from "../support/waiting.ts";
 import { ROOT, World } from "../support/world.ts";
 import { startDesktop } from "./desktop.ts";
-import { colour, onScreen, openWindow, titled } from "./real_window.ts";
+import { colour, drawn, onScreen, openWindow, titled } from "./real_window.ts";
 
 const LOGIN = `import { findUser } from "./users.ts";
 import { startSession } from "./session.ts";
@@ -172,11 +172,9 @@ try {
   await capture("changes");
 
   await desktop.press("ctrl+shift+s");
-  await settle();
-  await desktop.type("Return to the page before signing in\n");
+  await drawn(desktop, "attention-wash");
+  await desktop.type("Return to the page before signing in");
   await capture("sheet");
-  await desktop.press("Escape");
-  await settle();
   await desktop.press("Escape");
 
   const { port } = await world.status(ids[2], "idle");

@@ -49,21 +49,18 @@ windowTest("from a prompt to a draft pull request, and back from the archive", {
   assert.equal(world.api.prompts().length, 2);
   assert.match(world.api.prompts()[1], /`greeting.txt`, line 1: `helo`\nMind the spelling/);
 
-  // The commit and the push each take a click.
-  await inDialog("s", "Add a greeting\n");
-  await grant();
-  assert.equal(world.git(worktree, "log", "-1", "--format=%s"), "Add a greeting");
-  await inDialog("p", "Greet people\tAs asked.");
-  await desktop.press("ctrl+Return");
+  // One sheet, and one click in it, commit and push.
+  await inDialog("k", "commit and push\n");
   await drawn(desktop, "attention-wash");
   assert.equal(world.git(bare, "branch", "--list", branch), "");
   await grant();
+  await eventually(async () => (await world.json(["list"]))[0].pullRequest);
   assert.equal(world.git(bare, "rev-parse", branch), world.git(worktree, "rev-parse", "HEAD"));
   assert.deepEqual(
     pullRequests.map((
       { title, body, isDraft, headRefName },
     ) => [title, body, isDraft, headRefName]),
-    [["Greet people", "As asked.", true, branch]],
+    [["Write a greeting", "", true, branch]],
   );
 
   // The archive keeps what was never committed, and the conversation goes on.

@@ -91,6 +91,7 @@ function Resting({ agent }: Props): JSX.Element {
 }
 
 function EndedBar({ agent, tab }: Props & { tab: Tab }): JSX.Element {
+  if (tab.EndedBar) return <tab.EndedBar agent={agent} />;
   if (tab.key === "setup" && (isRunning(agent) || !agent.setupIsDue)) {
     return (
       <div class="bar">

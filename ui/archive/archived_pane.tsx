@@ -13,7 +13,7 @@ export function ArchivedPane({ agent }: { agent: AgentState }): JSX.Element {
   const restore = useRef<HTMLButtonElement>(null);
   usePageFocus(() => restore.current?.focus());
   const word = busy.value[agent.id];
-  const pullRequest = agent.marks?.pullRequest;
+  const pullRequest = agent.pullRequest;
   return (
     <div class="archive-summary">
       <div class="spacer">

@@ -50,11 +50,11 @@ export function stopSearching(): void {
   searches++;
 }
 
-function isNamedBy(words: string[], { id, title, branch, repo, marks }: AgentState): boolean {
+function isNamedBy(words: string[], { id, title, branch, repo, pullRequest }: AgentState): boolean {
   const number = /^(?:pr ?)?(?:#|https?:\S+\/pull\/)?(\d+)(?:[/?#]\S*)?$/.exec(words.join(" "))
     ?.[1];
   const names = fold(`${title} ${branch} ${projectName(repo)}`);
-  return (number !== undefined && Number(number) === marks?.pullRequest?.number) ||
+  return (number !== undefined && Number(number) === pullRequest?.number) ||
     words.every((word) => word === id || names.includes(word));
 }
 

@@ -94,7 +94,7 @@ export function SearchPage(): JSX.Element {
 
 function Result({ agent, hit }: { agent: AgentState; hit?: Hit }): JSX.Element {
   const { id, title, repo, branch, statusSince } = agent;
-  const pullRequest = agent.marks?.pullRequest;
+  const pullRequest = agent.pullRequest;
   const open = () => {
     sought.value = hit ? { id, text: query.value } : null;
     showAgent(id, hit && agent.status !== "archived" ? "conversation" : "claude");

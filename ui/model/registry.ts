@@ -16,6 +16,8 @@ export interface Feature {
   dialogs?: Record<string, ComponentType>;
   /** The same, for an overlay whose `id` names an agent. It closes when the agent has gone. */
   agentDialogs?: Record<string, AgentView>;
+  /** By the `kind` of a sheet's form. Each draws a `SheetDialog` with the form in it. */
+  sheetForms?: Record<string, ComponentType<{ sheet: Omit<Sheet, "deadline"> }>>;
   /** Not asked about an archived agent. */
   tabs?(agent: AgentState): Tab[];
   actions?: { [Name in keyof ActionSlots]?: (...about: ActionSlots[Name]) => Action[] };
@@ -107,6 +109,8 @@ export interface Tab {
   terminal?: TerminalTab;
   /** What it shows while it has no terminal. */
   View?: AgentView;
+  /** What it shows under a terminal that has ended, in place of the usual bar. */
+  EndedBar?: AgentView;
   /** A count or a word beside the label. */
   sign?: string | number | false;
   isUrgent?: boolean;

@@ -24,6 +24,7 @@ export function SourceChoice(): JSX.Element {
         fresh: "New branch",
         branch: "Existing branch",
         pullRequest: "Pull request",
+        issue: "Issue",
         adopt: "Existing worktree",
       }}
       value={draft.value.source}
@@ -46,7 +47,7 @@ export function SourceField({ onDone }: { onDone(): void }): JSX.Element {
     return { ...branches, worktrees };
   }, [repo, source === "adopt"]);
 
-  const suggestions: Suggestion[] = source === "pullRequest"
+  const suggestions: Suggestion[] = source === "pullRequest" || source === "issue"
     ? []
     : source === "adopt"
     ? (known?.worktrees ?? []).map(({ path, branch }) => {

@@ -1,6 +1,6 @@
 import type { Source } from "../../lib/apps/daemon/api.ts";
 
-export type SourceKind = "fresh" | keyof Source;
+export type SourceKind = "fresh" | Exclude<keyof Source, "repository">;
 
 /** `missing` says what to enter, for a source that cannot do without. */
 export const SOURCES: Record<SourceKind, { label: string; placeholder: string; missing: string }> =
@@ -16,6 +16,11 @@ export const SOURCES: Record<SourceKind, { label: string; placeholder: string; m
       placeholder: "Its number or address",
       missing: "Enter the pull request's number, such as 128, or paste its address.",
     },
+    issue: {
+      label: "Issue",
+      placeholder: "Its number or address",
+      missing: "Enter the issue's number, such as 128, or paste its address.",
+    },
     adopt: {
       label: "Worktree",
       placeholder: "Pond never removes it",
@@ -30,7 +35,10 @@ export function sourceArguments(
 ): (Source & { base?: string }) | null {
   const text = typed.trim();
   if (kind === "fresh") return { base: text || undefined };
-  if (kind !== "pullRequest") return text ? { [kind]: text } : null;
-  const number = /^(?:#|https?:\/\/\S+\/pull\/)?([1-9]\d{0,8})(?:[/?#]\S*)?$/.exec(text)?.[1];
-  return number ? { pullRequest: Number(number) } : null;
+  if (kind !== "pullRequest" && kind !== "issue") return text ? { [kind]: text } : null;
+  const [, repository, part, number] =
+    /^(?:#|(https?:\/\/[^\s/]+\/[^\s/]+\/[^\s/]+)\/(pull|issues)\/)?([1-9]\d{0,8})(?:[/?#]\S*)?$/i
+      .exec(text) ?? [];
+  const isOtherKind = part && (part.toLowerCase() === "issues") !== (kind === "issue");
+  return number && !isOtherKind ? { [kind]: Number(number), repository } : null;
 }

@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Sheet } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
+import { call, sentence } from "../link/daemon.ts";
 import { answer, putOffSheet, type ShownSheet } from "../model/sheets.ts";
 import { findAgent, state } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";
@@ -11,44 +12,86 @@ import { Icon } from "../parts/icon.tsx";
 import { Countdown } from "../parts/time.tsx";
 import { GrantButton } from "./grant_button.tsx";
 
+interface Props {
+  sheet: ShownSheet;
+  /** For a sheet whose `children` are a form. */
+  form?: {
+    filled(): unknown;
+    /** What changes it without the owner's doing. */
+    changesBy: unknown;
+    aboveFacts: ComponentChildren;
+    inFooter: ComponentChildren;
+  };
+  children?: ComponentChildren;
+}
+
+const IGNORED = "To allow this, click the button once it has lit up. Keys never allow.";
+
 /** Give it the sheet's id as its `key`. */
-export function SheetDialog({ sheet }: { sheet: ShownSheet }): JSX.Element {
-  const ignored = useSignal(false);
+export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
+  const hint = useSignal("");
   const agent = findAgent(sheet.agent);
   const others = state.value.sheets.filter(({ id }) => id !== sheet.id).length;
   const deny = () => answer(sheet.id, null);
+  const allow = (grant: string) => {
+    if (!form) return answer(sheet.id, grant);
+    call("sheet.answer", { id: sheet.id, grant, filled: form.filled() })
+      .catch((error) => hint.value = sentence(error));
+  };
+  const deadline = form ? undefined : sheet.deadline;
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter") return;
+    const target = event.target as HTMLElement;
+    if (target.closest(".sheet-form, .sheet-tools")) {
+      if (target.matches("input") || event.ctrlKey || event.metaKey) hint.value = IGNORED;
+      return;
+    }
     event.preventDefault();
     // The Return that started an agent, if it is held, must not answer for it.
     if (!event.repeat) deny();
   };
 
   return (
-    <Dialog label={sheet.title} class="sheet" insistent onClose={deny} onKeyDown={onKeyDown}>
+    <Dialog
+      label={sheet.title}
+      class={form ? "sheet with-form" : "sheet"}
+      insistent
+      onClose={deny}
+      onKeyDown={onKeyDown}
+    >
       <header class="sheet-source">
         {agent ? <Blob agent={agent} size={20} /> : <Icon name="shield" />}
         <span class="clip">{agent ? visible(agent.title) : "Pond"}</span>
         {others > 0 && <span class="faint">{others} more waiting</span>}
-        {sheet.deadline && (
+        {deadline && (
           <span class="sheet-deadline">
-            Refused in <Countdown deadline={sheet.deadline} />
+            Refused in <Countdown deadline={deadline} />
           </span>
         )}
       </header>
-      <div class="sheet-body" tabIndex={0} role="group" aria-label="Details" data-autofocus>
+      <div
+        class="sheet-body"
+        tabIndex={0}
+        role="group"
+        aria-label="Details"
+        data-autofocus={form ? undefined : true}
+      >
         <h2>{sheet.title}</h2>
         <p class="muted">{sheet.body}</p>
-        {sheet.facts.length > 0 && (
-          <dl>{sheet.facts.map((fact, i) => <Fact key={i} {...fact} />)}</dl>
-        )}
+        {form && <div class="sheet-form">{children}</div>}
+        <div>
+          {form && <div class="sheet-form">{form.aboveFacts}</div>}
+          {sheet.facts.length > 0 && (
+            <dl>{sheet.facts.map((fact, i) => <Fact key={i} {...fact} />)}</dl>
+          )}
+        </div>
       </div>
       <p class="sheet-hint" role="status">
-        {ignored.value && "To allow this, click the button once it has lit up. Keys never allow."}
+        {hint.value}
       </p>
       <footer class="dialog-footer">
-        {sheet.deadline && (
+        {deadline && (
           <button
             type="button"
             class="button quiet"
@@ -57,16 +100,16 @@ export function SheetDialog({ sheet }: { sheet: ShownSheet }): JSX.Element {
             Later
           </button>
         )}
-        <span class="spacer" />
+        <div class="spacer sheet-tools">{form?.inFooter}</div>
         <button type="button" class="button" onClick={deny}>
-          {sheet.denyLabel} <kbd aria-hidden="true">↵</kbd>
+          {sheet.denyLabel} <kbd aria-hidden="true">{form ? "esc" : "↵"}</kbd>
         </button>
         {sheet.grants.map((grant) => (
           <GrantButton
-            key={JSON.stringify([grant, sheet.title, sheet.body, sheet.facts])}
+            key={JSON.stringify([grant, sheet.title, sheet.body, sheet.facts, form?.changesBy])}
             label={grant.label}
-            onGrant={() => answer(sheet.id, grant.id)}
-            onIgnored={() => ignored.value = true}
+            onGrant={() => allow(grant.id)}
+            onIgnored={() => hint.value = IGNORED}
           />
         ))}
       </footer>

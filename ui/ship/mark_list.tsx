@@ -6,7 +6,7 @@ import { overlay, showAgent } from "../model/navigation.ts";
 import { findAgent } from "../model/state.ts";
 import { MarkWords } from "../parts/mark_words.tsx";
 import { openMenu } from "../parts/menu.tsx";
-import { describeMarks, type Mark } from "./marks.ts";
+import { describeMarks, type Mark, staleWords } from "./marks.ts";
 import { shipSteps } from "./ship_actions.ts";
 
 const titleOf = (id: string) => visible(findAgent(id)?.title ?? "another agent");
@@ -29,6 +29,7 @@ export function MarkButtons({ agent }: { agent: AgentState }): JSX.Element {
     "base-conflict": [steps.resolve],
     "agent-conflict": rivals,
     "behind": [steps.update],
+    "incoming": [agent.marks?.conflictsWithIncoming ? steps.resolve : steps.bringIn],
   };
   const onClick = (event: MouseEvent, { kind }: Mark) => {
     if (menus[kind]) openMenu(event, menus[kind]);
@@ -41,7 +42,7 @@ export function MarkButtons({ agent }: { agent: AgentState }): JSX.Element {
           key={mark.kind}
           type="button"
           class="chip"
-          title={mark.label}
+          title={mark.kind === "stale" ? staleWords(agent.marks!.remote) : mark.label}
           onClick={(event) => onClick(event, mark)}
         >
           <MarkWords {...mark} />

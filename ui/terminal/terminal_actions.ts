@@ -13,7 +13,7 @@ import { shownSession } from "./pool.ts";
 export const findRequests = signal(0);
 
 export function isClosable({ kind }: TerminalTab): boolean {
-  return kind === "shell" || kind === "extra";
+  return kind === "shell" || kind === "extra" || kind === "git";
 }
 
 export function closeTerminal(agentId: string, terminal: TerminalTab): void {

@@ -37,6 +37,11 @@ export const newAgent: Subcommand<Commands> = {
     "--base": { value: "REF", about: "Where its branch starts (default: the default branch)" },
     "--branch": { value: "NAME", about: "Work on this existing branch" },
     "--pr": { value: "NUMBER", about: "Work on this pull request" },
+    "--issue": {
+      value: "NUMBER",
+      about: "Work on this GitHub issue, whose text follows the prompt",
+    },
+    "--name": { value: "BRANCH", about: "Name its new branch (default: from the title)" },
     "--adopt": { value: "DIR", about: "Work in this existing worktree" },
     ...CHOICE_OPTIONS,
     ...ATTACH,
@@ -52,6 +57,8 @@ export const newAgent: Subcommand<Commands> = {
       repo: realFolder(value("--repo") ?? adopt ?? "."),
       branch: value("--branch"),
       pullRequest: number(invocation, "--pr"),
+      issue: number(invocation, "--issue"),
+      name: value("--name"),
       adopt,
       title: value("--title"),
       base: value("--base"),
@@ -61,7 +68,9 @@ export const newAgent: Subcommand<Commands> = {
       repoSettings: repoSettings(invocation),
     };
     const agent = await withAttachments(invocation, async (daemon, attachments) => {
-      if (Object.values(choices).some((one) => one !== undefined)) {
+      if (
+        [...Object.values(choices), request.issue, request.name].some((one) => one !== undefined)
+      ) {
         await daemon.call("clis.list", {});
       }
       return daemon.call("agent.new", { ...request, attachments });

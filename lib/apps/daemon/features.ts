@@ -37,7 +37,10 @@ export function featuresOf(core: Core) {
     checkpoints: turns.forReview,
     onScan: (agent): void => void ship.renewMarks(agent),
   });
-  const ship = shipFeature(only(SHIP_NEEDS));
+  const ship = shipFeature({
+    ...only(SHIP_NEEDS),
+    onRemarks: (agent, remarks) => review.addComments(agent, "github", remarks),
+  });
   return [
     sealKeeper(only(SEAL_NEEDS)),
     claudeFeature(only(CLAUDE_NEEDS)),

@@ -24,6 +24,18 @@ const AGENT = {
   contained: no,
   subfolder: blank,
   warnings: none,
+  pullRequest: nothing,
+};
+const PULL_REQUEST = { decision: nothing, remarks: () => 0 };
+const MARKS = {
+  newBase: unset,
+  localBase: unset,
+  isMerging: no,
+  incoming: () => 0,
+  wasSquashed: no,
+  conflictsWithIncoming: no,
+  pullRequest: PULL_REQUEST,
+  remote: () => ({ isGitHub: false, answeredAt: null, problem: null }),
 };
 const SCAN = { leftOut: nothing };
 const REVIEW = {
@@ -50,7 +62,8 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       containment: nothing,
       looserMode: nothing,
       next: nothing,
-      marks: { newBase: unset },
+      marks: MARKS,
+      gitFailure: nothing,
     },
     clis: () => [{
       id: "claude",
@@ -65,6 +78,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       hosts: none,
       defaults: () => ({ cli: null, model: null, effort: null, contained: false }),
     },
+    sheets: { form: unset },
     notices: { otherAction: unset },
     friends: FRIENDS,
   },
@@ -80,7 +94,8 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "review.watch": REVIEW,
   "review.send": { waitsFor: nothing },
   "review.patches": { versions: () => ({ old: null, new: null }) },
-  "ship.update": { newBase: unset },
+  "ship.update": { newBase: unset, from: unset },
+  "ship.push": { pullRequest: PULL_REQUEST },
   "skill.list": { skills: { compatibility: blank }, advice: unset },
   "skill.add": { added: { compatibility: blank, notes: none } },
   "skill.output": { files: { copied: unset }, replaced: none },

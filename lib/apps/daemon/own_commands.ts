@@ -124,8 +124,12 @@ export function ownCommands(host: OwnHost) {
     /** A null `grant` means no. */
     "sheet.answer": owners(
       "answer a sheet",
-      z.object({ id: checked.Uuid, grant: z.string().max(100).nullable() }),
-      ({ id, grant }) => sheets.answer(id, grant),
+      z.object({
+        id: checked.Uuid,
+        grant: z.string().max(100).nullable(),
+        filled: z.unknown().optional(),
+      }),
+      ({ id, grant, filled }) => sheets.answer(id, grant, filled),
     ),
     "notice.dismiss": owners("dismiss a notice", z.object({ id: checked.Slug }), ({ id }) => {
       dismissed.add(id);

@@ -14,7 +14,12 @@ import { branchOnDisk } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import { nearestMode, type PermissionMode } from "../settings/permission_modes.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { AgentRecord, AgentRecords, Ending } from "../store/agent_records.ts";
+import {
+  type AgentRecord,
+  type AgentRecords,
+  type Ending,
+  pullRequestIn,
+} from "../store/agent_records.ts";
 import type { Feed } from "../store/feed.ts";
 import type { AgentCli, LaunchPlan } from "./agent_cli.ts";
 import type { Clis } from "./clis.ts";
@@ -198,6 +203,7 @@ export class Agent {
       repo,
       base,
       port,
+      pullRequest: pullRequestIn(this.record),
       createdAt,
       statusSince,
       warnings: this.#warnings,

@@ -13,6 +13,7 @@ type NewAgent = Omit<
   | "statusSince"
   | "ending"
   | "ownCommit"
+  | "landed"
   | "repoSettings"
   | "skill"
   | "isTitleDraft"
@@ -67,6 +68,7 @@ export class Agents {
       statusSince: now,
       ending: null,
       ownCommit: null,
+      landed: null,
       skill: null,
       isTitleDraft: 0 as const,
       repoSettings: 1 as const,

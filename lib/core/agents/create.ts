@@ -4,15 +4,18 @@ import { Refusal } from "../../base/refusal.ts";
 import { InnerPath, Prompt } from "../../base/text/checked.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import { parseArguments } from "../../protocol/messages.ts";
+import { requireFreeName } from "../git/branch_name.ts";
 import { Fetches } from "../git/fetches.ts";
 import type { Git } from "../git/git.ts";
 import { advanceBranch } from "../git/merge.ts";
 import { type Project, projectName } from "../git/project.ts";
 import { defaultBranch, localBranches } from "../git/repository.ts";
-import { createBranch } from "../git/worktree.ts";
+import { createBranch, setUpstream } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
+import { storedForm } from "../store/agent_records.ts";
 import type { Size } from "../terminal/types.ts";
 import { groupFolder } from "../worktrees/group_folder.ts";
+import { issuePrompt } from "../worktrees/issue_prompt.ts";
 import { freePortBlock } from "../worktrees/port_blocks.ts";
 import { type Source, type StartingPoint, startingPointOf } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
@@ -30,6 +33,8 @@ export interface Creation extends Source, Chooser {
   repo: string;
   title?: string;
   base?: string;
+  /** For its new branch. */
+  name?: string;
   prompt?: string;
   files?: Attachment[];
   size?: Size;
@@ -76,22 +81,36 @@ export async function createAgent(
     adopt: request.adopt && projects.expandHome(request.adopt),
     defaultBase: name,
   });
+  if (request.name && from.branch) throw refusal("name-with-source");
   const whole = withMentions(request.prompt ?? "", request.files ?? [], cli);
-  const prompt = whole.trim() ? whole : undefined;
+  const prompt = from.issue ? issuePrompt(from.issue, whole) : whole.trim() ? whole : undefined;
   parseArguments(z.object({ prompt: Prompt.optional() }), { prompt });
   const title = request.title ?? titleFrom(from.title ?? request.prompt);
   const isForeign = from.isForeign || request.withoutSetup;
-  const isStrangers = Boolean(isForeign || request.isFriends);
+  const isStrangers = Boolean(isForeign || request.isFriends || from.issue?.isStrangers);
   const chosen = await settleChoices(host, request, { cli, repo, title, isStrangers });
   const agent = await agents.registering.run(() =>
-    register(host, { project, from: { ...from, isForeign }, title, prompt, remoteBranches, chosen })
+    register(host, {
+      project,
+      from: { ...from, isForeign },
+      title,
+      name: request.name,
+      prompt,
+      remoteBranches,
+      chosen,
+    })
   );
 
   const wasListed = projects.repos.includes(repo);
   try {
     agent.checkout = git.folder;
     if (!request.title && !from.title) agent.save({ isTitleDraft: 1 });
-    if (prompt) agent.firstPrompt = { text: prompt, isOwners: request.isOwnersPrompt ?? false };
+    if (prompt) {
+      agent.firstPrompt = {
+        text: prompt,
+        isOwners: !from.issue && Boolean(request.isOwnersPrompt),
+      };
+    }
     for (const warning of fetches.warnings) agent.warn(warning);
     if (from.isForeign) {
       agent.warn(
@@ -122,10 +141,11 @@ export async function createAgent(
 /** The record comes before the worktree, so that a crash leaves an agent that can be resumed. */
 async function register(
   { home, agents, loginShell }: LifecycleHost,
-  { project, from, title, prompt, remoteBranches, chosen }: {
+  { project, from, title, name, prompt, remoteBranches, chosen }: {
     project: Project;
     from: StartingPoint;
     title: string;
+    name?: string;
     prompt?: string;
     remoteBranches: string[];
     chosen: Chosen;
@@ -144,13 +164,14 @@ async function register(
   const isTaken = (name: string) =>
     folders.has(`${group}/${name}`) || existsSync(`${home.worktrees}/${group}/${name}`);
   const free = freeName(slugOf(title, "agent"), { branches, isTaken });
-  const branch = from.branch?.name ?? free.branch;
+  if (name) requireFreeName(name, branches);
+  const branch = from.branch?.name ?? name ?? free.branch;
   const port = freePortBlock(new Set(agents.all.map(({ record }) => record.port)));
 
   // The branch comes before the record, which would be of no use without it.
   await placeBranch(project.git, branch, from);
   try {
-    if (from.branch?.tracks) await track(project.git, branch, from.branch.tracks);
+    if (from.branch?.tracks) await setUpstream(project.git, branch, from.branch.tracks);
     const agent = agents.add({
       title,
       repo: project.folder,
@@ -166,6 +187,9 @@ async function register(
       effort: chosen.effort,
       mode: chosen.mode ?? null,
       contained: chosen.contained ? 1 : 0,
+      pullRequest: storedForm(from.pullRequest),
+      forkPull: from.pullRequest && !from.branch ? from.pullRequest.number : null,
+      issue: from.issue?.number ?? null,
       prompt: prompt ?? null,
       port,
       setupDue: from.adopted || from.isForeign ? 0 : 1,
@@ -182,10 +206,4 @@ async function register(
 async function placeBranch(git: Git, name: string, { branch, commit }: StartingPoint) {
   if (!branch || branch.tracks) await createBranch(git, name, commit);
   else if (branch.was) await advanceBranch(git, { branch: name, from: branch.was, to: commit });
-}
-
-/** `git branch --set-upstream-to` would refuse in a single-branch clone. */
-async function track(git: Git, branch: string, remote: string): Promise<void> {
-  await git.text(["config", "--local", `branch.${branch}.remote`, remote]);
-  await git.text(["config", "--local", `branch.${branch}.merge`, `refs/heads/${branch}`]);
 }

@@ -7,7 +7,7 @@ import type { LoginShell } from "../../os/process/login_shell.ts";
 import { Git } from "../git/git.ts";
 import { type Position, positionOf } from "../git/position.ts";
 import { describeProject, inCheckout, isForbiddenBare, type Project } from "../git/project.ts";
-import { isMidOperation, openWorktree } from "../git/worktree.ts";
+import { isMidOperation, openWorktree, unfinishedOperation } from "../git/worktree.ts";
 import { refusal } from "../refusals.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { AgentRecords, ProjectRecord } from "../store/agent_records.ts";
@@ -66,10 +66,16 @@ export class Projects {
     return openWorktree(await this.of(agent), agent.worktree);
   }
 
-  /** The agent's worktree, which must be on a branch and at rest. */
-  async onBranch(agent: Agent): Promise<Position & { git: Git; branch: string }> {
+  /** The agent's worktree, which must be on a branch and, unless it `mayBeMerging`, at rest. */
+  async onBranch(
+    agent: Agent,
+    { mayBeMerging = false } = {},
+  ): Promise<Position & { git: Git; branch: string }> {
     const git = await this.worktreeOf(agent, { mayBeBusy: false });
-    if (await isMidOperation(git)) throw refusal("git-busy");
+    const isBusy = mayBeMerging
+      ? await unfinishedOperation(git) === "sequence"
+      : await isMidOperation(git);
+    if (isBusy) throw refusal("git-busy");
     const position = await positionOf(git, agent.record);
     const branch = RefName.safeParse(position.branch).data;
     if (!branch) throw refusal("detached");

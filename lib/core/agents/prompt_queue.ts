@@ -27,6 +27,8 @@ interface Item extends StoredPrompt {
   isVerified: boolean;
   /** When it was queued or released. */
   since: number;
+  /** Set for a terminal's output, which is never written to disk. It ends with the daemon. */
+  isUnstored?: boolean;
 }
 
 function digestOf({ id, agent, text }: StoredPrompt): string {
@@ -88,10 +90,10 @@ export class PromptQueue {
   }
 
   /** Returns its place, from 1, and what the queue waits for. */
-  add({ text }: { text: string }) {
+  add({ text, isUnstored }: { text: string; isUnstored?: boolean }) {
     if (this.agent.status === "archived") throw refusal("archived");
     if (this.length >= MAX_QUEUED_PROMPTS) throw refusal("queue-full");
-    const item = this.#verified({ id: crypto.randomUUID(), text });
+    const item = this.#verified({ id: crypto.randomUUID(), text, isUnstored });
     this.#save([...this.#items, item]);
     const wait = this.#wait;
     return { id: item.id, position: this.length, waitsFor: wait && WAITS[wait] };
@@ -221,10 +223,16 @@ export class PromptQueue {
     return this.#find(id);
   }
 
-  #verified({ id, text }: Pick<Item, "id" | "text">): Item {
+  #verified({ id, text, isUnstored }: Pick<Item, "id" | "text" | "isUnstored">): Item {
     const checked = parseArguments(z.object({ text: TypedText }), { text });
     const row = { id, agent: this.agent.id, ...checked, isSending: 0 as const };
-    return { ...row, digest: digestOf(row), isVerified: true, since: this.host.clock.now() };
+    return {
+      ...row,
+      digest: digestOf(row),
+      isVerified: true,
+      isUnstored,
+      since: this.host.clock.now(),
+    };
   }
 
   #vouchSealed(): void {
@@ -238,7 +246,7 @@ export class PromptQueue {
   }
 
   #store(items: Item[]): void {
-    this.host.stored.replace(this.agent.id, items);
+    this.host.stored.replace(this.agent.id, items.filter(({ isUnstored }) => !isUnstored));
     this.#items = items;
     const { settings } = this.host;
     // Without the seal they are only held after a restart, which loses nothing.

@@ -27,7 +27,7 @@ export class PromptQueues {
   }
 
   /** Returns at once. The prompt is a guarded write when the agent is free. */
-  add(agent: Agent, prompt: { text: string }): ReturnType<PromptQueue["add"]> {
+  add(agent: Agent, prompt: Parameters<PromptQueue["add"]>[0]): ReturnType<PromptQueue["add"]> {
     return this.of(agent).add(prompt);
   }
 

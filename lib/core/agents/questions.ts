@@ -42,6 +42,7 @@ export function newAgentQuestion(
     repo: string;
     title?: string;
     base?: string;
+    name?: string;
     prompt?: string;
     repoSettings?: boolean;
   },
@@ -59,6 +60,8 @@ export function newAgentQuestion(
       ...(wanted.base ? [line("Base", wanted.base)] : []),
       ...(wanted.branch ? [line("On the branch", wanted.branch)] : []),
       ...(wanted.pullRequest ? [line("On the pull request", `#${wanted.pullRequest}`)] : []),
+      ...(wanted.issue ? [line("With the text of issue", `#${wanted.issue}`)] : []),
+      ...(wanted.name ? [line("On the new branch", wanted.name)] : []),
       ...(wanted.adopt ? [line("In the worktree", wanted.adopt)] : []),
       ...(wanted.cli ? [line("CLI", cli.name)] : []),
       ...(wanted.model ? [line("Model", wanted.model)] : []),

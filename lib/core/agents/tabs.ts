@@ -16,7 +16,7 @@ import { Tab } from "./tab.ts";
 import { MAIN_TERMINAL, type TerminalTab } from "./views.ts";
 
 const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
-const ORDER: TerminalTab["kind"][] = [MAIN_TERMINAL, "setup", "run", "shell", "extra"];
+const ORDER: TerminalTab["kind"][] = [MAIN_TERMINAL, "setup", "run", "shell", "git", "extra"];
 
 interface TabNeeds {
   clock: Clock;

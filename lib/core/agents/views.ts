@@ -1,5 +1,6 @@
 /** An agent and its terminals, as callers see them. The page loads this. */
 import type { AgentMode, PermissionMode } from "../settings/permission_modes.ts";
+import type { PullRequestSummary } from "../git/pull_request.ts";
 
 export const STATUSES = [
   "starting",
@@ -56,6 +57,8 @@ export interface AgentView {
   base: string;
   /** The first of its ten ports. */
   port: number;
+  /** As GitHub last gave it. */
+  pullRequest: PullRequestSummary | null;
   createdAt: string;
   statusSince: string;
   /** What Pond skipped or changed, since its latest start or restore began. */
@@ -65,8 +68,11 @@ export interface AgentView {
 /** The kind of the terminal in which the agent's CLI runs, whichever CLI that is. */
 export const MAIN_TERMINAL = "claude";
 
-/** "shell" is the owner's spare one; "extra" is one that the agent opened through `pond mcp`. */
-export type TerminalKind = typeof MAIN_TERMINAL | "setup" | "run" | "shell" | "extra";
+/**
+ * "shell" is the owner's spare one, "extra" is one that the agent opened through `pond mcp`, and
+ * "git" shows the hooks of a commit or a push.
+ */
+export type TerminalKind = typeof MAIN_TERMINAL | "setup" | "run" | "shell" | "extra" | "git";
 
 export interface TerminalTab {
   /** New for each process, so a resumed agent has a new terminal. */

@@ -15,7 +15,7 @@ export interface Dropped {
 
 /** What the remote's copy has lost counts even while the owner's own copy still has it. */
 export async function droppedCommits(git: Git, position: Position): Promise<Dropped> {
-  const { head, base, baseRemote, tips, present, others } = position;
+  const { head, base, baseRemote, tips, present, others, landed } = position;
   const ids = async (...args: string[]) =>
     (await git.text(["rev-list", `--max-count=${MAX_COMMITS_SEARCHED}`, ...args, "--"]))
       .split("\n").filter(Boolean);
@@ -27,7 +27,7 @@ export async function droppedCommits(git: Git, position: Position): Promise<Drop
     ]);
     return [...new Set(all).difference(new Set(rest))];
   };
-  const found = new Set(await between(present, others));
+  const found = new Set(await between([...present, ...landed ? [landed.commit] : []], others));
   const ref = `refs/remotes/${baseRemote}/${base}`;
   const theirs = baseRemote && await commitOf(git, ref);
   if (theirs) {

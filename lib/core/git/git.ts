@@ -71,6 +71,7 @@ export interface GitOptions {
   alsoAccept?: number;
   /** Lets the repository's hooks and programs run. Only after a sheet that has said so. */
   asUser?: true;
+  signal?: AbortSignal;
 }
 
 /** The one way to run git: in one folder, with no prompt, no hook and no program that is not allowed. */
@@ -178,8 +179,25 @@ export class Git {
     return files;
   }
 
+  /** What `text` would start, for a terminal to start in its place. */
+  commandLine(args: string[], options: GitOptions): { words: string[]; env: Environment } {
+    const env = this.#environment(options);
+    // A terminal's environment never names a repository.
+    const place = ["-C", this.folder, ...env.GIT_DIR ? [`--git-dir=${env.GIT_DIR}`] : []];
+    return { words: [GIT, ...place, ...args], env };
+  }
+
   async #run(args: string[], options: GitOptions): Promise<Ran> {
-    const { timeoutMs = DEFAULT_TIMEOUT_MS, config = [], input, asUser } = options;
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, input, asUser, signal } = options;
+    const env = this.#environment(options);
+    const limits = { timeoutMs, maxBytes: MAX_OUTPUT_BYTES, leavesJobs: asUser, signal };
+    const ran = await run(GIT, { args, cwd: this.folder, env, input, ...limits });
+    if (ran.trouble) throw ran.trouble;
+    return ran;
+  }
+
+  #environment(options: GitOptions): Environment {
+    const { config = [], asUser } = options;
     const env = { ...gitEnvironment(this.login), ...options.env };
     if (this.pinned) env.GIT_DIR ??= this.pinned;
     const settings = [NO_MONITOR, ...config];
@@ -187,6 +205,8 @@ export class Git {
       // Hooks inherit these, and expect git to behave as it does in a terminal.
       delete env.GIT_LITERAL_PATHSPECS;
       delete env.GIT_OPTIONAL_LOCKS;
+      // They need the user's locale. LANGUAGE alone keeps git's errors in English.
+      if (!options.env?.LC_ALL) delete env.LC_ALL;
     } else {
       const guard = guardOf(this.config, {
         areProgramsAllowed: this.#programs?.isAllowed ?? false,
@@ -199,10 +219,7 @@ export class Git {
       env[`GIT_CONFIG_KEY_${index}`] = key;
       env[`GIT_CONFIG_VALUE_${index}`] = value;
     });
-    const limits = { timeoutMs, maxBytes: MAX_OUTPUT_BYTES };
-    const ran = await run(GIT, { args, cwd: this.folder, env, input, ...limits });
-    if (ran.trouble) throw ran.trouble;
-    return ran;
+    return env;
   }
 }
 

@@ -4,6 +4,7 @@ import type { Environment } from "../../os/platform/system.ts";
 import { refusal, REFUSALS } from "../refusals.ts";
 import { requireFilters } from "./filters.ts";
 import type { Git, GitOptions } from "./git.ts";
+import { knowingOf, type Landed } from "./landed.ts";
 import { isAncestor } from "./repository.ts";
 import { inScratch, POND_IDENTITY } from "./scratch.ts";
 import { checkouts, isMidOperation, openCheckout } from "./worktree.ts";
@@ -47,6 +48,8 @@ export interface Merge {
   scratch: string;
   /** Only to be looked at, so it is not signed. */
   isPreview?: boolean;
+  /** Work of one side that the other has by a squash. */
+  landed?: Landed | null;
 }
 
 /** The commit that holds both: one of the two if it has the other, else a new merge commit. */
@@ -54,7 +57,11 @@ export async function mergedCommit(git: Git, merge: Merge): Promise<string> {
   const { ours, theirs, message, isPreview } = merge;
   if (await isAncestor(git, theirs, ours)) return ours;
   if (await isAncestor(git, ours, theirs)) return theirs;
-  const { tree, conflicts } = await mergeWithAttributes(git, merge);
+  const { tree, conflicts } = await mergeWithAttributes(git, {
+    ...merge,
+    ours: await knowingOf(git, ours, merge),
+    theirs: await knowingOf(git, theirs, merge),
+  });
   if (conflicts.length > 0) throw refusal("merge-conflict");
   const signs = !isPreview && await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true";
   return git.text(["commit-tree", ...(signs ? ["-S"] : []), "-p", ours, "-p", theirs, tree], {

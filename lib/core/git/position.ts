@@ -2,6 +2,7 @@
 import { refusal } from "../refusals.ts";
 import type { Git } from "./git.ts";
 import { goneAt } from "./gone.ts";
+import { type Landed, landedWork } from "./landed.ts";
 import { formerBase } from "./own_work.ts";
 import { remotesOf, splitRemote } from "./remote.ts";
 import { commitOf, currentBranch, defaultBranch, remoteOfBase } from "./repository.ts";
@@ -16,6 +17,8 @@ export interface Beginning {
   startCommit: string | null;
   /** Null for a branch that was there before. */
   madeBranch: string | null;
+  /** What GitHub has said of a merge since, as in an agent's record. */
+  landed?: string | null;
 }
 
 export interface Position {
@@ -38,6 +41,8 @@ export interface Position {
   present: string[];
   /** The tips, and more commits that are not its own work. What these do not reach, is. */
   others: string[];
+  /** Its earlier work, if the base has that by a squash. `others` reach it. */
+  landed: Landed | null;
 }
 
 export interface Commits {
@@ -80,8 +85,11 @@ export async function positionOf(git: Git, began: Beginning): Promise<Position> 
       known.add(commit);
     }
   }
+  const landed = await landedWork(git, { head, tips: base.tips, told: began.landed?.split(" ") });
+  if (landed) known.add(landed.commit);
   return {
     ...base,
+    landed,
     head,
     branch,
     remote: remotes?.push ?? null,
@@ -113,6 +121,11 @@ export async function baseNow(git: Git, name: string): Promise<BaseNow> {
     refs,
     isGone,
   };
+}
+
+/** What git calls one of the `tips`: the owner's branch, or the remote's copy. */
+export function nameOfTip({ base, baseRemote, localBase }: Position, tip: string): string {
+  return baseRemote && tip !== localBase ? `${baseRemote}/${base}` : base;
 }
 
 export async function countCommits(git: Git, from: string[], without: string[]): Promise<number> {

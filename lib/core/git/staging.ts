@@ -1,7 +1,7 @@
 /** Stages every change in a copy of the index, so that a commit holds just what was previewed. */
 import { Buffer } from "node:buffer";
 import { refusal } from "../refusals.ts";
-import type { Git } from "./git.ts";
+import type { Git, GitOptions } from "./git.ts";
 import { indexCopy } from "./scratch.ts";
 import { CHECKOUT } from "./worktree.ts";
 
@@ -27,8 +27,45 @@ export async function stageAside(
     input: Buffer.from(paths.map((path) => `${path}\0`).join(""), "latin1"),
   });
   const tree = await git.text(["write-tree"], options);
-  const args = ["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", head, tree];
-  return { tree, files: await git.list(args) };
+  return { tree, files: await changedPaths(git, head, tree) };
+}
+
+export function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
+  return git.list(["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", from, to]);
+}
+
+/** The index's entries, as `git ls-files --stage` gives them, in latin1. */
+export async function indexEntries(git: Git): Promise<string[]> {
+  return (await git.bytes(["ls-files", "-z", "--stage"])).toString("latin1").split("\0").filter(
+    Boolean,
+  );
+}
+
+/** In the copy, gives `paths` what `entries` have for them, or nothing. Returns its tree. */
+export async function resetStaged(
+  git: Git,
+  folder: string,
+  { paths, entries }: { paths: string[]; entries: string[] },
+): Promise<string> {
+  const options = onCopy(folder);
+  const pathOf = (entry: string) => entry.slice(entry.indexOf("\t") + 1);
+  const wanted = new Set(paths);
+  const among = (all: string[]) =>
+    all.filter((entry) => wanted.has(Buffer.from(pathOf(entry), "latin1").toString()));
+  const staged = await git.bytes(["ls-files", "-z", "--stage"], options);
+  const lines = [
+    // A mode of 0 removes the entry.
+    ...among(staged.toString("latin1").split("\0")).map((entry) => entry.replace(/^\d+/, "0")),
+    ...among(entries),
+  ];
+  const input = Buffer.from(lines.map((line) => `${line}\0`).join(""), "latin1");
+  await git.text(["update-index", "-z", "--index-info"], { ...options, input });
+  return git.text(["write-tree"], options);
+}
+
+/** Options under which git takes the copy for the index, and for nothing else. */
+export function onCopy(folder: string): Required<Pick<GitOptions, "env" | "config">> {
+  return { env: { GIT_INDEX_FILE: `${folder}/index` }, config: [["core.splitIndex", "false"]] };
 }
 
 /** Makes that copy the worktree's index, under git's own lock. */

@@ -10,15 +10,9 @@ export const CHECKOUT: GitOptions = {
   // That is how git reports a filter that ends at once.
   causes: [[/remote end hung up/, REFUSALS["git-filter"]]],
 };
-export const UNFINISHED = [
-  "MERGE_HEAD",
-  "CHERRY_PICK_HEAD",
-  "REVERT_HEAD",
-  "BISECT_LOG",
-  "rebase-merge",
-  "rebase-apply",
-  "sequencer",
-];
+const ENDED_BY_COMMIT = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+const OF_MANY_STEPS = ["BISECT_LOG", "rebase-merge", "rebase-apply", "sequencer"];
+export const UNFINISHED = [...ENDED_BY_COMMIT, ...OF_MANY_STEPS];
 
 export interface Worktree {
   path: string;
@@ -28,6 +22,12 @@ export interface Worktree {
 /** Fails rather than move a branch that exists. */
 export async function createBranch(project: Git, branch: string, commit: string): Promise<void> {
   await project.text(["update-ref", `refs/heads/${branch}`, commit, ""]);
+}
+
+/** To the remote's branch of the same name. `git branch -u` would refuse one that is not fetched. */
+export async function setUpstream(git: Git, branch: string, remote: string): Promise<void> {
+  await git.text(["config", "--local", `branch.${branch}.remote`, remote]);
+  await git.text(["config", "--local", `branch.${branch}.merge`, `refs/heads/${branch}`]);
 }
 
 /** Git in a linked worktree of `project`. Any other folder is refused, whatever a record says. */
@@ -93,9 +93,15 @@ export async function checkouts(git: Git): Promise<(Worktree & { isMain: boolean
 
 /** Whether a merge, rebase or the like has stopped half way. */
 export async function isMidOperation(git: Git): Promise<boolean> {
-  const { own } = await git.folders();
-  return UNFINISHED.some((name) => existsSync(`${own}/${name}`)) ||
+  return await unfinishedOperation(git) !== null ||
     await git.text(["ls-files", "--unmerged"]) !== "";
+}
+
+/** A "merge" is also a single cherry-pick or revert: the next commit ends it. */
+export async function unfinishedOperation(git: Git): Promise<"merge" | "sequence" | null> {
+  const { own } = await git.folders();
+  const has = (name: string) => existsSync(`${own}/${name}`);
+  return OF_MANY_STEPS.some(has) ? "sequence" : ENDED_BY_COMMIT.some(has) ? "merge" : null;
 }
 
 /** Removes a linked worktree with all that it holds, or git's record of one that is gone. */

@@ -18,6 +18,8 @@ export interface Sheet {
   /** Each of these grants something, so each takes a guarded click. */
   grants: { id: string; label: string }[];
   denyLabel: string;
+  /** What the owner fills in. The feature that asks draws it, and may change it while it is open. */
+  form?: { kind: string };
   /** It also shows as a card in the Inbox. */
   inInbox?: boolean;
   deadline: string;
@@ -26,7 +28,11 @@ export interface Sheet {
 /** The agent that a question is about. */
 export type Named = { id: string; title: string };
 
-export type Question = Omit<Sheet, "id" | "deadline" | "openedByOwner"> & { seconds?: number };
+export type Question = Omit<Sheet, "id" | "deadline" | "openedByOwner"> & {
+  seconds?: number;
+  /** Takes what was filled in, with a grant. If it throws, the sheet stays open. */
+  read?(filled: unknown): void;
+};
 
 /** Who wants the answer. */
 export interface Asker {
@@ -49,6 +55,7 @@ interface SheetNeeds {
 interface Open {
   sheet: Sheet;
   asker: string;
+  read?: Question["read"];
   settle(answer: { grant: string } | { refusal: keyof typeof ENDINGS }): void;
 }
 
@@ -69,7 +76,10 @@ export class Sheets {
   }
 
   /** Resolves with the id of the grant that the owner clicked, or rejects with a `Refusal`. */
-  async ask({ seconds = SHEET_SECONDS, ...question }: Question, asker: Asker): Promise<string> {
+  async ask(
+    { seconds = SHEET_SECONDS, read, ...question }: Question,
+    asker: Asker,
+  ): Promise<string> {
     const { clock, changes, note } = this.host;
     await this.host.ensureWindow().catch(() => {
       throw refusal("cannot-ask");
@@ -102,7 +112,7 @@ export class Sheets {
       changes.notify();
     };
     asker.signal.addEventListener("abort", withdraw);
-    this.#open.set(sheet.id, { sheet, asker: asker.key, settle });
+    this.#open.set(sheet.id, { sheet, asker: asker.key, read, settle });
     note(sheet.agent, "request", `Asked you: ${sheet.title}`);
     changes.notify();
     asker.onAsking?.();
@@ -116,7 +126,7 @@ export class Sheets {
     }
   }
 
-  answer(id: string, grant: string | null): void {
+  answer(id: string, grant: string | null, filled?: unknown): void {
     const open = this.#open.get(id);
     if (!open) throw refusal("no-such-sheet");
     // A timer does not run while the computer sleeps.
@@ -125,6 +135,7 @@ export class Sheets {
       throw refusal("no-such-sheet");
     }
     const offered = open.sheet.grants.find(({ id }) => id === grant);
+    if (offered) open.read?.(filled);
     open.settle(offered ? { grant: offered.id } : { refusal: "denied" });
   }
 }

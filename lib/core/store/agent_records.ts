@@ -12,6 +12,7 @@ import {
   Title,
   Uuid,
 } from "../../base/text/checked.ts";
+import type { PullRequestSummary } from "../git/pull_request.ts";
 import { durably } from "./database.ts";
 
 /** How an agent's last run ended. A run that has none was cut short with the daemon. */
@@ -71,6 +72,15 @@ export const AgentRecord = z.object({
   madeBranch: RefName.nullable().catch(null),
   /** Its newest commit that the base once lacked. When the base has it, the work is merged. */
   ownCommit: ObjectId.nullable().catch(null),
+  /** Its pull request as GitHub last gave it: the number, state and address, with spaces between. */
+  pullRequest: z.string().regex(/^\d{1,10} (draft|open|merged|closed) https?:\/\/\S{1,8192}$/)
+    .nullable().catch(null),
+  /** The pull request from a fork that it started from, which its branch's name does not lead to. */
+  forkPull: z.int().min(1).nullable().catch(null),
+  /** The issue that it started from. */
+  issue: z.int().min(1).nullable().catch(null),
+  /** The commit that GitHub last merged, a space, and the commit that this made in the base. */
+  landed: z.string().regex(/^[0-9a-f]{40,64} [0-9a-f]{40,64}$/).nullable().catch(null),
   port: z.int().min(1024).max(65_526),
   /** 1 until the included files are copied and the setup command has succeeded. */
   setupDue: z.literal([0, 1]).catch(0),
@@ -84,6 +94,16 @@ export const AgentRecord = z.object({
   statusSince: z.iso.datetime(),
 });
 export type AgentRecord = z.infer<typeof AgentRecord>;
+
+export function storedForm(pullRequest?: PullRequestSummary | null): string | null {
+  return pullRequest ? `${pullRequest.number} ${pullRequest.state} ${pullRequest.url}` : null;
+}
+
+export function pullRequestIn({ pullRequest }: AgentRecord): PullRequestSummary | null {
+  if (!pullRequest) return null;
+  const [number, state, url] = pullRequest.split(" ");
+  return { number: Number(number), url, state: state as PullRequestSummary["state"] };
+}
 
 const COLUMNS = Object.keys(AgentRecord.shape);
 

@@ -84,6 +84,14 @@ const MIGRATIONS = [
      json TEXT NOT NULL,
      PRIMARY KEY (agent, id)
    ) STRICT;`,
+  `ALTER TABLE agents ADD COLUMN pullRequest TEXT;
+   ALTER TABLE agents ADD COLUMN forkPull INTEGER;
+   ALTER TABLE agents ADD COLUMN issue INTEGER;
+   ALTER TABLE agents ADD COLUMN landed TEXT;
+   CREATE TABLE shipping (
+     agent TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
+     json TEXT NOT NULL
+   ) STRICT;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

@@ -41,7 +41,7 @@ interface Binding {
     utf8: boolean,
     helper: string,
     onExit: (code: number, signal: number) => void,
-  ): { fd: number; pid: number };
+  ): { fd: number; pid: number; pty: string };
   resize(fd: number, cols: number, rows: number, width: number, height: number): void;
 }
 
@@ -69,6 +69,8 @@ export interface Reader {
 /** A program on a pseudo-terminal. */
 export class Pty {
   readonly pid: number;
+  /** The path of the program's side. */
+  readonly device: string;
   /** Resolves once the program is reaped, its output is read and the descriptors are closed. */
   readonly exited: Promise<Exit>;
   #reader: Reader;
@@ -83,8 +85,9 @@ export class Pty {
     checkProgram(program);
     requireDescriptors(SPARE_DESCRIPTORS);
     const exit = Promise.withResolvers<Exit>();
-    const { fd, pid } = fork(program, size, exit.resolve);
+    const { fd, pid, pty } = fork(program, size, exit.resolve);
     this.pid = pid;
+    this.device = pty;
     this.#reader = reader;
     this.#fd = null;
     try {

@@ -63,6 +63,11 @@ export class Terminal {
     return this.#running;
   }
 
+  /** While it runs, what any program writes to this path shows in it. */
+  get device(): string {
+    return this.#pty.device;
+  }
+
   get size(): Size {
     return { ...this.#size };
   }

@@ -1,8 +1,10 @@
 /** What a new agent works on: a fresh branch, an existing one, a pull request or a worktree. */
+import { cleanLine } from "../../base/text/outside.ts";
 import type { Fetches } from "../git/fetches.ts";
 import type { Git } from "../git/git.ts";
-import { GitHub } from "../git/github.ts";
+import { GitHub, type Issue } from "../git/github.ts";
 import type { Project } from "../git/project.ts";
+import type { PullRequestSummary } from "../git/pull_request.ts";
 import { splitRemote } from "../git/remote.ts";
 import { commitOf, fetchBranch, fetchRef, isAncestor } from "../git/repository.ts";
 import { checkouts } from "../git/worktree.ts";
@@ -13,6 +15,10 @@ import { freshBase } from "./bases.ts";
 export interface Source {
   branch?: string;
   pullRequest?: number;
+  /** Its text goes into the first prompt of an agent on a fresh branch. */
+  issue?: number;
+  /** The address of the repository that the pull request or issue is in, if one was given. */
+  repository?: string;
   /** The folder of an existing linked worktree. Pond never removes it. */
   adopt?: string;
 }
@@ -29,6 +35,7 @@ interface Work {
   title?: string;
   /** Code from a fork or a friend gets neither the owner's included files nor an unasked setup. */
   isForeign?: boolean;
+  pullRequest?: PullRequestSummary;
 }
 
 export interface StartingPoint extends Work {
@@ -36,6 +43,7 @@ export interface StartingPoint extends Work {
   base: string;
   /** The newest commit that it has from the base. Null if they share none. */
   startCommit: string | null;
+  issue?: Issue & { number: number };
 }
 
 export async function startingPointOf(
@@ -43,20 +51,25 @@ export async function startingPointOf(
   fetches: Fetches,
   request: Source & { base?: string; defaultBase: string; foreignCommit?: string },
 ): Promise<StartingPoint> {
-  const { branch, pullRequest, adopt, foreignCommit } = request;
-  if ([branch, pullRequest, adopt].filter((source) => source !== undefined).length > 1) {
+  const { branch, pullRequest, issue, repository, adopt, foreignCommit } = request;
+  if ([branch, pullRequest, issue, adopt].filter((source) => source !== undefined).length > 1) {
     throw refusal("one-source");
   }
   const { base: into, ...proposed } = pullRequest === undefined
     ? { base: undefined }
-    : await fromPullRequest(project, fetches, pullRequest);
+    : await fromPullRequest(project, fetches, { number: pullRequest, repository });
   const base = await freshBase(project, fetches, request.base ?? into ?? request.defaultBase);
   let work: Work;
   if ("commit" in proposed) work = proposed;
   else if (foreignCommit) work = { commit: foreignCommit, isForeign: true };
   else if (adopt !== undefined) work = await worktreeAt(project.git, adopt);
   else if (branch !== undefined) work = await existingBranch(project, fetches, branch);
-  else return { base: base.name, commit: base.commit, startCommit: base.commit };
+  else {
+    const fresh = { base: base.name, commit: base.commit, startCommit: base.commit };
+    if (issue === undefined) return fresh;
+    const found = await (await gitHubOf(project, repository)).issue(issue);
+    return { ...fresh, title: cleanLine(found.title), issue: { ...found, number: issue } };
+  }
   const startCommit = await project.git.ask(["merge-base", work.commit, base.commit]);
   return { ...work, base: base.name, startCommit };
 }
@@ -102,29 +115,35 @@ async function existingBranch(
   return { commit: local, branch: { name }, title: name };
 }
 
-async function fromPullRequest(
-  project: Project,
-  fetches: Fetches,
-  number: number,
-): Promise<Work & { base: string }> {
-  const { git, remotes } = project;
+async function gitHubOf({ git, remotes }: Project, address?: string): Promise<GitHub> {
   if (!remotes) throw refusal("no-remote");
   const github = await GitHub.of(git);
   if (!github) throw refusal("not-github");
-  const { title, head, base, isOurs } = await github.describe(number);
-  if (isOurs) {
-    await fetchBranch(git, { remote: remotes.push, branch: head });
-    const theirs = `${remotes.push}/${head}`;
+  if (address && !github.isAt(address)) throw refusal("other-repository");
+  return github;
+}
+
+async function fromPullRequest(
+  project: Project,
+  fetches: Fetches,
+  { number, repository }: { number: number; repository?: string },
+): Promise<Work & { base: string }> {
+  const pullRequest = await (await gitHubOf(project, repository)).pullRequest(number);
+  const { title, head, base, isOurs } = pullRequest;
+  const [git, remotes] = [project.git, project.remotes!];
+  if (isOurs && head) {
+    await fetchBranch(git, { remote: remotes.push, branch: head.branch });
+    const theirs = `${remotes.push}/${head.branch}`;
     const work = await existingBranch(project, fetches, theirs);
     // A local branch that lacks the pull request's newest commits would show other code.
     if (!await isAncestor(git, `refs/remotes/${theirs}`, work.commit)) {
       throw refusal("branch-behind");
     }
-    return { ...work, base, title };
+    return { ...work, base, title, pullRequest };
   }
   const to = `refs/remotes/${remotes.base}/pull/${number}`;
   await fetchRef(git, { remote: remotes.base, from: `refs/pull/${number}/head`, to });
   const commit = await commitOf(git, to);
   if (!commit) throw refusal("no-such-pull-request");
-  return { base, commit, title, isForeign: true };
+  return { base, commit, title, pullRequest, isForeign: true };
 }

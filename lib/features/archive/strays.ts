@@ -129,6 +129,10 @@ async function recordFor(host: ArchiveHost, stray: Stray): Promise<AgentRecord> 
     adopted: null,
     port: freePortBlock(portsInUse(host)),
     isForeign: 1,
+    pullRequest: null,
+    forkPull: null,
+    issue: null,
+    landed: null,
     repoSettings: 1,
     skill: null,
   });

@@ -4,13 +4,16 @@ export const SHIP_NEEDS = [
   "agents",
   "changes",
   "clock",
+  "database",
   "home",
   "hooks",
   "loginShell",
   "projects",
+  "queues",
   "settings",
   "sheets",
   "steering",
+  "tabs",
   "window",
 ] as const;
 

@@ -12,7 +12,7 @@ import type { Git } from "../../core/git/git.ts";
 import { copyHookFolder, innerHookFolder } from "../../core/git/hook_folder.ts";
 import { programLines, scriptPaths } from "../../core/git/own_programs.ts";
 import { HOOK_SETTINGS } from "../../core/worktrees/steering/files.ts";
-import type { Environment } from "../../os/platform/system.ts";
+import { type Environment, system } from "../../os/platform/system.ts";
 import { hookEnvironment, worktreeEnvironment } from "../../os/process/environment.ts";
 import { isProgram } from "../../os/process/find_program.ts";
 import type { ShipHost } from "./host.ts";
@@ -41,7 +41,15 @@ const HOOKS = {
   push: ["pre-push", "reference-transaction"],
 };
 
+/** A file in the hooks folder, or with `key` the command of that setting. */
+export interface Hook {
+  event: string;
+  program: string;
+  key?: string;
+}
+
 export interface Programs {
+  hooks: Hook[];
   /** The hooks, and the programs that the repository configures. */
   names: string[];
   /** Why hooks that the owner would expect will not run. */
@@ -68,17 +76,21 @@ export async function programsFor(
   const folder = resolve(git.folder, shownFolder);
   const events = HOOKS[action];
   const hooks = events.filter((name) => isProgram(`${folder}/${name}`));
-  const configured = git.config.flatMap(({ key, value }) => {
+  const commands = git.config.flatMap(({ key, value }): Hook[] => {
     const name = events.includes(value) && key.match(/^(hook\..*)\.event$/s)?.[1];
     const command = name && git.setting(`${name}.command`);
-    return command && git.setting(`${name}.enabled`) !== "false" ? [`${value}: ${command}`] : [];
+    return command && git.setting(`${name}.enabled`) !== "false"
+      ? [{ event: value, program: command, key: `${name}.command` }]
+      : [];
   });
+  const configured = commands.map(({ event, program }) => `${event}: ${program}`);
   const own = git.programs?.settings ?? [];
   const names = [...configured, ...hooks, ...programLines(own)];
 
   const hasHooks = hooks.length + configured.length > 0;
   // Only a hook has a reason to find programs in the worktree, where the agent writes.
   const env: Environment = isStrangers({ settings }, agent) ? {} : {
+    LANG: system.defaultLocale,
     ...hookEnvironment(hasHooks ? login.env() : login.login.env),
     ...worktreeEnvironment({ ...agent.record, worktree: agent.worktree }, "hook"),
   };
@@ -97,6 +109,7 @@ export async function programsFor(
   });
   const place = { repo: agent.record.repo, action };
   return {
+    hooks: [...commands, ...hooks.map((event) => ({ event, program: `${folder}/${event}` }))],
     names,
     env,
     skipped: skippedHooks(project, git, {

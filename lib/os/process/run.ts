@@ -17,6 +17,10 @@ interface RunOptions {
   input?: string | Uint8Array;
   /** Ends the wait early, for a program whose background jobs may keep its output open. */
   isComplete?: (stdout: Buffer) => boolean;
+  /** For the same kind of program: its output ends soon after it does. */
+  leavesJobs?: boolean;
+  /** Asks the program, and all in its group, to end. */
+  signal?: AbortSignal;
 }
 
 export interface Ran {
@@ -28,6 +32,7 @@ export interface Ran {
   trouble: Refusal | null;
 }
 
+const LAST_OUTPUT_MS = 1000;
 const MAX_STDERR_LENGTH = 16 * 1024;
 /** What git passes on from a server is about that computer. */
 const FROM_ELSEWHERE = /^remote: .*/gm;
@@ -44,6 +49,7 @@ export function run(program: string, options: RunOptions): Promise<Ran> {
     let stderr = "";
     const finish = (end: Ran["end"]) => {
       clearTimeout(timer);
+      options.signal?.removeEventListener("abort", stop);
       if (end === "timeout" || end === "too-large") {
         // It may not lead its group yet.
         child.kill("SIGKILL");
@@ -53,7 +59,15 @@ export function run(program: string, options: RunOptions): Promise<Ran> {
       const trouble = end === 0 ? null : troubleIn(stderr.replace(FROM_ELSEWHERE, ""));
       resolve({ end, stdout: Buffer.concat(chunks), stderr, trouble });
     };
-    const timer = setTimeout(() => finish("timeout"), timeoutMs);
+    let timer = setTimeout(() => finish("timeout"), timeoutMs);
+    const stop = () => signal(-child.pid!, "SIGTERM");
+    options.signal?.addEventListener("abort", stop);
+    child.on("exit", (code) => {
+      if (!options.leavesJobs) return;
+      clearTimeout(timer);
+      // After a stall, timers come before the output that is waiting.
+      timer = setTimeout(() => timer = setTimeout(() => finish(code ?? -1), 10), LAST_OUTPUT_MS);
+    });
     ownChild(child.pid, new Promise((exited) => child.on("exit", exited)));
     child.on("close", (code) => finish(code ?? -1));
     child.stdout.on("data", (chunk: Buffer) => {

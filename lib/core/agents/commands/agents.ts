@@ -36,6 +36,7 @@ const start = { size: size.optional(), repoSettings: z.boolean().optional() };
 
 const heldInQueue = (id: string) =>
   `Some queued prompts are held until you release them. See them in the window, or with \`pond queue ${id}\`.`;
+const gitHubNumber = z.int().min(1).max(2 ** 31 - 1);
 
 export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
   const { agents, changes, clis, tabs, uploads } = host;
@@ -56,7 +57,10 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         prompt: checked.Prompt.optional(),
         attachments: Attached,
         branch: checked.RefName.optional(),
-        pullRequest: z.int().min(1).optional(),
+        pullRequest: gitHubNumber.optional(),
+        issue: gitHubNumber.optional(),
+        repository: checked.WebUrl.optional(),
+        name: checked.RefName.optional(),
         adopt: checked.Path.optional(),
         setup: z.literal(false).optional(),
         ...start,
