@@ -10,13 +10,12 @@ const SAID = ["user", "assistant", "attachment", "system", "progress"];
 
 export const forkConversation: NonNullable<AgentCli["forkConversation"]> = async (
   { until, ...source },
-  { env, folder },
+  { env, folder: cwd },
 ) => {
   const path = transcriptOf(source, env);
   const info = path ? await Deno.stat(path) : null;
   if (!path || !info?.isFile || info.size > MAX_TRANSCRIPT_BYTES) return null;
   const id = crypto.randomUUID();
-  const cwd = folder.replace(/\/$/, "");
   const entries = (await Deno.readTextFile(path)).split("\n").map(objectIn)
     .filter(({ type, timestamp }) => SAID.includes(String(type)) && String(timestamp) <= until);
   if (!entries.some(({ type }) => type === "user")) return null;

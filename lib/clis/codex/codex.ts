@@ -1,6 +1,7 @@
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import { restrictions, signInVariables } from "./config.ts";
 import { findConversation } from "./conversation.ts";
+import { forkConversation } from "./fork.ts";
 import { codexArguments, MODES, SUBMIT_KEY } from "./launch.ts";
 import { OFFERED } from "./offered.ts";
 import { asPlain } from "./prompt.ts";
@@ -25,6 +26,7 @@ export const CODEX: AgentCli = {
   signInVariables,
   restrictions,
   findConversation,
+  forkConversation,
   prepare: codexArguments,
   readReport,
   readScreen,

@@ -1,4 +1,5 @@
 /** Starts a new agent with another's files and conversation. */
+import { join } from "node:path";
 import { MAX_TITLE_LENGTH } from "../../base/limits.ts";
 import { someOf } from "../../base/text/some_of.ts";
 import type { Agent } from "../../core/agents/agent.ts";
@@ -85,7 +86,7 @@ async function copyConversation(
     { id: from.conversation, transcript, until: from.at },
     {
       env: (await loginShell.get()).env,
-      folder: `${agent.worktree}/${agent.record.subfolder ?? ""}`,
+      folder: join(agent.worktree, agent.record.subfolder ?? ""),
     },
   );
   if (copy) agent.save({ conversation: copy.id, transcript: copy.transcript });

@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { cliIn } from "../support/clis.ts";
+import { worldTest } from "../support/world.ts";
+
+const write = (name) => [{ tool: "Write", input: { file_path: name, content: "made\n" } }];
+const script = { FIRST: write("first"), SECOND: write("second"), THIRD: write("third") };
+
+worldTest(
+  "Codex: a fork has its turn's conversation, and a rewind is told",
+  { script },
+  async (world) => {
+    const cli = cliIn(world, "codex");
+    const owner = await world.owner();
+    await owner.call("settings.permissionMode", { repo: world.repo, mode: "accept-edits" });
+    const { id, worktree } = await cli.start("FIRST");
+    const lastRequest = () => JSON.stringify(cli.api.requests.at(-1).input);
+    await world.status(id, "idle");
+    await world.json(["rewind", id, "--turn", "0"]);
+    await world.json(["send", id, "SECOND"]);
+    await world.status(id, "idle");
+    assert.match(lastRequest(), /has rewound the files/);
+    assert.deepEqual((await world.json(["turns", id])).map(({ files }) => files), [1, 1]);
+
+    const fork = await world.json(["fork", id, "--turn", "1", "THIRD"]);
+    assert.deepEqual([fork.cli, fork.warnings], ["codex", []]);
+    await world.status(fork.id, "idle");
+    assert.match(lastRequest(), /FIRST.*THIRD/);
+    assert.doesNotMatch(lastRequest(), /SECOND/);
+    const made = (tree) =>
+      ["first", "second", "third"].filter((name) => existsSync(`${tree}/${name}`));
+    assert.deepEqual([made(worktree), made(fork.worktree)], [["second"], ["first", "third"]]);
+  },
+);
