@@ -1,6 +1,6 @@
 import "../lib/os/platform/no_inspector.ts";
 import { systemClock } from "../lib/base/async/clock.ts";
-import { launchWindow } from "../lib/apps/daemon/launch_window.ts";
+import { launchNotifier, launchWindow } from "../lib/apps/daemon/launch_window.ts";
 import { runDaemon } from "../lib/apps/daemon/run_daemon.ts";
 import { runTrial } from "../lib/apps/doctor/trials/run_trial.ts";
 import { installRoot } from "../lib/os/install/root.ts";
@@ -10,6 +10,6 @@ closeInherited();
 const root = installRoot(import.meta);
 if (Deno.args[0] === "--trial") await runTrial(Deno.args[1], root);
 await runDaemon(
-  { root, env: Deno.env.toObject(), clock: systemClock, launchWindow },
+  { root, env: Deno.env.toObject(), clock: systemClock, launchWindow, launchNotifier },
   Deno.args,
 );

@@ -11,6 +11,12 @@ const SHADOW_STYLES = [
   join(ROOT, "ui/terminal/shadow.css"),
 ];
 
+/** For the signs that agent CLIs draw and few systems' fonts have, such as ⎿ and ⏵. */
+const FALLBACK_FONTS = {
+  "Pond Symbols": "noto-sans-symbols",
+  "Pond Symbols 2": "noto-sans-symbols-2",
+};
+
 export async function buildPage(): Promise<string> {
   const script = await bundleScript();
   const policy = [
@@ -19,6 +25,7 @@ export async function buildPage(): Promise<string> {
     // xterm.js writes its own style elements.
     "style-src 'unsafe-inline'",
     "img-src data:",
+    "font-src data:",
     "base-uri 'none'",
     "form-action 'none'",
   ].join("; ");
@@ -31,6 +38,7 @@ export async function buildPage(): Promise<string> {
 ${SETUP_SLOT}
 <title>Pond</title>
 <style>${readStyles(pageStyles())}</style>
+<style>${fontFaces()}</style>
 <template id="terminal-shadow"><style>${readStyles(SHADOW_STYLES)}</style><div></div></template>
 </head>
 <body><div id="app"></div><script type="module">${script}</script></body>
@@ -55,4 +63,13 @@ function pageStyles(): string[] {
 
 function readStyles(paths: string[]): string {
   return paths.map((path) => Deno.readTextFileSync(path)).join("\n");
+}
+
+function fontFaces(): string {
+  return Object.entries(FALLBACK_FONTS).map(([family, name]) => {
+    const file = `node_modules/@fontsource/${name}/files/${name}-symbols-400-normal.woff2`;
+    const data = Deno.readFileSync(join(ROOT, file)).toBase64();
+    // Emoji are left to the system's coloured font.
+    return `@font-face { font-family: "${family}"; unicode-range: U+2190-25FF, U+2722-2743, U+276F, U+2900-2AFF; src: url(data:font/woff2;base64,${data}) }`;
+  }).join("\n");
 }

@@ -1,16 +1,18 @@
 import type { JSX } from "preact";
-import { AgentPage } from "./agent/agent_page.tsx";
+import { AgentPanes } from "./agent/agent_panes.tsx";
 import { RenameDialog } from "./agent/rename_dialog.tsx";
 import { ChoicesDialog } from "./choices/choices_dialog.tsx";
 import { ActivityPage } from "./feed/feed.tsx";
+import { post } from "./link/host.ts";
 import { closeOverlay, overlay, page, selected } from "./model/navigation.ts";
 import { firstOf } from "./model/registry.ts";
 import { shownSheet } from "./model/sheets.ts";
-import { connected, connectionFailure, findAgent } from "./model/state.ts";
+import { connected, connectionFailure, findAgent, isLost } from "./model/state.ts";
 import { NewAgentDialog } from "./new_agent/new_agent_dialog.tsx";
 import { UnstartedBars } from "./new_agent/unstarted_bars.tsx";
 import { Overview } from "./overview/overview.tsx";
 import { Palette } from "./palette/palette.tsx";
+import { BlobShape } from "./parts/blob.tsx";
 import { Empty } from "./parts/empty.tsx";
 import { Guarded } from "./parts/guarded.tsx";
 import { Menu } from "./parts/menu.tsx";
@@ -28,6 +30,21 @@ const BROKEN = (
 );
 
 export function App(): JSX.Element {
+  if (isLost.value) {
+    return (
+      <main aria-live="assertive">
+        <Empty
+          art={<BlobShape look={0} status="failed" size={64} />}
+          title="Pond's daemon has stopped"
+          text="Your agents stopped with it. Their files and conversations are kept. Close this window and open Pond again to resume them. If this keeps happening, run pond doctor."
+        >
+          <button type="button" class="button" onClick={() => post({ type: "close" })}>
+            Close window
+          </button>
+        </Empty>
+      </main>
+    );
+  }
   if (!connected.value) {
     return (
       <main>
@@ -71,7 +88,7 @@ export function App(): JSX.Element {
 }
 
 function CurrentPage(): JSX.Element {
-  if (selected.value) return <AgentPage agent={selected.value} />;
+  if (selected.value) return <AgentPanes />;
   const { kind, id } = page.value;
   if (kind === "activity") return <ActivityPage />;
   if (kind === "settings") return <SettingsPage />;
@@ -83,6 +100,7 @@ function CurrentOverlay(): JSX.Element | undefined {
   if (!overlay.value) return;
   const { kind, id } = overlay.value;
   if (kind === "palette") return <Palette />;
+  if (kind === "together") return <Palette key={kind} picksPane />;
   if (kind === "new-agent") return <NewAgentDialog />;
   if (id === undefined) {
     const View = firstOf(({ dialogs }) => dialogs?.[kind]);

@@ -13,6 +13,7 @@ import { shipFeature } from "./ship/feature.tsx";
 import { skillsFeature } from "./skills/feature.tsx";
 import { turnsFeature } from "./turns/feature.tsx";
 import { updatesFeature } from "./updates/feature.tsx";
+import { usageFeature } from "./usage/feature.tsx";
 
 export const FEATURES = [
   prompting,
@@ -25,6 +26,7 @@ export const FEATURES = [
   containedFeature,
   skillsFeature,
   browserFeature,
+  usageFeature,
   archiveFeature,
   historyFeature,
   friendsFeature,

@@ -18,6 +18,7 @@ export const MAX_ROWS = 500;
 export const MIN_FONT_SIZE = 8;
 export const DEFAULT_FONT_SIZE = 13;
 export const MAX_FONT_SIZE = 32;
+export const MAX_PANES = 4;
 export const MAX_RUNNING_AGENTS = 400;
 export const PORTS_EACH = 10;
 export const MAX_EXTRA_TERMINALS = 8;

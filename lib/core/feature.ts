@@ -12,6 +12,8 @@ import type { ShellRights } from "./callers/shell_rights.ts";
 import type { KeyringAccount } from "./settings/keyring.ts";
 import type { Notice } from "./settings/notice.ts";
 import type { SealedStore } from "./settings/sealed_store.ts";
+import type { Notifications } from "./sheets/notifications.ts";
+import type { PreferenceStore } from "./store/preferences.ts";
 
 /** Each slice is merged into what the window is sent. */
 export interface Feature {
@@ -41,6 +43,8 @@ export interface Core extends LifecycleHost {
   dismissed: Set<string>;
   lifecycle: Lifecycle;
   shellRights: ShellRights;
+  notifications: Notifications;
+  preferences: PreferenceStore;
   window: OwnerWindow;
   /** Starts `pond service NAME`, with the proxy and certificates of `login`. */
   launchService(name: string, login: Environment, options?: ServiceOptions): Duplex;

@@ -24,6 +24,8 @@ export interface Request {
 }
 
 export const ASKING = { event: "asking" };
+/** Tells the window that the daemon is about to stop on purpose. */
+export const FAREWELL = { event: "farewell" };
 
 /** Gives up the call whose `id` is in its arguments. A side too old to know it lets the call go on. */
 const CANCEL = "call.cancel";
@@ -51,6 +53,8 @@ export interface Transport {
 export interface Side {
   /** How a call fails once the other side has gone. */
   lost: Failure;
+  /** For a side that takes over a socket on which replies may still come for another. */
+  firstId?: number;
   /** The number in the handshake, and how calls fail when the other side gives another. */
   protocol?: { number: number; mismatch: Failure };
   /** Answers a call, and never rejects. `signal` aborts if the caller gives up or goes first. */
@@ -68,7 +72,7 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   /** With each call's id, which a caller may have used twice. */
   #answering = new Map<AbortController, number | undefined>();
-  #nextId = 1;
+  #nextId: number;
   #isOpen = true;
   #why: Failure;
 
@@ -77,6 +81,7 @@ export class Channel<Remote extends Calls<Remote> = NoCalls> {
 
   constructor(private transport: Transport, private side: Side) {
     this.#why = side.lost;
+    this.#nextId = side.firstId ?? 1;
     // Only some sides wait for the greeting.
     this.#greeted.promise.catch(() => {});
   }

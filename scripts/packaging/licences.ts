@@ -10,6 +10,7 @@ const IN_PAGE = [
   // Not among the checkout's own imports, so it is found beside the package that needs it.
   ".deno/@preact+signals@*/node_modules/@preact/signals-core",
   "@xterm/{xterm,addon-*}",
+  "@fontsource/*",
   "diff",
   "highlight.js",
 ];

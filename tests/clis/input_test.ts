@@ -29,7 +29,7 @@ cliTest("a draft and a dialog stay as they are, and the caller is told", {
     assert.doesNotMatch(await world.screen(id), /intrusion/);
     if (draft === "half") await cli.showsDraft(id, "half");
     for (const _ of draft) await owner.type(terminal, "\x7f");
-    await shows(/(❯\s*\n─|› Ask Codex)(.*\n)+.*for shortcuts/);
+    await shows(/(❯\s*\n─|› Ask Codex)(.*\n)+.*(for shortcuts|mode on)/);
   }
 
   await world.json(["send", id, "TOUCH it"]);

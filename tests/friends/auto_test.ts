@@ -29,7 +29,8 @@ pondsTest("Auto keeps its limits through a restart and an edited database", {
   await taken(taker, "One");
   await waits(taker, /finished or given back/);
   await taker.call("task.finish", { number: numbers[0], summary: "" });
-  await taken(taker, "Two");
+  // Given back while it is still being made, its agent would be undone.
+  await taker.world.status((await taken(taker, "Two")).agent, "idle");
   await taker.call("task.giveBack", { number: numbers[1] });
   await taker.task("Two", ({ status }) => status === "open");
   // This returns once that change is sealed. A kill before then would put every task in doubt.

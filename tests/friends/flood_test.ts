@@ -88,7 +88,7 @@ pondsTest("a flood of 10,000 items from a member leaves the window usable", {
   assert.ok(await page.locator(".task-row").count() < 30);
   await reader.click("Show 25 more");
   await reader.task("Open", "Flood 1 <").waitFor();
-  const notified = ui.desktop.notifications.filter(({ title }) => title.includes("Loud"));
+  const notified = ui.world.notifier.shown.filter(({ title }) => title.includes("Loud"));
   assert.equal(notified.length, 1);
-  await eventually(() => !ui.desktop.showing.has(notified[0].key));
+  await eventually(() => !ui.world.notifier.showing.has(notified[0].key));
 });

@@ -131,6 +131,7 @@ export class Member {
       ...{ projects: this.projects, sheets: this.sheets, settings },
       agents: { all: this.agents, calling: (caller) => caller },
       lifecycle: { create, readyToStart() {} },
+      notifications: { show() {}, withdraw() {}, isOut: () => false },
       hasSkill: () => false,
       launchService() {
         const [ours, theirs] = duplexPair();

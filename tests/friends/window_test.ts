@@ -108,14 +108,12 @@ pondsTest("three Ponds share a task, from the invite to the pushed branch", {
     TITLE,
     "List what changed in each release, newest first.\nKeep it short.",
   );
-  const { desktop } = taker.ui;
-  const news = await eventually(() =>
-    desktop.notifications.find(({ body }) => body.includes(TITLE))
-  );
+  const { notifier } = taker.ui.world;
+  const news = await eventually(() => notifier.shown.find(({ body }) => body.includes(TITLE)));
   await taker.ui.button(/^Inbox 1/).waitFor();
-  await taker.page.evaluate((key) => pondReceive({ type: "notification-clicked", key }), news.key);
+  notifier.click(news.key);
   await taker.sees("Keep it short.", ".task");
-  await eventually(() => !desktop.showing.has(news.key));
+  await eventually(() => !notifier.showing.has(news.key));
 
   await taker.click("Take");
   assert.match(await taker.ui.grant("Take"), /> List what changed in each release/);

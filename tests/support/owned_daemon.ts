@@ -6,12 +6,14 @@ import { runDaemon } from "../../lib/apps/daemon/run_daemon.ts";
 import { closeOnExec } from "../../lib/os/platform/descriptors.ts";
 
 const [root, count] = Deno.args;
-const descriptors = Array.from({ length: Number(count) }, (_, index) => 3 + index);
+const descriptors = Array.from({ length: Number(count) + 1 }, (_, index) => 3 + index);
 descriptors.forEach((fd) => closeOnExec(fd));
+const notifier = descriptors.pop();
 
 await runDaemon({
   root,
   env: Deno.env.toObject(),
   clock: systemClock,
   launchWindow: () => new Socket({ fd: descriptors.shift(), readable: true, writable: true }),
+  launchNotifier: () => new Socket({ fd: notifier, readable: true, writable: true }),
 }, []);

@@ -5,6 +5,7 @@ import { responsesApi } from "./scripted_responses.ts";
  * A script maps a word to the replies that a prompt containing it gets, one for each request:
  * `{ text }`, `{ tool, input }`, `{ status }` for an HTTP error, or a function of the results of
  * the tools so far that returns (a promise of) one of those. Any other request gets "Done.".
+ * `tokens` in a reply is the size of the context that it reports.
  */
 export function startScriptedApi(script = {}) {
   const requests = [];
@@ -76,9 +77,9 @@ function nextReply(script, body) {
   return typeof reply === "function" ? reply(results) : reply;
 }
 
-function stream({ text, tool, input }) {
+function stream({ text, tool, input, tokens = 10 }) {
   const id = crypto.randomUUID().replaceAll("-", "");
-  const usage = { input_tokens: 10, output_tokens: 10 };
+  const usage = { input_tokens: tokens, output_tokens: 10 };
   const events = [
     ["message_start", {
       message: {

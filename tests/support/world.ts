@@ -9,6 +9,7 @@ import process from "node:process";
 import { PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { CACHED_INSTALL } from "./cached_install.ts";
 import { BUNDLED, INSTALL, ROOT } from "./install.ts";
+import { recordNotifications } from "./notifier.ts";
 import { Peer } from "./peer.ts";
 import { startScriptedApi } from "./scripted_api.ts";
 import { ended, PATIENCE_MS } from "./waiting.ts";
@@ -254,13 +255,14 @@ export class World {
     const [program, ...args] = [...under, Deno.execPath(), "run", ...flags, entry, this.install];
     const child = spawn(program, [...args, `${WINDOWS}`], {
       env: { ...this.env, DENO_DIR: `${ROOT}/.tools/test-cache`, DENO_NO_UPDATE_CHECK: "1" },
-      stdio: ["ignore", "pipe", "inherit", ...Array(WINDOWS).fill("pipe")],
+      stdio: ["ignore", "pipe", "inherit", ...Array(WINDOWS + 1).fill("pipe")],
       detached: true,
     });
     const [line] = await Promise.race([once(child.stdout, "data"), once(child.stdout, "end")]);
     assert.ok(line, "the daemon ended as it started");
     assert.deepEqual(JSON.parse(line), { ready: true });
-    this.#windows = child.stdio.slice(3);
+    this.#windows = child.stdio.slice(3, -1);
+    this.notifier = recordNotifications(child.stdio.at(-1));
     this.onClose(() => child.stdio.forEach((stream) => stream?.destroy()));
   }
 

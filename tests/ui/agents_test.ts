@@ -98,9 +98,9 @@ worldTest("agents that need the user", options, async (world, t) => {
     for (const agent of [one, three, two]) {
       await become(agent, "blocked:kind=permission", "Needs you");
     }
-    await eventually(() => desktop.badge === 3 && desktop.showing.has(two.id));
-    assert.deepEqual(desktop.notifications.map(({ title }) => title), ["three", "two"]);
-    assert.match(desktop.notifications[0].body, /^Needs you\. .*permission/);
+    await eventually(() => desktop.badge === 3 && world.notifier.showing.has(two.id));
+    assert.deepEqual(world.notifier.shown.map(({ title }) => title), ["three", "two"]);
+    assert.match(world.notifier.shown[0].body, /^Needs you\. .*permission/);
   });
 
   await t.step("are queued by their wait, and the jump key visits each", async () => {
@@ -111,15 +111,15 @@ worldTest("agents that need the user", options, async (world, t) => {
       await ui.chord("J");
       await heading(title);
     }
-    await eventually(() => desktop.showing.size === 0);
+    await eventually(() => world.notifier.showing.size === 0);
   });
 
   await t.step("read Finished until they are seen, and a notification leads to them", async () => {
     for (const agent of [one, two, three]) await become(agent, "working", "Working");
     await become(two, "done", "Finished");
     await become(three, "error", "Failed");
-    await eventually(() => desktop.showing.size === 2);
-    desktop.listener.notificationClicked(three.id);
+    await eventually(() => world.notifier.showing.size === 2);
+    world.notifier.click(three.id);
     await heading("three");
     await ui.chord("J");
     await heading("two");
@@ -129,10 +129,10 @@ worldTest("agents that need the user", options, async (world, t) => {
   await t.step("stay quiet once notifications are off", async () => {
     await ui.command("turn notifications off");
     await ui.daemon.until(() => !ui.daemon.state.preferences.notifications);
-    const count = desktop.notifications.length;
+    const count = world.notifier.shown.length;
     await become(one, "blocked:kind=question", "Needs you");
     await eventually(() => desktop.badge === 1);
-    assert.equal(desktop.notifications.length, count);
+    assert.equal(world.notifier.shown.length, count);
   });
 });
 

@@ -19,20 +19,12 @@ function recordingDesktop(accelerated) {
   const desktop = {
     accelerated,
     boards: { clipboard: "", selection: "" },
-    /** Every notification so far, and the keys of those that still show. */
-    notifications: [],
-    showing: new Set(),
     listen: (listener) => desktop.listener = listener,
     copy: (board, text) => desktop.boards[board] = text,
     paste: (board) => Promise.resolve(desktop.boards[board]),
     /** The files or the picture on the clipboard. */
     offered: [],
     pasteFiles: () => Promise.resolve(desktop.offered),
-    notify(notification) {
-      desktop.notifications.push(notification);
-      desktop.showing.add(notification.key);
-    },
-    withdraw: (key) => desktop.showing.delete(key),
     setBadge: (count) => desktop.badge = count,
     setTheme() {},
   };
@@ -97,6 +89,7 @@ export async function openWindow(world, { accelerated = false, older, ...context
   const relay = new Relay(older?.before(socket) ?? socket, {
     evaluate: (script) => delivered = delivered.then(() => page.evaluate(script)).catch(() => {}),
     setTitle() {},
+    isMaximized: () => false,
     raise() {},
   }, ui.desktop);
   await page.exposeFunction("toHost", (posted) => {

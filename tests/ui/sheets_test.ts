@@ -41,7 +41,7 @@ worldTest("a sheet from an agent", options, async (world, t) => {
     await ui.run("echo still$((1 + 1))");
     await ui.sees(/^still2$/m);
     assert.equal(await sheet.count(), 0);
-    await eventually(() => ui.desktop.badge === 1 && ui.desktop.showing.size === 1);
+    await eventually(() => ui.desktop.badge === 1 && world.notifier.showing.size === 1);
 
     await open();
     await sheet.getByText("<u>hi</u> <U+202E>evil").waitFor();
@@ -50,6 +50,22 @@ worldTest("a sheet from an agent", options, async (world, t) => {
     await open();
     await page.keyboard.press("Escape");
     assert.equal((await reply).error.code, "denied");
+    await gone();
+  });
+
+  await t.step("gives way to the next one after Later, also by Return", async () => {
+    const replies = [(await request()).reply, (await request()).reply];
+    await ui.daemon.until(() => ui.daemon.state.sheets.length === 2);
+    await page.getByText("2 requests").waitFor();
+    await open();
+    await ui.button("Later").press("Enter");
+    await sheet.waitFor({ state: "detached" });
+    for (const reply of replies.reverse()) {
+      await open();
+      await page.keyboard.press("Escape");
+      assert.equal((await reply).error.code, "denied");
+      await sheet.waitFor({ state: "detached" });
+    }
     await gone();
   });
 

@@ -88,6 +88,90 @@ worldTest("what is typed arrives once and unchanged", { claude: PLAIN_SHELL }, a
     await ui.run("printf '\\033[r'");
   });
 
+  // As reported in xterm.js's issues 5374, 5887 and 5894.
+  await t.step("WKWebView's orders of events give each character once", async () => {
+    const down = (key, keyCode = 229) => ["keydown", { key, keyCode }];
+    const up = (key) => ["keyup", { key }];
+    const text = (
+      data,
+      inputType = "insertText",
+      replaces = 0,
+    ) => ["input", { data, inputType, replaces }];
+    const orders = {
+      "upd": [
+        text("u"),
+        down("u"),
+        text("p"),
+        down("p"),
+        up("u"),
+        text("d"),
+        down("d"),
+        up("p"),
+        up("d"),
+      ],
+      "ab": [down("a"), text("a"), down("b"), text("b"), up("a"), up("b")],
+      "「「": [
+        down("Shift", 16),
+        text("「"),
+        down("{"),
+        up("{"),
+        text("「"),
+        down("{"),
+        up("{"),
+        up("Shift"),
+      ],
+      "Cc": [
+        down("C", 67),
+        ["keypress", { key: "C", charCode: 67 }],
+        text("C"),
+        text("c"),
+        down("c"),
+        up("c"),
+      ],
+      "ㅎ\x7f하": [
+        text("ㅎ"),
+        down("g"),
+        text("하", "insertReplacementText", 1),
+        down("k"),
+        up("k"),
+      ],
+      "~/": [
+        ["compositionstart", {}],
+        ["compositionupdate", { data: "~" }],
+        text("~", "insertCompositionText"),
+        down("Dead"),
+        ["pause"],
+        text(null, "deleteCompositionText", 1),
+        text("~", "insertFromComposition"),
+        ["compositionend", { data: "~" }],
+        ["pause"],
+        down("~/", 191),
+        ["keypress", { key: "~/", charCode: 126 }],
+        text("/"),
+        up("/"),
+      ],
+    };
+    const got = await record(ui, agent, {}, () =>
+      page.evaluate(async (orders) => {
+        const field = document.activeElement.shadowRoot.activeElement;
+        for (const [type, details] of orders.flatMap((events) => [...events, ["pause"]])) {
+          const init = { ...details, bubbles: true, composed: true, cancelable: type !== "input" };
+          if (type === "pause") await new Promise((resolve) => setTimeout(resolve));
+          else if (type === "input") {
+            field.dispatchEvent(new InputEvent("beforeinput", init));
+            field.value = field.value.slice(0, field.value.length - init.replaces) +
+              (init.data ?? "");
+            field.dispatchEvent(new InputEvent(type, init));
+          } else {
+            field.dispatchEvent(
+              new (type.startsWith("key") ? KeyboardEvent : CompositionEvent)(type, init),
+            );
+          }
+        }
+      }, Object.values(orders)));
+    assert.equal(got, Object.keys(orders).join(""));
+  });
+
   await t.step("a paste of 1 MB, before the keys that follow it", async () => {
     desktop.boards.clipboard = "0123456789 é 日本語 😀\n".repeat(40_000);
     const got = await record(ui, agent, bracketed, () => ui.chord("V"));

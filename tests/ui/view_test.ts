@@ -291,10 +291,14 @@ async function pixelsOf(ui, colour) {
   }, [png.toString("base64"), colour]);
 }
 
-worldTest("with a graphics processor, WebGL draws", { claude: PLAIN_SHELL }, async (world) => {
+worldTest("WebGL draws only when it is chosen", { claude: PLAIN_SHELL }, async (world) => {
   const ui = await openWindow(world, { accelerated: true });
   await ui.add("drawn");
   await ui.show("drawn");
+  await ui.sees(/^\$$/m);
+  const choose = (webgl) => ui.daemon.send({ command: "preferences.set", args: { webgl } });
+  choose(true);
+  await eventually(async () => (await ui.rows()).length === 0);
   const draws = async (colour) => {
     assert.equal(await pixelsOf(ui, colour), 0);
     await ui.run(`printf '\\033[48;2;${colour.join(";")}m%20s\\033[m\\n'`);
@@ -307,4 +311,6 @@ worldTest("with a graphics processor, WebGL draws", { claude: PLAIN_SHELL }, asy
   await ui.show("drawn");
   await eventually(async () => await pixelsOf(ui, [200, 0, 100]) > 1000, "the first bar again");
   await draws([0, 120, 200]);
+  choose(false);
+  await ui.sees(/printf/);
 });

@@ -1,10 +1,14 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { eventually, isAlive } from "../support/waiting.ts";
 import { PLAIN_SHELL } from "../support/world.ts";
 import {
   answerRead,
   closeWindow,
+  colour,
+  dimmed,
+  drawn,
   onScreen,
   openWindow,
   titled,
@@ -30,10 +34,25 @@ function listeningPorts(pid) {
     .map((row) => row[1]);
 }
 
+/** The children of a process that have `word` in their command line. */
+function childrenOf(pid, word) {
+  const read = (path) => {
+    try {
+      return Deno.readTextFileSync(path);
+    } catch {
+      return "";
+    }
+  };
+  return [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter((child) =>
+    read(`/proc/${child}/status`).includes(`PPid:\t${pid}\n`) &&
+    read(`/proc/${child}/cmdline`).includes(word)
+  );
+}
+
 windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world, desktop, t) => {
   const agent = await world.json(["new", "--title", TITLE]);
   await world.status(agent.id, "idle");
-  const pid = await openWindow(world, desktop);
+  let pid = await openWindow(world, desktop);
   await desktop.press("ctrl+shift+Down");
   await titled(desktop, `${TITLE} – Pond`);
   const sees = (pattern) => onScreen(world, agent.id, pattern);
@@ -115,9 +134,84 @@ windowTest("the window on a real desktop", { claude: PLAIN_SHELL }, async (world
     assert.deepEqual([shown.summary.data, shown.body.data], [TITLE, "Finished."]);
   });
 
+  await t.step("notifies while closed, and a click opens it at that agent", async () => {
+    const asks = String.raw`printf '\033]7501;state=blocked:msg=${btoa("Go <on>?")}\033\\'`;
+    await desktop.type(`echo arm''ed; cat go; ${asks}\n`);
+    await sees(/^armed$/m);
+    await desktop.press("ctrl+shift+o");
+    await titled(desktop, "Pond");
+    await closeWindow(world, desktop);
+    await Deno.writeTextFile(`${agent.worktree}/go`, "");
+    await eventually(async () => await notifications() === 1);
+    await desktop.run("dunstctl", "action");
+    await titled(desktop, `${TITLE} – Pond`);
+    await eventually(async () => await notifications() === 0);
+    const [[shown]] = JSON.parse(await desktop.run("dunstctl", "history")).data;
+    assert.equal(shown.body.data, "Needs you. Go &lt;on&gt;?");
+    pid = await openWindow(world, desktop, `${TITLE} – Pond`);
+    // The process that showed it has nothing more to do.
+    const { pid: daemon } = await world.json(["daemon", "status"]);
+    await eventually(() => childrenOf(daemon, "--notifier").length === 0);
+  });
+
+  await t.step("loads its page again when the page's process dies", async () => {
+    await desktop.type("clear; printf '\\033[48;2;4;5;6m%40s\\033[m\\n'\n");
+    await eventually(() => desktop.pointsOf("#040506").length > 0);
+    await desktop.press("ctrl+shift+k");
+    await dimmed(desktop);
+    const [page] = childrenOf(pid, "WebKitWebProcess");
+    Deno.kill(page, "SIGKILL");
+    await eventually(() => desktop.pointsOf("#040506").length > 0, "the terminal again");
+    await desktop.type("echo back$((1 + 1))\n");
+    await sees(/^back2$/m);
+  });
+
+  await t.step("replaces the title that it offers to rename", async () => {
+    await desktop.press("ctrl+shift+k");
+    await dimmed(desktop);
+    await desktop.type("rename\n");
+    await drawn(desktop, "accent-fill");
+    await desktop.type("Short\n");
+    await titled(desktop, "Short – Pond");
+  });
+
+  await t.step("opens again at its last size", async () => {
+    const size = async () =>
+      /Geometry: (\S+)/.exec(
+        await desktop.run("xdotool", "getactivewindow", "getwindowgeometry"),
+      )[1];
+    const reopen = async (kept) => {
+      await eventually(() => {
+        using database = new DatabaseSync(`${world.pondHome}/state.db`, { readOnly: true });
+        return database.prepare("SELECT json FROM preferences WHERE name = 'frame'").get()?.json
+          .includes(kept);
+      }, kept);
+      await closeWindow(world, desktop);
+      pid = await openWindow(world, desktop, "Short – Pond");
+    };
+    await desktop.run("xdotool", "getactivewindow", "windowsize", 1100, 700);
+    await reopen("1100");
+    assert.equal(await size(), "1100x700");
+    const { x, y } = desktop.pointsOf(colour("canvas"))[0];
+    await desktop.run(
+      "xdotool",
+      "mousemove",
+      x + 400,
+      y - 10,
+      "click",
+      "--repeat",
+      2,
+      "--delay",
+      1,
+      1,
+    );
+    await reopen("true");
+    await eventually(async () => (await size()).startsWith("1440x"), "the screen's width");
+  });
+
   await t.step("is raised by a second `pond`", async () => {
     await minimize();
-    assert.equal(await openWindow(world, desktop, `${TITLE} – Pond`), pid);
+    assert.equal(await openWindow(world, desktop, "Short – Pond"), pid);
   });
 
   await t.step("takes Return on a sheet as no, and a pointer click as yes", async () => {

@@ -64,9 +64,14 @@ windowTest(
     await prompt("after the window");
     assert.equal((await world.json(["list"]))[0].pid, pid);
 
-    // After a crash it is stopped, and one click resumes its conversation.
+    // The window says that the daemon has crashed, and makes way for the next one's.
     await world.killDaemon();
+    await eventually(() => desktop.pointsOf(colour("canvas")).length < 5000, "no sidebar");
+    await drawn(desktop, "blob-0");
+    await world.json(["list"]);
     await ended(windowPid);
+
+    // The agent is stopped, and one click resumes its conversation.
     await openWindow(world, desktop, title);
     await world.status(id, "stopped");
     await drawn(desktop, "accent-fill");

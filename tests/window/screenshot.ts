@@ -1,7 +1,7 @@
 /**
  * Remakes docs/images/ from the built window, with the real Claude Code on a scripted API:
- * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick, and a font with
- * Claude Code's symbols, such as Symbola.
+ * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick, and uses the fonts
+ * Inter and JetBrains Mono if they are installed.
  */
 import { startGitHub } from "../support/github.ts";
 import { never } from "../support/scripted_api.ts";
@@ -62,9 +62,17 @@ const shopPage = (fonts) =>
 /** Nothing says when the last frame has been drawn. */
 const settle = () => new Promise((resolve) => setTimeout(resolve, 4000));
 
-const read = (file_path) => ({ tool: "Read", input: { file_path } });
+const FONTS = `<fontconfig>
+  <alias binding="strong"><family>system-ui</family><prefer><family>Inter</family></prefer></alias>
+  <alias binding="strong"><family>sans-serif</family><prefer><family>Inter</family></prefer></alias>
+  <alias binding="strong"><family>Sans</family><prefer><family>Inter</family></prefer></alias>
+  <alias binding="strong"><family>monospace</family><prefer><family>JetBrains Mono</family></prefer></alias>
+</fontconfig>`;
+
+const read = (file_path, tokens) => ({ tool: "Read", input: { file_path }, tokens });
 const script = {
-  "After signing in": [read("src/login.ts"), {
+  "After signing in": [read("src/login.ts", 90_000), {
+    tokens: 120_000,
     tool: "Edit",
     input: {
       file_path: "src/login.ts",
@@ -74,14 +82,18 @@ const script = {
   headers.set("location", isOurs ? next.pathname + next.search : "/");`,
     },
   }],
-  "cart": [read("README.md"), never],
+  "cart": [read("README.md", 260_000), never],
   "prices": [{
+    tokens: 180_000,
     text: "Prices now follow the shopper's locale.\n\n- `formatPrice` uses `Intl.NumberFormat`\n" +
       "- The three hard-coded dollar signs are gone",
   }],
-  "rate limit": [read("README.md"), never],
+  "rate limit": [read("README.md", 70_000), never],
   "migration": [{ tool: "Bash", input: { command: "npm run migrate", description: "Migrate" } }],
-  "OpenAPI": [{ text: "All 14 routes are now in `openapi.yaml`, each with an example." }],
+  "OpenAPI": [{
+    text: "All 14 routes are now in `openapi.yaml`, each with an example.",
+    tokens: 410_000,
+  }],
 };
 
 await using desktop = await startDesktop({ screen: "2800x1700" });
@@ -96,6 +108,9 @@ try {
     world.makeRepo(`code/${name}`, { files })
   );
   world.repo = shop;
+  world.write(".config/fontconfig/fonts.conf", FONTS);
+  // Notifications would cover a corner of each picture.
+  await desktop.run("dunstctl", "set-paused", "true");
   const permissions = { allow: ["mcp__pond"] };
   world.write(".claude/settings.json", JSON.stringify({ permissions }));
   const github = startGitHub(world);

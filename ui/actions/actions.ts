@@ -13,7 +13,8 @@ import { note } from "../model/toasts.ts";
 import { edit, openNewAgent } from "../new_agent/launches.ts";
 import { noticeActions } from "../parts/notices.tsx";
 import { terminalActions } from "../terminal/terminal_actions.ts";
-import { agentActions, isRunning, resume } from "./agent_actions.ts";
+import { agentActions, resume } from "./agent_actions.ts";
+import { paneActions } from "./pane_actions.ts";
 
 const SOURCE_ACTIONS = ([
   ["branch", "New agent on an existing branch…", "branch"],
@@ -45,7 +46,8 @@ export function currentActions(): Action[] {
       icon: "shield",
       run: () => openSheet(sheet.id),
     })),
-    ...agent ? [...agentActions(agent), ...tabActions(agent), ...terminalActions()] : [],
+    ...agent ? [...agentActions(agent), ...tabActions(agent), ...paneActions(agent)] : [],
+    ...terminalActions(),
     ...live ? actionsIn("agent", live) : [],
     ...placeActions(),
     ...actionsIn("tools", live),
@@ -119,16 +121,18 @@ function fleetActions(): Action[] {
       run: () => openNewAgent(repo),
     })),
   ];
-  const stopped = all.filter((agent) => !isRunning(agent));
-  if (stopped.length > 1) {
-    actions.push({
-      id: "resume-all",
-      label: `Resume all ${stopped.length} stopped agents`,
-      icon: "play",
-      run: () => stopped.forEach((agent) => resume(agent)),
-    });
-  }
-  return actions;
+  return [...actions, ...resumeAllActions()];
+}
+
+/** For those that the daemon's end cut off, and not those that were stopped on purpose. */
+export function resumeAllActions(): Action[] {
+  const cutOff = agents.value.filter(({ wasCutOff }) => wasCutOff);
+  return cutOff.length < 2 ? [] : [{
+    id: "resume-all",
+    label: `Resume all ${cutOff.length} agents that were running`,
+    icon: "play",
+    run: () => cutOff.forEach((agent) => resume(agent)),
+  }];
 }
 
 function preferenceActions(): Action[] {

@@ -4,7 +4,7 @@ import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
 import type { Action } from "../model/action.ts";
-import { overlay, selected, showAgent } from "../model/navigation.ts";
+import { overlay, selected, showAgent, shownAgents, showTogether } from "../model/navigation.ts";
 import { actionsIn } from "../model/registry.ts";
 import { commandsOf } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
@@ -61,7 +61,14 @@ export function agentActions(agent: AgentState): Action[] {
     note("Copied.");
   };
   if (agent.status === "archived") return actionsIn("menuEnd", agent);
+  const openBeside: Action = {
+    id: "beside",
+    label: "Open beside",
+    icon: "columns",
+    run: () => showTogether(id),
+  };
   return [
+    ...selected.value && !shownAgents.value.includes(agent) ? [openBeside] : [],
     isRunning(agent)
       ? { id: "stop", label: "Stop agent", icon: "stop", run: () => stop(agent) }
       : { id: "resume", label: "Resume agent", icon: "play", chord: "r", run: () => resume(agent) },

@@ -2,7 +2,7 @@ import { onHost } from "../link/host.ts";
 import type { Action } from "../model/action.ts";
 import { closeOverlay, overlay, showAgent } from "../model/navigation.ts";
 import { shownSheet } from "../model/sheets.ts";
-import { agents, isMac } from "../model/state.ts";
+import { agents, isLost, isMac } from "../model/state.ts";
 import { chordOf } from "../parts/shortcuts.ts";
 import { currentActions } from "./actions.ts";
 
@@ -34,7 +34,7 @@ function actionFor(chord: string): Pick<Action, "id" | "run"> | undefined {
 }
 
 function run(action: Pick<Action, "id" | "run">): void {
-  if (shownSheet.value) return;
+  if (shownSheet.value || isLost.value) return;
   const closesPalette = action.id === "palette" && overlay.value?.kind === "palette";
   closeOverlay();
   if (!closesPalette) action.run();

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Agent } from "../../lib/apps/daemon/api.ts";
 import { MAX_TITLE_LENGTH } from "../../lib/base/limits.ts";
 import { call, sentence } from "../link/daemon.ts";
@@ -9,6 +10,9 @@ import { Dialog } from "../parts/dialog.tsx";
 export function RenameDialog({ agent }: { agent: Agent }): JSX.Element {
   const title = useSignal(agent.title);
   const failure = useSignal("");
+  const field = useRef<HTMLInputElement>(null);
+  // After the dialog has opened and given it the keyboard, which puts the caret at one end.
+  useLayoutEffect(() => field.current!.select(), []);
   const rename = () =>
     call("agent.rename", { id: agent.id, title: title.value.trim() })
       .then(closeOverlay, (error) => failure.value = sentence(error));
@@ -26,7 +30,7 @@ export function RenameDialog({ agent }: { agent: Agent }): JSX.Element {
             data-autofocus
             maxLength={MAX_TITLE_LENGTH}
             value={title.value}
-            onFocus={(event) => event.currentTarget.select()}
+            ref={field}
             onInput={(event) => title.value = event.currentTarget.value}
           />
           {failure.value

@@ -2,7 +2,14 @@ import type { JSX } from "preact";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { copyText } from "../link/host.ts";
-import { currentTab, showAgent, tabsOf } from "../model/navigation.ts";
+import {
+  currentTab,
+  showAgent,
+  shownAgents,
+  tabBeside,
+  tabsOf,
+  toggleSplit,
+} from "../model/navigation.ts";
 import { note } from "../model/toasts.ts";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -11,7 +18,8 @@ import { closeTerminal, isClosable } from "../terminal/terminal_actions.ts";
 
 export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
   const current = currentTab(agent);
-  const { terminal } = current;
+  const side = tabBeside(agent);
+  const { terminal } = side ?? current;
   const copyBranch = () => {
     copyText(agent.branch);
     note("Copied the branch name.");
@@ -19,12 +27,12 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
   return (
     <div class="tab-strip">
       <div role="tablist" aria-label="Views of this agent" onKeyDown={moveWithArrows}>
-        {tabsOf(agent).map(({ key, label, icon, sign, isUrgent }) => (
+        {tabsOf(agent).map(({ key, label, icon, sign, isUrgent }, i) => (
           <button
             key={key}
             type="button"
             role="tab"
-            class="tab"
+            class={side && (i === 0 || key === side.key) ? "tab shown" : "tab"}
             aria-selected={key === current.key}
             tabIndex={key === current.key ? 0 : -1}
             onClick={() => showAgent(agent.id, key)}
@@ -48,6 +56,13 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
         <Icon name="branch" size={14} />
         <code class="clip">{visible(agent.branch)}</code>
       </button>
+      {shownAgents.value.length === 1 && agent.status !== "archived" && (
+        <IconButton
+          icon="columns"
+          label={side ? "Show one tab at a time" : "Show a tab beside the terminal"}
+          onClick={() => toggleSplit(agent)}
+        />
+      )}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import type { FeedEntry } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { showAgent } from "../model/navigation.ts";
 import { findAgent } from "../model/state.ts";
+import { AgentTitle } from "../parts/agent_title.tsx";
 import { Blob } from "../parts/blob.tsx";
 import { Empty } from "../parts/empty.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -78,7 +79,7 @@ function Entry({ entry, withAgent }: { entry: FeedEntry; withAgent: boolean }): 
         ? (
           <button type="button" class="entry-agent" onClick={() => showAgent(agent.id, "activity")}>
             <Blob agent={agent} size={16} />
-            <span class="clip">{visible(agent.title)}</span>
+            <AgentTitle agent={agent} />
           </button>
         )
         : <span class="entry-agent faint">No agent</span>)}
@@ -88,6 +89,7 @@ function Entry({ entry, withAgent }: { entry: FeedEntry; withAgent: boolean }): 
       <p>
         {visible(entry.text)}
         {entry.count > 1 && <span class="entry-count faint">{entry.count} times</span>}
+        {entry.says && <q class="entry-says muted">{visible(entry.says)}</q>}
       </p>
     </div>
   );

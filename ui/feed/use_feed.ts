@@ -48,7 +48,15 @@ export function useFeed(agent?: string): LiveFeed {
 function merge(known: FeedEntry[], added: FeedEntry[]): FeedEntry[] {
   const byId = new Map(known.map((entry) => [entry.id, entry]));
   for (const entry of added) {
-    if (entry.count >= (byId.get(entry.id)?.count ?? 0)) byId.set(entry.id, entry);
+    const before = byId.get(entry.id);
+    if (before && before.count > entry.count) continue;
+    byId.set(entry.id, { ...entry, says: entry.says ?? before?.says ?? null });
   }
-  return [...byId.values()].sort((a, b) => b.id - a.id).slice(0, FEED_ENTRIES_EACH);
+  /** For each agent, the entry that came next. */
+  const next = new Map<string | null, FeedEntry>();
+  return [...byId.values()].sort((a, b) => b.id - a.id).filter((entry) => {
+    const later = next.get(entry.agent);
+    next.set(entry.agent, entry);
+    return !(later?.kind === entry.kind && later.text === entry.text && later.count > entry.count);
+  }).slice(0, FEED_ENTRIES_EACH);
 }

@@ -8,7 +8,7 @@ import { FriendsEntry } from "./settings/friends_entry.tsx";
 import { FriendsPage } from "./settings/friends_page.tsx";
 import { GroupPage } from "./settings/group_page.tsx";
 import { InboxPlace, SidebarFriends } from "./sidebar_friends.tsx";
-import { followNotes, followTaskNews } from "./task_news.ts";
+import { openNotification, subjectsInView } from "./task_news.ts";
 import { followTasks } from "./tasks.ts";
 import { followConnection } from "./unsent.ts";
 
@@ -20,8 +20,6 @@ function GroupOrFriends({ id }: { id?: string }): JSX.Element {
 export const friendsFeature: Feature = {
   start() {
     followTasks();
-    followTaskNews();
-    followNotes();
     followConnection();
   },
   pages: {
@@ -30,6 +28,8 @@ export const friendsFeature: Feature = {
     group: { View: GroupOrFriends, under: "settings" },
   },
   pageOfSheet: ({ inInbox }) => inInbox ? "inbox" : undefined,
+  subjectsInView,
+  openNotification,
   dialogs: { friends: FriendsOverlay },
   actions: { last: friendsActions },
   parts: {

@@ -7,6 +7,8 @@ import { call, sentence } from "../link/daemon.ts";
 import { show } from "../model/navigation.ts";
 import { findGroup, friends, isMe } from "./model.ts";
 
+export { taskKey as keyOf } from "../../lib/features/friends/news_keys.ts";
+
 const REST_MS = 200;
 
 type TaskName = Pick<Task, "group" | "number">;
@@ -27,10 +29,6 @@ export const shownTask = computed(() => {
     ? findTask({ group, number })
     : undefined;
 });
-
-export function keyOf({ group, number }: TaskName): string {
-  return `task ${group} ${number}`;
-}
 
 export function findTask({ group, number }: TaskName): TaskView | undefined {
   return tasks.value?.find((task) => task.number === number && task.group === group);

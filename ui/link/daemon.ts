@@ -4,15 +4,18 @@ import { wholeEvent, wholeResult } from "../../lib/apps/daemon/older_daemon.ts";
 import { Refusal } from "../../lib/base/refusal.ts";
 import { Channel } from "../../lib/protocol/channel.ts";
 import { isRefusal, REFUSALS } from "../../lib/core/refusals.ts";
-import { onHost, post } from "./host.ts";
+import { onHost, post, reloads } from "./host.ts";
 
 const listeners = new Set<(event: Event) => void>();
 
-// The window closes with its socket, so the page never sees the channel end.
+/** More calls than one page ever makes. */
+const IDS_EACH_LOAD = 2 ** 40;
+
 const channel = new Channel<Commands>(
   { write: (line) => post({ type: "line", line }), close() {} },
   {
     lost: REFUSALS["daemon-lost"],
+    firstId: 1 + reloads * IDS_EACH_LOAD,
     amend: wholeResult,
     onEvent(event) {
       const whole = wholeEvent(event as Event);

@@ -11,7 +11,7 @@ const setup: PageSetup = JSON.parse(
   decodeURIComponent(document.querySelector<HTMLMetaElement>("meta[name=pond-setup]")!.content),
 );
 
-export const accelerated: boolean = setup.accelerated;
+export const { accelerated, reloads } = setup;
 
 export function post(message: PageMessage): void {
   // The bridge drops a string that holds half a surrogate pair; JSON escapes those.

@@ -1,10 +1,12 @@
 import { computed, effect, signal } from "@preact/signals";
 import { PALETTES } from "../../lib/core/terminal/palette.ts";
 import { tell } from "../link/daemon.ts";
-import { accelerated, post } from "../link/host.ts";
+import { accelerated, onHost, post } from "../link/host.ts";
 import { agents, state } from "./state.ts";
 
 const BEAT_MS = 900;
+/** The window's size is kept once it has been still for this long. */
+const RESIZED_MS = 200;
 
 function media(query: string): { readonly value: boolean } {
   const list = matchMedia(query);
@@ -23,6 +25,8 @@ export const dark = computed(() =>
 export const palette = computed(() => dark.value ? PALETTES.dark : PALETTES.light);
 export const fontSize = computed(() => state.value.preferences.fontSize);
 
+export const usesWebgl = computed(() => accelerated && state.value.preferences.webgl);
+
 /** Whether the window has the keyboard. */
 export const windowFocused = signal(document.hasFocus());
 export const windowVisible = signal(!document.hidden);
@@ -37,6 +41,10 @@ export function followAppearance(): void {
   addEventListener("focus", () => windowFocused.value = true);
   addEventListener("blur", () => windowFocused.value = false);
   document.addEventListener("visibilitychange", () => windowVisible.value = !document.hidden);
+
+  keepFrame();
+  // A terminal measures each character once, so these must be ready before it first draws one.
+  for (const font of document.fonts) font.load().catch(reportError);
 
   effect(() => post({ type: "theme", theme: theme.value }));
   effect(() => {
@@ -53,5 +61,17 @@ export function followAppearance(): void {
     if (!moving.value) return;
     const timer = setInterval(() => beat.value++, BEAT_MS);
     return () => clearInterval(timer);
+  });
+}
+
+function keepFrame(): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  addEventListener("resize", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => post({ type: "resized" }), RESIZED_MS);
+  });
+  onHost("frame", ({ isMaximized }) => {
+    const size = isMaximized ? {} : { width: innerWidth, height: innerHeight };
+    tell("view.set", { frame: { ...size, isMaximized } });
   });
 }

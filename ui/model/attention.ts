@@ -1,51 +1,51 @@
-/** Gets the user's attention for what happens out of view, and lets go of it once they have seen. */
-import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Sheet, State } from "../../lib/apps/daemon/api.ts";
-import { onHost, post } from "../link/host.ts";
-import { windowFocused } from "./appearance.ts";
-import { page, selected, show, showAgent } from "./navigation.ts";
-import { newsBetween } from "./news.ts";
-import { firstOf } from "./registry.ts";
-import { openSheet, shownSheet } from "./sheets.ts";
-import { agents, findAgent, state, waiting } from "./state.ts";
+/** Tells the daemon what the user can see, and takes them to what needs them. */
+import { computed, effect, untracked } from "@preact/signals";
+import type { Sheet } from "../../lib/apps/daemon/api.ts";
+import { onEvent, tell } from "../link/daemon.ts";
+import { post } from "../link/host.ts";
+import { windowFocused, windowVisible } from "./appearance.ts";
+import { answering, page, selected, show, showAgent, shownAgents } from "./navigation.ts";
+import { features, firstOf } from "./registry.ts";
+import { openSheet, putOff, shownSheet } from "./sheets.ts";
+import { agents, clicked, findAgent, state, waiting } from "./state.ts";
 
-/** The agents and sheets with news that the user has not looked at, oldest first. */
-export const unseen = signal<readonly string[]>([]);
+/** As JSON, so that an equal list is no change. */
+const inView = computed(() =>
+  JSON.stringify(
+    !windowFocused.value || !windowVisible.value ? [] : [
+      "window",
+      ...shownAgents.value.map(({ id }) => id),
+      ...answering.value ? [answering.value.id] : [],
+      ...state.value.sheets.map(({ id }) => id)
+        .filter((id) => shownSheet.value?.id === id || pageOf(id) === page.value.kind),
+      ...features.flatMap((feature) => feature.subjectsInView?.() ?? []),
+    ],
+  )
+);
+
+/** The agents that finished, failed or asked something out of view, oldest first. */
+export const unseen = computed(() =>
+  state.value.unseen.filter((id) =>
+    !inView.value.includes(id) && agents.value.some((agent) => agent.id === id)
+  )
+);
 
 export function followAttention(): void {
-  let before: State | null = null;
-  effect(() => {
-    const after = state.value;
-    untracked(() => {
-      for (const notification of newsBetween(before, after)) {
-        if (inView(notification.key)) continue;
-        unseen.value = [
-          ...unseen.value.filter((key) => key !== notification.key),
-          notification.key,
-        ];
-        if (after.preferences.notifications) post({ type: "notify", notification });
-      }
-    });
-    before = after;
-  });
-
-  effect(() => {
-    const stale = unseen.value.filter((key) => inView(key) || !stillNews(key));
-    if (stale.length === 0) return;
-    for (const key of stale) post({ type: "withdraw", key });
-    unseen.value = unseen.value.filter((key) => !stale.includes(key));
-  });
+  const tellView = () => tell("view.set", { inView: JSON.parse(inView.value) });
+  effect(tellView);
+  onEvent("view.ask", tellView);
 
   const count = computed(() =>
     waiting.value.filter(({ pid }) => pid !== null).length + state.value.sheets.length
   );
   effect(() => post({ type: "badge", count: count.value }));
-  onHost("notification-clicked", ({ key }) => goTo(key));
-}
 
-function inView(key: string): boolean {
-  return windowFocused.value &&
-    (selected.value?.id === key || shownSheet.value?.id === key || pageOf(key) === page.value.kind);
+  effect(() => {
+    const key = clicked.value;
+    if (key === null) return;
+    clicked.value = null;
+    untracked(() => goTo(key));
+  });
 }
 
 function findSheet(key: string): Sheet | undefined {
@@ -57,28 +57,33 @@ function pageOf(key: string): string | undefined {
   return sheet && firstOf((feature) => feature.pageOfSheet?.(sheet));
 }
 
-function stillNews(key: string): boolean {
-  const status = findAgent(key)?.status;
-  if (status) return status === "needs-you" || status === "idle" || status === "failed";
-  return findSheet(key) !== undefined;
-}
-
 function goTo(key: string): void {
   const kind = pageOf(key);
   if (findAgent(key)) showAgent(key, "claude");
   else if (kind) show({ kind });
   else if (findSheet(key)) openSheet(key);
+  else for (const feature of features) feature.openNotification?.(key);
 }
 
+/** Where the last jump went. */
+let last: string | undefined;
+
 /**
- * Goes to what most needs the user: a request, since it expires; then the next agent that waits;
- * then one that has finished or failed unseen. Returns false if there is nothing.
+ * Goes to what most needs the user. A new request comes first, since it expires. The rest take
+ * turns: agents that wait, those that finished or failed unseen, and requests that were put off.
+ * Returns false if there is nothing.
  */
 export function jump(): boolean {
-  const queue = waiting.value.map((agent) => agent.id);
-  const here = queue.indexOf(selected.value?.id ?? "");
-  const next = state.value.sheets[0]?.id ?? queue[(here + 1) % queue.length] ??
-    unseen.value.find((key) => agents.value.some((agent) => agent.id === key));
-  if (next) goTo(next);
-  return next !== undefined;
+  const sheets = state.value.sheets.map(({ id }) => id);
+  const isPassed = (id: string) => putOff.value.includes(id) || pageOf(id) === page.value.kind;
+  const ring = [
+    ...new Set([...waiting.value.map(({ id }) => id), ...unseen.value, ...sheets.filter(isPassed)]),
+  ];
+  const here = last && sheets.includes(last) ? last : (answering.value ?? selected.value)?.id;
+  last = sheets.find((id) => !isPassed(id)) ?? ring[(ring.indexOf(here ?? "") + 1) % ring.length];
+  if (!last) return false;
+  if (answering.value && waiting.value.some(({ id }) => id === last)) {
+    show({ kind: "overview", id: last });
+  } else goTo(last);
+  return true;
 }

@@ -29,6 +29,10 @@ export interface Feature {
   status?(agent: AgentState): ShownStatus | undefined;
   /** The kind of the page that shows this sheet, if it is not shown as a dialog. */
   pageOfSheet?(sheet: Sheet): string | undefined;
+  /** The subjects of its notifications that the user can see now. */
+  subjectsInView?(): string[];
+  /** Goes to what a notification is about, if it is one of its own. */
+  openNotification?(key: string): void;
 }
 
 /** The places for actions, with what each is about. The palette has them in this order. */

@@ -17,7 +17,7 @@ const QUESTION_ID = "question";
 
 const question = signal<Question | null>(null);
 const opened = signal<string | null>(null);
-const putOff = signal<readonly string[]>([]);
+export const putOff = signal<readonly string[]>([]);
 
 export const shownSheet = computed((): ShownSheet | undefined => {
   if (question.value) {

@@ -7,13 +7,20 @@ import type {
   ProjectCommands,
   State,
 } from "../../lib/apps/daemon/api.ts";
+import { visible } from "../../lib/base/text/visible.ts";
+import { twinNumbers } from "../../lib/core/agents/twins.ts";
 import { call, greet, onEvent, sentence } from "../link/daemon.ts";
-import { post } from "../link/host.ts";
+import { onHost, post } from "../link/host.ts";
 
 const latest = signal<State | null>(null);
 
 export const connected = computed(() => latest.value !== null);
 export const connectionFailure = signal<string | null>(null);
+
+/** Whether the daemon has gone without a word. */
+export const isLost = signal(false);
+/** The key of a notification that was clicked, until the page has gone to its subject. */
+export const clicked = signal<string | null>(null);
 
 /** Read it only once `connected` is true. */
 export const state = computed(() => latest.value!);
@@ -61,6 +68,15 @@ export function cliOf({ cli }: Agent): CliNames {
   return state.value.clis.find(({ id }) => id === cli) ?? state.value.clis[0];
 }
 
+/** By id, for agents that share a title. */
+export const twins = computed(() => twinNumbers(state.value.agents));
+
+/** Its title, ready to show, with a number if another agent has the same. */
+export function titleOf({ id, title }: Pick<Agent, "id" | "title">): string {
+  const number = twins.value.get(id);
+  return number ? `${visible(title)} (${number})` : visible(title);
+}
+
 export function projectName(repo: string): string {
   return state.value.projects.find((project) => project.repo === repo)?.name ?? repo;
 }
@@ -80,6 +96,9 @@ export function connect(start: () => void): void {
   }
   onEvent("state", (event) => take(event.state));
   onEvent("window.raise", () => post({ type: "raise" }));
+  onEvent("notification.clicked", ({ key }) => clicked.value = key);
+  onHost("notification-clicked", ({ key }) => clicked.value = key);
+  onHost("lost", () => isLost.value = true);
   greet();
   call("state.watch", {}).then(
     // An event that came in the same delivery as the reply is newer than it.

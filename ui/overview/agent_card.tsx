@@ -5,9 +5,10 @@ import { visible } from "../../lib/base/text/visible.ts";
 import { agentActions, isRunning } from "../actions/agent_actions.ts";
 import { call } from "../link/daemon.ts";
 import { windowVisible } from "../model/appearance.ts";
-import { showAgent } from "../model/navigation.ts";
+import { show, showAgent } from "../model/navigation.ts";
 import { marksOf } from "../model/registry.ts";
 import { projectName } from "../model/state.ts";
+import { AgentTitle } from "../parts/agent_title.tsx";
 import { Blob } from "../parts/blob.tsx";
 import { MarkWords } from "../parts/mark_words.tsx";
 import { openMenu } from "../parts/menu.tsx";
@@ -16,62 +17,81 @@ import { statusDetail, StatusWord } from "../parts/status_word.tsx";
 import { Age } from "../parts/time.tsx";
 import { glance } from "./glance.ts";
 
-const GLANCE_LINES = 5;
+/** In pixels: a line of the screen, and all of a card that is not its lines. */
+const LINE_HEIGHT = 16;
+const FRAME_HEIGHT = 102;
 const GLANCE_MS = 1500;
 
-export function AgentCard({ agent }: { agent: AgentState }): JSX.Element {
+export function AgentCard({ agent, height }: { agent: AgentState; height: number }): JSX.Element {
   const card = useRef<HTMLButtonElement>(null);
-  const lines = useGlance(agent, card);
+  const lines = glance(useScreen(agent, card), Math.floor((height - FRAME_HEIGHT) / LINE_HEIGHT));
   const marks = marksOf(agent);
   const [screen, signs] = [partsIn("cardScreen", agent), partsIn("cardMarks", agent)];
   const detail = [visible(projectName(agent.repo)), statusDetail(agent)].filter(Boolean).join(
     " · ",
   );
   return (
-    <button
-      ref={card}
-      type="button"
-      class={`card ${agent.status}`}
-      onClick={() => showAgent(agent.id, "claude")}
-      onContextMenu={(event) => openMenu(event, agentActions(agent))}
-    >
-      <span class="card-top">
-        <Blob agent={agent} size={38} />
-        <span class="card-title clip">{visible(agent.title)}</span>
-        <Age since={agent.statusSince} />
-        <span class="card-detail clip faint">
-          <StatusWord agent={agent} /> · {detail}
+    <div class="card-place">
+      <button
+        ref={card}
+        type="button"
+        class={`card ${agent.status}`}
+        onClick={() => showAgent(agent.id, "claude")}
+        onContextMenu={(event) => openMenu(event, agentActions(agent))}
+      >
+        <span class="card-top">
+          <Blob agent={agent} size={34} />
+          <span class="card-title">
+            <AgentTitle agent={agent} />
+          </span>
+          <Age since={agent.statusSince} />
+          <span class="card-detail clip faint">
+            <StatusWord agent={agent} /> · {detail}
+          </span>
         </span>
-      </span>
-      <span class="card-screen" aria-hidden="true">
-        {screen.length > 0 ? screen : lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
-        {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
-      </span>
-      <span class="card-marks">
-        <span class="mark-line">
-          {signs}
-          {marks.map((mark) => <MarkWords key={mark.kind} {...mark} />)}
-          {marks.length === 0 && signs.length === 0 && (
-            <span class="clip faint">{visible(agent.branch)}</span>
-          )}
+        <span class="card-screen" aria-hidden="true">
+          {screen.length > 0
+            ? screen
+            : lines.map((line, i) => <span key={i}>{visible(line)}</span>)}
+          {lines.length === 0 && !isRunning(agent) && <span>Open it to resume.</span>}
         </span>
-        {partsIn("cardDetail", agent)}
-      </span>
-    </button>
+        <span class="card-marks">
+          <span class="mark-line">
+            {signs}
+            {marks.map((mark) => <MarkWords key={mark.kind} {...mark} />)}
+            {marks.length === 0 && signs.length === 0 && (
+              <span class="clip faint">{visible(agent.branch)}</span>
+            )}
+          </span>
+          {partsIn("cardDetail", agent)}
+        </span>
+      </button>
+      {agent.status === "needs-you" && (
+        <button
+          type="button"
+          class="button card-answer"
+          onClick={() => show({ kind: "overview", id: agent.id })}
+        >
+          Answer here
+        </button>
+      )}
+    </div>
   );
 }
 
 /** Reads the agent's screen when its status changes, and again while it works and is in view. */
-function useGlance(agent: AgentState, card: { current: HTMLElement | null }): string[] {
-  const [lines, setLines] = useState<string[]>([]);
-  const hasScreen = agent.terminals.some((terminal) => terminal.kind === "claude");
+function useScreen(agent: AgentState, card: { current: HTMLElement | null }): string {
+  const [screen, setScreen] = useState("");
+  // What a CLI prints as it stops says nothing about the agent's work.
+  const hasScreen = agent.status !== "stopped" &&
+    agent.terminals.some((terminal) => terminal.kind === "claude");
 
   useEffect(() => {
     if (!hasScreen || !windowVisible.value) return;
     let current = true;
     const read = () =>
       call("agent.read", { id: agent.id }).then(
-        ({ text }) => current && setLines(glance(text, GLANCE_LINES)),
+        ({ text }) => current && setScreen(text),
         // The card is complete without its lines.
         () => {},
       );
@@ -88,7 +108,7 @@ function useGlance(agent: AgentState, card: { current: HTMLElement | null }): st
     };
   }, [agent.status, agent.statusSince, hasScreen, windowVisible.value]);
 
-  return lines;
+  return hasScreen ? screen : "";
 }
 
 function inViewport(element: HTMLElement): boolean {

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
-import { jumpOrSay } from "../actions/actions.ts";
+import { resumeAllActions } from "../actions/actions.ts";
+import { answering, show } from "../model/navigation.ts";
 import { agents, archived, waiting } from "../model/state.ts";
 import { plural } from "../model/words.ts";
 import { openNewAgent } from "../new_agent/launches.ts";
@@ -10,49 +11,85 @@ import { Chord } from "../parts/chord.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
 import { AgentCard } from "./agent_card.tsx";
+import { GAP, gridFor } from "./grid.ts";
+import { OpenCard } from "./open_card.tsx";
 
-/** Every agent at once, under the queue of those that need the user. */
+/** Every agent at once, after the queue of those that need the user. */
 export function Overview(): JSX.Element {
-  const body = useRef<HTMLDivElement>(null);
-  usePageFocus(() => body.current?.focus());
   const all = agents.value;
   if (all.length === 0) return <Welcome />;
 
   const working = all.filter((agent) => agent.status === "working").length;
-  const stopped = all.filter((agent) => agent.status === "stopped");
-  const rest = all.filter(({ status }) => status !== "needs-you" && status !== "stopped");
+  const open = answering.value;
+  const answerNext = () => {
+    const queue = waiting.value;
+    show({ kind: "overview", id: queue[(queue.indexOf(open!) + 1) % queue.length].id });
+  };
   return (
     <>
       <header class="page-header">
         <h1>Pond</h1>
-        <p class="spacer faint">
+        <p class="spacer faint clip">
           {plural(all.length, "agent")}
           {working > 0 && `, ${working} working`}
         </p>
-        {waiting.value.length > 0 && (
-          <button type="button" class="button" onClick={jumpOrSay}>
-            <Icon name="bell" /> Answer next <Chord of="j" />
+        {resumeAllActions().map(({ id, label, icon, run }) => (
+          <button key={id} type="button" class="button" onClick={run}>
+            <Icon name={icon} /> {label}
+          </button>
+        ))}
+        {waiting.value.some((agent) => agent !== open) && (
+          <button type="button" class="button" onClick={answerNext}>
+            <Icon name="bell" /> Answer next {open && <Chord of="j" />}
           </button>
         )}
       </header>
-      <div class="page-body overview" ref={body} tabIndex={-1}>
-        <Cards title="Needs you" agents={waiting.value} />
-        <Cards title="Active" agents={rest} />
-        <Cards title="Stopped" agents={stopped} />
-      </div>
+      {open && <OpenCard agent={open} />}
+      {all.some((agent) => agent !== open) && (
+        <Cards agents={all.filter((agent) => agent !== open)} />
+      )}
     </>
   );
 }
 
-function Cards({ title, agents }: { title: string; agents: AgentState[] }): JSX.Element | null {
-  if (agents.length === 0) return null;
+function Cards({ agents }: { agents: AgentState[] }): JSX.Element {
+  const body = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState({ width: 0, height: 0 });
+  usePageFocus(() => answering.value || body.current?.focus());
+  useLayoutEffect(() => {
+    // With its scrollbar, which would otherwise come and go as the cards change size.
+    const measure = () =>
+      setRoom({
+        width: body.current!.offsetWidth - 2 * GAP,
+        height: body.current!.offsetHeight - 2 * GAP,
+      });
+    const observer = new ResizeObserver(measure);
+    observer.observe(body.current!, { box: "border-box" });
+    measure();
+    return () => observer.disconnect();
+  }, []);
+
+  const { columns, cardHeight } = gridFor(agents.length, room);
+  const groups = {
+    "Needs you": waiting.value.filter((agent) => agents.includes(agent)),
+    "Active": agents.filter(({ status }) => status !== "needs-you" && status !== "stopped"),
+    "Stopped": agents.filter(({ status }) => status === "stopped"),
+  };
+  const style = {
+    grid: `auto-flow ${cardHeight}px / repeat(${columns}, minmax(0, 1fr))`,
+    gap: `${GAP}px`,
+    padding: `${GAP}px`,
+  };
   return (
-    <section aria-label={title}>
-      <h2>
-        {title} <span class="faint">{agents.length}</span>
-      </h2>
-      <div class="cards">{agents.map((agent) => <AgentCard key={agent.id} agent={agent} />)}</div>
-    </section>
+    <div class="page-body cards" ref={body} tabIndex={-1} style={style}>
+      {Object.entries(groups).map(([title, members]) =>
+        members.length > 0 && (
+          <section key={title} aria-label={title}>
+            {members.map((agent) => <AgentCard key={agent.id} agent={agent} height={cardHeight} />)}
+          </section>
+        )
+      )}
+    </div>
   );
 }
 

@@ -3,11 +3,11 @@
  * must be in the text, or spell the initials of its words.
  */
 export function score(query: string, text: string): number {
-  const haystack = text.toLowerCase();
+  const haystack = folded(text);
   const words = haystack.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
   const initials = words.map((word) => word[0]).join("");
   let total = 1;
-  for (const term of query.toLowerCase().split(/\s+/).filter(Boolean)) {
+  for (const term of folded(query).split(/\s+/).filter(Boolean)) {
     if (haystack.startsWith(term)) total += 4;
     else if (words.some((word) => word.startsWith(term))) total += 3;
     else if (haystack.includes(term)) total += 2;
@@ -15,4 +15,8 @@ export function score(query: string, text: string): number {
     else return 0;
   }
   return total;
+}
+
+function folded(text: string): string {
+  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 }

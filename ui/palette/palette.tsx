@@ -3,8 +3,9 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { visible } from "../../lib/base/text/visible.ts";
 import { currentActions } from "../actions/actions.ts";
-import { closeOverlay, selected, showAgent } from "../model/navigation.ts";
-import { agents, archived, projectName } from "../model/state.ts";
+import { closeOverlay, showAgent, shownAgents, showTogether } from "../model/navigation.ts";
+import { agents, archived, projectName, titleOf } from "../model/state.ts";
+import { AgentTitle } from "../parts/agent_title.tsx";
 import { Blob } from "../parts/blob.tsx";
 import { Shortcut } from "../parts/chord.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -20,12 +21,14 @@ interface Row {
   run(): unknown;
 }
 
-export function Palette(): JSX.Element {
+/** With `picksPane` it lists only agents, and opens one beside those in view. */
+export function Palette({ picksPane = false }: { picksPane?: boolean }): JSX.Element {
+  const prompt = picksPane ? "Search for an agent to open beside" : "Search agents and commands";
   const query = useSignal("");
   // By id, so that a row which moves as agents change is still the one that Return runs.
   const pickedId = useSignal<string | null>(null);
   const current = () => {
-    const rows = matching(query.value);
+    const rows = matching(query.value, picksPane);
     return { rows, at: Math.max(0, rows.findIndex((row) => row.id === pickedId.value)) };
   };
   const { rows, at } = current();
@@ -57,11 +60,11 @@ export function Palette(): JSX.Element {
         <input
           type="text"
           role="combobox"
-          aria-label="Search agents and commands"
+          aria-label={prompt}
           aria-expanded={rows.length > 0}
           aria-controls="palette-list"
           aria-activedescendant={rows.length > 0 ? `palette-${at}` : undefined}
-          placeholder="Search agents and commands"
+          placeholder={prompt}
           spellcheck={false}
           data-autofocus
           onInput={(event) => {
@@ -95,21 +98,22 @@ export function Palette(): JSX.Element {
   );
 }
 
-function matching(query: string): Row[] {
-  // Archived agents show only when they are searched for.
-  const others = [...agents.value, ...query.trim() ? archived.value : []].filter((agent) =>
-    agent.id !== selected.value?.id
-  );
-  const agentRows = others.map((agent): Row => ({
+function matching(query: string, picksPane: boolean): Row[] {
+  // Archived agents, and those in view, show only when they are searched for.
+  const others = agents.value.filter((agent) => !shownAgents.value.includes(agent));
+  const listed = query.trim() && !picksPane
+    ? new Set([...others, ...agents.value, ...archived.value])
+    : others;
+  const agentRows = [...listed].map((agent): Row => ({
     id: agent.id,
-    text: [agent.title, projectName(agent.repo), agent.branch, statusWord(agent)].join(
+    text: [titleOf(agent), projectName(agent.repo), agent.branch, statusWord(agent)].join(
       " ",
     ),
-    run: () => showAgent(agent.id),
+    run: () => picksPane ? showTogether(agent.id) : showAgent(agent.id),
     content: (
       <>
         <Blob agent={agent} size={16} />
-        <span class="clip">{visible(agent.title)}</span>
+        <AgentTitle agent={agent} />
         <span class="spacer clip faint">{visible(projectName(agent.repo))}</span>
         <StatusWord agent={agent} />
       </>
@@ -127,7 +131,7 @@ function matching(query: string): Row[] {
       </>
     ),
   }));
-  return [...agentRows, ...actionRows]
+  return [...agentRows, ...picksPane ? [] : actionRows]
     .map((row) => ({ row, score: score(query, row.text) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)

@@ -22,6 +22,12 @@ export function noticeActions({ id, action, otherAction }: Notice): Action[] {
   });
 }
 
+function upgradeText(): string {
+  return state.value.notifies
+    ? UPGRADED.text
+    : `${UPGRADED.text} Until then there are no notifications.`;
+}
+
 export function Notices(): JSX.Element {
   return (
     <div role="status">
@@ -31,7 +37,7 @@ export function Notices(): JSX.Element {
           <div key={notice.id} class={notice.isNews ? "bar" : "bar warning"}>
             <Icon name={notice.isNews ? "pond" : "alert"} />
             {/* This one comes from the older daemon, whose words may say less. */}
-            <p>{notice.id === UPGRADED.id ? UPGRADED.text : notice.text}</p>
+            <p>{notice.id === UPGRADED.id ? upgradeText() : notice.text}</p>
             {actions.map(({ id, label, run }) => (
               <button key={id} type="button" class="button" onClick={run}>{label}</button>
             ))}

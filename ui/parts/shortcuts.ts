@@ -10,10 +10,12 @@ const ZOOM_KEYS = ["=", "-", "0"];
 const BY_POSITION: Record<string, string> = {
   BracketLeft: "[",
   BracketRight: "]",
+  Backslash: "\\",
   Comma: ",",
   Equal: "=",
   Minus: "-",
   Slash: "/",
+  Semicolon: ";",
 };
 
 const SYMBOLS: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓", Enter: "↵" };

@@ -15,9 +15,14 @@ function ticker(period: number): { readonly value: number } {
 const seconds = ticker(1000);
 const halfMinutes = ticker(30_000);
 
-export function Age({ since }: { since: string }): JSX.Element {
+/** The time, for a component that is then drawn again every half minute. */
+export function useNow(): number {
   halfMinutes.value;
-  return <time class="faint" dateTime={since}>{age(since, Date.now())}</time>;
+  return Date.now();
+}
+
+export function Age({ since }: { since: string }): JSX.Element {
+  return <time class="faint" dateTime={since}>{age(since, useNow())}</time>;
 }
 
 export function Countdown({ deadline }: { deadline: string }): JSX.Element {

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { call } from "../link/daemon.ts";
+import { accelerated } from "../link/host.ts";
 import { setFontSize, setPreferences } from "../model/preferences.ts";
 import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
@@ -61,6 +62,28 @@ export function SettingsPage(): JSX.Element {
               onToggle={() => setPreferences({ notifications: !preferences.notifications })}
             />
           </Setting>
+          <Setting
+            label="Agents' words in notifications"
+            hint="What an agent asks, or its last sentence. Your desktop may keep these, or show them while locked."
+          >
+            <Switch
+              label="Agents' words in notifications"
+              on={preferences.quotes}
+              onToggle={() => setPreferences({ quotes: !preferences.quotes })}
+            />
+          </Setting>
+          {accelerated && (
+            <Setting
+              label="Draw terminals with WebGL"
+              hint="Quicker under heavy output, but it can garble letters in a long session."
+            >
+              <Switch
+                label="Draw terminals with WebGL"
+                on={preferences.webgl}
+                onToggle={() => setPreferences({ webgl: !preferences.webgl })}
+              />
+            </Setting>
+          )}
         </Section>
 
         {partsIn("settingsTop")}

@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { Sheet } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { answer, putOffSheet, type ShownSheet } from "../model/sheets.ts";
-import { findAgent, state } from "../model/state.ts";
+import { findAgent, state, titleOf } from "../model/state.ts";
 import { oneLine } from "../model/words.ts";
 import { Blob } from "../parts/blob.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -30,6 +31,7 @@ const IGNORED = "To allow this, click the button once it has lit up. Keys never 
 /** Give it the sheet's id as its `key`. */
 export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
   const hint = useSignal("");
+  const later = useRef<HTMLButtonElement>(null);
   const agent = findAgent(sheet.agent);
   const others = state.value.sheets.filter(({ id }) => id !== sheet.id).length;
   const deny = () => answer(sheet.id, null);
@@ -49,7 +51,9 @@ export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
     }
     event.preventDefault();
     // The Return that started an agent, if it is held, must not answer for it.
-    if (!event.repeat) deny();
+    if (event.repeat) return;
+    if (event.target === later.current) putOffSheet(sheet.id);
+    else deny();
   };
 
   return (
@@ -62,7 +66,7 @@ export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
     >
       <header class="sheet-source">
         {agent ? <Blob agent={agent} size={20} /> : <Icon name="shield" />}
-        <span class="clip">{agent ? visible(agent.title) : "Pond"}</span>
+        <span class="clip">{agent ? titleOf(agent) : "Pond"}</span>
         {others > 0 && <span class="faint">{others} more waiting</span>}
         {deadline && (
           <span class="sheet-deadline">
@@ -95,6 +99,7 @@ export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
           <button
             type="button"
             class="button quiet"
+            ref={later}
             onClick={() => putOffSheet(sheet.id)}
           >
             Later

@@ -5,13 +5,17 @@ import type { AgentState, Project } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { jumpOrSay } from "../actions/actions.ts";
 import { agentActions } from "../actions/agent_actions.ts";
-import { overlay, selected, showAgent } from "../model/navigation.ts";
+import { unseen } from "../model/attention.ts";
+import { SIDEBAR, sidebarWidth } from "../model/layout.ts";
+import { overlay, selected, showAgent, shownAgents, showTogether } from "../model/navigation.ts";
 import { marksOf } from "../model/registry.ts";
-import { groups, state, waiting } from "../model/state.ts";
+import { groups, state, titleOf, waiting } from "../model/state.ts";
 import { shortenHome } from "../model/words.ts";
 import { openNewAgent } from "../new_agent/launches.ts";
+import { AgentTitle } from "../parts/agent_title.tsx";
 import { Blob } from "../parts/blob.tsx";
 import { Chord } from "../parts/chord.tsx";
+import { Divider } from "../parts/divider.tsx";
 import { IconButton } from "../parts/icon_button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { MarkWords } from "../parts/mark_words.tsx";
@@ -25,7 +29,12 @@ import { leadsTo, Place } from "./place.tsx";
 export function Sidebar(): JSX.Element {
   const count = waiting.value.length;
   return (
-    <nav class="sidebar" aria-label="Pond" onKeyDown={moveWithArrows}>
+    <nav
+      class="sidebar"
+      aria-label="Pond"
+      style={{ width: `${sidebarWidth.value}px` }}
+      onKeyDown={moveWithArrows}
+    >
       <div class="sidebar-top">
         <button type="button" class="button" onClick={() => openNewAgent()}>
           <Icon name="plus" />
@@ -40,6 +49,9 @@ export function Sidebar(): JSX.Element {
         <Place icon="pond" chord="o" {...leadsTo("overview")}>Pond</Place>
         <Place icon="bell" chord="j" urgent={count > 0} onClick={jumpOrSay}>
           Needs you {count > 0 && <span class="badge">{count}</span>}
+          {count === 0 && unseen.value.length > 0 && (
+            <span class="badge calm">{unseen.value.length}</span>
+          )}
         </Place>
         <Place icon="activity" chord="l" {...leadsTo("activity")}>Activity</Place>
         {partsIn("sidebarTop")}
@@ -53,6 +65,14 @@ export function Sidebar(): JSX.Element {
         {partsIn("sidebarBottom")}
         <Place icon="sliders" chord="," {...leadsTo("settings")}>Settings</Place>
       </div>
+      <Divider
+        label="Sidebar's width"
+        value={sidebarWidth.value}
+        {...SIDEBAR}
+        step={16}
+        valueAt={(x) => Math.round(x)}
+        onMove={(width) => sidebarWidth.value = width}
+      />
     </nav>
   );
 }
@@ -91,6 +111,7 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
   const row = useRef<HTMLButtonElement>(null);
   // Computed, so that a switch draws two rows again and not all of them.
   const current = useComputed(() => selected.value?.id === agent.id).value;
+  const isShown = useComputed(() => shownAgents.value.some(({ id }) => id === agent.id)).value;
   const detail = statusDetail(agent);
   const marks = marksOf(agent);
   useLayoutEffect(() => {
@@ -101,22 +122,23 @@ function AgentRow({ agent }: { agent: AgentState }): JSX.Element {
     <button
       ref={row}
       type="button"
-      class="agent-row"
+      class={isShown ? "agent-row shown" : "agent-row"}
       aria-current={current ? "page" : undefined}
-      title={[visible(agent.title), detail, ...marks.map(({ label }) => label)].filter(Boolean)
+      title={[titleOf(agent), detail, ...marks.map(({ label }) => label)].filter(Boolean)
         .join("\n")}
-      onClick={() => showAgent(agent.id)}
+      onClick={({ shiftKey }) =>
+        shiftKey && selected.value ? showTogether(agent.id) : showAgent(agent.id)}
       onContextMenu={(event) => openMenu(event, agentActions(agent))}
     >
       <Blob agent={agent} size={28} />
-      <span class="agent-row-title clip">{visible(agent.title)}</span>
-      <Age since={agent.statusSince} />
+      <AgentTitle agent={agent} />
       <span class="agent-row-detail">
         <span class="spacer clip faint">
           <StatusWord agent={agent} />
           {detail && ` · ${detail}`}
         </span>
         {partsIn("rowDetail", agent)}
+        <Age since={agent.statusSince} />
       </span>
       {marks.length > 0 && (
         <span class="mark-line">

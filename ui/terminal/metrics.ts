@@ -1,5 +1,5 @@
 import { MAX_COLS, MAX_ROWS } from "../../lib/base/limits.ts";
-import { accelerated } from "../link/host.ts";
+import { usesWebgl } from "../model/appearance.ts";
 
 export interface Size {
   cols: number;
@@ -7,7 +7,9 @@ export interface Size {
 }
 
 /** WebGL draws box characters to fill the cell. A font's own would leave gaps between rows. */
-export const LINE_HEIGHT = accelerated ? 1.15 : 1;
+export function lineHeight(): number {
+  return usesWebgl.value ? 1.15 : 1;
+}
 
 /** The pane's padding, the scrollbar and the agent's header, in pixels. */
 const FRAME = { width: 30, height: 100 };
@@ -21,7 +23,7 @@ export function estimateSize(fontSize: number): Size {
   const context = document.createElement("canvas").getContext("2d")!;
   context.font = `${fontSize}px ${fontFamily()}`;
   const cell = context.measureText("W");
-  const cellHeight = (cell.fontBoundingBoxAscent + cell.fontBoundingBoxDescent) * LINE_HEIGHT;
+  const cellHeight = (cell.fontBoundingBoxAscent + cell.fontBoundingBoxDescent) * lineHeight();
   const { clientWidth, clientHeight } = document.querySelector("main")!;
   const within = (count: number, least: number, most: number) =>
     Math.min(most, Math.max(least, Math.floor(count) || 0));

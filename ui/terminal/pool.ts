@@ -15,6 +15,7 @@ const MAX_SESSIONS = 6;
 const sessions = new Map<string, Session>();
 const anchors = new Map<string, Anchor | null>();
 
+/** The terminal in the active pane. */
 export const shownSession = signal<Session | null>(null);
 
 /** The size to start a new terminal at. */
@@ -23,23 +24,24 @@ export function terminalSize(): Size {
   return xterm ? { cols: xterm.cols, rows: xterm.rows } : estimateSize(fontSize.value);
 }
 
-/** Shows a terminal inside `parent`, until the result is called. */
-export function mount(id: string, parent: HTMLElement): () => void {
+/** Shows a terminal inside `parent`, until `unmount`. */
+export function mount(id: string, parent: HTMLElement): Session {
   const session = sessions.get(id) ?? sessionFor(id, parent);
   sessions.delete(id);
   sessions.set(id, session);
   session.showIn(parent);
-  shownSession.value = session;
+  return session;
+}
 
-  return () => {
-    session.park();
-    if (shownSession.peek() === session) shownSession.value = null;
-  };
+/** Another pane may have taken the terminal already. */
+export function unmount(session: Session, parent: HTMLElement): void {
+  if (session.element.parentElement === parent) session.park();
 }
 
 /** Making an xterm.js takes longer than drawing a screen in one, so the oldest is used again. */
 function sessionFor(id: string, parent: HTMLElement): Session {
-  const oldest = sessions.size < MAX_SESSIONS ? null : release([...sessions.values()][0]);
+  const hidden = sessions.values().find(({ isShown }) => !isShown);
+  const oldest = sessions.size < MAX_SESSIONS || !hidden ? null : release(hidden);
   const session = oldest?.isSettled ? oldest : new Session(parent);
   if (session !== oldest) oldest?.dispose();
   session.enter(id, anchors.get(id) ?? null);

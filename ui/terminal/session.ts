@@ -1,5 +1,5 @@
 /** One of the daemon's terminals, drawn by xterm.js. While hidden it keeps up with modest output. */
-import { effect, signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { SearchAddon } from "@xterm/addon-search";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
@@ -9,23 +9,22 @@ import { HISTORY_LINES, MAX_COLS, MAX_ROWS } from "../../lib/base/limits.ts";
 import { capMarks } from "../../lib/core/terminal/cap_marks.ts";
 import { silenceQueries } from "../../lib/core/terminal/queries.ts";
 import { call, sentence, tell } from "../link/daemon.ts";
-import { accelerated } from "../link/host.ts";
-import { dark, fontSize, palette } from "../model/appearance.ts";
+import { dark, fontSize, palette, usesWebgl } from "../model/appearance.ts";
 import { isMac, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
 import { toBase64 } from "../parts/base64.ts";
 import { guardFromHeldKeys } from "../parts/held_keys.ts";
 import { enableClipboard } from "./clipboard.ts";
-import { acceptDictation } from "./dictation.ts";
 import { guardErase } from "./erase_guard.ts";
 import { InputQueue } from "./input_queue.ts";
 import { sequenceFor } from "./keys.ts";
 import { enableLinks } from "./links.ts";
-import { fontFamily, LINE_HEIGHT, type Size } from "./metrics.ts";
+import { fontFamily, lineHeight, type Size } from "./metrics.ts";
 import { pasteSequence } from "./paste.ts";
 import { type Anchor, anchorOf, isScrolledUp, keepingScroll, scrollToAnchor } from "./scroll.ts";
 import { shadowIn } from "./shadow.ts";
 import { spareRows } from "./spare_rows.ts";
+import { takeTypedText } from "./typed_text.ts";
 
 /** A redraw has no end mark, so it counts as over after this much quiet, or at the latest. */
 const REDRAW_QUIET_MS = 80;
@@ -46,7 +45,6 @@ export class Session {
     allowProposedApi: true,
     scrollback: HISTORY_LINES,
     fontFamily: fontFamily(),
-    lineHeight: LINE_HEIGHT,
     macOptionClickForcesSelection: true,
     rescaleOverlappingGlyphs: true,
   });
@@ -62,6 +60,7 @@ export class Session {
   #unfinishedWrites = 0;
   #order = Promise.resolve();
   #stopStyling: () => void;
+  #stopRendering: () => void;
   #redraw: { until: number; timer?: ReturnType<typeof setTimeout> } | null = null;
   #sent: Size | null = null;
 
@@ -75,34 +74,29 @@ export class Session {
     this.#stopStyling = this.#followStyle();
     xterm.open(shadowIn(this.element));
     spareRows(xterm);
-    if (accelerated) this.#useWebgl();
+    this.#stopRendering = effect(() =>
+      usesWebgl.value ? untracked(() => this.#useWebgl()) : undefined
+    );
     enableLinks(xterm);
     enableClipboard(xterm, this);
     silenceQueries(xterm);
     guardErase(xterm);
     guardFromHeldKeys(this.element, () => xterm.input("\r"));
-    acceptDictation(xterm);
+    takeTypedText(xterm);
 
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
     xterm.attachCustomKeyEventHandler((event) => this.#passesKey(event));
-    // A shortcut that leaves the terminal is released elsewhere. Until xterm.js sees a key go up,
-    // it drops text that comes without one, as from dictation or the emoji picker.
-    xterm.textarea!.addEventListener("focus", () => {
-      xterm.textarea!.dispatchEvent(new KeyboardEvent("keyup", { key: "Shift", keyCode: 16 }));
-    });
-    // After AltGr or a dead key, xterm.js leaves the next key to the browser. If a composition has
-    // already taken that key, the one after it would be lost.
-    xterm.textarea!.addEventListener("compositionend", () => {
-      (xterm as unknown as { _core: { _unprocessedDeadKey: boolean } })._core._unprocessedDeadKey =
-        false;
-    });
     xterm.onKey(() => this.#anchor = null);
     xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
   }
 
   get id(): string {
     return this.#id;
+  }
+
+  get isShown(): boolean {
+    return this.#isShown.peek();
   }
 
   /** Whether nothing of its last terminal is still on its way to the screen. */
@@ -200,6 +194,7 @@ export class Session {
 
   dispose(): void {
     this.#stopStyling();
+    this.#stopRendering();
     this.xterm.dispose();
     this.element.remove();
   }
@@ -268,6 +263,7 @@ export class Session {
       }),
       effect(() => {
         options.fontSize = fontSize.value;
+        options.lineHeight = lineHeight();
         if (this.xterm.element) this.fit();
       }),
       // A hidden one would save up its output, and read it out even as another agent's terminal.
@@ -279,11 +275,15 @@ export class Session {
   }
 
   /** Without WebGL, or once its context is lost, xterm.js draws with ordinary elements. */
-  #useWebgl(): void {
+  #useWebgl(): (() => void) | undefined {
     try {
       const webgl = new WebglAddon();
       webgl.onContextLoss(() => webgl.dispose());
       this.xterm.loadAddon(webgl);
+      return () => {
+        webgl.dispose();
+        spareRows(this.xterm);
+      };
     } catch {
       return;
     }

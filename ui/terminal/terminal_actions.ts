@@ -1,9 +1,9 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import type { TerminalTab } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
 import type { Action } from "../model/action.ts";
-import { currentTab, selected, showAgent } from "../model/navigation.ts";
+import { answering, currentTab, leaveTab, selected, showAgent } from "../model/navigation.ts";
 import { attempt } from "../model/toasts.ts";
 import { pastedFromHost } from "../prompt/incoming.ts";
 import { textFor } from "../prompt/to_terminal.ts";
@@ -18,16 +18,17 @@ export function isClosable({ kind }: TerminalTab): boolean {
 
 export function closeTerminal(agentId: string, terminal: TerminalTab): void {
   // An empty Shell tab starts a shell, so it must not stay in view.
-  if (selected.value && currentTab(selected.value).terminal?.id === terminal.id) {
+  batch(() => {
+    leaveTab(agentId, terminal.kind === "shell" ? "shell" : terminal.id);
     showAgent(agentId, "claude");
-  }
+  });
   attempt(call("terminal.close", { terminal: terminal.id }));
 }
 
 /** What can be done with the terminal in view. */
 export function terminalActions(): Action[] {
   const session = shownSession.value;
-  const agent = selected.value;
+  const agent = selected.value ?? answering.value;
   if (!session || !agent) return [];
   const { xterm } = session;
   const actions: Action[] = [
@@ -58,7 +59,7 @@ export function terminalActions(): Action[] {
     { id: "find", label: "Find…", icon: "search", chord: "f", run: () => findRequests.value++ },
   ];
   const { terminal } = currentTab(agent);
-  if (terminal && isClosable(terminal)) {
+  if (terminal?.id === session.id && isClosable(terminal)) {
     actions.push({
       id: "close-terminal",
       label: "Close terminal",

@@ -1,14 +1,16 @@
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { visible } from "../../lib/base/text/visible.ts";
 import { isMac } from "../model/state.ts";
 import { Empty } from "../parts/empty.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
-import { usePageFocus } from "../parts/use_page_focus.ts";
+import { IsActivePane, usePageFocus } from "../parts/use_page_focus.ts";
 import { FindBar } from "./find_bar.tsx";
 import { hoveredLink } from "./links.ts";
-import { mount, shownSession } from "./pool.ts";
+import { mount, shownSession, unmount } from "./pool.ts";
+import type { Session } from "./session.ts";
 import { findRequests, terminalActions } from "./terminal_actions.ts";
 
 /** While the window is dragged to a size, a program redraws at most this often. */
@@ -16,21 +18,34 @@ const RESIZE_MS = 60;
 
 export function TerminalPane({ id }: { id: string }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
-  const session = shownSession.value?.id === id ? shownSession.value : null;
+  const isActive = useContext(IsActivePane);
+  const mounted = useSignal<Session | null>(null);
+  const session = mounted.value?.id === id ? mounted.value : null;
 
   useLayoutEffect(() => {
+    const parent = frame.current!;
+    const session = mounted.value = mount(id, parent);
+    return () => unmount(session, parent);
+  }, [id]);
+  useLayoutEffect(() => {
+    if (!isActive) return;
     findRequests.value = 0;
     hoveredLink.value = null;
-    return mount(id, frame.current!);
-  }, [id]);
-  usePageFocus(() => shownSession.value?.xterm.focus(), id);
+    const session = shownSession.value = mounted.peek();
+    return () => {
+      if (shownSession.peek() === session) shownSession.value = null;
+      // Keys must not go on reaching a pane that is no longer the active one.
+      session?.xterm.blur();
+    };
+  }, [id, isActive]);
+  usePageFocus(() => mounted.peek()?.xterm.focus(), id);
 
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const observer = new ResizeObserver(() => {
       timer ??= setTimeout(() => {
         timer = undefined;
-        shownSession.value?.fit();
+        mounted.peek()?.fit();
       }, RESIZE_MS);
     });
     observer.observe(frame.current!);
@@ -52,13 +67,13 @@ export function TerminalPane({ id }: { id: string }): JSX.Element {
         ref={frame}
         onContextMenu={(event) => openMenu(event, terminalActions())}
       />
-      {session && findRequests.value > 0 && <FindBar session={session} />}
+      {session && isActive && findRequests.value > 0 && <FindBar session={session} />}
       {session?.scrolledUp.value && (
         <button type="button" class="button floating to-latest" onClick={toLatest}>
           <Icon name="down" /> Latest output
         </button>
       )}
-      {hoveredLink.value && (
+      {hoveredLink.value && frame.current?.matches(":hover") && (
         <div class="link-hint floating">
           <span class="clip">{visible(hoveredLink.value)}</span>
           <kbd>{isMac.value ? "⌘" : "Ctrl"} click</kbd>

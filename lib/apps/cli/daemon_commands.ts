@@ -73,6 +73,9 @@ export const daemon: Subcommand = {
 export const openWindow: Subcommand = {
   usage: "",
   summary: "Open the window",
+  options: {
+    "--notification": { value: "KEY", about: "For Pond.app: go to what a notification is about" },
+  },
   operands: [0, 0],
   async run(invocation) {
     const { home, root, env } = invocation;
@@ -81,7 +84,7 @@ export const openWindow: Subcommand = {
     if (!running && !hasDisplay) throw refusal("no-display");
     const client = running ?? await connectOrStart<Commands>({ home: home(), root, env });
     try {
-      await client.call("window.open", {});
+      await client.call("window.open", { notification: invocation.value("--notification") });
     } catch (error) {
       // The daemon keeps the display that it was started on, and that may not be this one.
       if (!running || !hasDisplay || !isRefusal(error, "no-display", "window-failed")) throw error;

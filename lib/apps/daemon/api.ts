@@ -17,7 +17,7 @@ export type { AgentMode, PermissionMode } from "../../core/settings/permission_m
 export type { ProjectCommands } from "../../core/settings/settings.ts";
 export type { Sheet } from "../../core/sheets/sheets.ts";
 export type { FeedEntry } from "../../core/store/feed.ts";
-export type { Preferences } from "../../core/store/preferences.ts";
+export type { Layout, Preferences } from "../../core/store/preferences.ts";
 export type { Folder } from "../../core/worktrees/complete_folders.ts";
 export type { Source } from "../../core/worktrees/sources.ts";
 export type { Suggestion } from "../../core/worktrees/suggestions.ts";

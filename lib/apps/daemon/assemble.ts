@@ -18,6 +18,7 @@ import type { Feature } from "../../core/feature.ts";
 import { keyringEntry } from "../../core/settings/keyring.ts";
 import { SealedStore } from "../../core/settings/sealed_store.ts";
 import { Settings } from "../../core/settings/settings.ts";
+import { Notifications } from "../../core/sheets/notifications.ts";
 import { Sheets } from "../../core/sheets/sheets.ts";
 import { AgentRecords } from "../../core/store/agent_records.ts";
 import { openDatabase } from "../../core/store/database.ts";
@@ -39,6 +40,7 @@ import { commandTable } from "./commands.ts";
 import { dispatch, type Dispatcher } from "./dispatch.ts";
 import { featuresOf } from "./features.ts";
 import type { WindowLaunch } from "./launch_window.ts";
+import { NotifierSlot } from "./notifier_slot.ts";
 import type { ShutDown } from "./own_commands.ts";
 import { stateOf } from "./state.ts";
 import { WindowFeed } from "./window_feed.ts";
@@ -51,11 +53,12 @@ export interface Wiring {
   clock: Clock;
   /** Whoever holds the other end of the socket that this returns is the owner. */
   launchWindow(launch: WindowLaunch): Duplex | Promise<Duplex>;
+  launchNotifier(launch: WindowLaunch): Duplex | null;
 }
 
 /** The composition root: makes core, hands each feature its parts, and joins their commands. */
 export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutDown: ShutDown }) {
-  const { root, env, clock, launchWindow } = wiring;
+  const { root, env, clock, launchWindow, launchNotifier } = wiring;
   const database = openDatabase(home.database);
   const changes = new Changes();
   const hooks = new HookList<Agent>();
@@ -72,13 +75,24 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   const dismissed = new Set<string>();
   const shellRights = new ShellRights();
 
+  const app = () => ({ bin: install.bin, pondHome: home.root, env });
+  const notifications: Notifications = new Notifications({
+    clock,
+    outlet: new NotifierSlot({
+      launch: () => launchNotifier(app()),
+      onClick: (key) => void window.openOrRaise(key).catch(() => {}),
+    }),
+    isOn: () => preferences.values.notifications,
+    askWindow: () => window.send({ event: "view.ask" }),
+  });
   const window: WindowSlot = new WindowSlot({
-    launch: () => launchWindow({ bin: install.bin, pondHome: home.root, env }),
+    launch: () => launchWindow({ ...app(), frame: preferences.values.frame }),
     serve(socket) {
       const connection: Connection = new Connection(
         socket,
         (request) => answer({ request, caller: { kind: "owner" }, signal: connection.signal }),
       );
+      connection.signal.addEventListener("abort", () => notifications.see([]));
       return connection;
     },
     feedFor: (connection) =>
@@ -129,6 +143,8 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     env,
     keyring,
     shellRights,
+    notifications,
+    preferences,
     store,
     window,
     lifecycle: lifecycleOf(host),
@@ -149,7 +165,14 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
   });
   finishRemovals({ ...host, preferences });
 
-  const commands = commandTable({ ...host, dismissed, preferences, window, shutDown }, {
+  const commands = commandTable({
+    ...host,
+    dismissed,
+    notifications,
+    preferences,
+    window,
+    shutDown,
+  }, {
     features,
     shellRights,
   });

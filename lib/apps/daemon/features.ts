@@ -21,7 +21,9 @@ import { SKILLS_NEEDS } from "../../features/skills/host.ts";
 import { turnsFeature } from "../../features/turns/daemon.ts";
 import { TURNS_NEEDS } from "../../features/turns/histories.ts";
 import { UPDATES_NEEDS, updatesFeature } from "../../features/updates/daemon.ts";
+import { USAGE_NEEDS, usageFeature } from "../../features/usage/daemon.ts";
 import { DOCTOR_NEEDS, doctorFeature } from "../doctor/daemon.ts";
+import { attention, ATTENTION_NEEDS } from "./attention.ts";
 import { SEAL_NEEDS, sealKeeper } from "./seal_keeper.ts";
 
 export type Features = ReturnType<typeof featuresOf>;
@@ -57,6 +59,8 @@ export function featuresOf(core: Core) {
     containedFeature({ ...only(CONTAINED_NEEDS), hasSkill: skills.hasSkill }),
     updatesFeature(only(UPDATES_NEEDS)),
     friendsFeature({ ...only(FRIENDS_NEEDS), hasSkill: skills.hasSkill }),
+    usageFeature(only(USAGE_NEEDS)),
+    attention(only(ATTENTION_NEEDS)),
     doctorFeature(only(DOCTOR_NEEDS)),
   ] as const;
 }

@@ -61,6 +61,9 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       timeline: () => 0,
       containment: nothing,
       looserMode: nothing,
+      wasCutOff: no,
+      costUsd: nothing,
+      contextPercent: nothing,
       next: nothing,
       marks: MARKS,
       gitFailure: nothing,
@@ -80,6 +83,11 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
     },
     sheets: { form: unset },
     notices: { otherAction: unset },
+    preferences: { quotes: () => true, webgl: no },
+    layout: nothing,
+    limits: none,
+    unseen: none,
+    notifies: no,
     friends: FRIENDS,
   },
   "unstarted.list": { attachments: none, choices: () => ({}) },
@@ -96,6 +104,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "review.patches": { versions: () => ({ old: null, new: null }) },
   "ship.update": { newBase: unset, from: unset },
   "ship.push": { pullRequest: PULL_REQUEST },
+  "feed.list": { says: nothing },
   "skill.list": { skills: { compatibility: blank }, advice: unset },
   "skill.add": { added: { compatibility: blank, notes: none } },
   "skill.output": { files: { copied: unset }, replaced: none },
@@ -116,6 +125,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
 const EVENTS: Record<string, object> = {
   state: { state: RESULTS["state.watch"] },
   review: { review: REVIEW },
+  feed: { entry: RESULTS["feed.list"] },
 };
 
 function fill<Value>(value: Value, added?: object): Value {

@@ -13,7 +13,13 @@ import {
 } from "../../core/callers/command.ts";
 import type { Core } from "../../core/feature.ts";
 import { refusal } from "../../core/refusals.ts";
-import { PREFERENCES, type PreferenceStore, Unstarted } from "../../core/store/preferences.ts";
+import {
+  Frame,
+  Layout,
+  PREFERENCES,
+  type PreferenceStore,
+  Unstarted,
+} from "../../core/store/preferences.ts";
 import { system } from "../../os/platform/system.ts";
 import { findProgram } from "../../os/process/find_program.ts";
 import { openWith } from "../../os/process/open.ts";
@@ -32,6 +38,7 @@ export interface OwnHost extends
     | "home"
     | "install"
     | "loginShell"
+    | "notifications"
     | "queues"
     | "settings"
     | "sheets"
@@ -43,9 +50,12 @@ export interface OwnHost extends
   shutDown: ShutDown;
 }
 
+const subject = z.string().max(200);
+const MAX_IN_VIEW = 100;
+
 export function ownCommands(host: OwnHost) {
   const { agents, changes, feed, home, install, loginShell, settings, sheets, tabs } = host;
-  const { dismissed, preferences, shutDown, window } = host;
+  const { dismissed, notifications, preferences, shutDown, window } = host;
 
   return {
     "daemon.status": command({
@@ -83,8 +93,10 @@ export function ownCommands(host: OwnHost) {
     "window.open": command({
       wants: "open the window",
       access: OWNER_OR_SHELL,
-      args: none,
-      run: () => window.openOrRaise(),
+      // A click on a notification may start Pond.app, which passes its key on through `pond`.
+      args: z.object({ notification: subject.optional() }),
+      run: ({ notification = "" }) =>
+        window.openOrRaise(notifications.isOut(notification) ? notification : undefined),
     }),
     /** Returns the state, and starts the events. */
     "state.watch": owners("watch everything", none, () => {
@@ -146,8 +158,16 @@ export function ownCommands(host: OwnHost) {
     /** `dark` is the theme in force, for programs that ask the terminal for its colours. */
     "view.set": owners(
       "change what the window shows",
-      z.object({ selected: id.nullable(), dark: z.boolean() }).partial(),
-      (changed) => {
+      z.object({
+        selected: id.nullable(),
+        dark: z.boolean(),
+        layout: Layout,
+        frame: Frame,
+        inView: z.array(subject).max(MAX_IN_VIEW),
+      }).partial(),
+      ({ inView, frame, ...changed }) => {
+        if (inView) notifications.see(inView);
+        if (frame) preferences.note({ frame: { ...preferences.values.frame, ...frame } });
         preferences.note(changed);
         changes.notify();
       },

@@ -16,6 +16,7 @@ import { takeLock } from "../../os/process/lock.ts";
 import { adoptAndReapOrphans } from "../../os/process/orphans.ts";
 import { revoke } from "../../os/process/own.ts";
 import { failureOf } from "../../protocol/answer.ts";
+import { FAREWELL } from "../../protocol/channel.ts";
 import {
   inStartLock,
   LOCK_WAIT_MS,
@@ -69,6 +70,7 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
   const shutDown: ShutDown = (successor) => {
     if (stopping) return;
     stopping = true;
+    window.send(FAREWELL);
     stop({ host, database, kept, successor })
       .catch((error) => logFault("stopping", error)).finally(() => Deno.exit(0));
   };

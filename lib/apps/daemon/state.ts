@@ -4,12 +4,12 @@ import { VERSION } from "../../base/version.ts";
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import type { AgentView, Defaults, QueueView, TerminalTab } from "../../core/agents/views.ts";
 import type { Core, Feature } from "../../core/feature.ts";
-import { projectName } from "../../core/git/project.ts";
+import { projectNames } from "../../core/git/project.ts";
 import { type Notice, UPGRADED } from "../../core/settings/notice.ts";
 import { isLooser, type PermissionMode } from "../../core/settings/permission_modes.ts";
 import type { ProjectCommands } from "../../core/settings/settings.ts";
 import type { Sheet } from "../../core/sheets/sheets.ts";
-import type { Preferences, PreferenceStore } from "../../core/store/preferences.ts";
+import type { Layout, Preferences, PreferenceStore } from "../../core/store/preferences.ts";
 import { system } from "../../os/platform/system.ts";
 import type { Joined } from "./features.ts";
 
@@ -28,6 +28,8 @@ export interface AgentState extends AgentView, Joined<"agentState"> {
   queue: QueueView;
   /** Whether resuming would run the setup command first, as after it failed. */
   setupIsDue: boolean;
+  /** Whether it was running when a daemon stopped, and has not been resumed. */
+  wasCutOff: boolean;
   /** The mode that it still runs in, if a restart would give it a stricter one. */
   looserMode: PermissionMode | null;
   /** What a restart would give it. Null if the daemon is too old to say. */
@@ -36,6 +38,7 @@ export interface AgentState extends AgentView, Joined<"agentState"> {
 
 export interface Project extends Joined<"projectState"> {
   repo: string;
+  /** No other project has it. */
   name: string;
   permissionMode: PermissionMode;
   defaults: Defaults;
@@ -59,6 +62,7 @@ export interface State extends Joined<"state"> {
   preferences: Preferences;
   /** The agent that the window showed last. */
   selected: string | null;
+  layout: Layout | null;
   /** Sealed: an assistive tool's press counts as a click on a grant button. */
   assistiveGrants: boolean;
   /** Sealed. */
@@ -77,8 +81,10 @@ interface StateSources
 export function stateOf(sources: StateSources): State {
   const { agents, dismissed, features, install, projects, settings } = sources;
   const { selected, theme, fontSize, notifications, diffLayout } = sources.preferences.values;
+  const { quotes, webgl, layout } = sources.preferences.values;
   const tabs = sources.tabs.byAgent();
   const repos = new Set([...projects.repos, ...agents.all.map(({ record }) => record.repo)]);
+  const names = projectNames([...repos]);
   const slices = <Key extends string>(of: (feature: Feature) => object | undefined): Joined<Key> =>
     Object.assign({}, ...features.map(of));
   const unsaved = agents.all.find((agent) => agent.unsaved)?.unsaved;
@@ -101,7 +107,7 @@ export function stateOf(sources: StateSources): State {
     })),
     projects: [...repos].map((repo) => ({
       repo,
-      name: projectName(repo),
+      name: names.get(repo)!,
       permissionMode: settings.permissionMode(repo),
       defaults: projects.defaults(repo),
       commands: settings.commands(repo),
@@ -113,13 +119,15 @@ export function stateOf(sources: StateSources): State {
       progress: agent.progress,
       queue: sources.queues.view(agent),
       setupIsDue: Boolean(agent.record.setupDue && settings.commands(agent.record.repo).setup),
+      wasCutOff: agent.record.ending === "daemon-stopped",
       looserMode: agent.live && isLooser(agent.live.mode, agent.mode) ? agent.live.mode : null,
       next: { mode: agent.mode, contained: agent.mustBeContained ?? agent.isContained },
       ...slices<"agentState">((feature) => feature.agentState?.(agent)),
     })),
     sheets: sources.sheets.queue,
     notices: notices.flatMap((notice) => notice && !dismissed.has(notice.id) ? notice : []),
-    preferences: { theme, fontSize, notifications, diffLayout },
+    preferences: { theme, fontSize, notifications, quotes, webgl, diffLayout },
+    layout,
     selected: agents.all.some(({ id }) => id === selected) ? selected : null,
     assistiveGrants: settings.assistiveGrants,
     editor: settings.editor,

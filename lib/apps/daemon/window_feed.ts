@@ -12,6 +12,9 @@ export type CoreEvent =
   | { event: "state"; state: State }
   | { event: "feed"; entry: FeedEntry }
   | { event: "window.raise" }
+  /** Asks for `view.set` with `inView`. */
+  | { event: "view.ask" }
+  | { event: "notification.clicked"; key: string }
   /** Clear the terminal and take this size: the `terminal.data` that follows redraws all of it. */
   | { event: "terminal.reset"; terminal: string; cols: number; rows: number }
   /** `data` is base64. Acknowledge its decoded length with `terminal.ack` once it is drawn. */
@@ -50,7 +53,9 @@ export class WindowFeed {
     return this.#watched.promise;
   }
 
+  /** A page that was loaded again watches again, and holds none of the last one's terminals. */
   watch(): State {
+    for (const terminal of this.#attachments.keys()) this.detach(terminal);
     const state = this.sources.state();
     this.#lastState = JSON.stringify(state);
     this.isWatching = true;

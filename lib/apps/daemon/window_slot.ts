@@ -49,9 +49,11 @@ export class WindowSlot implements OwnerWindow {
     });
   }
 
-  async openOrRaise(): Promise<void> {
+  /** With a notification's `key`, it goes to what that is about. */
+  async openOrRaise(key?: string): Promise<void> {
     if (this.isOpen) this.feed.send({ event: "window.raise" });
     await this.ensureOpen();
+    if (key) this.send({ event: "notification.clicked", key });
   }
 
   async #open(): Promise<void> {

@@ -1,6 +1,6 @@
 /** What travels between the page and pond-app. Both come from one build, so it has no version. */
 import type { RefusalCode } from "../../core/refusals.ts";
-import type { Board, DesktopNotification, MenuAction, Theme } from "../../os/desktop/desktop.ts";
+import type { Board, MenuAction, Theme } from "../../os/desktop/desktop.ts";
 
 /** The host replaces this with an element that holds a `PageSetup`. */
 export const SETUP_SLOT = '<meta name="pond-setup">';
@@ -10,6 +10,8 @@ export interface PageSetup {
   token: string;
   /** Whether a graphics processor draws the page. */
   accelerated: boolean;
+  /** How many pages this window has loaded before. */
+  reloads: number;
 }
 
 export type PageMessage =
@@ -23,8 +25,9 @@ export type PageMessage =
   | { type: "title"; title: string }
   | { type: "theme"; theme: Theme }
   | { type: "badge"; count: number }
-  | { type: "notify"; notification: DesktopNotification }
-  | { type: "withdraw"; key: string }
+  /** Asks for a "frame" message. */
+  | { type: "resized" }
+  | { type: "close" }
   | { type: "copy"; board: Board; text: string }
   | { type: "paste"; board: Board; id: number; withFiles?: boolean };
 
@@ -35,5 +38,8 @@ export type HostMessage =
   | { type: "lines"; lines: string[] }
   | { type: "pasted"; id: number; text: string; files: HostFile[] }
   | { type: "dropped"; files: HostFile[]; x: number; y: number }
+  | { type: "frame"; isMaximized: boolean }
+  /** The daemon has gone without a farewell. */
+  | { type: "lost" }
   | { type: "notification-clicked"; key: string }
   | { type: "menu"; action: MenuAction };

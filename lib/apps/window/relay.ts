@@ -1,6 +1,7 @@
 /** Joins the page to the daemon's socket and to the desktop. */
 import type { Duplex } from "node:stream";
 import { type Desktop, PAGE_ADDRESS } from "../../os/desktop/desktop.ts";
+import { FAREWELL } from "../../protocol/channel.ts";
 import { LineSplitter } from "../../protocol/lines.ts";
 import { type HostMessage, type PageMessage, type PageSetup, SETUP_SLOT } from "./bridge.ts";
 import { readOffered } from "./host_files.ts";
@@ -14,18 +15,28 @@ const MAX_UNHANDLED_DELIVERIES = 32;
 export interface View {
   evaluate(script: string): void;
   setTitle(title: string): void;
+  isMaximized(): boolean;
   raise(): void;
+  close(): void;
 }
 
 export class Relay {
+  /** Whether the daemon has said that it stops on purpose. */
+  hasHadFarewell = false;
   #token = crypto.randomUUID();
   #unhandled = 0;
+  #reloads = -1;
+  /** From a page's reload to its handshake, what the daemon says is for the page before. */
+  #isReloading = false;
+  #hasGreeted = false;
+  #isLost = false;
 
   constructor(private daemon: Duplex, private view: View, private desktop: Desktop) {
     const splitter = new LineSplitter(MAX_LINE_BYTES);
     daemon.on("data", (chunk: Uint8Array) => {
       const lines = splitter.push(chunk);
-      if (lines.length === 0) return;
+      this.hasHadFarewell ||= lines.includes(JSON.stringify(FAREWELL));
+      if (lines.length === 0 || this.#isReloading) return;
       if (++this.#unhandled >= MAX_UNHANDLED_DELIVERIES) daemon.pause();
       this.#deliver({ type: "lines", lines });
     });
@@ -42,9 +53,13 @@ export class Relay {
     });
   }
 
-  /** Returns the built page as this window must load it. */
+  /** Returns the built page as this window must load it. Call it for each load. */
   prepare(page: string): string {
-    const setup: PageSetup = { token: this.#token, accelerated: this.desktop.accelerated };
+    this.#isReloading = ++this.#reloads > 0;
+    this.#unhandled = 0;
+    this.daemon.resume();
+    const { accelerated } = this.desktop;
+    const setup: PageSetup = { token: this.#token, accelerated, reloads: this.#reloads };
     const content = encodeURIComponent(JSON.stringify(setup));
     return page.replace(SETUP_SLOT, `<meta name="pond-setup" content="${content}">`);
   }
@@ -55,7 +70,7 @@ export class Relay {
     const message: PageMessage = JSON.parse(posted.slice(this.#token.length));
     switch (message.type) {
       case "line":
-        return void this.daemon.write(`${message.line}\n`);
+        return this.#pass(message.line);
       case "received":
         if (--this.#unhandled < MAX_UNHANDLED_DELIVERIES) this.daemon.resume();
         return;
@@ -69,10 +84,10 @@ export class Relay {
         return this.desktop.setTheme(message.theme);
       case "badge":
         return this.desktop.setBadge(message.count);
-      case "notify":
-        return this.desktop.notify(message.notification);
-      case "withdraw":
-        return this.desktop.withdraw(message.key);
+      case "resized":
+        return this.#deliver({ type: "frame", isMaximized: this.view.isMaximized() });
+      case "close":
+        return this.view.close();
       case "copy":
         return this.desktop.copy(message.board, message.text);
       case "paste":
@@ -84,6 +99,19 @@ export class Relay {
     const text = await this.desktop.paste(board);
     const offered = withFiles ? await this.desktop.pasteFiles({ withPicture: text === "" }) : [];
     this.#deliver({ type: "pasted", id, text, files: await readOffered(offered) });
+  }
+
+  reportLoss(): void {
+    this.#isLost = true;
+    this.#deliver({ type: "lost" });
+  }
+
+  #pass(line: string): void {
+    // Each page starts with a handshake, and the daemon takes only one.
+    const isSecondHello = this.#isReloading && this.#hasGreeted;
+    [this.#isReloading, this.#hasGreeted] = [false, true];
+    if (this.#isLost) this.reportLoss();
+    else if (!isSecondHello) this.daemon.write(`${line}\n`);
   }
 
   #deliver(message: HostMessage): void {

@@ -1,6 +1,6 @@
 /** The system webview, through webview-napi. Nothing else imports that package. */
 import { Buffer } from "node:buffer";
-import type { Desktop, Toolkit } from "../../os/desktop/desktop.ts";
+import type { Desktop, Frame, Toolkit } from "../../os/desktop/desktop.ts";
 import { drawIcon, ICON_SIZE } from "./icon.ts";
 import type { View } from "./relay.ts";
 import { timedRest } from "./timed_rest.ts";
@@ -12,23 +12,33 @@ const SMALLEST = { width: 720, height: 440 };
 interface Webview extends View {
   desktop: Desktop;
   load(html: string, onMessage: (posted: string) => void): void;
-  /** Resolves when the user closes the window, and rejects if the page's process dies. */
+  /** Resolves when the user closes the window. */
   closed: Promise<void>;
+  /** Resolves when the page's process next dies. */
+  nextCrash(): Promise<void>;
 }
 
-export async function openWebview(toolkit: Toolkit): Promise<Webview> {
+export async function openWebview(toolkit: Toolkit, frame: Frame | null): Promise<Webview> {
   const { EventLoop, WebViewBuilder, WindowBuilder } = await import("webview-napi");
   const loop = new EventLoop();
   const screen = toolkit.workArea();
   const window = new WindowBuilder()
     .withTitle("Pond")
     .withInnerSize(
-      Math.min(WIDTH, Math.round(screen.width * 0.94)),
-      Math.min(HEIGHT, Math.round(screen.height * 0.9)),
+      Math.round(
+        frame?.width ? Math.min(frame.width, screen.width) : Math.min(WIDTH, screen.width * 0.94),
+      ),
+      Math.round(
+        frame?.height
+          ? Math.min(frame.height, screen.height)
+          : Math.min(HEIGHT, screen.height * 0.9),
+      ),
     )
+    .withMaximized(frame?.isMaximized ?? false)
     .withWindowIcon(ICON_SIZE, ICON_SIZE, Buffer.from(drawIcon()))
     .build(loop);
 
+  let hasLoaded = false;
   let receive = (_posted: string) => {};
   const view = new WebViewBuilder()
     .withDevtools(false)
@@ -42,11 +52,12 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
     })
     .buildOnWindow(window, "pond");
 
-  const crash = Promise.withResolvers<void>();
+  let onCrash = () => {};
+  const dismissed = Promise.withResolvers<void>();
   const desktop = toolkit.adopt({
     gtkWidget: () => view.gtkWidget(),
     smallest: SMALLEST,
-    crashed: () => crash.reject(new Error("The window's page stopped unexpectedly.")),
+    crashed: () => onCrash(),
   });
   const rest = toolkit.rest ?? timedRest(() => window.isFocused());
   async function pumpUntilClosed(): Promise<void> {
@@ -61,11 +72,14 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
 
   return {
     desktop,
-    closed: Promise.race([pumpUntilClosed(), crash.promise]),
+    closed: Promise.race([pumpUntilClosed(), dismissed.promise]),
+    nextCrash: () => new Promise((resolve) => onCrash = resolve),
     load(html, onMessage) {
       receive = onMessage;
       view.loadHtml(html);
-      view.focus();
+      // A page that is loaded again must not bring the window forward.
+      if (!hasLoaded) view.focus();
+      hasLoaded = true;
       rest.cutShort();
     },
     evaluate(script) {
@@ -73,6 +87,8 @@ export async function openWebview(toolkit: Toolkit): Promise<Webview> {
       rest.cutShort();
     },
     setTitle: (title) => window.setTitle(title),
+    isMaximized: () => window.isMaximized(),
+    close: dismissed.resolve,
     raise: () => toolkit.raise(),
   };
 }

@@ -15,6 +15,7 @@ import { signInVariables } from "./sign_in.ts";
 import { readReport } from "./status.ts";
 import { STEERING } from "./steering.ts";
 import { TRANSCRIPTS } from "./transcripts.ts";
+import { readUsage } from "./usage.ts";
 
 export const CLAUDE: AgentCli = {
   ...OFFERED,
@@ -41,6 +42,7 @@ export const CLAUDE: AgentCli = {
     return claudeArguments(launch);
   },
   readReport,
+  readUsage,
   readScreen,
   readDraft,
   isDraftOf,

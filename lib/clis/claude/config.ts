@@ -25,12 +25,15 @@ export function objectIn(text: string | null): Json {
 /** Claude Code's record of past answers can be several times the size of its other files. */
 const MAX_RECORD_BYTES = 32 * 1024 * 1024;
 
+export function recordOf(env: Environment): Json {
+  return objectIn(smallText(`${env.CLAUDE_CONFIG_DIR || env.HOME}/.claude.json`, MAX_RECORD_BYTES));
+}
+
 /** The owner's settings for the checkout, and their answers to Claude Code's questions there. */
 export function choicesFor({ top }: Checkout, env: Environment): Json[] {
-  const record = smallText(`${env.CLAUDE_CONFIG_DIR || env.HOME}/.claude.json`, MAX_RECORD_BYTES);
   const files = [`${claudeFolder(env)}/settings.json`, `${top}/.claude/settings.local.json`];
   return [
-    objectOf(objectOf(objectIn(record).projects)[top]),
+    objectOf(objectOf(recordOf(env).projects)[top]),
     ...files.map((path) => objectIn(smallText(path))),
   ];
 }
@@ -38,9 +41,4 @@ export function choicesFor({ top }: Checkout, env: Environment): Json[] {
 /** The entries of a list, over several settings files. */
 export function listIn(settings: Json[], key: string): unknown[] {
   return settings.flatMap((one) => Array.isArray(one[key]) ? one[key] : []);
-}
-
-/** Pond's status line would replace the user's. */
-export function hasOwnStatusLine(env: Environment): boolean {
-  return smallText(`${claudeFolder(env)}/settings.json`)?.includes('"statusLine"') ?? false;
 }

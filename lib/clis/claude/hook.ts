@@ -4,10 +4,13 @@ import { Refusal } from "../../base/refusal.ts";
 import type { Channel } from "../../protocol/channel.ts";
 import type { ClaudeCalls } from "./daemon.ts";
 import { answerToolHook } from "./tool_hook.ts";
-import { usageIn } from "./usage.ts";
+import { figuresIn, readUsage } from "./usage.ts";
 
-/** A launch asks for usage only when a feature takes it under this name. */
-type UsageCalls = { "usage.report"(usage: { percent: number; resetsAt?: number }): unknown };
+/** Features take the status line's figures under these names. */
+type UsageCalls = {
+  "self.usage"(usage: { told: unknown }): unknown;
+  "usage.report"(usage: { percent: number; resetsAt?: number }): unknown;
+};
 export type HookCalls = ClaudeCalls & UsageCalls;
 
 export async function answerHook(text: string, client: Channel<HookCalls> | null): Promise<string> {
@@ -20,7 +23,12 @@ export async function answerHook(text: string, client: Channel<HookCalls> | null
   // Status also comes from the terminal, so a report that fails must not disturb Claude Code.
   if (!event) {
     // The status line's input names no event.
-    await Promise.allSettled(usageIn(input).map((window) => client.call("usage.report", window)));
+    await Promise.allSettled([
+      client.call("self.usage", { told: figuresIn(input) }),
+      ...readUsage({ told: input })!.limits.map(({ percent, resetsAt }) =>
+        client.call("usage.report", { percent, resetsAt: resetsAt ?? undefined })
+      ),
+    ]);
     return "";
   }
   const answer = await client.call("self.hook", {

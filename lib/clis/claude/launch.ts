@@ -2,10 +2,8 @@
 import { SHEET_SECONDS } from "../../base/limits.ts";
 import { someOf } from "../../base/text/some_of.ts";
 import type { Launch } from "../../core/agents/agent_cli.ts";
-import { quote } from "../../core/sandbox/shell.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { localRules, missedFromCheckout } from "./checkout.ts";
-import { hasOwnStatusLine } from "./config.ts";
 import { writeSandboxFiles } from "./confinement.ts";
 import {
   containedRules,
@@ -14,6 +12,7 @@ import {
   worktreeInstructions,
 } from "./contained.ts";
 import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./instructions.ts";
+import { looks } from "./looks.ts";
 import { WORKTREE_HOOK, worktreeRules } from "./own_worktrees.ts";
 import { promptArgument } from "./prompt.ts";
 import { HOOK_EVENTS } from "./status.ts";
@@ -37,11 +36,17 @@ const ONLY_THOSE = "--strict-mcp-config";
 /** In seconds. Activating a skill can take two sheets. */
 const PROMPT_HOOK_TIMEOUT = 3 * SHEET_SECONDS;
 
+/** Null for all of them. */
+function settingSources(launch: Launch): string | null {
+  const { containment, repoSettings, isStrangers } = launch;
+  if (containment) return containedSources(launch, containment);
+  return !repoSettings ? "user" : isStrangers ? "user,project" : null;
+}
+
 export function claudeArguments(launch: Launch): string[] {
-  const { folder, mode, model, effort, repoSettings, conversation, prompt, restrictions } = launch;
+  const { folder, mode, model, effort, conversation, prompt, restrictions } = launch;
   const { containment } = launch;
-  const usual = !repoSettings ? "user" : launch.isStrangers ? "user,project" : null;
-  const sources = containment ? containedSources(launch, containment) : usual;
+  const sources = settingSources(launch);
   const servers = ["--mcp-config", `${folder}/mcp.json`, ...(containment ? [ONLY_THOSE] : [])];
   return [
     ...MODE_ARGUMENTS[mode],
@@ -61,8 +66,6 @@ export function claudeArguments(launch: Launch): string[] {
 export function writeSessionFiles(launch: Launch): void {
   const { folder, pond, pondHome, mode, servers, confinement, containment } = launch;
   const login = launch.installed.login.env;
-  // Usage figures go only to the status line's command, and Pond's would replace the user's.
-  const reportsUsage = launch.wantsUsage && (launch.isKeptManual || !hasOwnStatusLine(login));
   // The folder is an argument, since a repository's settings can change a hook's environment.
   const words = (name: string) => [pond, name, "--home", pondHome];
   const entry = (name: string) => ({ command: pond, args: words(name).slice(1) });
@@ -138,7 +141,7 @@ export function writeSessionFiles(launch: Launch): void {
       ],
     },
     ...(mode === "auto" || mode === "claude-default" ? {} : { disableAutoMode: "disable" }),
-    ...(reportsUsage ? { statusLine: { type: "command", command: quote(...words("hook")) } } : {}),
+    ...looks(launch, { sources: settingSources(launch), hook: words("hook") }),
   };
   const mcpServers = {
     ...missed.servers,

@@ -4,6 +4,7 @@ import {
   API_ERROR,
   DIALOG,
   IDLE,
+  LIMITED,
   PERMISSION,
   QUESTION,
   type Report,
@@ -32,13 +33,19 @@ export function readHook(event: HookEvent, backgroundTasks = 0): StatusAndReason
   }[event];
 }
 
+/** As in "You've hit your session limit", "Usage limit reached" and "Request rejected (429)". */
+const LIMIT_ERROR =
+  /\b(hit|reached) your [\w' -]*limit|(usage|rate|spend|hour|weekly) limit (reached|exceeded)|\(429\)/i;
+
 export function readReport(fields: URLSearchParams): Report | undefined {
   // A subagent's report has an id.
-  const state = fields.has("id") ? undefined : stateIn(fields);
-  return state && { state, isDone: fields.get("state") === "done" };
+  const message = Buffer.from(fields.get("msg") ?? "", "base64").toString();
+  const state = fields.has("id") ? undefined : stateIn(fields, message);
+  const says = message.replace(/^answer: /, "").replace(/^approve /, "Approve ");
+  return state && { state, isDone: fields.get("state") === "done", ...says && { says } };
 }
 
-function stateIn(fields: URLSearchParams): StatusAndReason | undefined {
+function stateIn(fields: URLSearchParams, message: string): StatusAndReason | undefined {
   switch (fields.get("state")) {
     case "working":
       return WORKING;
@@ -46,9 +53,8 @@ function stateIn(fields: URLSearchParams): StatusAndReason | undefined {
     case "done":
       return IDLE;
     case "error":
-      return API_ERROR;
+      return LIMIT_ERROR.test(message) ? LIMITED : API_ERROR;
     case "blocked": {
-      const message = Buffer.from(fields.get("msg") ?? "", "base64").toString();
       if (message.startsWith("trust this folder")) return TRUST;
       const kind = fields.get("kind");
       return kind === "permission" ? PERMISSION : kind === "question" ? QUESTION : DIALOG;

@@ -25,7 +25,7 @@ import type { AgentCli, LaunchPlan } from "./agent_cli.ts";
 import type { Clis } from "./clis.ts";
 import type { HookList, HooksOf } from "./hooks.ts";
 import type { Run } from "./run.ts";
-import type { StatusAndReason } from "./status.ts";
+import { LIMITED, type StatusAndReason } from "./status.ts";
 import { Turn } from "./turn.ts";
 import type { AgentView, Choices, Status } from "./views.ts";
 
@@ -109,7 +109,10 @@ export class Agent {
   startedContained: boolean | null = null;
   /** The first prompt as this daemon received it. The stored copy could have been edited. */
   firstPrompt?: { text: string; isOwners: boolean };
+  /** Its newest post in this turn. */
   progress: string | null = null;
+  /** When the account's spent allowance comes back, as a time of day, if its CLI has said. */
+  limitResets: string | null = null;
   /** The owner's checkout, as it was last found. A bare repository's is not `record.repo`. */
   checkout?: string;
   /** Set while its worktree is being archived or deleted, when nothing new may start in it. */
@@ -183,7 +186,10 @@ export class Agent {
 
   get view(): AgentView {
     const { id, title, branch, repo, base, port, createdAt, statusSince } = this.record;
-    const { status, reason } = this.#state;
+    const { status } = this.#state;
+    const reason = this.#state === LIMITED && this.limitResets
+      ? `It hit a usage limit, which resets ${this.limitResets}. Send another prompt then.`
+      : this.#state.reason;
     const pid = this.live?.run.tab.terminal.pid ?? null;
     const { worktree } = this;
     return {
@@ -265,6 +271,8 @@ export class Agent {
   setStatus(state: StatusAndReason, ending: Ending | null = null): void {
     const { status, reason } = state;
     if (status === this.#state.status && reason === this.#state.reason) return;
+    const wasInTurn = ["working", "needs-you"].includes(this.status);
+    if (!wasInTurn && ["starting", "working", "needs-you"].includes(status)) this.progress = null;
     this.#state = state;
     this.turn.follow(status);
     this.followBranch();

@@ -67,8 +67,6 @@ export interface LaunchPlan {
   readonly containment: Containment | null;
   /** More MCP servers: for each name, the subcommand of `pond` that serves it. */
   servers: Record<string, string>;
-  /** Whether anything waits on usage figures. */
-  wantsUsage: boolean;
   confinement: Confinement;
 }
 
@@ -125,6 +123,28 @@ export interface ToolVerdict {
   path?: string;
 }
 
+/** One of the account's allowances. `name` is Pond's own word for it, such as "5-hour". */
+export interface Limit {
+  name: string;
+  percent: number;
+  /** In milliseconds since 1970. */
+  resetsAt: number | null;
+}
+
+export interface Usage {
+  /** Of this conversation. It may start from nothing again in a new run. */
+  costUsd: number | null;
+  contextPercent: number | null;
+  limits: Limit[];
+}
+
+export interface UsageSources {
+  /** What the CLI's own hook has just passed to `self.usage`, unchecked. Absent otherwise. */
+  told?: unknown;
+  conversation: { id: string; transcript: string | null };
+  login: Environment;
+}
+
 export interface AgentCli {
   /** Its command. Settings are stored under this name. */
   id: string;
@@ -170,6 +190,8 @@ export interface AgentCli {
 
   /** Reads one report of its status. Undefined if that says nothing about the main conversation. */
   readReport(fields: URLSearchParams): Report | undefined;
+  /** Asked at each change of status and for each `self.usage`. Null if there is nothing new. */
+  readUsage?(sources: UsageSources): Usage | null | Promise<Usage | null>;
   readScreen(rows: Row[], cursor: Cursor): Showing;
   readDraft(rows: Row[], cursor: Cursor): string;
   /** Whether a draft is this paste, with nobody's keys in front of it. */

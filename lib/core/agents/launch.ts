@@ -58,7 +58,6 @@ export async function launch(
     contained: containment !== null,
     containment,
     servers: {},
-    wantsUsage: false,
     confinement: "off",
   };
   const folder = `${home.sessions}/${crypto.randomUUID()}`;
@@ -108,6 +107,8 @@ export async function launch(
       agent.observe({ transcript: "" });
     }
     agent.setStatus(run.state);
+    // One question can follow another with no change of status.
+    host.changes.notify();
   });
 
   async function isOutdated(): Promise<boolean> {

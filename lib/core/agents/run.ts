@@ -21,12 +21,14 @@ const FIRST_PROMPT_MS = 15_000;
 /** One process of an agent CLI, and its status while it lives. */
 export class Run {
   readonly tab: Tab;
-  /** Notified when `state` changes. */
+  /** Notified when `state` or `says` changes. */
   readonly changes = new Changes();
   /** How many times it has begun to work. */
   turns = 0;
   /** When it last did. */
   workedAt = 0;
+  /** As in the newest `Report`. */
+  says?: string;
   readonly submissions = new Submissions();
   #tracker: Tracker;
   #cancelLook?: () => void;
@@ -80,7 +82,11 @@ export class Run {
   #report(payload: string): undefined {
     const fields = new URLSearchParams(payload.replaceAll("+", "%2B").replaceAll(":", "&"));
     const report = this.cli.readReport(fields);
-    if (report) this.observe({ from: "report", ...report });
+    if (!report) return;
+    const isReworded = report.state === this.state && report.says !== this.says;
+    this.says = report.says;
+    this.observe({ from: "report", ...report });
+    if (isReworded) this.changes.notify();
   }
 
   #update(tracker: Tracker): void {

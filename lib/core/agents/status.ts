@@ -22,6 +22,10 @@ export const API_ERROR: StatusAndReason = {
   status: "failed",
   reason: "Its last request failed. Read the error in its terminal, then send another prompt.",
 };
+export const LIMITED: StatusAndReason = {
+  status: "failed",
+  reason: "It hit a usage limit. Send another prompt once the limit has reset.",
+};
 const needsYou = (reason: string): StatusAndReason => ({ status: "needs-you", reason });
 export const TRUST = needsYou("It asks whether you trust this folder.");
 export const PERMISSION = needsYou("It asks for permission.");
@@ -32,6 +36,8 @@ export interface Report {
   state: StatusAndReason;
   /** A turn has ended. */
   isDone: boolean;
+  /** The CLI's words for what it asks, or why it failed. Terminal output, so never stored. */
+  says?: string;
 }
 
 export type Sign =
@@ -72,12 +78,12 @@ export function stopAwaitingPrompt(tracker: Tracker): Tracker {
 function advance(tracker: Tracker, state: StatusAndReason): Tracker {
   if (!tracker.awaitsPrompt) return { ...tracker, state };
   if (state === IDLE) return { ...tracker, state: STARTING };
-  return { ...tracker, state, awaitsPrompt: state !== WORKING && state !== API_ERROR };
+  return { ...tracker, state, awaitsPrompt: state !== WORKING && state.status !== "failed" };
 }
 
 function shown(showing: Showing, before: StatusAndReason): StatusAndReason {
   if (showing.input === "blank") return before;
   if (!("busy" in showing)) return before.status === "needs-you" ? before : DIALOG;
   if (showing.busy) return WORKING;
-  return before === API_ERROR ? before : IDLE;
+  return before.status === "failed" ? before : IDLE;
 }

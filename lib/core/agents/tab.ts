@@ -10,12 +10,16 @@ import { refusal } from "../refusals.ts";
 import { Terminal, type TerminalOptions } from "../terminal/terminal.ts";
 import { noteTyping } from "../terminal/turns.ts";
 import { OwnerKeys } from "./owner_keys.ts";
-import type { TerminalTab } from "./views.ts";
+import { MAIN_TERMINAL, type TerminalTab } from "./views.ts";
 
 // deno-lint-ignore no-control-regex -- focus and mouse reports, which the window sends unasked
 const NOT_KEYS = /\x1b\[(I|O|<\d+;\d+;\d+[Mm])/g;
 // deno-lint-ignore no-control-regex -- Return, but not after Esc or a backslash; or Ctrl-C
 const ENDS_LINE = /((?<![\x1b\\])\r|\x03)$/;
+
+// deno-lint-ignore no-control-regex -- the window's word that it has gained or lost the keyboard
+const FOCUS_REPORTS = /^(\x1b\[[IO])+$/;
+const SUSPEND = 0x1a;
 
 /** One of an agent's terminals, and what a guarded write must know about the owner's typing. */
 export class Tab {
@@ -67,7 +71,12 @@ export class Tab {
   /** The owner's keystrokes. Resolves when the program's side has taken them. */
   async type(bytes: Uint8Array): Promise<void> {
     const { written } = await this.inputLane.run(async () => {
-      const keys = new TextDecoder().decode(bytes).replace(NOT_KEYS, "");
+      // No shell stands behind an agent's CLI to bring it back from Ctrl+Z.
+      if (this.about.kind === MAIN_TERMINAL) bytes = bytes.filter((byte) => byte !== SUSPEND);
+      const text = new TextDecoder().decode(bytes);
+      // The window learns late that a program has turned them off, and the terminal would echo them.
+      if (FOCUS_REPORTS.test(text) && !this.terminal.wantsFocusReports) return { written: null };
+      const keys = text.replace(NOT_KEYS, "");
       if (this.beforeReturn && keys.includes("\r")) await this.beforeReturn();
       if (keys) {
         noteTyping();

@@ -37,7 +37,13 @@ interface Opening
 export class Tabs {
   #all = new Map<string, Tab>();
 
-  constructor(private host: TabNeeds) {}
+  constructor(private host: TabNeeds) {
+    let dark = host.dark();
+    host.changes.listen(() => {
+      if (dark === (dark = host.dark())) return;
+      for (const { terminal } of this.#all.values()) terminal.reportTheme();
+    });
+  }
 
   /** Opens it in the agent's folder, or a project's command at the top. `env` is the login shell's. */
   open({ agent, kind, title, env, size = DEFAULT_SIZE, ...program }: Opening): Tab {

@@ -66,6 +66,21 @@ export function projectName(folder: string): string {
   return basename(basename(folder) === ".bare" ? dirname(folder) : folder);
 }
 
+/** Names for projects that are listed together. Those with one name get the folders that differ. */
+export function projectNames(folders: string[]): Map<string, string> {
+  const tail = (folder: string, depth: number) =>
+    folder.replace(/\/\.bare$/, "").split("/").slice(-depth).join("/");
+  return new Map(folders.map((folder) => {
+    const isShared = (depth: number) =>
+      folders.some((other) =>
+        other !== folder && tail(other, depth).toLowerCase() === tail(folder, depth).toLowerCase()
+      );
+    let depth = 1;
+    while (isShared(depth) && depth < folder.split("/").length) depth++;
+    return [folder, tail(folder, depth)];
+  }));
+}
+
 /** Whether the user's own git, under `safe.bareRepository`, refuses the folder that was opened. */
 export function isForbiddenBare({ git, openedIn, common, folder }: Project): boolean {
   const isExplicit = git.config.some(({ key, value, trusted }) =>

@@ -92,6 +92,12 @@ const MIGRATIONS = [
      agent TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
      json TEXT NOT NULL
    ) STRICT;`,
+  `CREATE TABLE spending (
+     agent TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
+     earlier REAL NOT NULL,
+     counted REAL NOT NULL,
+     conversation TEXT NOT NULL
+   ) STRICT;`,
 ];
 
 const BUSY_TIMEOUT_MS = 1000;

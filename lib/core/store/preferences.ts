@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import * as z from "zod";
-import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MIN_FONT_SIZE } from "../../base/limits.ts";
+import { DEFAULT_FONT_SIZE, MAX_FONT_SIZE, MAX_PANES, MIN_FONT_SIZE } from "../../base/limits.ts";
 import { AgentId, Path, Uuid } from "../../base/text/checked.ts";
 import { troubleOf } from "../../base/trouble.ts";
 
@@ -9,6 +9,10 @@ export interface Preferences {
   theme: "system" | "light" | "dark";
   fontSize: number;
   notifications: boolean;
+  /** Whether a notification may hold what an agent asked or said. */
+  quotes: boolean;
+  /** Whether terminals are drawn with WebGL. */
+  webgl: boolean;
   diffLayout: "unified" | "split";
 }
 
@@ -16,6 +20,8 @@ export const PREFERENCES = {
   theme: z.enum(["system", "light", "dark"]),
   fontSize: z.number().min(MIN_FONT_SIZE).max(MAX_FONT_SIZE),
   notifications: z.boolean(),
+  quotes: z.boolean(),
+  webgl: z.boolean(),
   diffLayout: z.enum(["unified", "split"]),
 };
 
@@ -35,12 +41,35 @@ export const Unstarted = z.array(z.object({
   agent: AgentId.optional(),
 }));
 
+const TabKey = z.string().max(100);
+
+/** How the window is divided. */
+export const Layout = z.object({
+  /** The agents that show at once, each with its tab. */
+  panes: z.array(z.object({ agent: AgentId, tab: TabKey })).max(MAX_PANES),
+  /** The tab beside a lone agent's terminal. */
+  beside: TabKey.nullable(),
+  /** The terminal's part of the width, while a tab is beside it. */
+  share: z.number().min(0).max(1),
+  sidebarWidth: z.number().min(0).max(10_000),
+});
+export type Layout = z.infer<typeof Layout>;
+
+const Length = z.int().min(1).max(100_000).optional();
+export const Frame = z.object({ width: Length, height: Length, isMaximized: z.boolean() });
+
 const Stored = z.object({
   theme: PREFERENCES.theme.catch("system"),
   fontSize: PREFERENCES.fontSize.catch(DEFAULT_FONT_SIZE),
   notifications: PREFERENCES.notifications.catch(true),
+  quotes: PREFERENCES.quotes.catch(true),
+  webgl: PREFERENCES.webgl.catch(false),
   diffLayout: PREFERENCES.diffLayout.catch("unified"),
   selected: AgentId.nullable().catch(null),
+  layout: Layout.nullable().catch(null),
+  frame: Frame.nullable().catch(null),
+  /** The agents with news that the owner has not looked at, oldest first. */
+  unseen: z.array(AgentId).catch([]),
   dark: z.boolean().catch(true),
   /** Projects whose grants are still to be ended. Naming one here can only take away. */
   removed: z.array(Path).catch([]),

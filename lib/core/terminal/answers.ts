@@ -6,16 +6,18 @@ import type { Answerers } from "./types.ts";
 
 /** OSC 10, 11 and 12, in order. One command may ask for several: `10;?;?`. */
 const SPECIAL_COLOURS = ["foreground", "background", "cursor"] as const;
+const THEME_REPORTS = 2031;
 
 /**
  * Sends `answer` the reply to each query, in the order of the queries. xterm.js itself replies to
- * DA1, DA2, DSR, CPR, DECRQM, DECRQSS and the size in characters.
+ * DA1, DA2, DSR, CPR, DECRQM, DECRQSS and the size in characters. Call the result when the theme
+ * has changed, to tell a program that has asked to know.
  */
 export function answerQueries(
   xterm: Xterm,
   answerers: Answerers,
   answer: (text: string) => void,
-): void {
+): () => void {
   const { parser } = xterm;
   const isDark = (): boolean => answerers.dark?.() ?? true;
   const palette = (): Palette => PALETTES[isDark() ? "dark" : "light"];
@@ -23,6 +25,15 @@ export function answerQueries(
     if (text) answer(text);
     return true;
   };
+
+  const theme = () => `\x1b[?997;${isDark() ? 1 : 2}n`;
+  let followsTheme = false;
+  for (const final of ["h", "l"]) {
+    parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
+      if (modes.includes(THEME_REPORTS)) followsTheme = final === "h";
+      return false;
+    });
+  }
 
   xterm.onData(answer);
   parser.registerCsiHandler(
@@ -35,7 +46,7 @@ export function answerQueries(
   );
   parser.registerCsiHandler(
     { prefix: "?", final: "n" },
-    ([kind]) => kind === 996 && reply(`\x1b[?997;${isDark() ? 1 : 2}n`),
+    ([kind]) => kind === 996 && reply(theme()),
   );
 
   parser.registerOscHandler(4, (payload) => {
@@ -62,6 +73,7 @@ export function answerQueries(
   for (const [id, handler] of Object.entries(answerers.osc ?? {})) {
     parser.registerOscHandler(Number(id), (payload) => reply(reportFaults(() => handler(payload))));
   }
+  return () => void (followsTheme && answer(theme()));
 }
 
 function report(command: string, rgb: number[]): string {

@@ -11,6 +11,8 @@ const LF = 0x0a;
 
 /** What a program has drawn: its screen, in an emulator, and its history. */
 export class Screen {
+  /** Tells the program of a new theme, if it has asked to know. */
+  readonly reportTheme: () => void;
   #history = new History();
   #emulator: Emulator;
   #plain = new PlainLines();
@@ -21,7 +23,7 @@ export class Screen {
   constructor(size: Size, answerers: Answerers, answer: (text: string) => void) {
     this.#emulator = new Emulator(size, (line) => this.#history.addRow(line));
     this.#emulator.onEraseHistory(() => this.#history.clear());
-    answerQueries(this.#emulator.xterm, answerers, answer);
+    this.reportTheme = answerQueries(this.#emulator.xterm, answerers, answer);
   }
 
   get size(): Size {
@@ -31,6 +33,10 @@ export class Screen {
 
   get bracketedPaste(): boolean {
     return this.#emulator.xterm.modes.bracketedPasteMode;
+  }
+
+  get wantsFocusReports(): boolean {
+    return this.#emulator.xterm.modes.sendFocusMode;
   }
 
   get cursor(): { x: number; y: number } {

@@ -76,6 +76,10 @@ export class Terminal {
     return this.#screen?.bracketedPaste ?? false;
   }
 
+  get wantsFocusReports(): boolean {
+    return this.#screen?.wantsFocusReports ?? false;
+  }
+
   get cursor(): { x: number; y: number } {
     return this.#screen?.cursor ?? { x: 0, y: 0 };
   }
@@ -87,6 +91,11 @@ export class Terminal {
   write(bytes: Uint8Array): Promise<void> {
     for (const feed of this.#feeds) feed.expectEcho();
     return this.#input.input(bytes);
+  }
+
+  /** For when `dark` has changed. */
+  reportTheme(): void {
+    if (this.#running) this.#screen?.reportTheme();
   }
 
   /** Viewers are not reset: each resizes its own terminal first. */

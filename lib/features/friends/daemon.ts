@@ -8,6 +8,7 @@ import { usageCommands } from "./commands/usage.ts";
 import { runAuto } from "./tasks/auto.ts";
 import { Friends } from "./tasks/friends.ts";
 import type { FriendsNeeds } from "./tasks/host.ts";
+import { runNews } from "./tasks/news.ts";
 import { Reports } from "./tasks/reports.ts";
 import { Results } from "./tasks/results.ts";
 import { forgetSetup, maySetUp } from "./tasks/setup.ts";
@@ -29,6 +30,7 @@ export function friendsFeature(needs: FriendsNeeds) {
     );
   runUpkeep(host);
   runAuto(host);
+  runNews(host);
 
   let linkNotice: Notice | null = null;
   let failedLinks = 0;
@@ -47,10 +49,6 @@ export function friendsFeature(needs: FriendsNeeds) {
       ...usageCommands(host),
     },
     hooks: {
-      beforeLaunch(_, plan) {
-        const { on, groups } = friends.choices.now;
-        plan.wantsUsage ||= on && Object.values(groups).some(({ auto }) => auto.length > 0);
-      },
       progress: (agent, text) => reports.progress(agent, text),
       maySetUp: (agent, options) => maySetUp(host, agent, options),
       paused: (agent) => void results.follow(agent),

@@ -25,6 +25,25 @@ interface Size {
   height: number;
 }
 
+/** A window's size in points. While it is maximized, that is the size to return to. */
+export interface Frame extends Partial<Size> {
+  isMaximized: boolean;
+}
+
+/** Shows notifications from a process that has no window. */
+export interface Notifier {
+  show(notification: DesktopNotification): void;
+  withdraw(key: string): void;
+  /** Takes back those whose click would lead nowhere once this process has gone. */
+  close(): Promise<void>;
+}
+
+export interface NotifierListener {
+  clicked(key: string): void;
+  /** All that was asked is done, and no click depends on this process. */
+  idle(): void;
+}
+
 /** The system's user interface library. Open it before the webview. */
 export interface Toolkit {
   /** The room for windows on the main screen, in points. */
@@ -51,6 +70,7 @@ interface NativeWindow {
   /** The address of the WebKitWebView. Linux only. */
   gtkWidget(): bigint;
   smallest: Size;
+  /** Called when the page's process has died. */
   crashed(): void;
 }
 
@@ -58,6 +78,7 @@ export interface DesktopListener {
   menu(action: MenuAction): void;
   /** Only where the page gets no drops of its own. */
   dropped(paths: string[], at: { x: number; y: number }): void;
+  /** macOS gives a click to the app's window, whichever of its processes showed the notification. */
   notificationClicked(key: string): void;
 }
 
@@ -70,8 +91,6 @@ export interface Desktop {
   paste(board: Board): Promise<string>;
   /** The files that were copied, or else the picture if that is wanted. */
   pasteFiles(options: { withPicture: boolean }): Promise<OfferedFile[]>;
-  notify(notification: DesktopNotification): void;
-  withdraw(key: string): void;
   /** How many things wait for the user. */
   setBadge(count: number): void;
   /** Colours the window's frame. */

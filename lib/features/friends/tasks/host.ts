@@ -12,6 +12,7 @@ export const FRIENDS_NEEDS = [
   "launchService",
   "lifecycle",
   "loginShell",
+  "notifications",
   "projects",
   "settings",
   "sheets",

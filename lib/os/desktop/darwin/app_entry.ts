@@ -4,6 +4,7 @@
  */
 import type { Failure } from "../../../base/refusal.ts";
 import { linksMethod } from "./links.ts";
+import { Notifications } from "./notifications.ts";
 import {
   classNamed,
   defineObject,
@@ -56,6 +57,8 @@ export function runAppEntry(pond: string): void {
     }),
   ]);
   pooled(() => {
+    // The click that an app was started for arrives just after its launch has finished.
+    new Notifications((key) => pooled(() => start([`--notification=${key}`])));
     send(
       send(classNamed("NSNotificationCenter"), "defaultCenter"),
       "addObserver:selector:name:object:",

@@ -1,6 +1,5 @@
 /** `pond://` links, which AppKit gives to the application's delegate. Not yet run on macOS. */
-import { cString } from "../../platform/c_string.ts";
-import { classNamed, type Id, type Method, pooled, selector, send } from "./objc.ts";
+import { classNamed, type Id, type Method, pooled, replaceMethod, send } from "./objc.ts";
 
 /** NSApplicationDelegate's method for links. `receive` gets an NSArray of NSURL. */
 export function linksMethod(receive: (urls: Id) => void): Method {
@@ -19,13 +18,7 @@ export function linksMethod(receive: (urls: Id) => void): Method {
  * the daemon as the owner's word: a second instance of Pond.app takes it to `pond open`.
  */
 export function passLinksToNewEntry(): void {
-  const runtime = Deno.dlopen("/usr/lib/libobjc.A.dylib", {
-    class_replaceMethod: {
-      parameters: ["pointer", "pointer", "function", "buffer"],
-      result: "pointer",
-    },
-  }).symbols;
-  const { name, types, callback } = linksMethod((urls) => {
+  const method = linksMethod((urls) => {
     const configuration = send(classNamed("NSWorkspaceOpenConfiguration"), "configuration");
     send(configuration, "setCreatesNewApplicationInstance:", true);
     send(configuration, "setActivates:", false);
@@ -40,10 +33,5 @@ export function passLinksToNewEntry(): void {
   });
   // The webview's event loop owns the delegate, whose own method for links drops them.
   const delegate = send(send(classNamed("NSApplication"), "sharedApplication"), "delegate");
-  runtime.class_replaceMethod(
-    send(delegate, "class"),
-    selector(name),
-    callback.pointer,
-    cString(types),
-  );
+  replaceMethod(delegate, method);
 }

@@ -1,10 +1,11 @@
 /** Notifications through UNUserNotificationCenter. Not yet run on macOS. */
-import type { DesktopNotification } from "../desktop.ts";
+import type { DesktopNotification, Notifier, NotifierListener } from "../desktop.ts";
 import {
   callBlock,
   classNamed,
   defineObject,
   emptyBlock,
+  frameworkPath,
   type Id,
   loadFramework,
   nsString,
@@ -17,8 +18,9 @@ import {
 const AUTHORIZATION = 0b111n;
 /** UNNotificationPresentationOptions: sound, list and banner. */
 const PRESENTATION = (1n << 1n) | (1n << 3n) | (1n << 4n);
-/** NSRequestUserAttentionType */
-const INFORMATIONAL_REQUEST = 10n;
+/** The centre works in the background, so a process stays this long after its last request. */
+const LINGER_MS = 3000;
+const PUMP_MS = 50;
 
 /** Self, selector, centre, the notification or response, and a completion block. */
 const DELEGATE_METHOD = {
@@ -26,16 +28,27 @@ const DELEGATE_METHOD = {
   result: "void",
 } as const;
 
+/**
+ * A notification outlives the process that showed it. A click goes to whichever of Pond.app's
+ * processes runs, and with none macOS starts the app for it. So each of them makes one of these.
+ */
 export class Notifications {
-  onClick: (key: string) => void = () => {};
   /** Null outside an application bundle, where asking for the centre raises an exception. */
   #centre: Id = null;
 
-  constructor(private application: Id) {
+  constructor(private onClick: (key: string) => void) {
     if (!send(send(classNamed("NSBundle"), "mainBundle"), "bundleIdentifier")) return;
     loadFramework("UserNotifications");
     this.#centre = send(classNamed("UNUserNotificationCenter"), "currentNotificationCenter");
     send(this.#centre, "setDelegate:", this.#defineDelegate());
+  }
+
+  get isAvailable(): boolean {
+    return this.#centre !== null;
+  }
+
+  /** macOS asks the user once. */
+  askPermission(): void {
     send(
       this.#centre,
       "requestAuthorizationWithOptions:completionHandler:",
@@ -44,12 +57,9 @@ export class Notifications {
     );
   }
 
-  /** With no notification centre, the Dock icon bounces once. */
   show({ key, title, body }: DesktopNotification): void {
+    if (!this.#centre) return;
     pooled(() => {
-      if (!this.#centre) {
-        return send(this.application, "requestUserAttention:", INFORMATIONAL_REQUEST);
-      }
       const content = send(send(classNamed("UNMutableNotificationContent"), "new"), "autorelease");
       send(content, "setTitle:", nsString(title));
       send(content, "setBody:", nsString(body));
@@ -97,4 +107,31 @@ export class Notifications {
       },
     ]);
   }
+}
+
+/** It makes no NSApplication, so macOS does not take this process for the running Pond.app. */
+export function openNotificationCentre(listener: NotifierListener): Notifier {
+  loadFramework("Foundation");
+  const { CFRunLoopRunInMode } = Deno.dlopen(frameworkPath("CoreFoundation"), {
+    CFRunLoopRunInMode: { parameters: ["pointer", "f64", "u8"], result: "i32" },
+  }).symbols;
+  const centre = pooled(() => new Notifications(listener.clicked));
+  const turn = () => CFRunLoopRunInMode(nsString("kCFRunLoopDefaultMode"), 0, 0);
+  setInterval(() => pooled(turn), PUMP_MS);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const linger = () => {
+    clearTimeout(timer);
+    timer = setTimeout(listener.idle, LINGER_MS);
+  };
+  return {
+    show(notification) {
+      centre.show(notification);
+      linger();
+    },
+    withdraw(key) {
+      centre.withdraw(key);
+      linger();
+    },
+    close: () => Promise.resolve(),
+  };
 }

@@ -19,6 +19,10 @@ const runtime = Deno.dlopen("/usr/lib/libobjc.A.dylib", {
   objc_allocateClassPair: { parameters: ["pointer", "buffer", "usize"], result: "pointer" },
   objc_registerClassPair: { parameters: ["pointer"], result: "void" },
   class_addMethod: { parameters: ["pointer", "pointer", "function", "buffer"], result: "bool" },
+  class_replaceMethod: {
+    parameters: ["pointer", "pointer", "function", "buffer"],
+    result: "pointer",
+  },
   objc_autoreleasePoolPush: { parameters: [], result: "pointer" },
   objc_autoreleasePoolPop: { parameters: ["pointer"], result: "void" },
   objc_msgSend: { type: "pointer" },
@@ -50,6 +54,10 @@ export function send(target: Id, name: string, ...args: Argument[]): Id {
 
 export function sendForInteger(target: Id, name: string, ...args: Argument[]): number {
   return Number(dispatch(runtime.objc_msgSend, "i64", target, name, args));
+}
+
+export function sendForBoolean(target: Id, name: string, ...args: Argument[]): boolean {
+  return dispatch(runtime.objc_msgSend, "u8", target, name, args) !== 0;
 }
 
 /** Returns x, y, width and height. */
@@ -118,6 +126,16 @@ export function defineObject(name: string, methods: Method[]): Id {
   }
   runtime.objc_registerClassPair(subclass);
   return send(subclass, "new");
+}
+
+/** Gives the class of an object that another library made this method, in place of any of its own. */
+export function replaceMethod(object: Id, { name, types, callback }: Method): void {
+  runtime.class_replaceMethod(
+    send(object, "class"),
+    selector(name),
+    callback.pointer,
+    cString(types),
+  );
 }
 
 /** A block that ignores its arguments. It runs no JavaScript, so any thread may call it. */

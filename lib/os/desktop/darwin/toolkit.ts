@@ -13,13 +13,17 @@ import {
   sendForRect,
 } from "./objc.ts";
 import { pastedFiles } from "./pasted_files.ts";
+import { keepTextAsTyped, onPageDeath } from "./web_view.ts";
 
 /** The value of NSPasteboardTypeString. */
 const PLAIN_TEXT = "public.utf8-plain-text";
 const APPEARANCES = { light: "NSAppearanceNameAqua", dark: "NSAppearanceNameDarkAqua" };
+/** NSRequestUserAttentionType */
+const INFORMATIONAL_REQUEST = 10n;
 
 export function openAppKit(): Toolkit {
   loadFramework("AppKit");
+  keepTextAsTyped();
   // The webview's event loop must be the first to ask for this, since it has its own subclass.
   const application = () => send(classNamed("NSApplication"), "sharedApplication");
   const pasteboard = () => send(classNamed("NSPasteboard"), "generalPasteboard");
@@ -45,14 +49,16 @@ export function openAppKit(): Toolkit {
       send(application(), "activateIgnoringOtherApps:", true);
     },
 
-    adopt: ({ smallest }) =>
+    adopt: ({ smallest, crashed }) =>
       pooled(() => {
         let listener: DesktopListener | undefined;
         window = send(send(application(), "windows"), "firstObject");
         send(window, "setContentMinSize:", new Float64Array([smallest.width, smallest.height]));
         installMenus(application(), (action) => listener?.menu(action));
-        const notifications = new Notifications(application());
-        notifications.onClick = (key) => listener?.notificationClicked(key);
+        onPageDeath(window, crashed);
+        const notifications = new Notifications((key) => listener?.notificationClicked(key));
+        notifications.askPermission();
+        let waiting = 0;
 
         return {
           accelerated: true,
@@ -71,9 +77,12 @@ export function openAppKit(): Toolkit {
           },
           pasteFiles: ({ withPicture }) =>
             Promise.resolve(pooled(() => pastedFiles(pasteboard(), withPicture))),
-          notify: (notification) => notifications.show(notification),
-          withdraw: (key) => notifications.withdraw(key),
           setBadge(count) {
+            // Outside an app bundle there are no notifications, and the Dock icon bounces instead.
+            if (count > waiting && !notifications.isAvailable) {
+              send(application(), "requestUserAttention:", INFORMATIONAL_REQUEST);
+            }
+            waiting = count;
             pooled(() => {
               const label = count > 0 ? nsString(String(count)) : null;
               send(send(application(), "dockTile"), "setBadgeLabel:", label);
@@ -89,7 +98,7 @@ export function openAppKit(): Toolkit {
               send(application(), "setAppearance:", appearance);
             });
           },
-          // The pasteboard keeps its own copy, and notifications outlive the process by design.
+          // The pasteboard keeps its own copy.
           close() {},
         };
       }),

@@ -4,8 +4,7 @@ import { cString } from "../../platform/c_string.ts";
 const P = "pointer";
 const B = "buffer";
 
-const SYMBOLS = {
-  g_set_prgname: { parameters: [B], result: "void" },
+const LOOP = {
   g_main_context_iteration: { parameters: [P, "i32"], result: "i32" },
   g_main_context_default: { parameters: [], result: P },
   g_main_context_acquire: { parameters: [P], result: "i32" },
@@ -14,14 +13,10 @@ const SYMBOLS = {
   g_main_context_check: { parameters: [P, "i32", B, "i32"], result: "i32" },
   g_main_context_wakeup: { parameters: [P], result: "void" },
   g_poll: { parameters: [B, "u32", "i32"], result: "i32", nonblocking: true },
-  g_signal_connect_data: { parameters: [P, B, "function", P, P, "u32"], result: "u64" },
-  g_object_get_property: { parameters: [P, B, B], result: "void" },
-  g_object_set_property: { parameters: [P, B, B], result: "void" },
-  g_value_init: { parameters: [B, "usize"], result: P },
-  g_value_get_boolean: { parameters: [B], result: "i32" },
-  g_value_set_boolean: { parameters: [B, "i32"], result: "void" },
-  g_value_set_int: { parameters: [B, "i32"], result: "void" },
+} as const;
 
+const BUS = {
+  ...LOOP,
   g_variant_parse: { parameters: [P, B, P, P, P], result: P },
   g_variant_get_child_value: { parameters: [P, "usize"], result: P },
   g_variant_get_type_string: { parameters: [P], result: P },
@@ -38,6 +33,18 @@ const SYMBOLS = {
     parameters: [P, B, B, B, B, P, "u32", "function", P, P],
     result: "u32",
   },
+} as const;
+
+const SYMBOLS = {
+  g_set_prgname: { parameters: [B], result: "void" },
+  ...LOOP,
+  g_signal_connect_data: { parameters: [P, B, "function", P, P, "u32"], result: "u64" },
+  g_object_get_property: { parameters: [P, B, B], result: "void" },
+  g_object_set_property: { parameters: [P, B, B], result: "void" },
+  g_value_init: { parameters: [B, "usize"], result: P },
+  g_value_get_boolean: { parameters: [B], result: "i32" },
+  g_value_set_boolean: { parameters: [B, "i32"], result: "void" },
+  g_value_set_int: { parameters: [B, "i32"], result: "void" },
 
   gdk_atom_intern: { parameters: [B, "i32"], result: P },
   gdk_display_get_default: { parameters: [], result: P },
@@ -71,6 +78,14 @@ const SYMBOLS = {
 } as const;
 
 export type Native = Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
+
+export type Loop = Deno.DynamicLibrary<typeof LOOP>["symbols"];
+export type Gio = Deno.DynamicLibrary<typeof BUS>["symbols"];
+
+/** Enough for the session bus, and far lighter than WebKit. */
+export function loadGio(): Gio {
+  return Deno.dlopen("libgio-2.0.so.0", BUS).symbols;
+}
 
 export function loadNative(): Native {
   try {

@@ -1,8 +1,9 @@
 /** Notifications through org.freedesktop.Notifications on the session bus. */
 import { Queue } from "../../../base/async/queue.ts";
 import { cString, readCString } from "../../platform/c_string.ts";
-import type { DesktopNotification } from "../desktop.ts";
-import type { Native } from "./native.ts";
+import type { DesktopNotification, Notifier, NotifierListener } from "../desktop.ts";
+import { loadGio } from "./native.ts";
+import { glibRest } from "./rest.ts";
 
 const SERVICE = cString("org.freedesktop.Notifications");
 const PATH = cString("/org/freedesktop/Notifications");
@@ -10,8 +11,9 @@ const SESSION_BUS = 2;
 const CALL_TIMEOUT_MS = 5000;
 const P = "pointer";
 
-export class Notifications {
-  onClick: (key: string) => void = () => {};
+export class BusNotifier implements Notifier {
+  #gio = loadGio();
+  #rest = glibRest(this.#gio);
   #bus: Deno.PointerValue;
   /** The server's id for each key that is showing. */
   #shown = new Map<string, number>();
@@ -19,14 +21,15 @@ export class Notifications {
   #lastCall = 0n;
   /** Calls go one at a time, since replacing or closing needs the id from an earlier reply. */
   #queue = new Queue();
+  #queued = 0;
 
   #replied = new Deno.UnsafeCallback(
     { parameters: [P, P, "usize"], result: "void" },
     (bus, result, call) => {
-      const reply = this.native.g_dbus_connection_call_finish(bus, result, null);
+      const reply = this.#gio.g_dbus_connection_call_finish(bus, result, null);
       this.#replies.get(BigInt(call))?.(reply && this.#leadingId(reply));
       this.#replies.delete(BigInt(call));
-      if (reply) this.native.g_variant_unref(reply);
+      if (reply) this.#gio.g_variant_unref(reply);
     },
   );
 
@@ -36,16 +39,18 @@ export class Notifications {
       const id = this.#leadingId(values);
       const key = [...this.#shown].find(([, shown]) => shown === id)?.[0];
       if (key === undefined) return;
-      if (readCString(name) === "ActionInvoked") this.onClick(key);
-      if (readCString(name) === "NotificationClosed") this.#shown.delete(key);
+      if (readCString(name) === "ActionInvoked") this.listener.clicked(key);
+      if (readCString(name) === "NotificationClosed") {
+        this.#inTurn(() => this.#shown.get(key) === id && this.#shown.delete(key));
+      }
     },
   );
 
-  constructor(private native: Native) {
-    this.#bus = native.g_bus_get_sync(SESSION_BUS, null, null);
+  constructor(private listener: NotifierListener) {
+    this.#bus = this.#gio.g_bus_get_sync(SESSION_BUS, null, null);
     if (!this.#bus) return;
-    native.g_dbus_connection_set_exit_on_close(this.#bus, 0);
-    native.g_dbus_connection_signal_subscribe(
+    this.#gio.g_dbus_connection_set_exit_on_close(this.#bus, 0);
+    this.#gio.g_dbus_connection_signal_subscribe(
       this.#bus,
       SERVICE,
       SERVICE,
@@ -57,10 +62,11 @@ export class Notifications {
       null,
       null,
     );
+    this.#pump();
   }
 
   show({ key, title, body }: DesktopNotification): void {
-    this.#queue.run(async () => {
+    this.#inTurn(async () => {
       const id = await this.#call("Notify", [
         quote("Pond"),
         `uint32 ${this.#shown.get(key) ?? 0}`,
@@ -77,21 +83,36 @@ export class Notifications {
   }
 
   withdraw(key: string): void {
-    this.#queue.run(async () => {
+    this.#inTurn(async () => {
       const id = this.#shown.get(key);
       if (this.#shown.delete(key)) await this.#call("CloseNotification", [`uint32 ${id}`]);
     });
+  }
+
+  async close(): Promise<void> {
+    await this.#inTurn(() => [...this.#shown.keys()].forEach((key) => this.withdraw(key)));
+    await this.#inTurn(() => {});
+  }
+
+  async #pump(): Promise<void> {
+    for (;; await this.#rest.take()) while (this.#gio.g_main_context_iteration(null, 0));
+  }
+
+  async #inTurn(job: () => unknown): Promise<void> {
+    this.#queued++;
+    await this.#queue.run(job);
+    if (--this.#queued === 0 && this.#shown.size === 0) this.listener.idle();
   }
 
   /** `values` are in GVariant's text form. Resolves to the id in the reply, if there is one. */
   #call(method: string, values: string[]): Promise<number | null> {
     if (!this.#bus) return Promise.resolve(null);
     const tuple = cString(`(${values.join(", ")}${values.length === 1 ? "," : ""})`);
-    const parameters = this.native.g_variant_parse(null, tuple, null, null, null);
+    const parameters = this.#gio.g_variant_parse(null, tuple, null, null, null);
     if (!parameters) return Promise.resolve(null);
     return new Promise((resolve) => {
       this.#replies.set(++this.#lastCall, resolve);
-      this.native.g_dbus_connection_call(
+      this.#gio.g_dbus_connection_call(
         this.#bus,
         SERVICE,
         PATH,
@@ -105,15 +126,16 @@ export class Notifications {
         this.#replied.pointer,
         this.#lastCall,
       );
-      this.native.g_variant_unref(parameters);
+      this.#gio.g_variant_unref(parameters);
+      this.#rest.cutShort();
     });
   }
 
   #leadingId(tuple: Deno.PointerValue): number | null {
-    if (!readCString(this.native.g_variant_get_type_string(tuple)).startsWith("(u")) return null;
-    const child = this.native.g_variant_get_child_value(tuple, 0n);
-    const id = this.native.g_variant_get_uint32(child);
-    this.native.g_variant_unref(child);
+    if (!readCString(this.#gio.g_variant_get_type_string(tuple)).startsWith("(u")) return null;
+    const child = this.#gio.g_variant_get_child_value(tuple, 0n);
+    const id = this.#gio.g_variant_get_uint32(child);
+    this.#gio.g_variant_unref(child);
     return id;
   }
 }

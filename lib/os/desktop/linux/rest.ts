@@ -1,5 +1,5 @@
 import type { Rest } from "../desktop.ts";
-import type { Native } from "./native.ts";
+import type { Loop } from "./native.ts";
 
 /** In case a call into GTK leaves work waiting and wakes nothing. */
 const LONGEST_MS = 1000;
@@ -7,7 +7,7 @@ const LONGEST_MS = 1000;
 const WORDS = 2;
 
 /** Waits on another thread for what GLib's own loop would: its descriptors and its next timer. */
-export function glibRest(native: Native): Rest {
+export function glibRest(native: Loop): Rest {
   const context = native.g_main_context_default();
   // Other threads wake the loop only while it has an owner.
   native.g_main_context_acquire(context);

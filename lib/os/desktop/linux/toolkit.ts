@@ -5,7 +5,6 @@ import { Clipboard } from "./clipboard.ts";
 import { confine } from "./confine.ts";
 import { takeDrops } from "./drops.ts";
 import { connect, loadNative } from "./native.ts";
-import { Notifications } from "./notifications.ts";
 import { glibRest } from "./rest.ts";
 import { darkSetting, holdCaretStill } from "./settings.ts";
 
@@ -61,19 +60,15 @@ export function openGtk(): Toolkit {
       native.webkit_input_method_context_set_enable_preedit(inputMethod, 1);
 
       const clipboard = new Clipboard(native);
-      const notifications = new Notifications(native);
       const preferDark = darkSetting(native);
       return {
         accelerated: !Deno.env.has("LIBGL_ALWAYS_SOFTWARE"),
         listen(listener) {
-          notifications.onClick = listener.notificationClicked;
           takeDrops(native, toplevel, listener.dropped);
         },
         copy: (board, text) => clipboard.write(board, text),
         paste: (board) => clipboard.read(board),
         pasteFiles: (options) => clipboard.readFiles(options),
-        notify: (notification) => notifications.show(notification),
-        withdraw: (key) => notifications.withdraw(key),
         setBadge: (count) => native.gtk_window_set_urgency_hint(toplevel, count > 0 ? 1 : 0),
         setTheme: (theme) => preferDark(theme === "system" ? null : theme === "dark"),
         close: () => clipboard.handOver(),
