@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { REFUSALS } from "../../lib/features/contained/refusals.ts";
 import { worldTest } from "../support/world.ts";
-import { bash, IS_APART, SECRET } from "./support.ts";
+import { bash, IS_APART, npmRegistry, SECRET } from "./support.ts";
 
+const browser = (name, input) => ({ tool: `mcp__pond__browser_${name}`, input });
 const said = (code) => REFUSALS[code].message;
 
 /** Sends a prompt, and returns the results of its tools. No dialog may come up. */
@@ -24,6 +25,62 @@ async function work(world, owner, id, steps) {
   assert.ok(!statuses().includes("needs-you"), (await owner.call("agent.read", { id })).text);
   return world.api.toolResults().slice(-steps.length);
 }
+
+worldTest(
+  "in auto mode it installs, edits, tests, commits, serves and looks, with no prompt",
+  // It asks the scripted API about each call, in a request of its own.
+  { listens: true, env: { CLAUDE_CODE_AUTO_MODE_SERVER: "0" } },
+  async (world) => {
+    const registry = npmRegistry(world);
+    world.commit(world.repo, {
+      ...registry.files,
+      "page.js": 'module.exports = require("greeting") + ", nobody";\n',
+      "test.js":
+        'require("assert").equal(require("./page.js"), "Hello, pond"); console.log("passed")',
+      "serve.js": `require("http").createServer((_, response) => response.end(require("./page.js")))
+        .listen(process.env.PORT, "localhost", () => console.log("listening"))`,
+    });
+    const owner = await world.owner();
+    const { id, port, worktree, branch } = await owner.call("agent.new", {
+      repo: world.repo,
+      mode: "auto",
+      contained: true,
+    });
+    const sheet = await owner.answer("project");
+    assert.ok(sheet.facts.at(-1).text.split("\n").includes(registry.origin));
+    await owner.status(id, "idle");
+
+    const file_path = `${worktree}/page.js`;
+    const [installed, , , tested, committed, , fetched, , seen] = await work(world, owner, id, [
+      bash("npm ci"),
+      { tool: "Read", input: { file_path } },
+      { tool: "Edit", input: { file_path, old_string: "nobody", new_string: "pond" } },
+      bash("npm test"),
+      bash("git add -A && git commit -qm Greet && git show --stat --format=%s"),
+      bash(
+        `node serve.js >"$TMPDIR/log" 2>&1 & until grep -q listening "$TMPDIR/log"; do sleep 0.1; done`,
+      ),
+      bash("curl -s localhost:$PORT"),
+      browser("navigate", { url: `http://localhost:${port}/` }),
+      browser("snapshot"),
+    ]);
+    assert.match(installed, /added 1 package/);
+    assert.deepEqual(registry.hits, ["/greeting-1.0.0.tgz"]);
+    assert.match(tested, /passed/);
+    assert.equal(fetched, "Hello, pond");
+    assert.match(seen, /Hello, pond/);
+    assert.equal(await (await fetch(`http://localhost:${port}/`)).text(), "Hello, pond");
+    if (existsSync(new URL("../../lib/features/contained/git", import.meta.url))) {
+      assert.match(committed, /^Greet\s+page\.js \| 2 \+-\s+1 file changed/);
+      await world.json(["diff", id]);
+      assert.equal(world.git(world.repo, "log", "-1", "--format=%s", branch), "Greet");
+    }
+
+    await owner.call("agent.stop", { id });
+    await assert.rejects(fetch(`http://localhost:${port}/`));
+    assert.ok(!existsSync(`${worktree}/.mcp.json`), "what held a name's place has gone");
+  },
+);
 
 worldTest("with the user's own Bash rule, no way round leads out", async (world, t) => {
   const key = world.write("notes/key", SECRET);

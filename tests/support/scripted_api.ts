@@ -16,11 +16,17 @@ export function startScriptedApi(script = {}) {
     if (path === "/v1/responses") return codex.answer(await request.json());
     if (path !== "/v1/messages") return new Response(null, { status: 404 });
     const body = await request.json().catch(() => ({}));
-    // Auto mode asks whether to block a call.
-    if (JSON.stringify(body.system ?? "").includes("<block>")) {
-      const content = [{ type: "text", text: "<block>no</block>" }];
+    // Auto mode asks how much harm a call could do.
+    if (JSON.stringify(body.system ?? "").includes("<severity>")) {
+      const content = [{ type: "text", text: "<severity>0</severity>" }];
       const usage = { input_tokens: 10, output_tokens: 10 };
-      return Response.json({ type: "message", role: "assistant", content, usage });
+      return Response.json({
+        type: "message",
+        role: "assistant",
+        content,
+        usage,
+        stop_reason: "end_turn",
+      });
     }
     if (!body.tools?.length) return stream({ text: JSON.stringify({ title: api.title }) });
     requests.push(body);

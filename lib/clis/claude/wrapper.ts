@@ -1,4 +1,5 @@
 /** The sh text of the two programs that Claude Code runs: its shell prefix and the gate's front. */
+import { UNSEEN } from "../../core/sandbox/enter.ts";
 import { quote } from "../../core/sandbox/shell.ts";
 
 export const NO_SANDBOX_WARNING =
@@ -75,6 +76,7 @@ case $pond_mode in
       /*) [ ! -e "$pond_file" ] && true 2>/dev/null >"$pond_file" || pond_file= ;;
       *) pond_file= ;;
     esac
+    [ "$pond_shell" != /bin/sh ] || export ${UNSEEN}=1
     [ -x "$pond_enter" ] && exec "$pond_enter" "$pond_file" "$pond_shell" -c "$1"
     ;;
 esac

@@ -16,6 +16,9 @@ export function hidesSecrets(backEnd: BackEnd | null): boolean {
 
 const IN_FOLDER = ["/bin/sh", "-c", 'cd "$1" 2>/dev/null || cd; shift; exec "$@"', "sh"];
 
+/** Set for a command whose errors nobody reads, which leaves a room's notice to the next. */
+export const UNSEEN = "POND_UNSEEN";
+
 const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
 
 /**
@@ -38,7 +41,7 @@ export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): st
     "trap : INT QUIT",
     command,
     "code=$?",
-    `[ -e ${notice} ] && /bin/cat ${notice} >&2 2>/dev/null && /bin/rm -f ${notice}`,
+    `[ -z "$${UNSEEN}" ] && [ -e ${notice} ] && /bin/cat ${notice} >&2 2>/dev/null && /bin/rm -f ${notice}`,
     "exit $code",
   ];
   return writeScript(`${folder}/enter`, ["file=$1", "shift", ...before, ...run].join("\n"));

@@ -31,7 +31,7 @@ export function containedFeature(host: ContainedHost & { hasSkill(agent: Agent):
 
   function checkTool(agent: Agent, use: ToolUse): ToolVerdict {
     const room = rooms.of(agent)?.room;
-    if (!room) return { refusal: REFUSALS["contain-trial"].message };
+    if (!room) return { refusal: REFUSALS["contain-ended"].message };
     const { policy, folders, plans } = room;
     const named = "path" in use ? use.path : null;
     const path = named && outsidePath(named, policy);

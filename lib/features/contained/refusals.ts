@@ -8,6 +8,9 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "contain-trial": failed(
     "The sandbox did not pass its trial, so nothing was started. Run `pond doctor` to see what fails.",
   ),
+  "contain-ended": failed(
+    "The agent's sandbox has ended, so none of its commands or tools can run. Restart the agent.",
+  ),
   "contain-too-many": failed(
     "The worktree has over 300 files and folders that steer an agent, more than Pond can protect. Turn Contained off in the window.",
   ),

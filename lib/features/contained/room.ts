@@ -11,7 +11,7 @@ import { START_MS } from "./limits.ts";
 import { Network, type NetworkNeeds } from "./network/network.ts";
 import { containedPolicy, type PolicyFacts, type RoomFolders } from "./policy.ts";
 import { refusal } from "./refusals.ts";
-import { toolSettings } from "./tool_settings.ts";
+import { toolSettings, WORKAROUNDS } from "./tool_settings.ts";
 import { passesTrial } from "./trial.ts";
 import { freeReserved } from "./worktree_files.ts";
 
@@ -58,7 +58,7 @@ export class Room {
     const { agent: { worktree, port } } = facts;
     const policy = this.policy = containedPolicy({ ...facts, ...entering, folders, network });
     const enter = writeEnter(backEnd, policy, folders.folder);
-    const settings = toolSettings(entering.env.HOME);
+    const settings = new Map([...WORKAROUNDS, ...toolSettings(entering.env.HOME)]);
     const ports = { proxy: network.proxy.port, decoy: network.decoy };
     if (!await passesTrial({ enter, backEnd, folders, worktree, settings, ...ports })) {
       throw refusal("contain-trial");

@@ -1,6 +1,7 @@
 /** Opens an agent's sandbox when something is to start in it, and closes it when nothing runs there. */
 import { existsSync } from "node:fs";
 import { Queue } from "../../base/async/queue.ts";
+import { PORTS_EACH } from "../../base/limits.ts";
 import { logFault } from "../../base/log.ts";
 import type { Refusal } from "../../base/refusal.ts";
 import type { Agent } from "../../core/agents/agent.ts";
@@ -21,9 +22,6 @@ import { hasAnswered, setAnswered } from "./settings.ts";
 import { Stops } from "./stops.ts";
 import { toolSettings } from "./tool_settings.ts";
 import { fixedIn, lockFilesIn } from "./worktree_files.ts";
-
-const LOST =
-  "The agent's sandbox has ended, so none of its commands or tools can run. Restart the agent.";
 
 interface Open {
   room: Room;
@@ -97,7 +95,11 @@ export class Rooms {
 
   /** Makes sure that its new servers can be reached from outside. */
   async publish(agent: Agent): Promise<void> {
-    const hasChanged = await this.of(agent)?.room.network.publish().catch(() => false);
+    const isAnothers = (port: number) =>
+      this.host.agents.all.some(({ id, record }) =>
+        id !== agent.id && port >= record.port && port < record.port + PORTS_EACH
+      );
+    const hasChanged = await this.of(agent)?.room.network.publish(isAnothers).catch(() => false);
     if (hasChanged) this.host.changes.notify();
   }
 
@@ -156,7 +158,7 @@ export class Rooms {
     }
     room.network.lost.then(() => {
       if (this.of(agent) !== open) return;
-      if (agent.live && !agent.isLeaving) agent.warn(LOST);
+      if (agent.live && !agent.isLeaving) agent.warn(refusal("contain-ended").message);
       return this.#inTurn(
         agent,
         async () => void (this.of(agent) === open && await this.#close(agent)),

@@ -16,6 +16,14 @@ const KEPT: Record<string, RegExp> = {
 const MISE = ".config/mise/config.toml";
 const SIGNS_IN = /:\/\/[^/\s]*@|:\/\/\S*\?/;
 
+/** What tools need to be told in order to work inside. */
+export const WORKAROUNDS = new Map([
+  // Its store is on another mount than the worktree, so it would make a new one in the worktree.
+  [".config/pnpm/rc", "store-dir=~/.local/share/pnpm/store\n"],
+  // pyenv's shims are read-only, and failing to renew them would fail each `pip install`.
+  [".pyenv.d/exec/keep-shims.bash", "pyenv-rehash() { :; }\nexport -f pyenv-rehash\n"],
+]);
+
 /** Texts by path from the home folder. */
 export function toolSettings(home: string): Map<string, string> {
   const read = (path: string) =>

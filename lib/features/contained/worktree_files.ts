@@ -30,7 +30,9 @@ function tracked(git: Git, names: string[]): Promise<string[]> {
 /** What a CLI or git would run or obey. Of a link, that is what it leads to in the worktree. */
 export async function fixedIn({ worktree, folder, git, steering }: Place): Promise<Fixed[]> {
   const tops = [...new Set([worktree, folder])];
-  const hooks = git.config.filter(({ key }) => key === "core.hookspath")
+  const hooks = git.config.filter(({ key, value }) =>
+    key === "core.hookspath" && !value.startsWith("~")
+  )
     .map(({ value }) => resolve(worktree, value));
   const reserved = [...tops.flatMap((top) => RESERVED.map((name) => join(top, name))), ...hooks];
   const present = [

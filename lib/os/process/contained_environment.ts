@@ -68,6 +68,10 @@ export function containedEnvironment(outside: Environment, inside: Inside): Envi
     GIT_EDITOR: "true",
     // Its installer would fail the whole install, since it cannot write hooks.
     HUSKY: "0",
+    PYENV_HOOK_PATH: `${home}/.pyenv.d`,
+    // No hard link leads from a cache into the worktree.
+    ...(inside.hasOwnLoopback && { UV_LINK_MODE: "copy" }),
+    pnpm_config_store_dir: `${home}/.local/share/pnpm/store`,
     MISE_TRUSTED_CONFIG_PATHS: worktree,
   };
 }

@@ -95,15 +95,17 @@ export class Network {
   }
 
   /** Has this computer's loopback lead to the servers inside. True if they have changed. */
-  async publish(): Promise<boolean> {
+  async publish(isAnothers: (port: number) => boolean = () => false): Promise<boolean> {
     if (this.holder === null) return false;
     const ports = portsListeningBeside(this.holder)
       .filter((port) => port >= FIRST_FREE_PORT && !this.#inward.includes(port))
       .slice(0, MAX_PUBLISHED_PORTS);
     if (`${ports}` === `${this.published}` && this.taken.length === 0) return false;
     const before = JSON.stringify([this.published, this.taken]);
-    this.taken = await this.#outside.call("carry", { ports });
-    this.published = ports.filter((port) => !this.taken.includes(port));
+    const free = ports.filter((port) => !isAnothers(port));
+    const failed = await this.#outside.call("carry", { ports: free });
+    this.published = free.filter((port) => !failed.includes(port));
+    this.taken = ports.filter((port) => !this.published.includes(port));
     return JSON.stringify([this.published, this.taken]) !== before;
   }
 
