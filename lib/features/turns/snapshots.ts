@@ -11,6 +11,7 @@ import { isRefusal, refusal } from "./refusals.ts";
 import { convertedAmong, filteredAmong, type Ways, waysOn } from "./verbatim.ts";
 
 const LOOKED_AT_ONCE = 256;
+const COMPARED_AT_ONCE = 4096;
 
 export interface Snapshot {
   tree: string;
@@ -76,7 +77,13 @@ export class Snapshots {
     await this.forget();
     await Deno.mkdir(this.folder, { recursive: true });
     await indexCopy(git, this.folder);
-    await git.text(["update-index", "--no-split-index", "--force-write-index"], usual);
+    await git.text([
+      "update-index",
+      "--no-split-index",
+      "--index-version",
+      "4",
+      "--force-write-index",
+    ], usual);
     const paths = await unhideEdits(git, usual);
     await Deno.writeFile(this.#listing, listOf(paths));
     return { tree: null, lacking: [], stale: new Set(await convertedAmong(git, paths)) };
@@ -92,8 +99,11 @@ export class Snapshots {
       git.bytes(["diff-files", "-z", "--name-only", "--ignore-submodules=dirty"], verbatim),
       Deno.readFile(this.#listing),
     ]);
-    const listing = Buffer.concat([listed, listOf(also)]);
-    const { come, gone } = difference(Buffer.from(before), listing);
+    const listing = Buffer.concat([listOf(also), listed]);
+    const { come, gone } = difference(
+      Buffer.from(before.buffer, before.byteOffset, before.length),
+      listing,
+    );
     const paths = new Set([...come, ...pathsIn(changed), ...lacking, ...stale, ...also]).difference(
       gone,
     );
@@ -131,10 +141,24 @@ export class Snapshots {
   }
 }
 
-function difference(before: Buffer, now: Buffer): { come: Set<string>; gone: Set<string> } {
-  if (before.equals(now)) return { come: new Set(), gone: new Set() };
-  const [old, fresh] = [new Set(pathsIn(before)), new Set(pathsIn(now))];
-  return { come: fresh.difference(old), gone: old.difference(fresh) };
+/** `come` may have a path that was there before, under another entry. */
+export function difference(before: Buffer, now: Buffer): { come: Set<string>; gone: Set<string> } {
+  const most = Math.min(before.length, now.length);
+  let same = 0;
+  const endOf = (list: Buffer) => list.subarray(-same - COMPARED_AT_ONCE, list.length - same);
+  while (same + COMPARED_AT_ONCE <= most && endOf(before).equals(endOf(now))) {
+    same += COMPARED_AT_ONCE;
+  }
+  // Git lists the untracked files first, so most of the two lists is an end that they share.
+  const cut = before.indexOf(0, before.length - same);
+  const shared = before.subarray(cut === -1 ? before.length : cut + 1);
+  const [old, fresh] = [before, now].map((list) =>
+    new Set(pathsIn(list.subarray(0, list.length - shared.length)))
+  );
+  const gone = old.difference(fresh);
+  // A path is listed more than once if it is in conflict, or was asked for by name.
+  for (const path of gone.size > 0 ? pathsIn(shared) : []) gone.delete(path);
+  return { come: fresh.difference(old), gone };
 }
 
 /** `others` are folders, pipes and whatever lies beyond a link. A name that is not UTF-8 seems missing. */
