@@ -31,7 +31,7 @@ export async function fork(
   // Its conversation holds the skill's text, which only runs in that agent's sandbox.
   if (host.hasSkill(source)) throw refusal("fork-in-skill");
   const from = await startOf(historyOf, source, turn);
-  const { title, repo, base, startCommit, subfolder } = source.record;
+  const { title, repo, base, startCommit, subfolder, landed } = source.record;
   const suffix = turn === undefined ? " (fork)" : ` (fork of turn ${turn})`;
   return lifecycle.create({
     ...source.choices,
@@ -53,7 +53,7 @@ export async function fork(
       const accepted = settings.acceptedChanges(source.id);
       if (accepted.length > 0) await settings.acceptChanges(agent.id, accepted);
       if (settings.isKeptManual(source.id)) await settings.keepManual(agent.id);
-      agent.save({ subfolder });
+      agent.save({ subfolder, landed });
       await lifecycle.readyWorktree(agent, { project: await projects.of(agent), asker });
       const hasConversation = turn !== 0 && await copyConversation(host, { source, agent, from });
       const isTold = !hasConversation || (!takesNotes(agent) && Boolean(agent.firstPrompt));
