@@ -5,6 +5,7 @@ import { refusal } from "../lib/features/computer/refusals.ts";
 import { Bursts } from "./bursts.ts";
 import type { Desktop } from "./desktop/desktop.ts";
 import type { Link } from "./link.ts";
+import { Foreground } from "./locks/foreground.ts";
 import { Leases } from "./locks/leases.ts";
 import { Takeover } from "./locks/takeover.ts";
 import { Turns } from "./locks/turns.ts";
@@ -17,7 +18,7 @@ const WATCH_MS = 20;
 export class Computer {
   readonly leases: Leases;
   readonly lane: Turns;
-  readonly foreground: Turns;
+  readonly foreground: Foreground;
   readonly takeover: Takeover;
   readonly bursts: Bursts;
   #sessions = new Map<string, { session: Session; clients: Set<unknown> }>();
@@ -26,7 +27,6 @@ export class Computer {
   constructor(readonly desktop: Desktop, readonly link: Link, readonly clock: Clock) {
     this.leases = new Leases(clock);
     this.lane = new Turns(clock);
-    this.foreground = new Turns(clock);
     this.takeover = new Takeover({
       clock,
       userInput: () => desktop.userInput(),
@@ -34,12 +34,17 @@ export class Computer {
         for (const one of whom === "all" ? this.#granted : this.bursts.sessions) this.#stop(one);
       },
     });
+    this.foreground = new Foreground(desktop, this.takeover, clock);
     this.bursts = new Bursts({
       clock,
       desktop,
       link,
       onChange: () => this.watchUser(),
-      onEnd: (session) => this.leases.release(session),
+      onEnd: (session) => {
+        this.leases.release(session);
+        // If the foreground stays busy, the turns that keep it so give the focus back.
+        this.foreground.release(session).catch(() => {});
+      },
       onStop: (session) => this.#stop(session),
     });
   }

@@ -59,6 +59,20 @@ export function parseChord(text: string): Chord {
   return { modifiers, key: chordFor(modifiers.length ? [...last.toLowerCase()][0] : last).key };
 }
 
+/** For what an app says that its shortcuts are. */
+export function chordIfKnown(text: string): Chord | null {
+  try {
+    return parseChord(text);
+  } catch {
+    return null;
+  }
+}
+
+/** What the key adds to a line of text, if anything. */
+export function characterOf({ modifiers, key }: Chord): string | undefined {
+  if (modifiers.length === 0) return key === "space" ? " " : isNamed(key) ? undefined : key;
+}
+
 /** The key that types one character. */
 export function chordFor(character: string): Chord {
   return { modifiers: [], key: TYPED.get(character) ?? character };

@@ -2,8 +2,9 @@ import { Queue } from "../lib/base/async/queue.ts";
 import type { Refusal } from "../lib/base/refusal.ts";
 import type { Driver } from "../lib/features/computer/link.ts";
 import { refusal } from "../lib/features/computer/refusals.ts";
-import type { Element, Window } from "./desktop/desktop.ts";
+import type { Element, Input, Window } from "./desktop/desktop.ts";
 import type { Rect, Size } from "./geometry.ts";
+import type { Action } from "./guard/guard.ts";
 import { isNeverGrantable } from "./guard/never_apps.ts";
 
 const MAX_REFERENCES = 10_000;
@@ -15,8 +16,13 @@ export interface View {
   window?: Window;
 }
 
-/** X11 gives a closed app's window ids to the next app that starts. */
-const keyOf = ({ pid, id }: Window) => `${pid} ${id}`;
+/** An input that has been posted, and the identity of what it reached. */
+export interface Posted {
+  action: Action;
+  window: Window;
+  input: Input;
+  identity: string;
+}
 
 /** What the helper remembers of one run of one agent. None of it is ever written down. */
 export class Session {
@@ -27,7 +33,10 @@ export class Session {
   /** From the owner's stop until their next grant. */
   isStopped = false;
   view: View | null = null;
-  #blind = new Set<string>();
+  /** The ids of the apps in which the owner lets it act where Pond cannot read them. */
+  readonly blind = new Set<string>();
+  /** Its inputs since the last that found no menu open. */
+  trail: Posted[] = [];
   #stop = new AbortController();
   #references = new Map<string, { element: Element; window: number }>();
   #names = new Map<string, string>();
@@ -44,20 +53,11 @@ export class Session {
     return this.grants.has(app.id) && !isNeverGrantable(app);
   }
 
-  /** The owner lets it act in this window though Pond cannot read it. */
-  allowBlind(window: Window): void {
-    this.#blind.add(keyOf(window));
-  }
-
-  mayActBlind(window: Window): boolean {
-    return this.#blind.has(keyOf(window));
-  }
-
   /** Ends the calls under way and takes back every grant. */
   stop(why: Refusal): void {
     this.isStopped = true;
     this.grants.clear();
-    this.#blind.clear();
+    this.blind.clear();
     this.#stop.abort(why);
     this.#stop = new AbortController();
   }

@@ -22,7 +22,7 @@ export async function serveTrials(
 
 /** No other app has been granted, so no other is looked at. */
 function tryOwnWindow({ desktop, foreground, bursts }: Computer, root: string): Promise<string[]> {
-  return foreground.run(new AbortController().signal, () => {
+  return foreground.turns.run(new AbortController().signal, () => {
     if (bursts.sessions.length > 0) throw refusal("computer-in-use");
     const window = desktop.windows()
       .find(({ pid, isPopup }) => !isPopup && runsOwnProgram(pid, root, "pond-app"));

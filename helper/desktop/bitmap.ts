@@ -3,6 +3,8 @@ import { intersection, type Rect, type Size } from "../geometry.ts";
 /** Rows of blue, green, red and an unused byte, as both systems give them. */
 export interface Bitmap extends Size {
   pixels: Uint32Array;
+  /** The app did not draw all of it, and the rest is the backdrop. */
+  isPartial?: boolean;
 }
 
 /** Where nothing that the agent may see is. */

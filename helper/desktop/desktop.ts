@@ -32,6 +32,10 @@ export interface Window {
   bounds: Rect;
   /** A menu or the like, which cannot be raised. */
   isPopup: boolean;
+  /** A popup that takes input, unlike a tooltip. Many close when their app loses the focus. */
+  isMenu: boolean;
+  /** It ignores input until a dialog of its own is answered. */
+  isBlocked: boolean;
 }
 
 /** Any role that Pond treats specially. Others keep the system's own name. */
@@ -60,16 +64,33 @@ export interface ElementState {
   description: string;
   showing: boolean;
   enabled: boolean;
+  focusable: boolean;
   focused: boolean;
   checked: boolean;
   selected: boolean;
   editable: boolean;
+  multiline: boolean;
   secure: boolean;
+  opensMenu: boolean;
+  /** A web engine describes it, and does so a moment after each change. */
+  isWeb: boolean;
   /** Whether Return in its window presses it. */
   isDefault: boolean;
   /** False if `press` must not be tried, whatever its role. */
   pressable: boolean;
 }
+
+/** A field's text around its caret. The numbers are in the app's own units. */
+export interface Caret {
+  at: number;
+  length: number;
+  selected: number;
+  /** At least as much as was asked for, if there is that much. */
+  before: string;
+}
+
+/** What `Desktop.find` can look for. */
+export type Sought = "default" | "secure" | "terminal";
 
 /** Each call asks the app anew, and rejects with `computer-unresponsive` if it does not answer. */
 export interface Element {
@@ -78,12 +99,18 @@ export interface Element {
   /** Null when it is gone. */
   read(): Promise<ElementState | null>;
   value(): Promise<string>;
-  bounds(): Promise<Rect | null>;
+  /** Null if the app does not say. `count` is in UTF-16 units. */
+  caret(count: number): Promise<Caret | null>;
+  /** The keys that use it from anywhere in its window. */
+  shortcuts(): Promise<Chord[]>;
+  /** `menu` is the tree of the popup that shows it, if one does. */
+  bounds(menu?: Element): Promise<Rect | null>;
   children(): Promise<Element[]>;
   parent(): Promise<Element | null>;
-  /** These four resolve false if the element cannot do it. */
+  /** These resolve false if the element cannot do it. True is only the app's word, so read it back. */
   press(): Promise<boolean>;
   focus(): Promise<boolean>;
+  moveCaret(to: number): Promise<boolean>;
   setValue(value: string): Promise<boolean>;
   /** At the caret, in place of the selection. */
   insert(text: string): Promise<boolean>;
@@ -92,9 +119,11 @@ export interface Element {
 /** Each is a whole sequence that leaves nothing held, but for the parts of a drag. */
 export type Input =
   | { kind: "click"; point: Point; button: "left" | "right"; count: number }
+  | { kind: "move"; point: Point }
   | { kind: "scroll"; point: Point; down: number; right: number }
   | { kind: "drag"; point: Point; phase: "start" | "move" | "end" }
-  | { kind: "keys"; chord: Chord };
+  /** `following` are the keys that will come next, for a system that must prepare for them. */
+  | { kind: "keys"; chord: Chord; following?: string[] };
 
 /** From the user's own keyboard or mouse, never from a program. */
 export type UserInput = "escape" | "control-escape" | "key" | "click";
@@ -110,6 +139,8 @@ export interface Desktop {
     altIsMnemonic: boolean;
     /** Whether Return presses a button that has the focus, and so not the default one. */
     buttonsTakeReturn: boolean;
+    /** Whether `elementsAt` gives only what a click would reach, and nothing that lies under it. */
+    hitsAreExact: boolean;
   };
   /** The main one first. */
   displays(): Display[];
@@ -127,6 +158,8 @@ export interface Desktop {
   /** Every element that a click there may reach, the innermost last. None if it is not known. */
   elementsAt(window: Window, point: Point): Promise<Element[]>;
   focusedElement(window: Window): Promise<Element | null>;
+  /** The window's showing elements of that kind. */
+  find(window: Window, sought: Sought): Promise<Element[]>;
   /** Whether some app has told the system that a secret is being typed. */
   secureInput(): boolean;
 

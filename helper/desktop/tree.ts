@@ -3,6 +3,7 @@ import type { Element, ElementState } from "./desktop.ts";
 
 /** No search reads more elements than this. */
 export const MAX_ELEMENTS = 5000;
+export const MAX_DEPTH = 100;
 
 export interface Seen {
   element: Element;
@@ -21,7 +22,7 @@ export async function seeAll(elements: Element[]): Promise<Seen[]> {
 
 /**
  * Visits the descendants of `root` level by level. `visit` says whether to go inside one. A tree
- * that is too large counts as one that does not answer, since what was not read may matter.
+ * that is too large is refused, since what was not read may matter.
  */
 export async function walk<Node extends { children(): Promise<Node[]> }>(
   root: Node,
@@ -31,7 +32,7 @@ export async function walk<Node extends { children(): Promise<Node[]> }>(
   for (let level = [root]; level.length > 0;) {
     const children = (await Promise.all(level.map((node) => node.children()))).flat();
     count += children.length;
-    if (count > MAX_ELEMENTS) throw refusal("computer-unresponsive");
+    if (count > MAX_ELEMENTS) throw refusal("computer-too-large");
     const enter = await Promise.all(children.map(visit));
     level = children.filter((_, index) => enter[index]);
   }
@@ -49,4 +50,15 @@ export async function findAll(
     return state?.showing ?? false;
   });
   return found.sort((a, b) => a.element.key.localeCompare(b.element.key));
+}
+
+/** From the parent up. */
+export async function* ancestors(element: Element): AsyncGenerator<Element> {
+  let one = await element.parent();
+  for (let depth = 0; one && depth < MAX_DEPTH; depth++, one = await one.parent()) yield one;
+}
+
+export async function isInside(element: Element, root: Element): Promise<boolean> {
+  for await (const { key } of ancestors(element)) if (key === root.key) return true;
+  return false;
 }

@@ -26,6 +26,8 @@ export interface Target {
   terminal: boolean;
   /** It is a Paste command, and a secure field may have the focus. */
   pastesIntoSecure: boolean;
+  /** It may also reach something that the app does not describe. */
+  isUnknown: boolean;
 }
 
 export interface Facts {
@@ -37,9 +39,9 @@ export interface Facts {
   secureInput: boolean;
   /** Another window would get the click, or the key. */
   obstacle: "covered" | "unfocused" | null;
-  /** Null when the app does not say. */
+  /** Null before anything has been read. */
   target: Target | null;
-  /** The owner has let the agent act in this window though it does not say. */
+  /** The owner has let the agent act where this app does not say what is there. */
   mayActBlind: boolean;
   /** The identity of the target that the owner has just allowed this action on. */
   approved: string | null;
@@ -66,9 +68,10 @@ export function guard(action: Action, facts: Facts): Verdict {
   const isHarmless = action.kind === "look" || action.kind === "scroll" ||
     (action.kind === "keys" && LEAVING.includes(chordText(action.chord)));
   if (isHarmless) return { is: "allow" };
-  if (!target) return facts.mayActBlind ? { is: "allow" } : { is: "ask", label: null };
-  const label = target.labels.find(hasConsequence);
-  return label === undefined ? { is: "allow" } : { is: "ask", label };
+  const label = target?.labels.find(hasConsequence);
+  if (label !== undefined) return { is: "ask", label };
+  const isKnown = target !== null && !target.isUnknown;
+  return isKnown || facts.mayActBlind ? { is: "allow" } : { is: "ask", label: null };
 }
 
 function refusalFor(action: Action, facts: Facts): RefusalCode | null {

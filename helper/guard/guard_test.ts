@@ -12,6 +12,7 @@ const target = (changes) => ({
   secure: false,
   terminal: false,
   pastesIntoSecure: false,
+  isUnknown: false,
   ...changes,
 });
 const FINE = {
@@ -65,6 +66,10 @@ Deno.test("the guard's table", () => {
     [CLICK, { target: target({ pastesIntoSecure: true }) }, "secure"],
     [keys("a"), { secureInput: true }, "secure"],
     [keys("a"), { target: null }, "ask null"],
+    [CLICK, { target: target({ isUnknown: true }) }, "ask null"],
+    [CLICK, { target: target({ isUnknown: true }), mayActBlind: true }, "allow"],
+    [CLICK, { target: target({ isUnknown: true, labels: ["Pay"] }), mayActBlind: true }, "ask Pay"],
+    [keys("a"), { target: target({ isUnknown: true, secure: true }), mayActBlind: true }, "secure"],
     [keys("Escape"), { target: null }, "allow"],
     [keys("a"), { target: null, mayActBlind: true }, "allow"],
   ];
@@ -141,6 +146,7 @@ const anyFacts = fc.record({
     secure: mostly(false, true),
     terminal: mostly(false, true),
     pastesIntoSecure: mostly(false, true),
+    isUnknown: mostly(false, true),
   })),
   mayActBlind: fc.boolean(),
   approved: fc.constantFrom(null, "it"),

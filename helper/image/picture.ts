@@ -1,8 +1,8 @@
 import { refusal } from "../../lib/features/computer/refusals.ts";
-import { compose } from "../desktop/bitmap.ts";
+import { BACKDROP, compose } from "../desktop/bitmap.ts";
 import type { Desktop, Window } from "../desktop/desktop.ts";
 import { displayOf } from "../desktop/display_of.ts";
-import { overlap, type Rect, type Size } from "../geometry.ts";
+import { intersection, overlap, type Rect, type Size } from "../geometry.ts";
 import { encodePng } from "./png.ts";
 
 interface Limit {
@@ -28,17 +28,34 @@ export function fit(area: Size, scale: number, limit: Limit): Size {
   return { width: scaled(area.width), height: scaled(area.height) };
 }
 
-/** A PNG of `area` that holds `windows`, given from the front, and nothing else. */
+export interface Subject {
+  /** From the front. */
+  windows: Window[];
+  area: Rect;
+  limit: Limit;
+  /** The parts of a window to leave out. */
+  hide?(window: Window): Promise<Rect[]>;
+}
+
+const BLANK = { width: 1, height: 1, pixels: Uint32Array.of(BACKDROP) };
+
+/** A PNG of `area` that holds `windows` and nothing else. It is partial if one of them was not drawn. */
 export async function picture(
   desktop: Desktop,
-  { windows, area, limit }: { windows: Window[]; area: Rect; limit: Limit },
-): Promise<Size & { png: string }> {
+  { windows, area, limit, hide }: Subject,
+): Promise<Size & { png: string; isPartial: boolean }> {
   const inside = windows.filter(({ bounds }) => overlap(bounds, area) > 0).reverse();
-  const bitmaps = await Promise.all(inside.map((window) => desktop.capture(window)));
-  const layers = inside.flatMap(({ bounds }, index) =>
-    bitmaps[index] ? [{ bounds, bitmap: bitmaps[index] }] : []
-  );
+  const [bitmaps, hidden] = await Promise.all([
+    Promise.all(inside.map((window) => desktop.capture(window))),
+    Promise.all(inside.map((window) => hide?.(window) ?? [])),
+  ]);
+  const layers = inside.flatMap(({ bounds }, index) => {
+    const parts = hidden[index].flatMap((part) => intersection(part, bounds) ?? []);
+    const blanks = parts.map((part) => ({ bounds: part, bitmap: BLANK }));
+    return bitmaps[index] ? [{ bounds, bitmap: bitmaps[index] }, ...blanks] : [];
+  });
   if (inside.length > 0 && layers.length === 0) throw refusal("computer-no-capture");
+  const isPartial = bitmaps.some((bitmap) => !bitmap || bitmap.isPartial);
   const size = fit(area, displayOf(desktop.displays(), area).scale, limit);
-  return { ...size, png: encodePng(compose(layers, area, size)) };
+  return { ...size, png: encodePng(compose(layers, area, size)), isPartial };
 }

@@ -1,10 +1,9 @@
 /** Type, set a value and press keys. */
 import { refusal } from "../../lib/features/computer/refusals.ts";
-import type { Element, Input, Window } from "../desktop/desktop.ts";
-import { type Reach, reachOfKeys, reachOfValue, reachOfWrite } from "../guard/targets.ts";
-import { type Chord, chordFor, parseChord } from "../keys.ts";
-import { sleep } from "../locks/waiting.ts";
 import type { Seen } from "../desktop/tree.ts";
+import { reachOfValue } from "../guard/targets.ts";
+import { type Chord, chordFor, parseChord } from "../keys.ts";
+import { enter } from "./aim.ts";
 import {
   admit,
   type Call,
@@ -14,41 +13,76 @@ import {
   windowById,
   windowOf,
 } from "./call.ts";
-import { orUnknown, perform, type Step } from "./perform.ts";
+import { soon, watchWindows } from "./effects.ts";
+import { insertInto, type Outcome, patienceFor, plain } from "./field.ts";
+import { perform } from "./perform.ts";
+import { pressAll } from "./press_all.ts";
 
-const MOVES_FOCUS = ["tab", "return"];
-/** A web page moves its focus in another process, a moment after its window has taken the key. */
-const FOCUS_MOVE_MS = 50;
+const TYPED = {
+  exact: "Typed.",
+  altered: "Sent the text, but the field holds something else. Take a snapshot.",
+  unread: "Sent the keys, but could not read back what they did. Look at the app.",
+};
 
 export const type: Tool<"type"> = async (call, { text, element, window: id, foreground }) => {
   if (!element && id === undefined) {
     throw refusal("bad-argument", "Give an element or a window.");
   }
   needGrant(call);
-  const window = element ? windowOf(call, element) : windowById(call, id!);
+  const window = element ? enter(call, { element }) : windowById(call, id!);
   admit(call, window);
-  const isInserted = element && !foreground && !/[\n\t]/.test(text) &&
-    await perform(call, { window, steps: [write(call, element, (field) => field.insert(text))] });
-  if (!isInserted) {
-    await pressAll(call, { window, chords: [...text].map(chordFor), element, foreground });
+  if (!text) throw refusal("bad-argument", "Give some text.");
+  const changes = watchWindows(call.computer.desktop, window);
+  const chords = [...text].map(chordFor);
+  let outcome = element && !foreground && !/[\n\t]/.test(text)
+    ? await write(call, element, (field) => insertInto(call, field, text))
+    : "nothing";
+  if (outcome === "nothing") {
+    outcome = await pressAll(call, { window, chords, element, foreground, isText: !foreground });
   }
-  return { text: "Typed." };
+  if (outcome === "nothing") throw refusal("computer-no-effect");
+  return { text: TYPED[outcome] + changes() };
 };
 
 export const setValue: Tool<"set_value"> = async (call, { element, value }) => {
-  needGrant(call);
-  const window = windowOf(call, element);
-  admit(call, window);
-  const steps = [write(call, element, (field) => field.setValue(value), reachOfValue)];
-  if (!await perform(call, { window, steps })) {
+  const window = enter(call, { element });
+  const field = await seeEnabled(call, element);
+  const { editable, multiline, secure } = field.state;
+  const before = secure ? "" : await field.element.value();
+
+  async function readValue(): Promise<Outcome> {
+    let now = before;
+    const isIt = (held: string) =>
+      editable ? plain(held) === plain(value) : held !== "" && Number(held) === Number(value);
+    const isSet = await soon(
+      call,
+      async () => isIt(now = await field.element.value()),
+      patienceFor(field),
+    );
+    return isSet ? "exact" : now === before ? "nothing" : "altered";
+  }
+
+  let outcome = await write(
+    call,
+    element,
+    async () => await field.element.setValue(value) ? readValue() : "nothing",
+  );
+  if (outcome === "nothing") {
     // A web page's fields take only keys.
-    const { state } = await seeEnabled(call, element);
-    if (!state.editable || /[\n\t]/.test(value)) throw refusal("computer-not-settable");
+    const isTypable = editable && !value.includes("\t") && (multiline || !value.includes("\n"));
+    if (!isTypable) throw refusal("computer-not-settable");
     const keys = value ? [...value].map(chordFor) : [parseChord("backspace")];
     const chords = [call.computer.desktop.conventions.selectAll, ...keys];
-    await pressAll(call, { window, chords, element });
+    const typed = await pressAll(call, { window, chords, element });
+    // The value of rich text is spread over its paragraphs.
+    outcome = typed === "exact" && multiline ? typed : await readValue();
   }
-  return { text: "Set." };
+  if (outcome === "nothing") throw refusal("computer-no-effect");
+  return {
+    text: outcome === "exact"
+      ? "Set."
+      : "Sent the value, but the control holds another. Take a snapshot.",
+  };
 };
 
 export const pressKeys: Tool<"press_keys"> = async (call, args) => {
@@ -56,78 +90,29 @@ export const pressKeys: Tool<"press_keys"> = async (call, args) => {
   needGrant(call);
   const window = windowById(call, args.window);
   admit(call, window, { kind: "keys", chord });
+  const changes = watchWindows(call.computer.desktop, window);
   const chords = Array<Chord>(args.repeat ?? 1).fill(chord);
-  await pressAll(call, { window, chords, foreground: args.foreground });
-  return { text: "Pressed." };
+  const outcome = await pressAll(call, { window, chords, foreground: args.foreground });
+  return {
+    text: `Pressed.${outcome === "nothing" ? " The field's text did not change." : ""}${changes()}`,
+  };
 };
 
-/** A step that changes a field through accessibility. */
-function write(
+/** Changes a field through accessibility. */
+async function write(
   call: Call,
   reference: string,
-  act: (field: Element) => Promise<boolean>,
-  reachOf: (field: Seen) => Reach | Promise<Reach> = reachOfWrite,
-): Step {
-  return {
-    action: { kind: "write" },
-    async read() {
-      const field = await seeEnabled(call, reference);
-      const window = windowOf(call, reference);
-      return { window, reach: await reachOf(field), act: () => act(field.element) };
-    },
+  change: (field: Seen) => Promise<Outcome>,
+): Promise<Outcome> {
+  let outcome: Outcome = "nothing";
+  const read = async () => {
+    const field = await seeEnabled(call, reference);
+    const act = async () => void (outcome = await change(field));
+    return { window: windowOf(call, reference), reach: await reachOfValue(field), act };
   };
-}
-
-/** Each key is a step of its own, so the guard sees wherever the focus has moved to. */
-async function pressAll(call: Call, { window, chords, element, foreground }: {
-  window: Window;
-  chords: Chord[];
-  /** Gets the focus first. */
-  element?: string;
-  foreground?: boolean;
-}): Promise<void> {
-  const { desktop } = call.computer;
-  const inputOf = (chord: Chord): Input => ({ kind: "keys", chord });
-  // Only the modifiers decide this, and no later key has more of them than the first.
-  const inBackground = !foreground && chords.length > 0 &&
-    await desktop.reachesInBackground(window, inputOf(chords[0]));
-
-  /** The app's own dialog may have taken the keyboard. If another app has, it is asked back once. */
-  async function receiver(): Promise<Window> {
-    if (inBackground) return windowById(call, window.id);
-    const find = async () => {
-      const id = await desktop.keyboardWindow();
-      return desktop.windows().find((one) => one.id === id && one.pid === window.pid);
-    };
-    const found = await find();
-    if (found || call.computer.takeover.check()) return found ?? window;
-    await desktop.raise(windowById(call, window.id));
-    return await find() ?? window;
-  }
-
-  const steps = chords.map((chord, index): Step => ({
-    action: { kind: "keys", chord },
-    async read() {
-      if (MOVES_FOCUS.includes(chords[index - 1]?.key)) {
-        await sleep(call.computer.clock, FOCUS_MOVE_MS, call.signal);
-      }
-      const target = await receiver();
-      const reach = await orUnknown(reachOfKeys(chord, { desktop, window: target }));
-      // Few layouts have a key for such a character, and lending it one is slow on X11.
-      const isForeign = chord.modifiers.length === 0 && chord.key > "~";
-      return {
-        window: target,
-        reach,
-        obstacle: async () =>
-          inBackground || await desktop.keyboardWindow() === target.id ? null : "unfocused",
-        async act() {
-          if (isForeign && await reach?.field?.insert(chord.key)) return;
-          desktop.post(inputOf(chord), inBackground ? target : undefined);
-        },
-      };
-    },
-  }));
-  if (element) steps.unshift(write(call, element, (field) => field.focus()));
-  const plan = { window, steps, foreground: inBackground ? undefined : { movesPointer: false } };
-  if (!await perform(call, plan)) throw refusal("computer-not-settable");
+  await perform(call, {
+    window: windowOf(call, reference),
+    steps: [{ action: { kind: "write" }, read }],
+  });
+  return outcome;
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Computer } from "../computer.ts";
+import { reachOf } from "../guard/labels.ts";
 import { reachOfDrag } from "../guard/targets.ts";
 import { Session } from "../session.ts";
 import { perform } from "./perform.ts";
@@ -10,7 +11,7 @@ const reach = (changes) => ({ target: { identity: "it", labels: [], secure: fals
 
 Deno.test("facts that grew old in the queue for the input lane are read again", async () => {
   const clock = { time: 0, now: () => clock.time, after: () => () => {} };
-  const desktop = { userInput: () => [], secureInput: () => false, settle() {} };
+  const desktop = { userInput: () => [], windows: () => [], secureInput: () => false, settle() {} };
   const computer = new Computer(desktop, {}, clock);
   const session = new Session({});
   session.grants.add(app.id);
@@ -34,17 +35,9 @@ Deno.test("facts that grew old in the queue for the input lane are read again", 
   await new Promise((resolve) => setTimeout(resolve));
 });
 
-Deno.test("leave to act blind does not pass to another process's window with the same id", () => {
-  const session = new Session({});
-  session.allowBlind(WINDOW);
-  assert.ok(session.mayActBlind(WINDOW));
-  assert.ok(!session.mayActBlind({ ...WINDOW, pid: 11 }));
-});
-
-Deno.test("an unreadable end of a drag does not hide a guarded one", () => {
-  for (const guarded of [reach({ secure: true }), reach({ labels: ["Trash"] })]) {
-    assert.equal(reachOfDrag(null, guarded), guarded);
-    assert.equal(reachOfDrag(guarded, null), guarded);
+Deno.test("an unreadable end of a drag hides no guarded one, and makes the whole unknown", () => {
+  const [unknown, trash] = [reachOf([], { isUnknown: true }), reachOf([], { labels: ["Trash"] })];
+  for (const { target } of [reachOfDrag(unknown, trash), reachOfDrag(trash, unknown)]) {
+    assert.deepEqual([target.labels, target.isUnknown], [["Trash"], true]);
   }
-  assert.equal(reachOfDrag(null, reach({ labels: ["Inbox"] })), null);
 });

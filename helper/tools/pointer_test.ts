@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isRefusal } from "../../lib/features/computer/refusals.ts";
+import { isRefusal, refusal } from "../../lib/features/computer/refusals.ts";
 import { Computer } from "../computer.ts";
 import { drag } from "./pointer.ts";
 
@@ -19,13 +19,13 @@ const clock = {
 };
 
 /** Drags on a made-up desktop, whose user presses Esc once `escapeAfter` events have been posted. */
-async function dragging(escapeAfter) {
+async function dragging(escapeAfter, elementsAt = () => Promise.resolve([])) {
   const [posted, pressed] = [[], []];
   const desktop = {
     displays: () => [{ bounds, scale: 1 }],
     windows: () => [WINDOW],
     windowAt: () => WINDOW.id,
-    elementsAt: () => Promise.resolve([]),
+    elementsAt,
     secureInput: () => false,
     rememberUser: () => () => {},
     userInput: () => pressed.splice(0),
@@ -38,7 +38,7 @@ async function dragging(escapeAfter) {
   const computer = new Computer(desktop, { call: () => new Promise(() => {}), tell() {} }, clock);
   const session = computer.join({ agent: "agent", session: "session", look: 0 }, "client");
   session.grants.add(app.id);
-  session.allowBlind(WINDOW);
+  session.blind.add(app.id);
   session.view = { image: bounds, area: bounds };
   const call = { computer, session, signal: session.signal, isOn: () => true };
   return { posted, outcome: await drag(call, ENDS).catch((error) => error) };
@@ -59,4 +59,11 @@ Deno.test("Esc at any moment of a drag stops it, and releases the button at its 
     assert.ok(isRefusal(outcome, "computer-stopped"), `After ${count} events: ${outcome}`);
     assert.deepEqual(posted, [...whole.posted.slice(0, count), release]);
   }
+});
+
+Deno.test("leave to act blind does not cover an app that is only slow to answer", async () => {
+  const slow = () => Promise.reject(refusal("computer-unresponsive"));
+  const { posted, outcome } = await dragging(Infinity, slow);
+  assert.ok(isRefusal(outcome, "computer-unresponsive"));
+  assert.deepEqual(posted, []);
 });

@@ -1,4 +1,4 @@
-import { refusal } from "../../lib/features/computer/refusals.ts";
+import { isRefusal, refusal } from "../../lib/features/computer/refusals.ts";
 import type { Window } from "../desktop/desktop.ts";
 import {
   contains,
@@ -9,9 +9,11 @@ import {
   type Rect,
   union,
 } from "../geometry.ts";
-import { picture, SCREENSHOT, ZOOM } from "../image/picture.ts";
+import { picture, SCREENSHOT, type Subject, ZOOM } from "../image/picture.ts";
 import type { View } from "../session.ts";
 import { admit, type Call, needGrant, type Tool, windowById } from "./call.ts";
+
+const NOT_ANSWERING = " An app did not answer in time, so some of it is grey. Try again.";
 
 export const screenshot: Tool<"screenshot"> = async (call, args) => {
   const { computer: { desktop, bursts }, session } = call;
@@ -28,10 +30,9 @@ export const screenshot: Tool<"screenshot"> = async (call, args) => {
     : desktop.displays()[(args.display ?? 1) - 1]?.bounds;
   if (!area) throw refusal("computer-no-such-display");
   bursts.busy(session, area);
-  const { png, ...image } = await picture(desktop, { windows, area, limit: SCREENSHOT });
-  call.signal.throwIfAborted();
+  const { png, note, image } = await take(call, { windows, area, limit: SCREENSHOT });
   session.view = { image, area, window };
-  return { text: `${image.width} by ${image.height} pixels.`, png };
+  return { text: `${image.width} by ${image.height} pixels.${note}`, png };
 };
 
 export const zoom: Tool<"zoom"> = async (call, region) => {
@@ -40,12 +41,30 @@ export const zoom: Tool<"zoom"> = async (call, region) => {
   if (!part) throw refusal("computer-outside");
   const size = fromImage({ x: part.width, y: part.height }, image, { ...whole, x: 0, y: 0 });
   const area: Rect = { ...fromImage(part, image, whole), width: size.x, height: size.y };
-  const { desktop, bursts } = call.computer;
-  bursts.busy(call.session, whole);
-  const { png } = await picture(desktop, { windows: pictured(call, window), area, limit: ZOOM });
-  call.signal.throwIfAborted();
-  return { text: "Points are still those of the last screenshot.", png };
+  call.computer.bursts.busy(call.session, whole);
+  const { png, note } = await take(call, { windows: pictured(call, window), area, limit: ZOOM });
+  return { text: `Points are still those of the last screenshot.${note}`, png };
 };
+
+/** A terminal inside an app is left out, and so is a window that cannot say whether it has one. */
+async function take({ computer: { desktop }, signal }: Call, subject: Subject) {
+  const notes = new Set<string>();
+  async function hide(window: Window): Promise<Rect[]> {
+    try {
+      const terminals = await desktop.find(window, "terminal");
+      if (terminals.length > 0) notes.add(" A terminal is left grey.");
+      return await Promise.all(terminals.map(async (one) => await one.bounds() ?? window.bounds));
+    } catch (error) {
+      if (!isRefusal(error, "computer-unresponsive", "computer-too-large")) throw error;
+      notes.add(NOT_ANSWERING);
+      return [window.bounds];
+    }
+  }
+  const { png, isPartial, ...image } = await picture(desktop, { ...subject, hide });
+  signal.throwIfAborted();
+  if (isPartial) notes.add(NOT_ANSWERING);
+  return { png, image, note: [...notes].join("") };
+}
 
 /** Where a pixel of the last screenshot is now, and the window that a new one would show there. */
 export function locatePixel(call: Call, pixel: Point): { window: Window; point: Point } {

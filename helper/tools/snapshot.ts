@@ -2,6 +2,7 @@ import { refusal } from "../../lib/features/computer/refusals.ts";
 import type { Element, ElementState } from "../desktop/desktop.ts";
 import { MAX_ELEMENTS, seeAll } from "../desktop/tree.ts";
 import { admit, type Tool, windowById } from "./call.ts";
+import { menusOf } from "./effects.ts";
 
 const MAX_LINES = 600;
 const MAX_NAME_LENGTH = 200;
@@ -19,15 +20,17 @@ interface Node {
 export const snapshot: Tool<"snapshot"> = async (call, args) => {
   const window = windowById(call, args.window);
   admit(call, window);
-  const root = await call.computer.desktop.tree(window);
+  const { desktop } = call.computer;
+  const root = await desktop.tree(window);
   if (!root) throw refusal("computer-no-tree");
   let budget = MAX_ELEMENTS;
   let isCut = false;
+  const met = new Set<string>();
 
   /** A closed menu's items are listed too, if they can be pressed without opening it. */
   async function read(parent: Element, depth: number, inMenu: boolean): Promise<Node[]> {
     call.signal.throwIfAborted();
-    const all = await parent.children();
+    const all = (await parent.children()).filter(({ key }) => !met.has(key) && met.add(key));
     const elements = all.slice(0, depth < MAX_DEPTH ? budget : 0);
     budget -= elements.length;
     isCut ||= elements.length < all.length;
@@ -48,8 +51,10 @@ export const snapshot: Tool<"snapshot"> = async (call, args) => {
   const lines: string[] = [];
   function write({ element, state, value, children }: Node, indent: string, above: string): void {
     const name = state.name || state.description;
-    const isLabel = state.role === "text" || state.role === "image";
-    const isNoise = isLabel ? !name || name === above : state.role === "group" && !name;
+    const isLabel = !state.editable && (state.role === "text" || state.role === "image");
+    const isNoise = isLabel
+      ? !name || name === above
+      : !name && (state.role === "group" || (!state.enabled && !value));
     if (!isNoise && lines.length === MAX_LINES) isCut = true;
     else if (!isNoise) {
       const words = [
@@ -66,6 +71,11 @@ export const snapshot: Tool<"snapshot"> = async (call, args) => {
   }
 
   const nodes = await read(root, 0, false);
+  for (const popup of window.isPopup ? [] : menusOf(desktop, window).reverse()) {
+    const menu = await desktop.tree(popup);
+    // One that is not part of the window's tree goes first, so that a long page does not push it out.
+    if (menu) nodes.unshift(...await read(menu, 0, true));
+  }
   call.signal.throwIfAborted();
   for (const node of nodes) write(node, "", "");
   if (isCut) lines.push("(There is more. Scroll, or use a screenshot.)");

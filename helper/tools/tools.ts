@@ -1,8 +1,9 @@
 import type { ToolName } from "../../lib/features/computer/tools.ts";
 import { listApps, listWindows, release, requestAccess, wait } from "./access.ts";
 import type { Tool } from "./call.ts";
+import { click } from "./click.ts";
 import { pressKeys, setValue, type } from "./keyboard.ts";
-import { click, drag, scroll } from "./pointer.ts";
+import { drag, scroll } from "./pointer.ts";
 import { screenshot, zoom } from "./screenshots.ts";
 import { snapshot } from "./snapshot.ts";
 

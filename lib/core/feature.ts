@@ -46,6 +46,8 @@ export interface Core extends LifecycleHost {
   notifications: Notifications;
   preferences: PreferenceStore;
   window: OwnerWindow;
+  /** The real path of the user's default Pond folder, which need not be `home`. Null if there is none. */
+  userFolder(): string | null;
   /** Starts `pond service NAME`, with the proxy and certificates of `login`. */
   launchService(name: string, login: Environment, options?: ServiceOptions): Duplex;
 }

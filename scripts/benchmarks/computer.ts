@@ -3,10 +3,15 @@ import { median, milliseconds } from "./statistics.ts";
 import { support } from "./support.ts";
 
 const RUNS = 41;
+const TOOLKIT_RUNS = 11;
+const HUNDRED = "abcde fghi".repeat(10);
+const SAVE_COLOUR = "#0080ff";
 const STOPS = 7;
 const SCREEN = "1920x1080";
 
 const { openStage } = await support("computer/support/stage.ts");
+const { startEditor, TOOLKITS } = await support("computer/support/toolkits.ts");
+const { eventually } = await support("support/waiting.ts");
 const { PLAIN_SHELL, World } = await support("support/world.ts");
 
 function report(what: string, times: number[], target: number): void {
@@ -18,9 +23,14 @@ try {
   const stage = await openStage(world, { screen: SCREEN });
   const [form, agent] = await Promise.all([stage.form("form"), stage.agent()]);
   const { window, Agree, Save, Name } = await agent.open("form");
-  const time = async (tool: string, args: object) => {
+  const time = async (
+    tool: string,
+    args: object,
+    { runs = RUNS, before = (): unknown => null } = {},
+  ) => {
     const times: number[] = [];
-    for (let run = 0; run < RUNS; run++) {
+    for (let run = 0; run < runs; run++) {
+      await before();
       times.push(await milliseconds(() => agent.call(tool, args)));
     }
     return times;
@@ -50,6 +60,33 @@ try {
   }
   report("Esc to the last key that the app gets", tails, 50);
   console.log(`    the slowest: ${Math.max(...tails).toFixed(1)} ms`);
+
+  for (const [name, toolkit] of Object.entries<{ app: string }>(TOOLKITS)) {
+    await using _editor = startEditor(stage, agent, toolkit);
+    await agent.grant(toolkit.app);
+    const window = await agent.window(({ app }: { app: string }) => app === toolkit.app);
+    const isBlind = name === "Tk";
+    const ui = isBlind ? {} : await agent.references(window, "Password");
+    if (isBlind) await agent.asking("allow", "type", { window, text: "a" });
+    const { middle } = await eventually(async () =>
+      (await agent.screenshot({ window })).find(SAVE_COLOUR)
+    );
+    console.log(`${name}, median of ${TOOLKIT_RUNS} calls`);
+    const clicks = (args: object) => time("click", args, { runs: TOOLKIT_RUNS });
+    const before = () => isBlind || agent.call("set_value", { element: ui.Name, value: "" });
+    const typing = (args: object) =>
+      time("type", { ...args, text: HUNDRED }, { runs: TOOLKIT_RUNS, before });
+    if (!isBlind) report("click an element", await clicks({ element: ui.Save }), 150);
+    report("click a point", await clicks({ point: middle }), 150);
+    if (!isBlind) {
+      report("100 characters into an element", await typing({ element: ui.Name }), 1000);
+    }
+    report(
+      "100 characters as keys",
+      await typing({ window, element: ui.Name, foreground: true }),
+      1000,
+    );
+  }
 } finally {
   await world.close();
 }

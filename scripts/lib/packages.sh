@@ -38,6 +38,12 @@ TEST_NEEDS=(
   "has_python_gtk python3-gi python3-gobject python-gobject -"
   "has_python_gtk gir1.2-gtk-3.0 gtk3 gtk3 -"
   "has_python_webkit gir1.2-webkit2-4.1 webkit2gtk4.1 webkit2gtk-4.1 -"
+  "has_python_gtk4 gir1.2-gtk-4.0 gtk4 gtk4 -"
+  "has_python_qt python3-pyqt5 python3-qt5 python-pyqt5 -"
+  "has_python_tk python3-tk python3-tkinter tk -"
+  "has_firefox firefox-esr firefox firefox -"
+  "bin:gnome-text-editor gnome-text-editor gnome-text-editor gnome-text-editor -"
+  "bin:featherpad featherpad featherpad featherpad -"
   "bin:xclip xclip xclip xclip -"
   "bin:dbus-daemon dbus dbus-daemon dbus -"
   "bin:gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring -"
@@ -65,6 +71,10 @@ has_at_spi() { [ -x /usr/libexec/at-spi-bus-launcher ] || [ -x /usr/lib/at-spi-b
 has_typelib() { /usr/bin/python3 -c "import gi; gi.require_version('$1', '$2')" 2>/dev/null; }
 has_python_gtk() { has_typelib Gtk 3.0; }
 has_python_webkit() { has_typelib WebKit2 4.1; }
+has_python_gtk4() { has_typelib Gtk 4.0; }
+has_python_qt() { /usr/bin/python3 -c "import PyQt5.QtWidgets" 2>/dev/null; }
+has_python_tk() { /usr/bin/python3 -c "import tkinter" 2>/dev/null; }
+has_firefox() { command -v firefox-esr || command -v firefox; } >/dev/null
 
 is_met() {
   case $1 in

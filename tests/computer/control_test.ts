@@ -185,3 +185,13 @@ worldTest("the installed helper's folder does not follow the environment", async
   assert.match(usual, /^\//);
   assert.equal(changed, usual);
 });
+
+worldTest("in another Pond folder, the state says so first, and it stays off", async (world) => {
+  world.env.TEST_USER_FOLDER = `${world.folder}/default`;
+  const owner = await world.owner();
+  await owner.until(() => owner.state);
+  assert.match(owner.state.computerProblem, /without POND_HOME and XDG_DATA_HOME/);
+  await assert.rejects(owner.call("settings.computerUse", { enabled: true }), {
+    code: "computer-other-folder",
+  });
+});

@@ -7,18 +7,6 @@ import { stageTest } from "./support/stage.ts";
 
 stageTest("the X11 back end", {}, async (stage, t) => {
   const { world, user, desktop } = stage;
-  await stage.form("form");
-  await stage.form("cover", { x: 60 });
-
-  await t.step("passes the conformance suite", async () => {
-    const { stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--no-check", `${import.meta.dirname}/support/conform.ts`, "form"],
-      env: { ...world.env, DENO_DIR: `${ROOT}/.tools/test-cache` },
-      cwd: ROOT,
-    }).output();
-    const text = (bytes) => new TextDecoder().decode(bytes);
-    assert.equal(text(stdout), '{"failed":[]}\n', text(stderr));
-  });
 
   await t.step(
     "tells the user's keys and clicks from a program's, and ignores the mouse moving",

@@ -132,15 +132,60 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await form.next("clicked", { name: "Undo" });
   });
 
-  await t.step("a modal dialog that a click opens is guarded too", async () => {
-    await form.run("save.connect('clicked', ask)");
-    await agent.call("click", { element: ui.Save });
-    await form.next("asking");
-    const [{ window }] = (await agent.json("list_windows")).windows;
-    const dialog = await agent.references(window);
-    await agent.asking(null, "click", { element: dialog.Erase });
-    await agent.call("click", { element: dialog.Keep });
-    await form.next("answered", { response: 0 });
+  await t.step(
+    "a shortcut, the Delete key and a choice's arrows ask about what they do",
+    async () => {
+      const asks = async (keys) =>
+        fact(await agent.asking(null, "press_keys", { window: ui.window, keys }), "Control");
+      assert.equal(await asks("ctrl+k"), "Remove all");
+      await form.run("save.grab_focus()");
+      assert.equal(await asks("Delete"), "Delete");
+      await form.run(
+        "c, r = Gtk.Box(), Gtk.RadioButton(label='Keep'); c.add(r); c.add(Gtk.RadioButton(label='Purge', group=r)); box.add(c); c.show_all(); r.grab_focus()",
+      );
+      assert.equal(await asks("Down"), "Purge");
+      await form.run("c.destroy()");
+    },
+  );
+
+  await t.step("a button is checked under the pointer, and again for a second click", async () => {
+    const relabel = (signal) =>
+      form.run(`h = save.connect('${signal}', lambda *_: save.set_label('Pay'))`);
+    const undo = () => form.run("save.disconnect(h); save.set_label('Save')");
+    for (const [signal, count] of [["enter-notify-event", 1], ["released", 2]]) {
+      await relabel(signal);
+      assert.equal(
+        fact(await agent.asking(null, "click", { element: ui.Save, count }), "Control"),
+        "Pay",
+      );
+      await undo();
+    }
+    assert.equal(await form.count("clicked", "Pay"), 0);
+  });
+
+  await t.step("a result says only what happened", async () => {
+    await form.run("name.set_text(''); name.set_max_length(3); named(volume, 'Volume')");
+    assert.match(
+      (await agent.call("type", { element: ui.Name, text: "abcd" })).text,
+      /something else/,
+    );
+    await agent.refused("computer-no-effect", "type", { element: ui.Name, text: "e" });
+    assert.match(
+      (await agent.call("set_value", { element: ui.Volume, value: "99" })).text,
+      /holds another/,
+    );
+    await form.run(
+      "agree.set_active(False); agree.connect('toggled', lambda _: agree.set_active(False))",
+    );
+    await agent.refused("computer-unmoved", "click", { element: ui.Agree });
+  });
+
+  await t.step("a terminal inside an app is in no screenshot", async () => {
+    await form.run("pad.get_accessible().set_role(Atk.Role.TERMINAL)");
+    const { text, png } = await agent.call("screenshot", { window: ui.window });
+    assert.match(text, /A terminal is left grey/);
+    assert.deepEqual([readPng(png).find(GREEN), Boolean(readPng(png).find(RED))], [null, true]);
+    await form.run("pad.get_accessible().set_role(Atk.Role.PANEL)");
   });
 
   await t.step("a control that changes while the owner thinks is not used", async () => {
@@ -239,7 +284,7 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
 });
 
 stageTest(
-  "scaled, frozen, unreadable and web windows",
+  "scaled, frozen and web windows",
   { screen: "3200x1200" },
   async (stage, t) => {
     const { desktop } = stage;
@@ -270,33 +315,21 @@ stageTest(
     await t.step(
       "the first capture of a frozen window holds nothing of what covers it",
       async () => {
-        const frozen = await stage.form("frozen");
+        const frozen = await stage.form("frozen", { env: { NO_AT_BRIDGE: "1" } });
         await agent.asking("allow", "request_access", { apps: ["frozen"], reason: "To test it" });
         const { window } = (await agent.json("list_windows")).windows[0];
         await stage.form("cover", { colour: BLUE });
         await eventually(() => desktop.pointsOf(BLUE).length > 0);
         Deno.kill(frozen.child.pid, "SIGSTOP");
-        const first = await agent.screenshot({ window });
+        const { text, png } = await agent.call("screenshot", { window });
+        assert.match(text, /did not answer in time/);
+        const first = readPng(png);
         assert.equal(first.find(BLUE), null);
         assert.equal(first.find("#404040").height, first.height);
         Deno.kill(frozen.child.pid, "SIGCONT");
         await eventually(async () => (await agent.screenshot({ window })).find(GREEN));
       },
     );
-
-    await t.step("a window with no accessibility tree needs the owner's leave, once", async () => {
-      const blind = await stage.form("blind", { x: 400, env: { NO_AT_BRIDGE: "1" } });
-      await agent.asking("allow", "request_access", { apps: ["blind"], reason: "To test it" });
-      const { window } = (await agent.json("list_windows")).windows.find(({ app }) =>
-        app === "blind"
-      );
-      await agent.refused("computer-no-tree", "snapshot", { window });
-      await agent.asking(null, "type", { window, text: "no" });
-      const sheet = await agent.asking("allow", "type", { window, text: "yes" });
-      assert.match(sheet.title, /cannot check/);
-      await agent.call("type", { window, text: "! É日🙂" });
-      assert.equal(await blind.text("Name"), "yes! É日🙂");
-    });
 
     await t.step("a web view's fields and buttons are guarded like any other", async () => {
       const page = await stage.form("page", { source: "page.py" });

@@ -3,8 +3,8 @@ import { delay } from "../../../lib/base/async/deadline.ts";
 import { refusal } from "../../../lib/features/computer/refusals.ts";
 import { classNamed, pooled, send, sendForInteger } from "../../../lib/os/desktop/darwin/objc.ts";
 import { centre, likeness, type Point } from "../../geometry.ts";
-import { findAll } from "../tree.ts";
-import type { Element, Window } from "../desktop.ts";
+import { findAll, MAX_DEPTH, walk } from "../tree.ts";
+import type { Element, Sought, Window } from "../desktop.ts";
 import { AxElement } from "./element.ts";
 import { ax } from "./frameworks.ts";
 import { owned } from "./values.ts";
@@ -14,7 +14,8 @@ const ANSWER_SECONDS = 2;
 const RAISE_WAIT_MS = 2000;
 const RAISE_POLL_MS = 10;
 const MIN_LIKENESS = 0.9;
-const MAX_DEPTH = 100;
+/** Chromium's first answer for a point is a guess, which it corrects within about this time. */
+const SECOND_LOOK_MS = 40;
 
 /** Setting the limit on the system-wide element sets it for every element. */
 function openSystemWide(): AxElement {
@@ -44,14 +45,35 @@ export async function tree(window: Window): Promise<AxElement | null> {
 export async function elementsAt(window: Window, point: Point): Promise<Element[]> {
   const app = AxElement.app(window.pid);
   await refuseAppleMenu(app);
-  return chainAt(app, point);
+  const root = await tree(window);
+  let chain = await chainAt(app, point);
+  if (Array.isArray(await chain.at(-1)?.get("DOMClassList"))) {
+    await delay(SECOND_LOOK_MS);
+    chain = await chainAt(app, point);
+  }
+  // For a window that it does not describe, an app answers with whichever of its own lies under it.
+  return chain.some(({ key }) => key === root?.key) ? chain : [];
+}
+
+export async function find(window: Window, sought: Sought): Promise<Element[]> {
+  // The system has no role for a terminal, and a page's has only a hidden field to know it by.
+  const root = sought === "terminal" ? null : await elementOf(window);
+  if (!root || sought === "default") return await root?.elements("DefaultButton") ?? [];
+  const found: Element[] = [];
+  await walk<AxElement>(root, async (element) => {
+    const kinds = await Promise.all([element.get("Role"), element.get("Subrole")]);
+    if (kinds.includes("AXSecureTextField")) found.push(element);
+    return !kinds.includes("AXMenuBarItem");
+  });
+  return found;
 }
 
 export async function focusedElement({ pid }: Window): Promise<Element | null> {
   const app = AxElement.app(pid);
-  const popup = windows().find((one) => one.isPopup && one.pid === pid);
+  const popup = windows().find((one) => one.isMenu && one.pid === pid);
   const menu = popup && await tree(popup);
-  if (!menu) return app.element("FocusedUIElement");
+  if (!popup) return app.element("FocusedUIElement");
+  if (!menu) return null;
   // An open menu takes the keys, though the focus stays where it was.
   const [chosen] = await findAll(menu, ({ role, selected }) => role === "menuitem" && selected);
   return chosen?.element ?? menu;

@@ -56,6 +56,7 @@ export function openMac(): Desktop {
       selectAll: { modifiers: ["meta"], key: "a" },
       altIsMnemonic: false,
       buttonsTakeReturn: false,
+      hitsAreExact: true,
     },
     displays,
     windows,
@@ -65,6 +66,7 @@ export function openMac(): Desktop {
     tree: accessibility.tree,
     elementsAt: accessibility.elementsAt,
     focusedElement: accessibility.focusedElement,
+    find: accessibility.find,
     secureInput: carbon.IsSecureEventInputEnabled,
     reachesInBackground,
     post(input, background) {

@@ -1,7 +1,9 @@
 /** An AXUIElement. Names are from AXAttributeConstants.h and AXRoleConstants.h. Not yet run on macOS. */
 import { refusal } from "../../../lib/features/computer/refusals.ts";
 import type { Point, Rect } from "../../geometry.ts";
-import type { Element, ElementState, Role } from "../desktop.ts";
+import { type Chord, chordIfKnown } from "../../keys.ts";
+import { isTerminalClass } from "../web.ts";
+import type { Caret, Element, ElementState, Role } from "../desktop.ts";
 import { ax, cf } from "./frameworks.ts";
 import { constant, itemsOf, newNumber, newString, owned, scalarOf } from "./values.ts";
 
@@ -10,6 +12,10 @@ type Ref = Deno.PointerValue;
 const kAXErrorCannotComplete = -25204;
 const kAXValueTypeCGPoint = 1;
 const kAXValueTypeCGSize = 2;
+const kAXValueTypeCFRange = 4;
+/** The bits of AXMenuItemCmdModifiers. Command is held unless its bit is set. */
+const MENU_MODIFIERS = { shift: 1, alt: 2, ctrl: 4, noCommand: 8 };
+const OPEN_MENUS = ["AXMenuButton", "AXPopUpButton"];
 const MAX_INTERNED = 50_000;
 
 const ROLE_NAMES: Record<string, string> & Record<Role, string> = {
@@ -32,6 +38,7 @@ const ROLE_NAMES: Record<string, string> & Record<Role, string> = {
   group: "",
   list: "AXList",
   table: "AXTable AXOutline",
+  scrollbar: "AXScrollBar",
   menubar: "AXMenuBar",
   progress: "AXProgressIndicator",
   document: "AXWebArea",
@@ -93,17 +100,27 @@ export class AxElement implements Element {
     const value = role === "text" || isChoice ? await this.get("Value") : undefined;
     const label = isField && !title && await (await this.element("TitleUIElement"))?.value();
     const top = role === "button" ? await this.element("TopLevelUIElement") : null;
+    // Only the objects of WebKit, Chromium and Gecko have this attribute.
+    const [classes, focusable] = await Promise.all([
+      this.get("DOMClassList"),
+      this.#isSettable("Focused"),
+    ]);
+    const isWeb = Array.isArray(classes);
     const text = (found: unknown) => typeof found === "string" ? found : "";
     return {
-      role,
+      role: isWeb && isTerminalClass(classes) ? "terminal" : role,
       name: text(title) || text(value) || text(label),
       description: text(description),
       showing: !Array.isArray(size) || size[0] * size[1] > 0,
       enabled: enabled !== false,
+      focusable,
       focused: focused === true,
       checked: isChoice && Boolean(value),
       selected: selected === true,
       editable: isField && await this.#isSettable("Value"),
+      multiline: kind === "AXTextArea",
+      opensMenu: OPEN_MENUS.includes(kind),
+      isWeb,
       secure: [kind, subrole].includes("AXSecureTextField"),
       pressable: true,
       isDefault: (await top?.element("DefaultButton"))?.key === this.key,
@@ -113,6 +130,42 @@ export class AxElement implements Element {
   async value(): Promise<string> {
     const value = await this.get("Value");
     return typeof value === "object" ? "" : String(value ?? "");
+  }
+
+  async caret(count: number): Promise<Caret | null> {
+    const [range, length] = await Promise.all([
+      this.get("SelectedTextRange"),
+      this.get("NumberOfCharacters"),
+    ]);
+    if (!Array.isArray(range) || typeof length !== "number") return null;
+    const [at, selected] = range;
+    const start = Math.max(0, at - count);
+    using part = owned(newRange(start, at - start));
+    const before = at === start
+      ? ""
+      : await this.#copy((out) =>
+        ax.AXUIElementCopyParameterizedAttributeValue(
+          this.ref,
+          nameOf("StringForRange"),
+          part.ref,
+          out,
+        )
+      );
+    return typeof before === "string" ? { at, length, selected, before } : null;
+  }
+
+  async shortcuts(): Promise<Chord[]> {
+    const [character, bits] = await Promise.all([
+      this.get("MenuItemCmdChar"),
+      this.get("MenuItemCmdModifiers"),
+    ]);
+    if (typeof character !== "string" || typeof bits !== "number") return [];
+    const held = (["shift", "alt", "ctrl"] as const).filter((name) => bits & MENU_MODIFIERS[name]);
+    const key = /^[\b\x7f⌫]$/.test(character) ? "backspace" : character;
+    const chord = chordIfKnown(
+      [...held, ...bits & MENU_MODIFIERS.noCommand ? [] : ["meta"], key].join("+"),
+    );
+    return chord ? [chord] : [];
   }
 
   async bounds(): Promise<Rect | null> {
@@ -137,16 +190,26 @@ export class AxElement implements Element {
     return this.set("Focused", true);
   }
 
+  async moveCaret(to: number): Promise<boolean> {
+    using range = owned(newRange(to, 0));
+    return await ax.AXUIElementSetAttributeValue(
+      this.ref,
+      nameOf("SelectedTextRange"),
+      range.ref,
+    ) === 0;
+  }
+
+  /** A page's scripts may not hear of text that is set, so its fields get keys. */
   async setValue(value: string): Promise<boolean> {
-    if (typeof await this.get("Value") !== "number") return this.set("Value", value);
+    if (typeof await this.get("Value") !== "number") {
+      return !Array.isArray(await this.get("DOMClassList")) && this.set("Value", value);
+    }
     return value.trim() !== "" && Number.isFinite(Number(value)) &&
       this.set("Value", Number(value));
   }
 
-  /** Web views accept the call and do nothing, so the result is checked. */
-  async insert(text: string): Promise<boolean> {
-    const before = await this.value();
-    return await this.set("SelectedText", text) && await this.value() !== before;
+  insert(text: string): Promise<boolean> {
+    return this.set("SelectedText", text);
   }
 
   /** For an app: its innermost element there, whatever other apps have in front. */
@@ -201,13 +264,21 @@ export class AxElement implements Element {
   }
 }
 
-/** A point or a size becomes a pair of numbers. */
+function newRange(location: number, length: number): Ref {
+  return ax.AXValueCreate(kAXValueTypeCFRange, BigInt64Array.of(BigInt(location), BigInt(length)));
+}
+
+/** A point, a size or a range becomes a pair of numbers. */
 function convert(ref: Ref): unknown {
   const type = ref && cf.CFGetTypeID(ref);
   if (type === cf.CFArrayGetTypeID()) return itemsOf(ref).map(convert);
   if (type === ax.AXUIElementGetTypeID()) return AxElement.of(ref);
   if (type !== ax.AXValueGetTypeID()) return scalarOf(ref);
   const [kind, pair] = [ax.AXValueGetType(ref), new Float64Array(2)];
+  if (kind === kAXValueTypeCFRange) {
+    const range = new BigInt64Array(2);
+    return ax.AXValueGetValue(ref, kind, range) ? [...range].map(Number) : undefined;
+  }
   const isPair = kind === kAXValueTypeCGPoint || kind === kAXValueTypeCGSize;
   return isPair && ax.AXValueGetValue(ref, kind, pair) ? [...pair] : undefined;
 }

@@ -35,6 +35,7 @@ export function post(input: Input, background?: Window): void {
     send(event);
   };
   if (!background && (input.kind !== "drag" || input.phase === "start")) mouse(MOUSE_MOVED, 0, 0);
+  if (input.kind === "move") return;
   if (input.kind === "drag") {
     if (input.phase === "end") mouse(DRAG_EVENTS.move);
     mouse(DRAG_EVENTS[input.phase]);

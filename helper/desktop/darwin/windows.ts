@@ -50,6 +50,10 @@ export function windows(): Window[] {
       title: String(scalarOf(entry(cg.kCGWindowName)) ?? ""),
       bounds: { x, y, width, height },
       isPopup: number(cg.kCGWindowLayer) >= kCGPopUpMenuWindowLevel,
+      // Tooltips are at the level above.
+      isMenu: number(cg.kCGWindowLayer) === kCGPopUpMenuWindowLevel,
+      // A sheet is part of its window's tree, and the system disables what it blocks.
+      isBlocked: false,
     }];
   });
 }

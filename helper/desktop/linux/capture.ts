@@ -4,7 +4,7 @@ import { BACKDROP, type Bitmap } from "../bitmap.ts";
 import type { Window } from "../desktop.ts";
 import type { Focus } from "./focus.ts";
 import type { Windows } from "./windows.ts";
-import { viewOf, type X } from "./xlib.ts";
+import { EVENT_BYTES, viewOf, type X } from "./xlib.ts";
 
 const REDIRECT_AUTOMATIC = 0;
 const INCLUDE_INFERIORS = 1;
@@ -12,26 +12,54 @@ const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffffffffn;
 /** Offsets in `XImage`. */
 const IMAGE = { data: 16, stride: 44, size: 136 };
-/** A few frames, for an app to draw what was covered. */
-const REPAINT_MS = 80;
+/** The type of an `XExposeEvent`, and offsets in it. */
+const EXPOSE = { type: 12, window: 32, width: 48, height: 52 };
+const EXPOSURE_MASK = 1n << 15n;
+const MAX_NESTING = 16;
+/** How long an app gets to draw what was covered. */
+const REPAINT_MS = 3000;
+const REPAINT_POLL_MS = 15;
+/** A colour that no app is likely to use, which marks what has not been drawn. */
+const UNDRAWN = 0x413f42;
+/** An app may happen to use that colour for a pixel or two, but not for this many in a row. */
+const UNDRAWN_RUN = 8;
 
 /** Reads a window from a buffer of its own, which the Composite extension keeps even under others. */
 export class Capturer {
+  /** A second capture must not read a buffer that the first still waits for. */
+  #filling = new Map<number, Promise<Bitmap | null>>();
+
   constructor(private x: X, private windows: Windows, private focus: Focus) {}
 
-  async capture(window: Window): Promise<Bitmap | null> {
-    const ready = this.#read(window);
-    if (ready) return ready;
+  capture(window: Window): Promise<Bitmap | null> {
+    const { id } = window;
+    const ready = this.#filling.get(id) ?? this.#read(window);
+    if (ready) return Promise.resolve(ready);
+    const filling = this.#fill(window).finally(() => this.#filling.delete(id));
+    this.#filling.set(id, filling);
+    return filling;
+  }
+
+  /** A buffer that the app has not filled is given up, so that it can never come to the screen. */
+  async #fill(window: Window): Promise<Bitmap | null> {
+    const { x } = this;
+    const end = performance.now() + REPAINT_MS;
     this.#redirect(window);
     await this.focus.settle(window);
-    await delay(REPAINT_MS);
-    await this.focus.settle(window);
-    return this.#read(window);
+    for (;; await delay(REPAINT_POLL_MS)) {
+      const bitmap = this.#read(window);
+      if (bitmap && !hasUndrawn(bitmap)) return bitmap;
+      if (bitmap && performance.now() < end) continue;
+      x.lib.XCompositeUnredirectWindow(x.display, BigInt(window.id), REDIRECT_AUTOMATIC);
+      x.sync();
+      const pixels = bitmap?.pixels.map((pixel) => isUndrawn(pixel) ? BACKDROP : pixel);
+      return bitmap && { ...bitmap, pixels: pixels!, isPartial: true };
+    }
   }
 
   /**
-   * Where the window was covered, its new buffer can start with other windows' pixels. The server then asks the
-   * app to draw those parts, but a busy app may not, so they are painted over first.
+   * Where the window was covered, its new buffer starts with other windows' pixels. Those parts are
+   * painted over, out of the user's sight, and the app is asked to draw them.
    */
   #redirect({ id }: Window): void {
     const { x: { lib, display }, x, windows } = this;
@@ -53,16 +81,31 @@ export class Capturer {
         bounds,
         above.flatMap((cover) => (cover && intersection(cover, bounds)) ?? []),
       );
+      this.#expose(id);
     } finally {
       lib.XUngrabServer(display);
       x.sync();
     }
   }
 
+  /** Unlike clearing the window, which also makes the app draw, this does not flash. */
+  #expose(id: number, depth = 0): void {
+    const { x } = this;
+    const bounds = this.windows.boundsOf(id);
+    if (!bounds || depth > MAX_NESTING) return;
+    const event = new DataView(new ArrayBuffer(EVENT_BYTES));
+    event.setInt32(0, EXPOSE.type, true);
+    event.setBigUint64(EXPOSE.window, BigInt(id), true);
+    event.setInt32(EXPOSE.width, bounds.width, true);
+    event.setInt32(EXPOSE.height, bounds.height, true);
+    x.lib.XSendEvent(x.display, BigInt(id), 0, EXPOSURE_MASK, new Uint8Array(event.buffer));
+    for (const child of x.family(id).children) this.#expose(child, depth + 1);
+  }
+
   #paint(id: number, bounds: Rect, parts: Rect[]): void {
     const { lib, display } = this.x;
     const pen = lib.XCreateGC(display, BigInt(id), 0n, null);
-    lib.XSetForeground(display, pen, BigInt(BACKDROP));
+    lib.XSetForeground(display, pen, BigInt(UNDRAWN));
     lib.XSetSubwindowMode(display, pen, INCLUDE_INFERIORS);
     for (const { x, y, width, height } of parts) {
       lib.XFillRectangle(display, BigInt(id), pen, x - bounds.x, y - bounds.y, width, height);
@@ -87,4 +130,11 @@ export class Capturer {
       lib.XDestroyImage(image);
     }
   }
+}
+
+const isUndrawn = (pixel: number) => (pixel & 0xffffff) === UNDRAWN;
+
+function hasUndrawn({ pixels }: Bitmap): boolean {
+  let run = 0;
+  return pixels.some((pixel) => (run = isUndrawn(pixel) ? run + 1 : 0) === UNDRAWN_RUN);
 }

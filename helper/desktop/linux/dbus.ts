@@ -5,7 +5,7 @@ import { cString, readCString } from "../../../lib/os/platform/c_string.ts";
 /** A string, or any other value in GVariant's text form, such as `{ literal: "uint32 0" }`. */
 export type Argument = string | { literal: string };
 
-const CALL_TIMEOUT_MS = 3000;
+const CALL_TIMEOUT_MS = 8000;
 const MAX_CALLS_AT_ONCE = 8;
 const AUTHENTICATION_CLIENT = 1;
 const MESSAGE_BUS_CONNECTION = 8;

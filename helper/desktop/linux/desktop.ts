@@ -1,12 +1,14 @@
 import { refusal } from "../../../lib/features/computer/refusals.ts";
 import type { Environment } from "../../../lib/os/platform/system.ts";
 import type { Desktop } from "../desktop.ts";
-import { Accessibility } from "./accessibility.ts";
 import { Capturer } from "./capture.ts";
 import { Focus } from "./focus.ts";
+import { hitsIn } from "./hits.ts";
 import { Keymap } from "./keymap.ts";
 import { Outline } from "./outline.ts";
 import { Poster } from "./poster.ts";
+import { Search } from "./search.ts";
+import { Trees } from "./trees.ts";
 import { UserWatch } from "./user_watch.ts";
 import { Windows } from "./windows.ts";
 import { X } from "./xlib.ts";
@@ -35,22 +37,25 @@ export function openX11(env: Environment): Desktop {
   const capturer = new Capturer(x, windows, focus);
   const outline = new Outline(x);
   const bus = env.DBUS_SESSION_BUS_ADDRESS ?? `unix:path=${env.XDG_RUNTIME_DIR}/bus`;
-  const accessibility = new Accessibility(bus, windows);
+  const trees = new Trees(bus, windows);
+  const search = new Search(trees, windows);
   return {
     system: "linux",
     conventions: {
       selectAll: { modifiers: ["ctrl"], key: "a" },
       altIsMnemonic: true,
       buttonsTakeReturn: true,
+      hitsAreExact: false,
     },
     displays: () => windows.displays(),
     windows: () => windows.list(),
     windowAt: (point) => windows.at(point),
     keyboardWindow: () => Promise.resolve(windows.withKeyboard()),
     capture: (window) => capturer.capture(window),
-    tree: (window) => accessibility.tree(window),
-    elementsAt: (window, point) => accessibility.elementsAt(window, point),
-    focusedElement: (window) => accessibility.focusedElement(window),
+    tree: (window) => trees.of(window),
+    elementsAt: async (window, point) => hitsIn(await trees.of(window), point),
+    focusedElement: (window) => search.focused(window),
+    find: (window, sought) => search.find(window, sought),
     secureInput: () => false,
     // Toolkits ignore the events that one X client sends to another.
     reachesInBackground: () => Promise.resolve(false),

@@ -1,265 +1,312 @@
-/** An AT-SPI object. Role and state numbers are from atspi-constants.h. */
-import type { Point, Rect } from "../../geometry.ts";
-import type { Element, ElementState, Role } from "../desktop.ts";
-import type { Argument, Bus } from "./dbus.ts";
+/** An AT-SPI object, with each toolkit's habits evened out. */
+import { isRefusal } from "../../../lib/features/computer/refusals.ts";
+import { centre, contains, type Point, type Rect } from "../../geometry.ts";
+import { type Chord, chordIfKnown } from "../../keys.ts";
+import type { Caret, Element, ElementState } from "../desktop.ts";
+import { isTerminalClass } from "../web.ts";
+import {
+  type Address,
+  int,
+  isBrowser,
+  PASSWORD_TEXT,
+  Remote,
+  roleOf,
+  type State,
+  STATES,
+  type Toolkit,
+} from "./atspi.ts";
+import type { Argument } from "./dbus.ts";
+import { caretOf, CHILD_MARK, insert, replace, textOf } from "./text.ts";
 
-const ROLE_NUMBERS: Record<string, number[]> & Record<Role, number[]> = {
-  button: [43, 62, 129],
-  link: [88],
-  checkbox: [7, 130],
-  radio: [44],
-  tab: [37],
-  menu: [33, 41],
-  menuitem: [8, 35, 45],
-  cell: [56],
-  row: [32, 90, 91],
-  textfield: [40, 52, 61, 77, 79],
-  combobox: [11],
-  slider: [51],
-  text: [1, 29, 73, 81, 83, 116],
-  image: [26, 27],
-  window: [2, 16, 19, 23, 69, 75],
-  terminal: [60],
-  group: [],
-  canvas: [6, 18],
-  list: [31, 98],
-  table: [55, 65, 66],
-  header: [10, 47, 57, 58],
-  menubar: [34],
-  progress: [42, 103],
-  document: [82, 92, 93, 94, 95, 96],
-};
-const ROLES = new Map(
-  Object.entries(ROLE_NUMBERS).flatMap(([role, numbers]) => numbers.map((one) => [one, role])),
-);
-/** These all but never open a dialog. */
-const CHOICES = ["checkbox", "radio"];
-const PASSWORD_TEXT = 40;
 const LABELLED_BY = 2;
-const STATES = {
-  checked: 4,
-  defunct: 6,
-  editable: 7,
-  enabled: 8,
-  focused: 12,
-  selected: 23,
-  sensitive: 24,
-  showing: 25,
-  visible: 30,
-  managesDescendants: 31,
-  isDefault: 39,
-};
-const PRESS_ACTIONS = ["click", "press", "activate", "jump", "toggle", "check", "uncheck"];
+const PRESS_ACTIONS = [
+  "click",
+  "press",
+  "activate",
+  "jump",
+  "toggle",
+  "check",
+  "uncheck",
+  "select",
+  "open",
+];
+/** GTK 3 and Qt answer a press only when any dialog that it opens has closed. GTK 4 drops a quick second one. */
+const BAD_AT_PRESSES: Toolkit[] = ["gtk3", "gtk4", "qt"];
+/** These change at once, and all but never open a dialog. */
+const CHOICES = ["checkbox", "radio"];
+/** GTK 4 gives a widget that has no name that of its class. */
+const CLASS_NAME = /^(Gtk|Adw)[A-Z]\w+$/;
+/** GTK 4 does not say that a plain entry hides its text, so its name must tell. */
+const SECRET_NAME =
+  /pass(word|phrase|code|wort)|\bpin\b|secret|kennwort|mot de passe|contraseña|senha|wachtwoord|lösenord|hasło|parola|пароль|パスワード|密码|密碼|비밀번호/i;
 const NO_OBJECT = "/org/a11y/atspi/null";
 /** A long list makes its rows on demand, and is not asked for more than this. */
 const MAX_MANAGED_CHILDREN = 500;
 const MAX_TEXT_LENGTH = 20_000;
+const MAX_LABEL_LENGTH = 300;
+const MAX_MATCHES = 2000;
+const MATCH = { all: 1, any: 2, inTreeOrder: 1 };
 
-export type Address = [peer: string, path: string];
-
-/** How a toolkit's coordinates in one window relate to the screen's pixels. */
+/** The toolkit of one window, and how its coordinates there relate to the screen's pixels. */
 export interface Frame {
-  /** AT-SPI's coordinate type: 0 for the screen, 1 for the window. */
-  type: 0 | 1;
+  toolkit: Toolkit;
+  /** The app's bus name. An object with another is part of a web view's page. */
+  peer: string;
   scale: number;
   origin(): Point;
-  /** The state that says an element shows. GTK 4.8 gives the proper one only to windows. */
-  showing: "showing" | "visible";
-  /**
-   * The app's bus name, if it is of GTK 3 or older. That runs an action inside the request, so one
-   * that opens a modal dialog leaves the app deaf to all others, and can hang it at the next key.
-   */
-  blockingPeer?: string;
 }
-
-export const SCREEN: Frame = {
-  type: 0,
-  scale: 1,
-  origin: () => ({ x: 0, y: 0 }),
-  showing: "showing",
-};
-
-const int = (value: number): Argument => ({ literal: String(Math.floor(value)) });
 
 export class AtspiElement implements Element {
   readonly key: string;
   /** It joins one process's tree to another's. */
   #isJoint = false;
 
-  constructor(private bus: Bus, readonly address: Address, private frame: Frame) {
-    this.key = address.join("");
+  constructor(readonly remote: Remote, readonly frame: Frame) {
+    this.key = remote.address.join("");
   }
 
-  in(frame: Frame): AtspiElement {
-    return new AtspiElement(this.bus, this.address, frame);
+  in(frame: Partial<Frame>): AtspiElement {
+    return new AtspiElement(this.remote, { ...this.frame, ...frame });
+  }
+
+  get isWeb(): boolean {
+    return isBrowser(this.frame.toolkit) || this.remote.address[0] !== this.frame.peer;
   }
 
   async read(): Promise<ElementState | null> {
-    const [role, has, name, description] = await Promise.all([
-      this.#call<number>("Accessible.GetRole"),
+    const { remote, isWeb, frame: { toolkit } } = this;
+    const [number, has, ownName = "", description = "", isDrawn] = await Promise.all([
+      remote.call<number>("Accessible.GetRole"),
       this.states(),
-      this.property<string>("Accessible.Name"),
-      this.property<string>("Accessible.Description"),
+      remote.get<string>("Accessible.Name"),
+      remote.get<string>("Accessible.Description"),
+      toolkit !== "gtk4" || this.#isDrawn(),
     ]);
-    if (role === undefined || !has || has("defunct")) return null;
-    const isUnnamedField = !name && has("editable");
+    if (number === undefined || !has || has("defunct")) return null;
+    const editable = has("editable") && !has("readOnly");
+    let role = roleOf(number);
+    // A word processor's paragraph is one.
+    if (editable && !isWeb && role === "text") role = "textfield";
+    let name = toolkit === "gtk4" && CLASS_NAME.test(ownName) ? "" : ownName;
+    if (editable) name ||= await this.#labelledBy();
+    else if (!name && isWeb && toolkit !== "chromium") {
+      // Only Chromium makes an object of each piece of a page's text.
+      name = (await textOf(remote, MAX_LABEL_LENGTH) ?? "").replaceAll(CHILD_MARK, " ").trim();
+      if (name && role === "group") role = "text";
+    }
+    const hints = editable && (isWeb || toolkit === "gtk4") ? await this.attributes() : {};
+    const isNamedSecret = toolkit === "gtk4" && editable && !has("multiline") &&
+      SECRET_NAME.test(`${name} ${hints["placeholder-text"]}`);
     return {
-      role: ROLES.get(role) ?? "group",
-      name: isUnnamedField ? await this.#labelledBy() : name ?? "",
-      description: description ?? "",
-      showing: has("showing"),
+      role: isTerminalClass(hints.class?.split(" ") ?? []) ? "terminal" : role,
+      name,
+      description,
+      showing: has("showing") && isDrawn,
       enabled: has("enabled") || has("sensitive"),
+      focusable: has("focusable"),
       focused: has("focused"),
       checked: has("checked"),
       selected: has("selected"),
-      editable: has("editable"),
-      secure: role === PASSWORD_TEXT,
+      editable,
+      multiline: has("multiline"),
+      secure: number === PASSWORD_TEXT || isNamedSecret,
+      opensMenu: has("hasPopup"),
+      isWeb,
       isDefault: has("isDefault"),
-      pressable: this.address[0] !== this.frame.blockingPeer || CHOICES.includes(ROLES.get(role)!),
+      pressable: isWeb || !BAD_AT_PRESSES.includes(toolkit) || CHOICES.includes(role),
     };
   }
 
-  async isTab(): Promise<boolean> {
-    return ROLES.get(await this.#call<number>("Accessible.GetRole") ?? 0) === "tab";
+  async role(): Promise<string> {
+    return roleOf(await this.remote.call<number>("Accessible.GetRole"));
   }
 
-  async states(): Promise<((state: keyof typeof STATES) => boolean) | null> {
-    const words = await this.#call<number[]>("Accessible.GetState");
+  async attributes(): Promise<Record<string, string | undefined>> {
+    return Object.fromEntries(await this.remote.call<string[][]>("Accessible.GetAttributes") ?? []);
+  }
+
+  async states(): Promise<((state: State) => boolean) | null> {
+    const words = await this.remote.call<number[]>("Accessible.GetState");
     if (!words) return null;
     return (state) => {
       // What holds a web view's page does not say that it shows, and may have no state at all.
       if (state === "showing" && (this.#isJoint || !words.some(Boolean))) return true;
-      const bit = STATES[state === "showing" ? this.frame.showing : state];
+      // GTK 4.8 says "showing" only of some windows.
+      const bit = STATES[state === "showing" && this.frame.toolkit === "gtk4" ? "visible" : state];
       return (words[bit >> 5] >>> (bit & 31) & 1) === 1;
     };
   }
 
   async value(): Promise<string> {
-    const length = await this.property<number>("Text.CharacterCount");
-    if (length === undefined) return String(await this.property("Value.CurrentValue") ?? "");
-    const end = int(Math.min(length, MAX_TEXT_LENGTH));
-    return await this.#call<string>("Text.GetText", int(0), end) ?? "";
+    const text = await textOf(this.remote, MAX_TEXT_LENGTH);
+    return text || String(await this.remote.get("Value.CurrentValue") ?? "");
   }
 
-  async bounds(): Promise<Rect | null> {
-    const extents = await this.#call<number[]>("Component.GetExtents", this.#coordinates);
+  /** A page's rich text keeps each paragraph in a child, and the caret is in one of them. */
+  async caret(count: number): Promise<Caret | null> {
+    const own = await caretOf(this.remote, count);
+    const children = own && this.isWeb ? await this.children() : [];
+    for (const child of children.reverse()) {
+      const isText = await child.role() === "text" && this.frame.toolkit === "chromium";
+      const isLeaf = isText && await child.remote.get<string>("Accessible.Name");
+      if (!isLeaf && (await child.remote.get<number>("Text.CaretOffset") ?? -1) >= 0) {
+        return child.caret(count);
+      }
+    }
+    return own;
+  }
+
+  /** They come as in "<Alt>f;<Primary>d" or "Ctrl+D". */
+  async shortcuts(): Promise<Chord[]> {
+    const all = await this.remote.call<string>("Action.GetKeyBinding", int(0)) ?? "";
+    return all.replaceAll("<Primary>", "<ctrl>").replace(/<(\w+)>/g, "$1+").split(";")
+      .flatMap((text) => chordIfKnown(text) ?? []);
+  }
+
+  async bounds(menu?: Element): Promise<Rect | null> {
+    const frame = menu instanceof AtspiElement ? menu.frame : this.frame;
+    const extents = await this.#extents();
     if (!extents || extents[2] <= 0 || extents[3] <= 0) return null;
-    const [x, y, width, height] = extents.map((length) => length * this.frame.scale);
-    const origin = this.frame.origin();
+    const [x, y, width, height] = extents.map((length) => length * frame.scale);
+    const origin = frame.origin();
     return { x: origin.x + x, y: origin.y + y, width, height };
   }
 
+  /** Null if it has no place of its own. GTK 4's bounds leave out the padding, which takes clicks too. */
+  async holds(point: Point): Promise<boolean | null> {
+    if (this.frame.toolkit === "gtk4") {
+      return await this.remote.call<boolean>("Component.Contains", ...this.#place(point)) ?? null;
+    }
+    const bounds = await this.bounds();
+    return bounds && contains(bounds, point);
+  }
+
   async children(): Promise<AtspiElement[]> {
-    const count = await this.property<number>("Accessible.ChildCount") ?? 0;
+    const { remote } = this;
+    const count = await remote.get<number>("Accessible.ChildCount") ?? 0;
     if (count <= 0) return [];
     const isLong = count > MAX_MANAGED_CHILDREN && (await this.states())?.("managesDescendants");
-    const listed = isLong ? [] : await this.#call<Address[]>("Accessible.GetChildren") ?? [];
+    const listed = isLong ? [] : await remote.call<Address[]>("Accessible.GetChildren") ?? [];
     // A child in another process, such as a web view's page, is given only by its index.
     const addresses = listed.length > 0 ? listed : await Promise.all(Array.from(
       { length: Math.min(count, MAX_MANAGED_CHILDREN) },
-      (_, index) => this.#call<Address>("Accessible.GetChildAtIndex", int(index)),
+      (_, index) => remote.call<Address>("Accessible.GetChildAtIndex", int(index)),
     ));
     const children = addresses.flatMap((address) => this.#at(address) ?? []);
-    for (const child of children) child.#isJoint = child.address[0] !== this.address[0];
+    for (const child of children) child.#isJoint = child.remote.address[0] !== remote.address[0];
     return children;
   }
 
   async parent(): Promise<AtspiElement | null> {
-    return this.#at(await this.property<Address>("Accessible.Parent"));
+    return this.#at(await this.remote.get<Address>("Accessible.Parent"));
   }
 
-  /** The toolkit's own answer: a child or a deeper descendant. */
+  /** The toolkit's own answer: a child or a deeper descendant, or from Chromium any object at all. */
   async under(point: Point): Promise<AtspiElement | null> {
-    const { scale } = this.frame;
-    const origin = this.frame.origin();
-    const at = [int((point.x - origin.x) / scale), int((point.y - origin.y) / scale)];
-    return this.#at(await this.#call("Component.GetAccessibleAtPoint", ...at, this.#coordinates));
+    return this.#at(
+      await this.remote.call("Component.GetAccessibleAtPoint", ...this.#place(point)),
+    );
+  }
+
+  /** The descendants with all these states and any of these roles. A browser looks for them itself. */
+  async matches(
+    states: State[],
+    roles: number[] = [],
+    limit = MAX_MATCHES,
+  ): Promise<AtspiElement[]> {
+    const set = (bits: number[], length: number) =>
+      Array.from(
+        { length },
+        (_, word) => bits.reduce((all, bit) => bit >> 5 === word ? all | 1 << bit : all, 0),
+      );
+    const byState = `[${set(states.map((state) => STATES[state]), 2)}],${MATCH.all}`;
+    const byRole = `[${set(roles, 5)}],${roles.length > 0 ? MATCH.any : MATCH.all}`;
+    const found = await this.remote.call<Address[]>(
+      "Collection.GetMatches",
+      { literal: `(${byState},@a{ss} {},${MATCH.all},${byRole},@as [],${MATCH.all},false)` },
+      { literal: `uint32 ${MATCH.inTreeOrder}` },
+      int(limit),
+      { literal: "true" },
+    );
+    return found?.flatMap((address) => this.#at(address) ?? []) ?? [];
   }
 
   async press(): Promise<boolean> {
-    const count = await this.property<number>("Action.NActions") ?? 0;
+    const count = await this.remote.get<number>("Action.NActions") ?? 0;
     for (let index = 0; index < count; index++) {
-      const name = await this.#call<string>("Action.GetName", int(index)) ?? "";
-      if (PRESS_ACTIONS.includes(name.toLowerCase())) {
-        return this.#does("Action.DoAction", int(index));
-      }
+      const name = await this.remote.call<string>("Action.GetName", int(index)) ?? "";
+      if (!PRESS_ACTIONS.includes(name.toLowerCase())) continue;
+      // An app that has gone quiet since the last call is busy with this one.
+      return this.remote.does("Action.DoAction", int(index))
+        .catch((error) => isRefusal(error, "computer-unresponsive") || Promise.reject(error));
     }
     return false;
   }
 
   async focus(): Promise<boolean> {
     // GTK selects a field's text as it takes the focus, and the first key would replace it.
-    const caret = await this.property<number>("Text.CaretOffset");
+    const caret = this.isWeb ? undefined : await this.remote.get<number>("Text.CaretOffset");
     if ((await this.states())?.("focused")) return true;
-    if (!await this.#does("Component.GrabFocus")) return false;
-    if (caret !== undefined) await this.#call("Text.SetCaretOffset", int(caret));
+    if (!await this.remote.does("Component.GrabFocus")) return false;
+    if (caret !== undefined) await this.moveCaret(caret);
     return true;
+  }
+
+  moveCaret(to: number): Promise<boolean> {
+    return this.remote.does("Text.SetCaretOffset", int(to));
   }
 
   async setValue(value: string): Promise<boolean> {
     if ((await this.states())?.("editable")) {
-      if (!await this.#does("EditableText.SetTextContents", value)) return false;
-      await this.#call("Text.SetCaretOffset", int([...value].length));
-      return true;
+      return await this.#takesText() && replace(this.remote, value);
     }
     const number = value.trim() === "" ? NaN : Number(value);
-    if (!Number.isFinite(number) || await this.property("Value.CurrentValue") === undefined) {
-      return false;
-    }
-    const names = ["org.a11y.atspi.Value", "CurrentValue"];
-    const set = "org.freedesktop.DBus.Properties.Set";
-    return await this.bus.call(this.#object, set, ...names, { literal: `<double ${number}>` }) !==
-      null;
+    return Number.isFinite(number) && await this.remote.get("Value.CurrentValue") !== undefined &&
+      this.remote.set("Value.CurrentValue", { literal: `<double ${number}>` });
   }
 
   async insert(text: string): Promise<boolean> {
-    const before = await this.property<number>("Text.CharacterCount");
-    if (before === undefined || !(await this.states())?.("editable")) return false;
-    const hasSelection = await this.#call<number>("Text.GetNSelections");
-    const selection = hasSelection
-      ? await this.bus.call<number[]>(this.#object, "org.a11y.atspi.Text.GetSelection", int(0))
-      : null;
-    if (selection && !await this.#does("EditableText.DeleteText", ...selection.map(int))) {
-      return false;
-    }
-    const at = selection?.[0] ?? await this.property<number>("Text.CaretOffset") ?? before;
-    const bytes = new TextEncoder().encode(text).length;
-    if (!await this.#does("EditableText.InsertText", int(at), text, int(bytes))) return false;
-    await this.#call("Text.SetCaretOffset", int(at + [...text].length));
-    return true;
+    return await this.#takesText() && insert(this.remote, text, this.frame.toolkit);
   }
 
-  /** `name` is an interface of AT-SPI's, a dot and the property. */
-  async property<T>(name: string): Promise<T | undefined> {
-    const [face, property] = name.split(".");
-    const get = "org.freedesktop.DBus.Properties.Get";
-    return (await this.bus.call<[T]>(this.#object, get, `org.a11y.atspi.${face}`, property))?.[0];
+  /** Firefox agrees to any change and makes none. Qt would change a field that the user cannot. */
+  async #takesText(): Promise<boolean> {
+    const has = this.isWeb ? null : await this.states();
+    return has !== null && has("editable") && !has("readOnly");
+  }
+
+  /** GTK 4 calls the pages of a stack visible, though only one of them holds any point. */
+  async #isDrawn(): Promise<boolean> {
+    const extents = await this.#extents();
+    if (!extents) return true;
+    const [x, y, width, height] = extents;
+    const middle = centre({ x, y, width, height });
+    return this.remote.does("Component.Contains", int(middle.x), int(middle.y), this.#coordinates);
   }
 
   async #labelledBy(): Promise<string> {
-    const relations = await this.#call<[number, Address[]][]>("Accessible.GetRelationSet");
+    const relations = await this.remote.call<[number, Address[]][]>("Accessible.GetRelationSet");
     const label = this.#at(relations?.find(([type]) => type === LABELLED_BY)?.[1][0]);
-    return await label?.property<string>("Accessible.Name") ?? "";
+    return await label?.remote.get<string>("Accessible.Name") ?? "";
   }
 
-  get #object(): { peer: string; path: string } {
-    return { peer: this.address[0], path: this.address[1] };
+  #extents(): Promise<number[] | undefined> {
+    return this.remote.call("Component.GetExtents", this.#coordinates);
   }
 
+  #place(point: Point): Argument[] {
+    const { scale } = this.frame;
+    const { x, y } = this.frame.origin();
+    return [int((point.x - x) / scale), int((point.y - y) / scale), this.#coordinates];
+  }
+
+  /** 0 is from the screen's corner. GTK 4 does not know where its windows are, and takes 1. */
   get #coordinates(): Argument {
-    return { literal: `uint32 ${this.frame.type}` };
+    return { literal: `uint32 ${Number(this.frame.toolkit === "gtk4")}` };
   }
 
   #at(address: Address | undefined): AtspiElement | null {
     const exists = address && address[0] && address[1] !== NO_OBJECT;
-    return exists ? new AtspiElement(this.bus, address, this.frame) : null;
-  }
-
-  async #call<T>(method: string, ...args: Argument[]): Promise<T | undefined> {
-    return (await this.bus.call<[T]>(this.#object, `org.a11y.atspi.${method}`, ...args))?.[0];
-  }
-
-  async #does(method: string, ...args: Argument[]): Promise<boolean> {
-    return await this.#call<boolean>(method, ...args) === true;
+    return exists ? new AtspiElement(new Remote(this.remote.bus, address), this.frame) : null;
   }
 }

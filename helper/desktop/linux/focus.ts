@@ -1,13 +1,16 @@
 import { delay } from "../../../lib/base/async/deadline.ts";
+import { openProcFiles } from "../../../lib/os/platform/proc_files.ts";
 import type { Restore, Window } from "../desktop.ts";
 import type { Poster } from "./poster.ts";
 import type { Windows } from "./windows.ts";
-import { CLIENT_MESSAGE, MESSAGE, SUBSTRUCTURE_NOTIFY, type X } from "./xlib.ts";
+import { CLIENT_MESSAGE, MESSAGE, type X } from "./xlib.ts";
 
-/** How long an app or the window manager gets to answer. */
+/** How long an app gets to answer, and the window manager. */
 const ANSWER_MS = 2000;
-/** For an app that cannot be asked whether it has caught up. */
+const ACTIVATE_MS = 8000;
+/** For an app that cannot be asked whether it has caught up, and that never rests. */
 const UNASKED_MS = 15;
+const MAX_RESTLESS = 1000;
 /** In EWMH messages: the request is the user's own, so focus-stealing rules do not apply. */
 const FROM_PAGER = 2;
 const BELOW = 1;
@@ -17,10 +20,11 @@ const REVERT_TO_PARENT = 2;
 export class Focus {
   #pings = new Set<bigint>();
   #nextPing = 1n;
+  #proc = openProcFiles();
+  #restless = new Set<number>();
   #raised = new Set<number>();
 
   constructor(private x: X, private windows: Windows, private poster: Poster) {
-    x.lib.XSelectInput(x.display, BigInt(x.root), SUBSTRUCTURE_NOTIFY);
     x.listeners.add((event) => {
       const word = (index: number) => event.getBigUint64(MESSAGE.data + index * 8, true);
       if (event.getInt32(0, true) === CLIENT_MESSAGE && word(0) === x.atom("_NET_WM_PING")) {
@@ -30,11 +34,11 @@ export class Focus {
   }
 
   /** An app answers a ping after the events that came before it. */
-  async settle({ id }: Window): Promise<void> {
+  async settle({ id, pid }: Window): Promise<void> {
     const { x, windows } = this;
     if (this.poster.takeClicked()) await this.#until(() => !this.#isClickHeld());
     if (!x.numbers(id, "WM_PROTOCOLS").includes(Number(x.atom("_NET_WM_PING")))) {
-      return delay(UNASKED_MS);
+      return this.#untilAtRest(pid);
     }
     const ping = this.#nextPing++;
     this.#pings.add(ping);
@@ -55,18 +59,26 @@ export class Focus {
     const active = this.#active() ?? this.windows.withKeyboard();
     const stack = x.numbers(x.root, "_NET_CLIENT_LIST_STACKING");
     const position = poster.pointer();
-    this.#raised.clear();
+    const raised = this.#raised = new Set<number>();
     return async ({ focus, pointer }) => {
-      poster.restoreKeymap();
       // A click that is still held back would land wherever the pointer has gone.
       if (pointer && !this.#isClickHeld()) poster.move(position);
       if (!focus) return;
-      for (const id of this.#raised) {
+      for (const id of raised) {
         const above = stack.includes(id) && stack[stack.indexOf(id) + 1];
         if (above) x.message(id, "_NET_RESTACK_WINDOW", [FROM_PAGER, above, BELOW]);
       }
-      if (active && !this.#raised.has(active)) await this.#activate(active);
+      if (active && !raised.has(active)) await this.#activate(active);
     };
+  }
+
+  /** Tk answers no ping. It has caught up when it sleeps, and the server's answers do not wake it. */
+  async #untilAtRest(pid: number): Promise<void> {
+    if (this.#restless.has(pid)) return delay(UNASKED_MS);
+    const sleeps = () => (this.x.sync(), !/\) [RD] [^)]*$/.test(this.#proc.text(`${pid}/stat`)));
+    if (await this.#until(() => sleeps() && sleeps() && sleeps())) return;
+    if (this.#restless.size > MAX_RESTLESS) this.#restless.clear();
+    this.#restless.add(pid);
   }
 
   /** The window manager grabs each click, and passes it on once it has seen it. */
@@ -92,16 +104,14 @@ export class Focus {
     await this.#until(() => {
       const active = this.#active() ?? 0;
       // A window's modal dialog gets the focus in its place.
-      const isModal = x.numbers(active, "_NET_WM_STATE")
-        .includes(Number(x.atom("_NET_WM_STATE_MODAL")));
-      return active === id || (isModal && x.numbers(active, "WM_TRANSIENT_FOR")[0] === id) ||
-        !windows.boundsOf(id);
-    });
+      return active === id || windows.blockedBy(active) === id || !windows.boundsOf(id);
+    }, ACTIVATE_MS);
   }
 
-  async #until(holds: () => boolean): Promise<void> {
-    for (const end = performance.now() + ANSWER_MS; !holds() && performance.now() < end;) {
-      await delay(1);
+  async #until(holds: () => boolean, ms = ANSWER_MS): Promise<boolean> {
+    for (const end = performance.now() + ms; !holds(); await delay(1)) {
+      if (performance.now() > end) return false;
     }
+    return true;
   }
 }

@@ -18,7 +18,7 @@ export class Poster {
   constructor(private x: X, private keymap: Keymap, private user: UserWatch) {}
 
   post(input: Input): void {
-    if (input.kind === "keys") this.#keys(input.chord);
+    if (input.kind === "keys") this.#keys(input.chord, input.following);
     else this.#move(input.point);
     if (input.kind === "click") this.#click(BUTTONS[input.button], input.count);
     if (input.kind === "scroll") {
@@ -51,10 +51,6 @@ export class Poster {
     this.x.sync();
   }
 
-  restoreKeymap(): void {
-    this.keymap.restore();
-  }
-
   #move({ x, y }: Point): void {
     this.x.lib.XTestFakeMotionEvent(this.x.display, -1, Math.floor(x), Math.floor(y), 0n);
   }
@@ -71,9 +67,9 @@ export class Poster {
     }
   }
 
-  #keys({ modifiers, key }: Chord): void {
+  #keys({ modifiers, key }: Chord, following: string[] = []): void {
     const { lib, display } = this.x;
-    const { code, shifted } = this.keymap.find(key);
+    const { code, shifted } = this.keymap.find(key, following);
     const held = new Set(shifted ? [...modifiers, "shift" as const] : modifiers);
     const codes = [...[...held].map((modifier) => this.keymap.named(modifier)), code];
     // Caps Lock or a second layout would change what the key means.

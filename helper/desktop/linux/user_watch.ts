@@ -1,9 +1,8 @@
 import { readCString } from "../../../lib/os/platform/c_string.ts";
 import type { UserInput } from "../desktop.ts";
 import type { Keymap } from "./keymap.ts";
-import { GRAB_MODE_ASYNC, viewOf, type X } from "./xlib.ts";
+import { GENERIC_EVENT, GRAB_MODE_ASYNC, viewOf, type X } from "./xlib.ts";
 
-const GENERIC_EVENT = 35;
 const RAW = { keyPress: 13, keyRelease: 14, buttonPress: 15 };
 const ALL_MASTER_DEVICES = 1;
 /** Offsets in `XGenericEventCookie`, `XIRawEvent` and `XIDeviceInfo`. */

@@ -1,7 +1,15 @@
 import type { Point, Rect } from "../../geometry.ts";
 import type { Display, Window } from "../desktop.ts";
 import { Apps } from "./apps.ts";
-import { GRAB_MODE_ASYNC, viewOf, type X } from "./xlib.ts";
+import {
+  CLIENT_MESSAGE,
+  GENERIC_EVENT,
+  GRAB_MODE_ASYNC,
+  STRUCTURE_NOTIFY,
+  SUBSTRUCTURE_NOTIFY,
+  viewOf,
+  type X,
+} from "./xlib.ts";
 
 /** Offsets in `XWindowAttributes`. */
 const ATTRIBUTES = {
@@ -20,15 +28,25 @@ const XRES_CLIENT_ID_PID_MASK = 2n;
 const GRAB_NOT_VIEWABLE = 3;
 /** How far inside a window manager's frame the app's own window may be. */
 const MAX_FRAME_DEPTH = 3;
+/** No event tells of a new title, so even an undisturbed list is read again after this long. */
+const LIST_AGE_MS = 100;
+/** The types of popup that take no input. */
+const PASSIVE = ["TOOLTIP", "NOTIFICATION", "DND"].map((type) => `_NET_WM_WINDOW_TYPE_${type}`);
 
 /** What the X server says about windows and monitors. */
 export class Windows {
   #apps = new Apps();
   /** Never mapped. An attempt to grab with it changes nothing, and tells if another client has. */
   #probe: bigint;
+  #listed: { at: number; windows: Window[] } | null = null;
 
   constructor(private x: X) {
     this.#probe = x.lib.XCreateSimpleWindow(x.display, BigInt(x.root), 0, 0, 1, 1, 0, 0n, 0n);
+    // Qt sends its answer to a ping with the first of these masks, and other toolkits with the second.
+    x.lib.XSelectInput(x.display, BigInt(x.root), STRUCTURE_NOTIFY | SUBSTRUCTURE_NOTIFY);
+    x.listeners.add((event) => {
+      if (![CLIENT_MESSAGE, GENERIC_EVENT].includes(event.getInt32(0, true))) this.#listed = null;
+    });
   }
 
   displays(): Display[] {
@@ -47,8 +65,31 @@ export class Windows {
     return displays.length > 0 ? displays : [{ bounds: this.boundsOf(root)!, scale: 1 }];
   }
 
+  /** It is needed for each key, so it is kept until a window comes, goes or moves. */
   list(): Window[] {
+    this.x.sync();
+    this.x.pump();
+    if (!this.#listed || performance.now() - this.#listed.at > LIST_AGE_MS) {
+      this.#listed = { windows: this.#list(), at: performance.now() };
+    }
+    return [...this.#listed.windows];
+  }
+
+  /** The window that a modal dialog blocks. */
+  blockedBy(id: number): number | undefined {
+    const isModal = this.#has(id, "_NET_WM_STATE", ["_NET_WM_STATE_MODAL"]);
+    return isModal ? this.x.numbers(id, "WM_TRANSIENT_FOR")[0] : undefined;
+  }
+
+  #has(id: number, property: string, atoms: string[]): boolean {
+    const values = this.x.numbers(id, property);
+    return atoms.some((name) => values.includes(Number(this.x.atom(name))));
+  }
+
+  #list(): Window[] {
     const { x } = this;
+    // A dialog is in front of the window that it blocks.
+    const blocked = new Set<number | undefined>();
     return this.tops().flatMap((top): Window[] => {
       if (top.isPopup && this.#pidOf(top.id) === Deno.pid) return [];
       const id = this.#clientIn(top.id) ?? top.id;
@@ -58,7 +99,10 @@ export class Windows {
       if (bounds.y + bounds.height <= 0 || bounds.width * bounds.height <= 1) return [];
       const app = this.#apps.of(pid, x.text(id, "WM_CLASS").split("\0").filter(Boolean));
       const title = x.text(id, "_NET_WM_NAME") || x.text(id, "WM_NAME");
-      return [{ id, pid, app, title, bounds, isPopup: top.isPopup && id === top.id }];
+      const isPopup = top.isPopup && id === top.id;
+      const isMenu = isPopup && !this.#has(id, "_NET_WM_WINDOW_TYPE", PASSIVE);
+      if (!isPopup) blocked.add(this.blockedBy(id));
+      return [{ id, pid, app, title, bounds, isPopup, isMenu, isBlocked: blocked.has(id) }];
     });
   }
 
@@ -79,11 +123,16 @@ export class Windows {
     return { x, y, width: word("width"), height: word("height") };
   }
 
-  /** The corner of what is inside the shadow that a GTK window draws around itself. */
-  contentOrigin(id: number): Point | null {
-    const [left = 0, , top = 0] = this.x.numbers(id, "_GTK_FRAME_EXTENTS");
+  /** What is inside the shadow that a GTK window draws around itself. */
+  contentOf(id: number): Rect | null {
+    const [left = 0, right = 0, top = 0, bottom = 0] = this.x.numbers(id, "_GTK_FRAME_EXTENTS");
     const bounds = this.boundsOf(id);
-    return bounds && { x: bounds.x + left, y: bounds.y + top };
+    return bounds && {
+      x: bounds.x + left,
+      y: bounds.y + top,
+      width: bounds.width - left - right,
+      height: bounds.height - top - bottom,
+    };
   }
 
   /** The root's child that holds a window. */

@@ -47,6 +47,7 @@ function load() {
       XSetForeground: call(I, P, P, L),
       XSetSubwindowMode: call(I, P, P, I),
       XFillRectangle: call(I, P, L, P, I, I, U, U),
+      XClearArea: call(I, P, L, I, I, U, U, I),
       XFreePixmap: call(I, P, L),
       XGetImage: call(P, P, L, I, I, U, U, L, I),
       XDestroyImage: call(I, P),
@@ -76,6 +77,7 @@ function load() {
     }).symbols,
     ...Deno.dlopen("libXcomposite.so.1", {
       XCompositeRedirectWindow: call("void", P, L, I),
+      XCompositeUnredirectWindow: call("void", P, L, I),
       XCompositeNameWindowPixmap: call(L, P, L),
     }).symbols,
     ...Deno.dlopen("libXrandr.so.2", {
@@ -90,11 +92,13 @@ function load() {
 
 type Xlib = ReturnType<typeof load>;
 
-const EVENT_BYTES = 192;
+export const EVENT_BYTES = 192;
 export const GRAB_MODE_ASYNC = 1;
 export const CLIENT_MESSAGE = 33;
+export const GENERIC_EVENT = 35;
 /** Offsets in `XClientMessageEvent`. */
 export const MESSAGE = { window: 32, type: 40, format: 48, data: 56 };
+export const STRUCTURE_NOTIFY = 1n << 17n;
 export const SUBSTRUCTURE_NOTIFY = 1n << 19n;
 const SUBSTRUCTURE_REDIRECT = 1n << 20n;
 const MAX_PROPERTY_WORDS = 4096n;

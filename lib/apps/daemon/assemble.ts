@@ -32,7 +32,7 @@ import type { Environment } from "../../os/platform/system.ts";
 import { starterEnvironment } from "../../os/process/environment.ts";
 import { launchService } from "../../os/process/launch_service.ts";
 import { askOnTerminal } from "../../core/terminal/ask_shell.ts";
-import { userShell } from "../../os/platform/user_database.ts";
+import { userPondHome, userShell } from "../../os/platform/user_database.ts";
 import { LoginShell } from "../../os/process/login_shell.ts";
 import { Connection } from "../../protocol/connection.ts";
 import { CLIS } from "../clis.ts";
@@ -54,6 +54,8 @@ export interface Wiring {
   /** Whoever holds the other end of the socket that this returns is the owner. */
   launchWindow(launch: WindowLaunch): Duplex | Promise<Duplex>;
   launchNotifier(launch: WindowLaunch): Duplex | null;
+  /** The folder that the install's pond-computer uses, if not the user's default one. */
+  userFolder?(): string | null;
 }
 
 /** The composition root: makes core, hands each feature its parts, and joins their commands. */
@@ -147,6 +149,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     preferences,
     store,
     window,
+    userFolder: wiring.userFolder ?? userPondHome,
     lifecycle: lifecycleOf(host),
     launchService: (...service) => launchService({ install, home }, ...service),
   });

@@ -89,6 +89,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
     unseen: none,
     notifies: no,
     friends: FRIENDS,
+    computerProblem: nothing,
   },
   "unstarted.list": { attachments: none, choices: () => ({}) },
   "agent.new": AGENT,

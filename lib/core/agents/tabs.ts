@@ -2,6 +2,7 @@ import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import type { Install } from "../../os/install/install.ts";
 import type { ProcessInfo } from "../../os/platform/kernel_api.ts";
+import type { Environment } from "../../os/platform/system.ts";
 import {
   AGENT_MARK,
   TERMINAL_MARK,
@@ -35,6 +36,8 @@ interface Opening
 
 /** Every terminal in the daemon. */
 export class Tabs {
+  /** Each gives variables for the terminals that open from now on. */
+  readonly variables = new Set<() => Environment>();
   #all = new Map<string, Tab>();
 
   constructor(private host: TabNeeds) {
@@ -52,6 +55,7 @@ export class Tabs {
     // What the owner starts from their spare shell, such as an editor, is not the agent's to lose.
     const marks = kind === "shell" ? undefined : { [AGENT_MARK]: agent.id, [TERMINAL_MARK]: id };
     const place = { ...agent.view, repo: agent.checkout ?? agent.record.repo };
+    const features = Object.assign({}, ...[...this.variables].map((given) => given()));
     const tab = new Tab({ id, agent: agent.id, kind, title }, {
       ...program,
       cwd: kind === "setup" || kind === "run" ? agent.worktree : agent.workingFolder,
@@ -59,7 +63,7 @@ export class Tabs {
         pondHome,
         bin: install.bin,
         cliMarks,
-        added: { ...marks, ...worktreeEnvironment(place, kind) },
+        added: { ...features, ...marks, ...worktreeEnvironment(place, kind) },
       }),
       size,
       dark,

@@ -11,6 +11,7 @@ import {
 } from "../../core/callers/command.ts";
 import { identify } from "../../core/callers/identify.ts";
 import type { Feature, Needs } from "../../core/feature.ts";
+import { DESCRIBE_CONTROLS } from "../../os/process/environment.ts";
 import { ComputerHost } from "./host.ts";
 import { launchHelper } from "./launch_helper.ts";
 import type { Driver } from "./link.ts";
@@ -28,6 +29,7 @@ export const COMPUTER_NEEDS = [
   "settings",
   "sheets",
   "tabs",
+  "userFolder",
 ] as const;
 
 type ComputerNeeds = Needs<typeof COMPUTER_NEEDS>;
@@ -37,10 +39,15 @@ export type ComputerCalls = CallsOf<ReturnType<typeof computerFeature>["commands
 export function computerFeature(host: ComputerNeeds) {
   const { agents, changes, env, feed, home, install, settings, sheets } = host;
   const isOn = () => settings.get(COMPUTER_USE) === "on";
+  const isElsewhere = host.userFolder() !== home.root;
+  host.tabs.variables.add(() => isOn() ? DESCRIBE_CONTROLS : {});
   const computer = new ComputerHost({
     changes,
     isOn,
-    launch: () => launchHelper({ bin: install.bin, home, env }),
+    launch: () =>
+      isElsewhere
+        ? Promise.reject(refusal("computer-other-folder"))
+        : launchHelper({ bin: install.bin, home, env }),
     driverOf: (process) => driverOf(host, process),
     agent: (id) => agents.all.find((agent) => agent.id === id)?.view,
     ask: (question, asker) => sheets.ask(question, asker),
@@ -71,7 +78,10 @@ export function computerFeature(host: ComputerNeeds) {
     "settings.computerUse": owners(
       "turn computer use on or off",
       z.object({ enabled: z.boolean() }),
-      ({ enabled }) => settings.set(COMPUTER_USE, enabled ? "on" : undefined),
+      ({ enabled }) => {
+        if (enabled && isElsewhere) throw refusal("computer-other-folder");
+        return settings.set(COMPUTER_USE, enabled ? "on" : undefined);
+      },
     ),
     /** After a sheet, tests computer use on Pond's own window. Names the rules that did not hold. */
     "doctor.desktop": command({
@@ -93,7 +103,11 @@ export function computerFeature(host: ComputerNeeds) {
         if (isOn()) plan.servers["pond-computer"] = "computer-mcp";
       },
     },
-    state: () => ({ computerUse: isOn() }),
+    state: () => ({
+      computerUse: isOn(),
+      /** Why it cannot work, in sentences. */
+      computerProblem: isElsewhere ? refusal("computer-other-folder").message : null,
+    }),
     /** Set while it uses the computer. */
     agentState: (agent) => ({ driving: computer.driving(agent.id) }),
   } satisfies Feature;

@@ -6,7 +6,6 @@ import { kernel } from "../../os/platform/kernel.ts";
 import { openHelper } from "../../os/platform/open_helper.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { connectUnix } from "../../os/platform/unix_socket.ts";
-import { userPondHome } from "../../os/platform/user_database.ts";
 import { ownChild } from "../../os/process/children.ts";
 import { pondEnvironment } from "../../os/process/environment.ts";
 import { computerFiles } from "./files.ts";
@@ -35,5 +34,5 @@ export async function launchHelper(
     }
     await delay(POLL_MS);
   }
-  throw refusal(userPondHome() === home.root ? "computer-start" : "computer-other-folder");
+  throw refusal("computer-start");
 }

@@ -3,6 +3,7 @@ import { consequenceQuestion } from "../../core/sheets/consequence/question.ts";
 import { block, line, picture } from "../../core/sheets/facts.ts";
 import type { Named, Question } from "../../core/sheets/sheets.ts";
 import type { LinkArgs } from "./link.ts";
+import { HOW_TO_DESCRIBE } from "./refusals.ts";
 
 const appLine = ({ name, id }: { name: string; id: string }) => line("App", `${name} (${id})`);
 
@@ -36,9 +37,9 @@ function blindQuestion(
     agent: agent.id,
     title: "Let this agent act where Pond cannot check?",
     body:
-      "This window does not say what its controls are. Pond cannot keep the agent from a password field in it, or ask you before it sends, buys or deletes. Your answer covers all that it does in this window, for as long as it has the app.",
+      `This app does not describe its controls, or not the one that the agent is about to use. ${HOW_TO_DESCRIBE} Where it does not, Pond cannot keep the agent from a password field, or ask you before it sends, buys or deletes. Your answer covers all such places in this app, for as long as the agent has it. Pond still checks whatever it can read.`,
     facts: [line("Agent", agent.title), appLine(app), ...picture(crop)],
-    grants: [{ id: "allow", label: "Allow in this window" }],
+    grants: [{ id: "allow", label: "Allow in this app" }],
     denyLabel: "Don't allow",
   };
 }

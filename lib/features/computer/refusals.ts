@@ -1,6 +1,10 @@
 import { catalogue, failed, refused, timeout, usage } from "../../base/refusal.ts";
 import { REFUSALS as CORE } from "../../core/refusals.ts";
 
+/** Pond puts these variables in its agents' terminals while computer use is on. */
+export const HOW_TO_DESCRIBE =
+  "On Linux a browser, an Electron app or a Qt app does so once you quit it and start it from an agent's terminal, or with GNOME_ACCESSIBILITY=1, ACCESSIBILITY_ENABLED=1 and QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1.";
+
 export const { REFUSALS, refusal, isRefusal } = catalogue({
   ...CORE,
   "computer-off": refused(
@@ -8,7 +12,7 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   ),
   "computer-start": failed("Pond's computer helper did not start. See computer.log in its folder."),
   "computer-other-folder": failed(
-    "Computer use works only in the user's default Pond folder. Start Pond without POND_HOME and XDG_DATA_HOME.",
+    "Computer use works only in the default Pond folder, and this is another. Start Pond without POND_HOME and XDG_DATA_HOME, and with the account's own HOME.",
   ),
   "computer-lost": failed(
     "Pond's computer helper stopped, and its grants with it. Request access again.",
@@ -41,9 +45,27 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "computer-no-window": failed("That window is not on the screen. Use list_windows."),
   "computer-no-such-display": failed("There is no such display. Use list_windows."),
   "computer-no-element": failed("That element is gone or unknown. Take a new snapshot."),
-  "computer-no-tree": failed("That window has no accessibility tree. Use a screenshot instead."),
+  "computer-no-tree": failed(
+    `That window does not describe its controls. ${HOW_TO_DESCRIBE} Otherwise use a screenshot.`,
+  ),
   "computer-unresponsive": timeout(
-    "The app does not answer accessibility requests. Wait, or use a screenshot and points.",
+    "The app does not answer, so Pond cannot check what this would reach. Wait, then try again.",
+  ),
+  "computer-too-large": failed(
+    "That window shows too many controls for Pond to check this. Make it smaller, or click an element.",
+  ),
+  "computer-moving": failed("That window keeps moving. Wait for it to stop, then try again."),
+  "computer-blocked": failed(
+    "That window waits for one of its dialogs. Use list_windows, and answer the dialog first.",
+  ),
+  "computer-hidden": failed(
+    "Another control lies over that element. Scroll to it or close what covers it, then take a new snapshot.",
+  ),
+  "computer-unmoved": failed(
+    "The click was sent, but the control did not switch. Take a new snapshot.",
+  ),
+  "computer-no-effect": failed(
+    "The text was sent, but the field's text did not change. Look at the app before you try again.",
   ),
   "computer-no-view": usage("Points are pixels of your last screenshot. Take one first."),
   "computer-outside": usage("That is outside what you can see. Take a new screenshot."),

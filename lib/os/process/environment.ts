@@ -49,6 +49,15 @@ export const IN_MULTIPLEXER: Environment = {
   ZELLIJ: "0",
 };
 
+/** With these, apps on Linux describe their controls as they would for a screen reader. */
+export const DESCRIBE_CONTROLS: Environment = {
+  GNOME_ACCESSIBILITY: "1",
+  ACCESSIBILITY_ENABLED: "1",
+  QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",
+  NO_AT_BRIDGE: "0",
+  GTK_A11Y: "atspi",
+};
+
 export function withoutMultiplexer(env: Environment): Environment {
   return select(env, (name) => !(name in IN_MULTIPLEXER));
 }

@@ -7,7 +7,7 @@ import time
 import gi
 
 gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
-from gi.repository import Gdk, GLib, Gtk
+from gi.repository import Atk, Gdk, GLib, Gtk
 
 
 def say(event, **details):
@@ -48,14 +48,6 @@ def menu(*labels):
     return items
 
 
-def ask(_):
-    dialog = Gtk.MessageDialog(transient_for=window, text="Sure?")
-    dialog.add_buttons("Keep", 0, "Erase", 1)
-    dialog.connect("map-event", lambda *_: say("asking"))
-    say("answered", response=dialog.run())
-    dialog.destroy()
-
-
 def on_pad(_, event):
     say("pad", type=event.type.value_nick, x=event.x, y=event.y, button=event.get_button()[1])
 
@@ -85,8 +77,12 @@ pad = paint(named(Gtk.EventBox(height_request=60), "Pad"), colour)
 pad.add_events(Gdk.EventMask.SCROLL_MASK)
 for signal in ["button-press-event", "button-release-event", "scroll-event"]:
     pad.connect(signal, on_pad)
+keys = Gtk.AccelGroup()
+window.add_accel_group(keys)
 bar = Gtk.MenuBar()
 bar.append(Gtk.MenuItem(label="Edit", submenu=menu("Undo", "Paste", "Remove all")))
+remove = bar.get_children()[0].get_submenu().get_children()[-1]
+remove.add_accelerator("activate", keys, Gdk.KEY_k, Gdk.ModifierType.CONTROL_MASK, Gtk.AccelFlags.VISIBLE)
 # GTK's own hit test does not look inside a notebook's page.
 tabs = Gtk.Notebook()
 tabs.append_page(delete, Gtk.Label(label="More"))

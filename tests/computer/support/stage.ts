@@ -65,8 +65,9 @@ export async function openStage(world, { screen = "1280x800", lingerMs, isOn = t
   world.onClose(user.close);
 
   /** In a group of its own, which is ended with the world. */
-  function start(program, args, env) {
+  function start(program, args, env, cwd) {
     const child = spawn(program, args, {
+      cwd,
       env: { ...world.env, GSETTINGS_BACKEND: "memory", GIO_USE_VFS: "local", ...env },
       stdio: ["pipe", "pipe", "ignore"],
       detached: true,
@@ -110,10 +111,16 @@ export async function openStage(world, { screen = "1280x800", lingerMs, isOn = t
       const { id } = await world.json(["new"]);
       const [input, output] = ["in", "out"].map((end) => `${world.folder}/${id}.${end}`);
       execFileSync("mkfifo", [input, output]);
-      const server = `(pond computer-mcp <${input} >${output}; echo "It ended with $?.") &\r`;
+      const env = `${world.folder}/${id}.env`;
+      const server =
+        `env -0 >${env}; (pond computer-mcp <${input} >${output}; echo "It ended with $?.") &\r`;
       await owner.type(await owner.terminal(id), server);
       const bridge = `exec 3<&0; cat <&3 >${input} & exec cat ${output}`;
-      return new Driver(id, await connect(world, "sh", ["-c", bridge]), owner);
+      const driver = new Driver(id, await connect(world, "sh", ["-c", bridge]), owner);
+      const variables = Deno.readTextFileSync(env).split("\0").filter(Boolean);
+      // What a program that the agent starts would get.
+      driver.env = Object.fromEntries(variables.map((one) => one.split(/=(.*)/s, 2)));
+      return driver;
     },
   };
 }
@@ -125,17 +132,22 @@ export async function connect(world, command, args) {
   return client;
 }
 
-class Form {
+export class Form {
   events = [];
   #changes = new Changes();
   #read = 0;
 
   constructor(child) {
     this.child = child;
-    createInterface({ input: child.stdout }).on("line", (line) => {
-      this.events.push(JSON.parse(line));
-      this.#changes.notify();
-    });
+    createInterface({ input: child.stdout }).on(
+      "line",
+      (line) => line.startsWith("{") && this.hear(line),
+    );
+  }
+
+  hear(line) {
+    this.events.push(JSON.parse(line));
+    this.#changes.notify();
   }
 
   /** The next event of that kind, after the last that this returned, that has these details. */
@@ -180,7 +192,15 @@ export class Driver {
       { name, arguments: args },
       undefined,
       options,
-    );
+    ).catch((cause) => {
+      // A call that seems to hang is most often waiting for a sheet that the test did not expect.
+      const sheets = this.owner?.state.sheets.map((
+        { title, facts },
+      ) => [title, facts[2]?.text.slice(0, 80)]);
+      throw new Error(`${name} ${JSON.stringify(args).slice(0, 200)}, with sheets ${sheets}`, {
+        cause,
+      });
+    });
     const [{ text }, image] = content;
     if (!isError) return { text, png: image?.data };
     const code = Object.keys(REFUSALS).find((code) => REFUSALS[code].message === text);
@@ -200,29 +220,46 @@ export class Driver {
     return readPng((await this.call("screenshot", args)).png);
   }
 
-  /** Makes a call that opens a sheet, and answers it. Returns the sheet. */
-  async asking(grant, name, args) {
+  /** Makes a call that opens a sheet, and answers it after `meanwhile`. Returns the sheet. */
+  async asking(grant, name, args, meanwhile) {
     const call = grant ? this.call(name, args) : this.refused("denied", name, args);
-    const sheet = this.owner.answer(grant);
+    const sheet = this.owner.nextSheet().then(meanwhile).then(() => this.owner.answer(grant));
     await Promise.all([call, sheet]);
     return sheet;
   }
 
-  /** Gets access to an app. Returns its front window, and its elements' references by name. */
-  async open(app) {
+  async grant(app) {
     await eventually(async () => (await this.json("list_apps")).some(({ name }) => name === app));
     await this.asking("allow", "request_access", { apps: [app], reason: "To test it" });
+  }
+
+  /** Gets access to an app. Returns its front window, and its elements' references by name. */
+  async open(app) {
+    await this.grant(app);
     const { window } = (await this.json("list_windows")).windows.find((one) => one.app === app);
     return { window, ...await this.references(window) };
   }
 
-  async references(window) {
-    // An app joins the accessibility bus in its own time.
-    const { text } = await eventually(() =>
-      this.call("snapshot", { window }).catch((error) => {
-        if (error.code !== "computer-no-tree") throw error;
-      })
-    );
+  /** Resolves with the id of the front window that passes `test`, once there is one. */
+  async window(test) {
+    return (await eventually(
+      async () => (await this.json("list_windows")).windows.find(test),
+      `a window: ${test}`,
+    )).window;
+  }
+
+  /** Waits for the window to describe itself, with an element named `wanted` if that is given. */
+  async references(window, wanted) {
+    let text;
+    await eventually(async () => {
+      ({ text } = await this.call("snapshot", { window }).catch((error) => {
+        // An app joins the accessibility bus, and starts to answer, in its own time.
+        return ["computer-no-tree", "computer-unresponsive"].includes(error.code)
+          ? {}
+          : Promise.reject(error);
+      }));
+      return text && (!wanted || text.includes(`"${wanted}`));
+    }).catch((cause) => Promise.reject(new Error(`No ${wanted} in:\n${text}`, { cause })));
     const lines = [...text.matchAll(/(e\d+) (?!text )\w+ "([^"]*)"/g)];
     return {
       ...Object.fromEntries(lines.map(([, element, name]) => [name, element])),
