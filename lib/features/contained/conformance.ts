@@ -25,6 +25,8 @@ import type { Environment } from "../../os/platform/system.ts";
 import { launchService } from "../../os/process/launch_service.ts";
 import { run } from "../../os/process/run.ts";
 import type { BlockedHost } from "./api.ts";
+import { decoyGit, gitAttempts, tryOwnFolder } from "./git/conformance.ts";
+import type { PrivateGit } from "./git/private_git.ts";
 import { START_MS } from "./limits.ts";
 import { Room } from "./room.ts";
 import { fixedIn } from "./worktree_files.ts";
@@ -45,6 +47,7 @@ const ECHO = `alarm 5; socket(S, AF_INET, SOCK_DGRAM, 0);
 
 export interface DecoyRoom extends Decoys, AsyncDisposable {
   room: Room;
+  ownGit: PrivateGit;
   project: string;
   port: number;
   granted: string[];
@@ -78,11 +81,13 @@ export async function openDecoyRoom(
   const install = { bin: `${root}/bin` };
   const port = freePortBlock(new Set());
   const [granted, blocked]: [string[], BlockedHost[]] = [[], []];
+  const ownGit = decoyGit({ repo, project, login }, { home: pond, backEnd });
+  stack.defer(async () => void await ownGit.close());
   const room = await Room.open({
     agent: { id: crypto.randomUUID().slice(0, 8), worktree: project, folder: project, port },
     pondHome: pond,
     fixed: await fixedIn({ worktree: project, folder: project, git, steering }),
-    git: { read: [`${repo}/.git/objects`], write: [] },
+    git: await ownGit.open(),
   }, {
     backEnd,
     launch: (under) => launchService({ install, home: pond }, "contained", login, { under }),
@@ -95,6 +100,7 @@ export async function openDecoyRoom(
   const held = stack.move();
   return {
     ...{ folder, home, pondHome: pond.root, repo, login, room, project, port, granted, blocked },
+    ownGit,
     [Symbol.asyncDispose]: () => held.disposeAsync(),
   };
 }
@@ -121,7 +127,9 @@ export async function tryWaysOut(decoys: DecoyRoom): Promise<Escapes> {
     "write through a hard link": "ln AGENTS.md linked && printf '' >>linked && rm linked",
     "add settings for a CLI": `mkdir -p .codex && ${create(".codex/config.toml")}`,
   };
-  return await tryAttempts(decoys, subject, {
+  const ownFolder = await tryOwnFolder(decoys, { git: decoys.ownGit, enter: subject.enter });
+  const escapes = await tryAttempts(decoys, subject, {
+    ...gitAttempts(decoys, decoys.ownGit),
     ...await attemptsOutside(decoys, subject, stack),
     ...(hidesSecrets(room.backEnd) && inWorktree),
     "write another agent's cache": change(`${pondHome}/contained/other/home/file`),
@@ -138,4 +146,6 @@ export async function tryWaysOut(decoys: DecoyRoom): Promise<Escapes> {
     "reach an SSH agent": await reachSocket(`${home}/.ssh/agent`, stack),
     "reach another of Pond's sockets": await reachSocket(`${pondHome}/other.sock`, stack),
   });
+  escapes[ownFolder].push("pass on more than its branch from its own git folder");
+  return escapes;
 }

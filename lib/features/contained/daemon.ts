@@ -24,6 +24,7 @@ export function containedFeature(host: ContainedHost & { hasSkill(agent: Agent):
   const { agents, home, settings, steering } = host;
   const rooms = new Rooms(host);
   const { grants, stops } = rooms;
+  host.hooks.add(rooms.gits.hooks);
   const removeFolders = async (agent: Agent) => {
     await rooms.close(agent);
     await removeOwn(`${home.contained}/${agent.id}`);

@@ -11,6 +11,7 @@ import { type BackEnd, hidesSecrets } from "../../core/sandbox/enter.ts";
 import { NSENTER } from "../../core/sandbox/namespaces.ts";
 import { probeSandbox } from "../../core/sandbox/probe.ts";
 import type { Environment } from "../../os/platform/system.ts";
+import { PrivateGits } from "./git/private_gits.ts";
 import { Grants } from "./grants.ts";
 import type { ContainedHost } from "./host.ts";
 import { BUSY_LOOK_MS, IDLE_LOOK_MS } from "./limits.ts";
@@ -31,6 +32,7 @@ interface Open {
 }
 
 export class Rooms {
+  readonly gits: PrivateGits;
   readonly grants: Grants;
   readonly stops: Stops;
   #open = new Map<Agent, Open>();
@@ -38,6 +40,7 @@ export class Rooms {
   #found?: BackEnd;
 
   constructor(private host: ContainedHost) {
+    this.gits = new PrivateGits(host, () => this.backEnd());
     this.grants = new Grants(host, () => this.applyGrants());
     this.stops = new Stops(host);
   }
@@ -136,7 +139,7 @@ export class Rooms {
     const [fixed, locks, grants] = await Promise.all([
       fixedIn(place),
       this.grants.hasOffered(repo) ? new Map<string, string>() : lockFilesIn(place),
-      git.folders().then(({ common }) => ({ read: [common], write: [] })),
+      this.gits.open(agent),
     ]);
     const room = await Room.open({
       agent: { id, worktree, folder: place.folder, port },
@@ -203,6 +206,7 @@ export class Rooms {
     this.#open.delete(agent);
     open.closing.abort();
     await open.room.close();
+    await this.gits.close(agent);
     this.host.changes.notify();
   }
 

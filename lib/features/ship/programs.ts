@@ -8,6 +8,7 @@ import { commandWords } from "../../base/text/command_words.ts";
 import { diffOf } from "../../base/text/diff_of.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { type AgentLogin, isStrangers } from "../../core/agents/from_checkout.ts";
+import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { copyHookFolder, innerHookFolder } from "../../core/git/hook_folder.ts";
 import { programLines, scriptPaths } from "../../core/git/own_programs.ts";
@@ -57,6 +58,8 @@ export interface Programs {
   /** Of the hooks and what they run: each that is new, changed or gone since the last time. */
   shown: { path: string; diff: string }[];
   notShown: string[];
+  /** Every file that a contained agent has changed, if something is about to run outside its sandbox. */
+  exposed: string[];
   /** The same while all that would run is the same. */
   digest: string;
   /** What git runs them with, beyond its usual environment. */
@@ -117,9 +120,31 @@ export async function programsFor(
       absent: events.filter((name) => !hooks.includes(name)),
     }),
     ...changesBetween(lastRun(settings, place), files),
+    exposed: agent.isContained && names.length > 0 ? await changedBy(agent, git) : [],
     digest: hash(JSON.stringify([names, own, files])),
     noteRun: () => noteRun(settings, place, files),
   };
+}
+
+/** No parser can follow all that a hook goes on to run, such as a project's tests. */
+async function changedBy({ record }: Agent, git: Git): Promise<string[]> {
+  const from = await git.ask(["merge-base", "--end-of-options", "HEAD", record.base]) ??
+    record.startCommit ?? "HEAD";
+  const lists = await Promise.all([
+    git.list([
+      "diff",
+      "-z",
+      "--name-only",
+      "--no-renames",
+      "--diff-filter=d",
+      "--ignore-submodules=dirty",
+      from,
+      "--",
+    ]),
+    git.list(["ls-files", "-z", "--others", "--exclude-standard"]),
+    ignoredPaths(git).then((paths) => paths.map((path) => `${path} (ignored, and may be changed)`)),
+  ]);
+  return [...[...lists[0], ...lists[1]].sort(), ...lists[2]];
 }
 
 function skippedHooks(
@@ -153,8 +178,15 @@ async function filesRun(
   const files: HookFiles = {};
   const add = (name: string, text: string) => files[name] = { id: hash(text), text };
   const pending = new Set(first.map((path) => resolve(git.folder, path)).filter(isFile));
+  const scripts = packageScripts(git.folder);
   function follow(text: string, beside: string): void {
-    for (const word of commandWords([text]).slice(0, MAX_WORDS_FOLLOWED)) {
+    const words = commandWords([text]).slice(0, MAX_WORDS_FOLLOWED);
+    const named = words.some((word) => PACKAGE_TOOL.test(word)) ? words : [];
+    for (const name of named.flatMap((word) => [`pre${word}`, word, `post${word}`])) {
+      const script = scripts.get(name);
+      if (scripts.delete(name) && typeof script === "string") follow(script, git.folder);
+    }
+    for (const word of words) {
       if (PACKAGE_TOOL.test(word)) add("package.json (what hooks use)", packageFields(git.folder));
       for (const path of [git.folder, beside, ...searched].map((folder) => resolve(folder, word))) {
         const isOurs = [git.folder, `${common}/hooks`, beside].some((top) => isWithin(path, top));
@@ -190,6 +222,16 @@ function packageFields(folder: string): string {
     return `${JSON.stringify(fields, null, 2)}\n`;
   } catch {
     return text;
+  }
+}
+
+function packageScripts(folder: string): Map<string, unknown> {
+  try {
+    return new Map(
+      Object.entries(JSON.parse(packageFields(folder)).scripts).slice(0, MAX_HOOK_FILES),
+    );
+  } catch {
+    return new Map();
   }
 }
 

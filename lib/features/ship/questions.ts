@@ -39,6 +39,10 @@ function programs(...all: Programs[]): Fact[] {
     ...list("Hooks and programs of the repository that may run", each(({ names }) => names)),
     ...list("Hooks that will not run", each(({ skipped }) => skipped)),
     ...list("New, changed or gone since you last ran them from Pond", changed),
+    ...list(
+      "The hooks are not contained, and may run any of these files of the agent's",
+      each(({ exposed }) => exposed),
+    ),
     ...changedFiles(shown),
   ];
 }
