@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { AgentPanes } from "./agent/agent_panes.tsx";
 import { RenameDialog } from "./agent/rename_dialog.tsx";
-import { ChoicesDialog } from "./choices/choices_dialog.tsx";
+import { ChoicesDialog } from "./agent/choices_dialog.tsx";
 import { ActivityPage } from "./feed/feed.tsx";
 import { post } from "./link/host.ts";
 import { closeOverlay, overlay, page, selected } from "./model/navigation.ts";

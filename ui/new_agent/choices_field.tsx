@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { ChoiceRow } from "../choices/choice_row.tsx";
+import { ChoiceRow } from "../settings/choice_row.tsx";
 import {
   changesFrom,
   type Chosen,
   chosenIn,
   MODE_MEANINGS,
   setDefaults,
-} from "../choices/chosen.ts";
+} from "../settings/chosen.ts";
 import { state } from "../model/state.ts";
 import { expandHome } from "../model/words.ts";
 import { draft, edit, projectOf } from "./launches.ts";

@@ -2,7 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Choices, Project } from "../../lib/apps/daemon/api.ts";
 import { MAX_PROMPT_BYTES } from "../../lib/base/limits.ts";
-import { afterGrant, chosenIn } from "../choices/chosen.ts";
+import { afterGrant, chosenIn } from "../settings/chosen.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { closeOverlay, overlay, selected, showAgent } from "../model/navigation.ts";
 import { state } from "../model/state.ts";

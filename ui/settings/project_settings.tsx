@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Project } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
-import { ProjectDefaults } from "../choices/project_defaults.tsx";
+import { ProjectDefaults } from "./project_defaults.tsx";
 import { state } from "../model/state.ts";
 import { shortenHome } from "../model/words.ts";
 import { partsIn } from "../parts/slot.tsx";

@@ -10,7 +10,7 @@ import { call } from "../link/daemon.ts";
 import { Combobox } from "../parts/combobox.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { useRequest } from "../parts/use_request.ts";
-import { Switch } from "../settings/controls.tsx";
+import { Switch } from "./controls.tsx";
 import { type Chosen, cliNamed } from "./chosen.ts";
 
 interface Props {

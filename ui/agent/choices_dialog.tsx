@@ -5,8 +5,8 @@ import { changing, isRunning, resume, stop } from "../actions/agent_actions.ts";
 import { call, sentence } from "../link/daemon.ts";
 import { closeOverlay } from "../model/navigation.ts";
 import { Dialog } from "../parts/dialog.tsx";
-import { ChoiceRow } from "./choice_row.tsx";
-import { afterGrant, changesFrom, type Chosen, MODE_MEANINGS } from "./chosen.ts";
+import { ChoiceRow } from "../settings/choice_row.tsx";
+import { afterGrant, changesFrom, type Chosen, MODE_MEANINGS } from "../settings/chosen.ts";
 
 /** Changes what an agent runs as. Its CLI reads that only when it starts. */
 export function ChoicesDialog({ agent }: { agent: AgentState }): JSX.Element {
