@@ -76,7 +76,12 @@ worldTest("a contained agent ships as any other", { claude: PLAIN_SHELL }, async
   });
 
   await t.step("a delete names its stash, and takes its git folder", async () => {
-    const [sheet] = await Promise.all([owner.answer("delete"), owner.call("agent.delete", { id })]);
+    const deleted = owner.call("agent.delete", { id });
+    // The offer of the project's registries waits too.
+    const sheet = await owner.until(() =>
+      owner.state.sheets.find(({ title }) => /^Delete/.test(title))
+    );
+    await Promise.all([owner.call("sheet.answer", { id: sheet.id, grant: "delete" }), deleted]);
     assert.match(fact(sheet, /own git folder/), /^Stash: WIP/);
     assert.ok(!existsSync(`${world.pondHome}/private-git/${id}`));
   });
