@@ -2,10 +2,10 @@
 import type { Said, Transcripts } from "../../core/agents/transcripts.ts";
 import { claudeFolder, type Json, objectOf } from "./config.ts";
 
-/** A line starts with its own type, or has one before its content. */
+/** A line says what it is before its content, and has only one block of the model's. */
 const UNSAID =
-  /^\{"type":"(?!user"|assistant"|ai-title"|custom-title")|"isSidechain":true|"attachment":\{"type":"(?!queued_command")/;
-const RESULT = /"content":\[\{"(tool_use_id":|type":"tool_result")/;
+  /^\{"type":"(?!user"|assistant"|ai-title"|custom-title")|"isSidechain":true|"content":\[\{"type":"thinking"|"attachment":\{"type":"(?!queued_command")/;
+const TOOL = /"content":\[\{"(tool_use_id":|type":"tool_(result|use)")/;
 const PASTE_MARK = /\n*<\/?pasted_content\b[^>]*>\n?/g;
 /** What Claude Code itself writes in the user's name. */
 const NOT_THE_USERS =
@@ -59,6 +59,6 @@ function read(parsed: unknown): Said[] {
 export const TRANSCRIPTS: Transcripts = {
   folders: (login) => [`${claudeFolder(login)}/projects`],
   groupOf: (folder) => folder.replace(/[^a-zA-Z0-9]/g, "-"),
-  glance: (start) => UNSAID.test(start) ? "nothing" : RESULT.test(start) ? "tool" : "said",
+  glance: (start) => UNSAID.test(start) ? "nothing" : TOOL.test(start) ? "tool" : "said",
   read,
 };

@@ -122,6 +122,17 @@ export class Git {
     return Git.at(folder, this.login, this.allowance, pinned);
   }
 
+  /**
+   * For files that are no worktree now, with a `record` that Pond has made for them. As in a sparse
+   * checkout, a file that its index skips does not count as removed.
+   */
+  lentTo({ files, record }: { files: string; record: string }): Git {
+    const sparse = { key: "core.sparsecheckout", value: "true", trusted: true };
+    const git = new Git(files, this.login, [...this.config, sparse], this.allowance, record);
+    git.#programs = this.#programs;
+    return git;
+  }
+
   /** Null if the repository's configuration names none. */
   get programs(): OwnPrograms | null {
     return this.#programs;
