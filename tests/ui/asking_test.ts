@@ -151,7 +151,7 @@ worldTest("what has scrolled away or been archived is found", {
     assert.doesNotMatch((await ui.rows()).join(""), /Zébra/);
     await ui.chord("F");
     await page.getByLabel("Find in terminal").fill("zebra");
-    await page.locator(".found").getByText("The <b>Zébra</b> came first.").waitFor();
+    await page.locator(".find-excerpt").getByText("The <b>Zébra</b> came first.").waitFor();
     assert.equal(await page.locator(".find-bar output").innerText(), "1 of 1");
     await assertAccessible(ui);
     await page.keyboard.press("Escape");

@@ -62,7 +62,7 @@ export function FindInConversation(
     <>
       <FindBox {...box} outcome={outcome} onFind={onFind} />
       {(excerpt || failure.value) && (
-        <div ref={panel} class="found floating" role="status" tabIndex={0}>
+        <div ref={panel} class="find-excerpt floating" role="status" tabIndex={0}>
           {excerpt
             ? (
               <>
