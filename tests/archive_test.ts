@@ -20,12 +20,13 @@ worldTest("every kind of work comes back exactly, even after git gc", plain, asy
   const socket = `${world.git(worktree, "rev-parse", "--git-dir")}/fsmonitor--daemon.ipc`;
   Deno.renameSync(`${world.folder}/ipc`, socket);
   const before = snapshot(world, worktree);
+  const diff = await world.json(["diff", id]);
 
   assert.equal((await world.json(["archive", id])).status, "archived");
   assert.ok(!existsSync(worktree));
   assert.equal(world.git(world.repo, "worktree", "list").split("\n").length, 1);
   assert.equal((await world.failure(["resume", id])).code, "archived");
-  assert.equal((await world.failure(["diff", id])).code, "archived");
+  assert.deepEqual(await world.json(["diff", id]), diff);
   world.git(world.repo, "branch", "-D", branch);
   world.git(world.repo, "reflog", "expire", "--expire=now", "--all");
   world.git(world.repo, "gc", "--quiet", "--prune=now");
@@ -63,6 +64,8 @@ worldTest(
     Deno.removeSync(tree, { recursive: true });
     await owner.call("agent.archive", { id });
     await owner.call("agent.archive", { id });
+    const { files } = await owner.call("review.archived", { id });
+    assert.deepEqual(files.map(({ path }) => path), ["gone.txt", "staged.txt", "unpushed.txt"]);
     await owner.call("agent.restore", { id });
     assert.equal(world.git(tree, "status", "--porcelain"), "A  staged.txt");
     assert.equal(Deno.readTextFileSync(`${tree}/unpushed.txt`), "committed\n");
@@ -202,6 +205,10 @@ worldTest("a submodule's and a nested repository's work is kept", plain, async (
   const nested = world.commit(`${tree}/nested`, { "n.txt": "n\n" });
 
   await owner.call("agent.archive", { id });
+  assert.match(
+    (await owner.call("review.archived", { id })).leftOut,
+    /lib\/.*nested\/|nested\/.*lib\//,
+  );
   await owner.call("agent.restore", { id });
   assert.equal(world.git(`${tree}/lib`, "rev-parse", "HEAD"), inside);
   assert.equal(world.git(`${tree}/lib`, "status", "--porcelain"), "");

@@ -42,6 +42,7 @@ export const EXPECTED = {
   "agent.pr": { shell: "yes" },
   "agent.diff": { shell: "yes" },
   "agent.disk": {},
+  "review.archived": {},
   "review.watch": {},
   "review.patches": {},
   "review.viewed": {},
@@ -172,6 +173,7 @@ const WITH_ID_ALONE = [
   ...["read", "stop", "resume", "pr", "diff", "disk", "archive", "restore", "delete"].map((verb) =>
     `agent.${verb}`
   ),
+  "review.archived",
   "review.watch",
   "review.done",
   "turns.list",

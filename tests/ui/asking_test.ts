@@ -172,5 +172,9 @@ worldTest("what has scrolled away or been archived is found", {
     const conversation = page.getByRole("region", { name: "Conversation" });
     await conversation.getByText("Explain it").waitFor();
     await conversation.locator("mark", { hasText: "Zébra" }).waitFor();
+    await page.getByRole("tab", { name: "Changes" }).click();
+    for (const line of ["one", "two"]) {
+      await page.locator(".diff").getByText(line, { exact: true }).waitFor();
+    }
   });
 });

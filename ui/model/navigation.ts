@@ -51,7 +51,8 @@ export function tabsOf(agent: AgentState): Tab[] {
   );
   const activity: Tab = { key: "activity", label: "Activity", icon: "activity", rank: 100 };
   if (status === "archived") {
-    return [{ key: "claude", label: "Archive", icon: "archive", rank: 0 }, activity];
+    const others = features.flatMap((feature) => feature.archivedTabs?.(agent) ?? []);
+    return [{ key: "claude", label: "Archive", icon: "archive", rank: 0 }, ...others, activity];
   }
   const [run, setup] = [tab("run", "Run", "play", 20), tab("setup", "Setup", "sliders", 80)];
   // Until setup has succeeded, it stands in the CLI's place.

@@ -20,6 +20,7 @@ export interface Feature {
   sheetForms?: Record<string, ComponentType<{ sheet: Omit<Sheet, "deadline"> }>>;
   /** Not asked about an archived agent. */
   tabs?(agent: AgentState): Tab[];
+  archivedTabs?(agent: AgentState): Tab[];
   actions?: { [Name in keyof ActionSlots]?: (...about: ActionSlots[Name]) => Action[] };
   /** Each returns elements, or nothing. It is no component, so it calls no hook. */
   parts?: { [Name in keyof PartSlots]?: (...about: PartSlots[Name]) => ComponentChildren };

@@ -1,5 +1,6 @@
 import { showAgent } from "../model/navigation.ts";
 import type { Feature } from "../model/registry.ts";
+import { ArchivedChanges } from "./archived_changes.tsx";
 import { ChangesTab } from "./changes_tab.tsx";
 import { reviewActions } from "./review_actions.ts";
 
@@ -13,6 +14,8 @@ export const reviewFeature: Feature = {
     sign: marks?.files,
     isInMenu: true,
   }],
+  archivedTabs:
+    () => [{ key: "changes", label: "Changes", icon: "diff", rank: 10, View: ArchivedChanges }],
   actions: {
     menuStart: ({ id }) => [{
       id: "changes",

@@ -4,6 +4,7 @@ import { CODEX_NEEDS, codexFeature } from "../../clis/codex/daemon.ts";
 import type { Core, Needs } from "../../core/feature.ts";
 import { archiveFeature } from "../../features/archive/daemon.ts";
 import { ARCHIVE_NEEDS } from "../../features/archive/host.ts";
+import { lookInside } from "../../features/archive/look_inside.ts";
 import { browserFeature } from "../../features/browser/daemon.ts";
 import { BROWSER_NEEDS } from "../../features/browser/for_daemon.ts";
 import { COMPUTER_NEEDS, computerFeature } from "../../features/computer/daemon.ts";
@@ -36,6 +37,7 @@ export function featuresOf(core: Core) {
   const turns = turnsFeature({ ...only(TURNS_NEEDS), hasSkill: skills.hasSkill });
   const review = reviewFeature({
     ...only(REVIEW_NEEDS),
+    lookInside: (agent, job) => lookInside(only(ARCHIVE_NEEDS), agent, job),
     checkpoints: turns.forReview,
     onScan: (agent): void => void ship.renewMarks(agent),
   });

@@ -11,6 +11,7 @@ import {
   owners,
 } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
+import type { Git } from "../../core/git/git.ts";
 import { atLine, findEditor } from "../../core/worktrees/editor.ts";
 import { openWith } from "../../os/process/open.ts";
 import { isLive, type ReviewEvent, type Scope } from "./api.ts";
@@ -19,7 +20,7 @@ import { Discards } from "./discard.ts";
 import type { ReviewHost } from "./host.ts";
 import { ReviewNotes } from "./notes.ts";
 import { refusal } from "./refusals.ts";
-import { leftOutOfDiff, unifiedDiff } from "./scan.ts";
+import { leftOutOfDiff, scanFiles, unifiedDiff } from "./scan.ts";
 import { scanOf } from "./scopes.ts";
 import { commenting } from "./sending.ts";
 import { placeNow, plainFile, readVersion } from "./versions.ts";
@@ -61,12 +62,18 @@ export function reviewFeature(host: ReviewHost) {
   /** A unified diff, in base64 since files need not be UTF-8. */
   async function diff(id: string, scope: Scope, binary?: boolean) {
     const agent = agents.get(id);
-    const isArchived = scope.kind === "turn" && agent.status === "archived";
-    const git = await (isArchived ? projects.of(agent) : projects.worktreeOf(agent));
-    const scan = await scanOf(host, agent, scope);
-    const bytes = await unifiedDiff(git, { ...scan, binary });
-    const leftOut = await leftOutOfDiff(isArchived ? null : git, scan);
-    return { base64: bytes.toString("base64"), leftOut };
+    async function read(git: Git, { isWorktree = true } = {}) {
+      const scan = await scanOf(host, agent, scope);
+      const bytes = await unifiedDiff(git, { ...scan, binary });
+      const leftOut = await leftOutOfDiff(isWorktree ? git : null, scan);
+      return { base64: bytes.toString("base64"), leftOut };
+    }
+    const isArchived = agent.status === "archived";
+    if (isArchived && scope.kind === "branch") return host.lookInside(agent, read);
+    if (isArchived && scope.kind === "turn") {
+      return read(await projects.of(agent), { isWorktree: false });
+    }
+    return read(await projects.worktreeOf(agent));
   }
 
   const commands = {
@@ -87,6 +94,13 @@ export function reviewFeature(host: ReviewHost) {
         if (scope.kind === "agent" && caller.kind === "agent") throw refusal("other-agent");
         return diff(id, scope, binary);
       },
+    }),
+    "review.archived": owners("see an archived agent's changes", anAgent, ({ id }) => {
+      const agent = agents.get(id);
+      return host.lookInside(agent, async (git) => {
+        const scan = await scanOf(host, agent, { kind: "branch" });
+        return { files: await scanFiles(git, scan), leftOut: await leftOutOfDiff(git, scan) };
+      });
     }),
     /** The window watches one agent at a time. This replaces any earlier watch. */
     "review.watch": owners(
