@@ -1,6 +1,6 @@
 /** What the queue and drops add to the page. They are core's, and use the registry as a feature does. */
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
-import { currentTab, overlay, selected } from "../model/navigation.ts";
+import { overlay, selected, showAgent } from "../model/navigation.ts";
 import type { Feature } from "../model/registry.ts";
 import { shownSheet } from "../model/sheets.ts";
 import { findAgent } from "../model/state.ts";
@@ -28,11 +28,12 @@ function takeDrop(files: Incoming[], target: Element | null): void {
 }
 
 function giveTo(agent: AgentState, files: Incoming[]): void {
-  const { terminal } = currentTab(agent);
+  const terminal = agent.terminals.findLast(({ kind }) => kind === "claude");
   // A dialog in its terminal would swallow the paste.
-  const hasInput = terminal?.kind === "claude" && terminal.running && agent.status !== "needs-you";
+  const hasInput = terminal?.running && agent.status !== "needs-you";
   const session = hasInput && sessionOf(terminal.id);
-  if (session) {
+  if (session && session.isShown) {
+    if (selected.value) showAgent(agent.id, "claude");
     session.paste(mentionsFor(agent, files));
     return session.xterm.focus();
   }

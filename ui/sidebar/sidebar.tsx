@@ -43,7 +43,7 @@ export function Sidebar(): JSX.Element {
         </button>
       </div>
       <div class="sidebar-places">
-        <Place icon="search" chord="k" onClick={() => overlay.value = { kind: "palette" }}>
+        <Place icon="keyboard" chord="k" onClick={() => overlay.value = { kind: "palette" }}>
           Commands
         </Place>
         <Place icon="pond" chord="o" {...leadsTo("overview")}>Pond</Place>
