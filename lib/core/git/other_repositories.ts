@@ -12,13 +12,15 @@ export async function untrackedRepositories(git: Git): Promise<string[]> {
   return paths.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
 }
 
+/** The folders for which the index has a commit, as it has for a submodule. */
+export async function linkedRepositories(git: Git): Promise<string[]> {
+  const index = await git.text(["ls-files", "-z", "--stage"]);
+  return [...index.matchAll(/(?<=^|\0)160000 [^\t]*\t([^\0]*)/g)].map(([, path]) => path);
+}
+
 /** Those with files that a diff or a commit would seem to hold: all but the clean submodules. */
 export async function repositoriesLeftOut(git: Git): Promise<string[]> {
-  const [leftOut, index] = await Promise.all([
-    untrackedRepositories(git),
-    git.text(["ls-files", "-z", "--stage"]),
-  ]);
-  const links = [...index.matchAll(/(?<=^|\0)160000 [^\t]*\t([^\0]*)/g)].map(([, path]) => path);
+  const [leftOut, links] = await Promise.all([untrackedRepositories(git), linkedRepositories(git)]);
   if (links.length === 0) return leftOut;
   const pattern = "^submodule\\..*\\.path$";
   const listing = await git.ask(["config", "-z", "--file", ".gitmodules", "--get-regexp", pattern]);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { lstat } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
+import { linkedRepositories } from "../../core/git/other_repositories.ts";
 import { commitOf } from "../../core/git/repository.ts";
 import { inScratch } from "../../core/git/scratch.ts";
 import { openWorktree } from "../../core/git/worktree.ts";
@@ -40,7 +41,8 @@ export function lookInside<Result>(
       if (manifest && existsSync(index)) await copyIndex(archive.record, record);
       else await git.text(["read-tree", head]);
 
-      const absent = hasFiles ? [] : await git.list(["ls-files", "-z"]);
+      // A submodule's own record is out of git's reach until a restore.
+      const absent = await (hasFiles ? linkedRepositories(git) : git.list(["ls-files", "-z"]));
       for (const { path } of hasFiles ? manifest.dropped : []) {
         if (!await lstat(`${files}/${path}`)) absent.push(path);
       }

@@ -20,7 +20,7 @@ import { Discards } from "./discard.ts";
 import type { ReviewHost } from "./host.ts";
 import { ReviewNotes } from "./notes.ts";
 import { refusal } from "./refusals.ts";
-import { leftOutOfDiff, scanFiles, unifiedDiff } from "./scan.ts";
+import { leftOutOfArchive, leftOutOfDiff, type Scan, scanFiles, unifiedDiff } from "./scan.ts";
 import { scanOf } from "./scopes.ts";
 import { commenting } from "./sending.ts";
 import { placeNow, plainFile, readVersion } from "./versions.ts";
@@ -62,18 +62,17 @@ export function reviewFeature(host: ReviewHost) {
   /** A unified diff, in base64 since files need not be UTF-8. */
   async function diff(id: string, scope: Scope, binary?: boolean) {
     const agent = agents.get(id);
-    async function read(git: Git, { isWorktree = true } = {}) {
+    async function read(git: Git, leftOutOf: (scan: Scan) => Promise<string | null>) {
       const scan = await scanOf(host, agent, scope);
       const bytes = await unifiedDiff(git, { ...scan, binary });
-      const leftOut = await leftOutOfDiff(isWorktree ? git : null, scan);
-      return { base64: bytes.toString("base64"), leftOut };
+      return { base64: bytes.toString("base64"), leftOut: await leftOutOf(scan) };
     }
-    const isArchived = agent.status === "archived";
-    if (isArchived && scope.kind === "branch") return host.lookInside(agent, read);
-    if (isArchived && scope.kind === "turn") {
-      return read(await projects.of(agent), { isWorktree: false });
+    if (agent.status === "archived" && scope.kind === "branch") {
+      return host.lookInside(agent, (git) => read(git, () => leftOutOfArchive(git)));
     }
-    return read(await projects.worktreeOf(agent));
+    const isArchived = scope.kind === "turn" && agent.status === "archived";
+    const git = await (isArchived ? projects.of(agent) : projects.worktreeOf(agent));
+    return read(git, (scan) => leftOutOfDiff(isArchived ? null : git, scan));
   }
 
   const commands = {
@@ -99,7 +98,7 @@ export function reviewFeature(host: ReviewHost) {
       const agent = agents.get(id);
       return host.lookInside(agent, async (git) => {
         const scan = await scanOf(host, agent, { kind: "branch" });
-        return { files: await scanFiles(git, scan), leftOut: await leftOutOfDiff(git, scan) };
+        return { files: await scanFiles(git, scan), leftOut: await leftOutOfArchive(git) };
       });
     }),
     /** The window watches one agent at a time. This replaces any earlier watch. */

@@ -5,7 +5,11 @@ import { someOf } from "../../base/text/some_of.ts";
 import { visible } from "../../base/text/visible.ts";
 import { type PatchForm, patchOf, WorktreeDiff } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
-import { repositoriesLeftOut } from "../../core/git/other_repositories.ts";
+import {
+  linkedRepositories,
+  repositoriesLeftOut,
+  untrackedRepositories,
+} from "../../core/git/other_repositories.ts";
 import { type Beginning, positionOf } from "../../core/git/position.ts";
 import type { Span } from "../turns/for_review.ts";
 import type { ChangedFile, Versions } from "./api.ts";
@@ -77,6 +81,18 @@ export async function leftOutOfDiff(worktree: Git | null, { span }: Scan): Promi
     large && `The changes to ${large} are not included, since a checkpoint could not hold them.`,
   ];
   return visible(sentences.filter(Boolean).join(" ")) || null;
+}
+
+/** The same for an archive, in which Pond cannot tell whether a submodule has changes. */
+export async function leftOutOfArchive(git: Git): Promise<string | null> {
+  const paths = await untrackedRepositories(git);
+  for (const path of await linkedRepositories(git)) {
+    if (await lstat(`${git.folder}/${path}/.git`)) paths.push(path);
+  }
+  const folders = visible(someOf(paths.sort().map((path) => `${path}/`)));
+  return folders
+    ? `The files in ${folders} are another git repository's. Restore the agent to see any changes to them.`
+    : null;
 }
 
 export async function scanFiles(git: Git, scan: Scan): Promise<ScannedFile[]> {
