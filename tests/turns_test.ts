@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { never } from "./support/scripted_api.ts";
-import { eventually } from "./support/waiting.ts";
+import { ended, eventually } from "./support/waiting.ts";
 import { granted } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
@@ -22,6 +22,7 @@ worldTest("the turns of the real Claude Code", { script }, async (world, t) => {
     existsSync(`${tree}/${path}`) ? Deno.readTextFileSync(`${tree}/${path}`) : null;
   const changedIn = async (turn) =>
     (await world.pond(["diff", id, "--turn", `${turn}`])).stdout.match(/(?<=^\+\+\+ b\/).*/gm);
+  const shows = (pattern) => eventually(async () => pattern.test(await world.screen(id)), pattern);
   const lastRequest = () => JSON.stringify(world.api.requests.at(-1).messages);
 
   await t.step(
@@ -29,19 +30,20 @@ worldTest("the turns of the real Claude Code", { script }, async (world, t) => {
     async () => {
       await world.status(id, "idle");
       await owner.type(terminal, "/rename mine");
-      await owner.sees(terminal, /rename.*mine/);
+      await shows(/rename.*mine/);
       await owner.type(terminal, "\r");
-      await owner.sees(terminal, /renamed/i);
+      await shows(/renamed/i);
       await world.status(id, "idle");
       world.write(`${worktree}/owners.txt`, "mine\n");
       await owner.type(terminal, "SECOND");
-      await owner.sees(terminal, /SECOND/);
+      await shows(/SECOND/);
       await owner.type(terminal, "\r");
       await owner.status(id, "needs-you");
-      await eventually(async () => /proceed/.test(await world.screen(id)));
+      await shows(/proceed/);
       assert.equal((await world.failure(["rewind", id, "--turn", "1"])).code, "mid-turn");
       await owner.type(terminal, "\x1b");
       await world.status(id, "idle");
+      await eventually(async () => (await world.json(["turns", id])).at(-1).prompt);
       assert.partialDeepStrictEqual(await world.json(["turns", id]), [
         { turn: 1, prompt: "FIRST", files: 1, added: 1, removed: 0 },
         { turn: 2, prompt: "SECOND", files: 1, added: 1, removed: 1 },
@@ -127,10 +129,11 @@ worldTest("checkpoints with no help from the CLI", { claude: hasty }, async (wor
     world.write(`${worktree}/first.txt`, "unsaved work\n");
     world.write(`${worktree}/key.vault`, "new secret\n");
     const before = world.files(worktree);
-    world.write(trap, `${(await world.json(["daemon", "status"])).pid}`);
     const shell = world.shell();
+    const { pid } = await shell.call("daemon.status");
+    world.write(trap, `${pid}`);
     assert.notEqual((await world.pond(["rewind", id, "--turn", "1"])).code, 0);
-    await shell.until(() => shell.isClosed);
+    await Promise.all([ended(pid), shell.until(() => shell.isClosed)]);
     assert.equal(Deno.readTextFileSync(`${worktree}/first.txt`), "hasty\n");
 
     await world.json(["resume", id, "--no-repo-settings"]);

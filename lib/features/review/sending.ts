@@ -40,9 +40,9 @@ export function commenting(
     for (const comment of [...comments, ...remarks]) outgoing.push(await placeNow(git, comment));
     const text = commentsPrompt(outgoing, agent.record.subfolder);
     if (new TextEncoder().encode(text).length > MAX_PROMPT_BYTES) throw refusal("review-too-long");
-    // Before the agent can act on them. Without it, more than the next round shows as unreviewed.
-    await checkpoints.markReviewed(agent).catch(() => {});
     const { waitsFor } = queues.add(agent, { text });
+    // The turn's own checkpoint waits for this one. Without it, more than that turn is unreviewed.
+    const reviewed = Promise.try(() => checkpoints.markReviewed(agent)).catch(() => {});
 
     mark(agent, chosen, "sent");
     notes.setRemarks(
@@ -55,6 +55,7 @@ export function commenting(
       agent.id,
       notes.comments(agent.id).filter((c) => !sent.has(JSON.stringify(c))),
     );
+    await reviewed;
     await onChange(agent);
     return { waitsFor };
   }

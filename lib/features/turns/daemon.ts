@@ -79,8 +79,10 @@ export function turnsFeature(host: TurnsHost) {
       access: CONTROL,
       target: "id",
       args: anAgent.extend({ to: Point.nullable() }),
-      async run({ id, to: wanted }) {
+      async run({ id, to: wanted }, { caller }) {
         const agent = agents.get(id);
+        // A rewind writes files that its sandbox does not let it write.
+        if (caller.kind === "agent" && agent.isContained) throw refusal("not-for-agents");
         await agent.turn.settled();
         const to = wanted ?? await lastRewind(agent);
         const check = () => {

@@ -90,11 +90,14 @@ export class History {
       const all = await new Checkpoints(git, this.host.id).list();
       if (Object.keys(this.#unended(all, "")).length === 0) return { git, all };
       // A turn that was cut short with the daemon ends with the files as they are found.
-      const worktree = await this.host.worktree().catch(() => null);
-      if (!worktree) return { git, all };
-      const store = new Checkpoints(worktree, this.host.id);
-      await store.set(this.#unended(all, (await this.#take(store)).commit));
-      return { git, all: await store.list() };
+      try {
+        const store = new Checkpoints(await this.host.worktree(), this.host.id);
+        await store.set(this.#unended(all, (await this.#take(store)).commit));
+        return { git, all: await store.list() };
+      } catch {
+        // The others can be read all the same.
+        return { git, all };
+      }
     });
   }
 
