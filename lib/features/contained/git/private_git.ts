@@ -105,8 +105,9 @@ export class PrivateGit {
     this.#areRefsDue ||= withRefs;
     return this.#turns.run(async () => {
       if (!this.layout.isInUse || !existsSync(this.agent.worktree)) return null;
-      const isDue = this.#areRefsDue || (mayRetry && this.#hasFailed);
-      if (isDue || this.#stamp !== await stampOf(this.#signs)) await this.#exchange();
+      const isDue = (mayRetry && this.#hasFailed) || this.#stamp !== await stampOf(this.#signs);
+      if (isDue) await this.#exchange();
+      else if (this.#areRefsDue) await this.#giveRefs().catch(() => this.#exchange());
       return this.#hindrance;
     });
   }
@@ -195,6 +196,20 @@ export class PrivateGit {
       if (this.#hasFailed) this.#stamp = await stampOf(this.#signs);
       if (isRefusal(error, "contained-git-locked", "git-locked", "branch-moved")) return;
       agent.warn(this.#hindrance.message);
+    }
+  }
+
+  /** A turn waits for this, and most often nothing else has changed. Refs are the project's. */
+  async #giveRefs(): Promise<void> {
+    this.#areRefsDue = false;
+    try {
+      await giveRefs(await this.host.project(), this.#inside!, {
+        branch: this.#branch,
+        anew: false,
+      });
+    } catch (error) {
+      this.#areRefsDue = true;
+      throw error;
     }
   }
 
