@@ -4,6 +4,7 @@ import { foldersDownTo, isWithin, isWithinAny } from "../../base/paths.ts";
 import { seccompFilter } from "../../os/platform/seccomp.ts";
 import { joining } from "./namespaces.ts";
 import type { Policy } from "./policy.ts";
+import { isEtcOf, isInEtc } from "./shared_etc.ts";
 import { type Entry, quote, writeWhole } from "./shell.ts";
 
 const NOW_A_LINK =
@@ -38,18 +39,23 @@ export function bubblewrapEntry(program: string, policy: Policy, folder: string)
     fixed.flatMap(({ path }) => foldersDownTo(dirname(path)))
       .filter((path) => isWithinAny(dirname(path), policy.write)),
   );
+  const etc = room?.etc && isEtcOf(room.etc, policy) ? room.etc : null;
+  const isOwnMount = (path: string) => !etc || !isInEtc(path);
   const options = [
     room ? [] : ["--unshare-all", "--new-session", "--die-with-parent"],
     ["--unshare-user", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"],
     room ? ["--bind", room.temp, "/tmp"] : ["--tmpfs", "/tmp"],
     ...hidden.map((path) => ["--tmpfs", path]),
     // A toolchain may be uninstalled while a skill is active.
-    ...policy.read.map((path) => ["--ro-bind-try", path, path]),
+    ...policy.read.filter(isOwnMount).map((path) => ["--ro-bind-try", path, path]),
+    etc ? ["--ro-bind", etc.place, "/etc"] : [],
     ...[...pinned].map((path) => ["--bind-try", path, path]),
     ...policy.write.map(bind),
     ...fixed.map(({ path, from = path }) => ["--ro-bind-try", from, path]),
     room ? ["--ro-bind", room.socket, room.socket] : [],
-    ...policy.links.map(([path, target]) => ["--symlink", target, path]),
+    ...policy.links.filter(([path]) => isOwnMount(path)).map((
+      [path, target],
+    ) => ["--symlink", target, path]),
   ];
   const seal = [...hidden, "/"].flatMap((path) => ["--remount-ro", path]);
   return {

@@ -1,6 +1,7 @@
 /** The network and process namespaces that a contained agent's commands share under bubblewrap. */
 import { spawn } from "node:child_process";
 import { ownChild } from "../../os/process/children.ts";
+import { mountsOf, type SharedEtc, sharedEtc } from "./shared_etc.ts";
 
 export const NSENTER = "/usr/bin/nsenter";
 const START_TIMEOUT_MS = 15_000;
@@ -8,16 +9,22 @@ const START_TIMEOUT_MS = 15_000;
 export interface Namespaces {
   /** Their first process. No command can signal it or look into it. */
   holder: number;
+  etc: SharedEtc;
   /** Resolves once every process in them has ended. */
   ended: Promise<unknown>;
   end(): void;
 }
 
-/** Null if they cannot be made. They also end with this process. */
-export async function holdNamespaces(bubblewrap: string): Promise<Namespaces | null> {
+/** Null if they cannot be made. They also end with this process. No policy may grant `folder`. */
+export async function holdNamespaces(
+  bubblewrap: string,
+  folder: string,
+): Promise<Namespaces | null> {
+  const etc = sharedEtc(`${folder}/etc`);
   const child = spawn(bubblewrap, [
     ...["--unshare-user", "--unshare-net", "--unshare-pid", "--unshare-ipc", "--as-pid-1"],
     ...["--cap-drop", "ALL", "--new-session", "--dev-bind", "/", "/", "--proc", "/proc"],
+    ...mountsOf(etc),
     // Bash reaps the orphans that come to it.
     ...["--info-fd", "2", "/bin/bash", "--norc", "-c", "echo ready; read line"],
   ], { cwd: "/", env: {} });
@@ -40,7 +47,7 @@ export async function holdNamespaces(bubblewrap: string): Promise<Namespaces | n
   const holder = await Promise.race([ready.then(([pid]) => pid), ended.then(() => null)]);
   clearTimeout(timer);
   if (holder === null) end();
-  return holder === null ? null : { holder, ended, end };
+  return holder === null ? null : { holder, etc, ended, end };
 }
 
 /** The words that run a command in them. They confine nothing by themselves. */

@@ -7,6 +7,7 @@ import { sandboxEnvironment, skillEnvironment } from "../../os/process/environme
 import { refusal } from "../refusals.ts";
 import { credentialStores } from "./credentials.ts";
 import type { Secret } from "./secrets.ts";
+import type { SharedEtc } from "./shared_etc.ts";
 import { pathFolders, toolchains } from "./toolchains.ts";
 
 /** Every path but those in `alsoRead` is a real one. */
@@ -48,6 +49,7 @@ export interface Room {
   socket: string;
   /** For bubblewrap: the process whose namespaces they join. See `holdNamespaces`. */
   holder: number | null;
+  etc?: SharedEtc;
   /** For nono: the ports of this computer's loopback that they may use. */
   ports: number[];
   /** A file that is shown after a command, if something has written it, and then removed. */

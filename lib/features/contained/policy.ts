@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { PORTS_EACH } from "../../base/limits.ts";
 import { isWithinAny, realPath } from "../../base/paths.ts";
-import { type Fixed, type Policy, readingPolicy } from "../../core/sandbox/policy.ts";
+import { type Fixed, type Policy, readingPolicy, type Room } from "../../core/sandbox/policy.ts";
 import { pathFolders } from "../../core/sandbox/toolchains.ts";
 import type { Home } from "../../os/home.ts";
 import { LIBRARY } from "../../os/install/layout.ts";
@@ -44,11 +44,11 @@ export interface PolicyFacts {
   alsoRead: string[];
   fixed: Fixed[];
   git: GitGrants;
-  network: { holder: number | null; proxy: { port: number; password: string } };
+  network: Pick<Room, "holder" | "etc"> & { proxy: { port: number; password: string } };
 }
 
 export function containedPolicy(facts: PolicyFacts): Policy {
-  const { agent, pondHome, bin, folders, git, network: { holder, proxy } } = facts;
+  const { agent, pondHome, bin, folders, git, network: { holder, etc, proxy } } = facts;
   const { worktree } = agent;
   const env = withoutVariables(facts.env, facts.signIn);
   const library = `${dirname(bin)}/${LIBRARY}`;
@@ -76,6 +76,7 @@ export function containedPolicy(facts: PolicyFacts): Policy {
       temp: folders.temp,
       socket: pondHome.socket,
       holder,
+      etc,
       ports: [proxy.port, ...Array.from({ length: PORTS_EACH }, (_, index) => agent.port + index)],
       notice: `${folders.folder}/${NOTICE}`,
       passed: PASSED_INSIDE,

@@ -7,14 +7,19 @@ export const LINK = { protocol: 1 };
 export type Side = "outside" | "inside";
 export const NOTICE = "notice";
 
+export interface Outside {
+  /** The proxy's port, as commands find it. */
+  proxy: number;
+  password: string;
+  /** A port that listens, and that no command may reach. */
+  decoy: number;
+}
+
 export interface ServiceCalls {
   /**
    * With `isApart` the agent has a network of its own, in which a second service is the inside.
-   * The outside's result is its proxy, and a port that no command may reach.
    */
-  start(args: { side: Side; folder: string; isApart: boolean }): Promise<
-    { proxy: number; password: string; decoy: number } | null
-  >;
+  start(args: { side: Side; folder: string; isApart: boolean }): Promise<Outside | null>;
   /** Listens on just these ports, and carries them to the other side. Returns those it could not. */
   carry(args: { ports: number[] }): Promise<number[]>;
   /** Ends each connection that rests on any other origin. */

@@ -46,7 +46,7 @@ export class Network {
 
   static async open(needs: NetworkNeeds): Promise<Network> {
     const { name, program } = needs.backEnd;
-    const namespaces = name === "bubblewrap" ? await holdNamespaces(program) : null;
+    const namespaces = name === "bubblewrap" ? await holdNamespaces(program, needs.folder) : null;
     if (name === "bubblewrap" && !namespaces) throw refusal("contain-trial");
     let network: Network | undefined;
     try {
@@ -71,6 +71,10 @@ export class Network {
 
   get holder(): number | null {
     return this.namespaces?.holder ?? null;
+  }
+
+  get etc(): Namespaces["etc"] | undefined {
+    return this.namespaces?.etc;
   }
 
   async #start(): Promise<void> {
