@@ -77,6 +77,15 @@ backEndTest("a contained agent's sandbox", async (scene, backEnd, t) => {
     assert.equal(hits.length, 3);
   });
 
+  await t.step({
+    name: "makes no namespace, in which a protected file could be moved",
+    ignore: backEnd.name !== "bubblewrap",
+    async fn() {
+      assert.equal((await scene.run("unshare", ["--user", "true"])).code, 0);
+      assert.match((await inside("unshare --user true")).err, /not permitted/);
+    },
+  });
+
   await t.step("fails its trial when it lets something by", async () => {
     const { policy, folders, network } = room;
     const place = Deno.makeTempDirSync({ dir: scene.folder });

@@ -15,7 +15,7 @@ export function bubblewrapEntry(program: string, policy: Policy, folder: string)
   const { room, fixed = [] } = policy;
   const filter = writeWhole(
     `${folder}/seccomp.bpf`,
-    seccompFilter(Deno.build.arch, { unixSockets: Boolean(room) }),
+    seccompFilter(Deno.build.arch, { inRoom: Boolean(room) }),
   );
   const masks = (policy.secrets ?? []).map(({ path, standIn }, index) => {
     const name = createHash("sha256").update(standIn).digest("hex");

@@ -33,14 +33,20 @@ function when(values: number[], ...then: Instruction[]): Instruction[] {
   return values.flatMap((value): Instruction[] => [[0x15, 0, then.length, value], ...then]);
 }
 
-/** With `unixSockets`, it is for the mounts alone to hide those of other programs. */
+/** A room's commands have unix sockets, so there the mounts alone hide those of other programs. */
 export function seccompFilter(
   arch: Arch = Deno.build.arch,
-  { unixSockets = false } = {},
+  { inRoom = false } = {},
 ): Uint8Array {
-  const families = [AF_INET, AF_INET6, AF_NETLINK, ...(unixSockets ? [AF_UNIX] : [])];
-  const pairs = [SOCK_STREAM, SOCK_SEQPACKET, ...(unixSockets ? [SOCK_DGRAM] : [])];
+  const families = [AF_INET, AF_INET6, AF_NETLINK, ...(inRoom ? [AF_UNIX] : [])];
+  const pairs = [SOCK_STREAM, SOCK_SEQPACKET, ...(inRoom ? [SOCK_DGRAM] : [])];
   const { audit, socket, socketpair, ioctl, keys } = ARCHES[arch];
+  const noNamespaces = [
+    // In namespaces of its own, a command could rename what a mount holds in place. The flags of
+    // clone3 cannot be read here, and libc falls back on clone.
+    ...when([CLONE3], ENOSYS),
+    ...when(CLONES[arch], load(FIRST_ARGUMENT), mask(CLONE_NEWUSER), ...when([0], ALLOW), EPERM),
+  ];
   const program: Instruction[] = [
     // Another calling convention numbers its calls differently.
     load(ARCH),
@@ -51,10 +57,7 @@ export function seccompFilter(
     ENOSYS,
     // io_uring opens sockets without the call below, and the kernel's keyrings hold secrets.
     ...when([...IO_URING, ...keys], ENOSYS),
-    // In namespaces of its own, a command could rename what a mount holds in place. The flags of
-    // clone3 cannot be read here, and libc falls back on clone.
-    ...when([CLONE3], ENOSYS),
-    ...when(CLONES[arch], load(FIRST_ARGUMENT), mask(CLONE_NEWUSER), ...when([0], ALLOW), EPERM),
+    ...(inRoom ? noNamespaces : []),
     // These families stay in the network namespace. A unix socket's path or a vsock does not.
     ...when([socket], load(FIRST_ARGUMENT), ...when(families, ALLOW), EPERM),
     // One of a datagram pair can still send to any path.
