@@ -48,11 +48,12 @@ export function bubblewrapEntry(program: string, policy: Policy, folder: string)
     ...hidden.map((path) => ["--tmpfs", path]),
     // A toolchain may be uninstalled while a skill is active.
     ...policy.read.filter(isOwnMount).map((path) => ["--ro-bind-try", path, path]),
-    etc ? ["--ro-bind", etc.place, "/etc"] : [],
     ...[...pinned].map((path) => ["--bind-try", path, path]),
     ...policy.write.map(bind),
     ...fixed.map(({ path, from = path }) => ["--ro-bind-try", from, path]),
     room ? ["--ro-bind", room.socket, room.socket] : [],
+    // Late, since bubblewrap reads the whole table of mounts for each new one.
+    etc ? ["--ro-bind", etc.place, "/etc"] : [],
     ...policy.links.filter(([path]) => isOwnMount(path)).map((
       [path, target],
     ) => ["--symlink", target, path]),

@@ -1,7 +1,7 @@
 /** The network and process namespaces that a contained agent's commands share under bubblewrap. */
 import { spawn } from "node:child_process";
 import { ownChild } from "../../os/process/children.ts";
-import { mountsOf, type SharedEtc, sharedEtc } from "./shared_etc.ts";
+import { placeEtc, type SharedEtc, sharedEtc } from "./shared_etc.ts";
 
 export const NSENTER = "/usr/bin/nsenter";
 const START_TIMEOUT_MS = 15_000;
@@ -24,7 +24,7 @@ export async function holdNamespaces(
   const child = spawn(bubblewrap, [
     ...["--unshare-user", "--unshare-net", "--unshare-pid", "--unshare-ipc", "--as-pid-1"],
     ...["--cap-drop", "ALL", "--new-session", "--dev-bind", "/", "/", "--proc", "/proc"],
-    ...mountsOf(etc),
+    ...placeEtc(etc),
     // Bash reaps the orphans that come to it.
     ...["--info-fd", "2", "/bin/bash", "--norc", "-c", "echo ready; read line"],
   ], { cwd: "/", env: {} });

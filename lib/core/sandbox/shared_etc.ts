@@ -2,6 +2,7 @@
  * Each mount costs a command half a millisecond, and over half of a policy's are in /etc. So a
  * room's namespaces hold those ready, at a place that no command is shown.
  */
+import { dirname } from "node:path";
 import { isWithin, isWithinAny, outermost, realPath } from "../../base/paths.ts";
 import { sandboxSystem } from "../../os/platform/sandbox.ts";
 
@@ -25,12 +26,21 @@ export function sharedEtc(place: string): SharedEtc {
   return { place, read, links: found.filter(([path]) => !isWithinAny(path, read)) };
 }
 
-/** bubblewrap's options that make it. */
-export function mountsOf({ place, read, links }: SharedEtc): string[] {
+/** Copies its files there, and returns bubblewrap's options that add the rest. */
+export function placeEtc({ place, read, links }: SharedEtc): string[] {
   const there = (path: string) => place + path.slice("/etc".length);
+  const isCopied = (path: string) => {
+    try {
+      if (!Deno.statSync(path).isFile) return false;
+      Deno.mkdirSync(dirname(there(path)), { recursive: true });
+      Deno.copyFileSync(path, there(path));
+      return true;
+    } catch {
+      return false;
+    }
+  };
   return [
-    ...["--tmpfs", place],
-    ...read.flatMap((path) => ["--ro-bind", path, there(path)]),
+    ...read.filter((path) => !isCopied(path)).flatMap((path) => ["--ro-bind", path, there(path)]),
     ...links.flatMap(([path, target]) => ["--symlink", target, there(path)]),
   ];
 }
