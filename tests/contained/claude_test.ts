@@ -70,11 +70,9 @@ worldTest(
     assert.equal(fetched, "Hello, pond");
     assert.match(seen, /Hello, pond/);
     assert.equal(await (await fetch(`http://localhost:${port}/`)).text(), "Hello, pond");
-    if (existsSync(new URL("../../lib/features/contained/git", import.meta.url))) {
-      assert.match(committed, /^Greet\s+page\.js \| 2 \+-\s+1 file changed/);
-      await world.json(["diff", id]);
-      assert.equal(world.git(world.repo, "log", "-1", "--format=%s", branch), "Greet");
-    }
+    assert.match(committed, /^Greet\s+page\.js \| 2 \+-\s+1 file changed/);
+    await world.json(["diff", id]);
+    assert.equal(world.git(world.repo, "log", "-1", "--format=%s", branch), "Greet");
 
     await owner.call("agent.stop", { id });
     await assert.rejects(fetch(`http://localhost:${port}/`));

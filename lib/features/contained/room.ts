@@ -18,6 +18,12 @@ import { freeReserved } from "./worktree_files.ts";
 /** What may differ from one start to the next. */
 export type Entering = Pick<PolicyFacts, "env" | "signIn" | "bin" | "alsoRead">;
 type Lasting = Omit<PolicyFacts, keyof Entering | "network" | "folders">;
+/** The network starts while these are being found. */
+type Opening =
+  & Omit<Lasting, "fixed" | "git">
+  & {
+    [Name in "fixed" | "git"]: Lasting[Name] | Promise<Lasting[Name]>;
+  };
 type Reaching = Omit<NetworkNeeds, "agent" | "folder">;
 
 export class Room {
@@ -27,8 +33,10 @@ export class Room {
   readonly plans = new Set<string>();
 
   /** Only `enter` gives a way in. */
-  static async open(facts: Lasting, needs: Reaching): Promise<Room> {
+  static async open(facts: Opening, needs: Reaching): Promise<Room> {
     const { pondHome, agent } = facts;
+    const finding = Promise.all([facts.fixed, facts.git]);
+    finding.catch(() => {});
     const make = (path: string) => {
       Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
       return Deno.realPathSync(path);
@@ -42,7 +50,12 @@ export class Room {
       temp: make(`${own}/tmp`),
     };
     const network = await Network.open({ ...needs, agent: agent.id, folder });
-    return new Room(facts, needs.backEnd, folders, network);
+    const [fixed, git] = await finding.catch(async (error) => {
+      await network.close();
+      await removeOwn(folder);
+      throw error;
+    });
+    return new Room({ ...facts, fixed, git }, needs.backEnd, folders, network);
   }
 
   private constructor(

@@ -136,22 +136,22 @@ export class Rooms {
     if (!hidesSecrets(backEnd)) await this.#acceptWeaker(agent);
     const worktree = Deno.realPathSync(agent.worktree);
     const place = { worktree, folder: Deno.realPathSync(agent.workingFolder), git, steering };
-    const [fixed, locks, grants] = await Promise.all([
-      fixedIn(place),
-      this.grants.hasOffered(repo) ? new Map<string, string>() : lockFilesIn(place),
-      this.gits.open(agent),
-    ]);
+    const hasOffered = this.grants.hasOffered(repo);
+    const locks = hasOffered ? new Map<string, string>() : await lockFilesIn(place);
     const room = await Room.open({
       agent: { id, worktree, folder: place.folder, port },
       pondHome: home,
-      fixed,
-      git: grants,
+      fixed: fixedIn(place),
+      git: this.gits.open(agent),
     }, {
       backEnd,
       launch: (under) => launchService("contained", loginShell.starter, { under, agent: id }),
       granted: () => this.grants.of(repo),
       whileAsking: (origin) => this.grants.settled(repo, origin),
       onBlocked: (blocked) => this.stops.addHost(agent, blocked),
+    }).catch(async (error) => {
+      await this.gits.close(agent);
+      throw error;
     });
     const open = { room, withheld: [], closing: new AbortController() };
     this.#open.set(agent, open);
