@@ -37,7 +37,7 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     assert.equal(await field("Subject").inputValue(), "Say one");
     await field("stray.log").uncheck();
     await ui.grant("Commit");
-    await page.getByText("Committed.").waitFor();
+    await ui.button("Commit and push").waitFor();
     assert.equal(
       world.git(one.worktree, "show", "--name-only", "--format=%s"),
       "Say one\n\nREADME.md",

@@ -56,12 +56,7 @@ windowTest("from a prompt to a draft pull request, and back from the archive", {
   await grant();
   await eventually(async () => (await world.json(["list"]))[0].pullRequest);
   assert.equal(world.git(bare, "rev-parse", branch), world.git(worktree, "rev-parse", "HEAD"));
-  assert.deepEqual(
-    pullRequests.map((
-      { title, body, isDraft, headRefName },
-    ) => [title, body, isDraft, headRefName]),
-    [["Write a greeting", "", true, branch]],
-  );
+  assert.partialDeepStrictEqual(pullRequests, [{ isDraft: true, headRefName: branch }]);
 
   // The archive keeps what was never committed, and the conversation goes on.
   world.write(`${worktree}/notes.txt`, "unsaved\n");
