@@ -19,6 +19,8 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
 
   await t.step("marks agents that conflict with each other", async () => {
     await ui.show("two");
+    // An agent that is only stepped past is not looked at.
+    await ui.daemon.until(() => ui.daemon.agent(two.id).marks?.uncommitted);
     await ui.show("one");
     await ui.row("two").getByText("Conflicts with one").waitFor();
     await mark("Conflicts with two").waitFor();
