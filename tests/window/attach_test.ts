@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { encode } from "fast-png";
 import { eventually } from "../support/waiting.ts";
-import { dimmed, openWindow, titled, windowTest } from "./real_window.ts";
+import { answerRead, dimmed, onScreen, openWindow, titled, windowTest } from "./real_window.ts";
 
 const picture = (shade) => encode({ width: 2, height: 2, data: new Uint8Array(16).fill(shade) });
 const MIDDLE = { x: 800, y: 500 };
@@ -34,16 +34,18 @@ windowTest(
     await eventually(() => last().includes("PAGE-TEXT"));
     assert.equal(images(), 1);
 
-    const [{ id, worktree }] = await world.json(["list"]);
+    const [{ id }] = await world.json(["list"]);
     await world.status(id, "idle");
-    await dimmed(desktop, false);
-    const placed = (count) =>
-      eventually(() => world.files(`${worktree}/.pond-attachments`).size === count);
-    await desktop.drop([pathToFileURL(world.write("in/2.png", picture(20))).href], MIDDLE);
-    await placed(4);
+    // The test reads the screen from the command line, which the owner has to allow.
+    assert.equal(await answerRead(world, desktop, { id }), 0);
+    const named = (name) => onScreen(world, id, new RegExp(`${name}-\\w+\\.png`));
+    await desktop.drop([pathToFileURL(world.write("in/dropped.png", picture(20))).href], MIDDLE);
+    await named("dropped");
     await desktop.press("ctrl+shift+v");
-    await placed(5);
-    await desktop.type("and these\n");
+    await named("dropped[^]*image");
+    await desktop.type("and these");
+    await onScreen(world, id, /and\s+these/);
+    await desktop.press("Return");
     await eventually(() => last().includes("and these"));
     assert.equal(images(), 3);
   },
