@@ -127,6 +127,10 @@ worldTest("with the user's own Bash rule, no way round leads out", async (world,
     assert.match(results[4], /denied/);
   });
 
+  await t.step("its cost is reported from inside", async () => {
+    await owner.until(() => owner.agent(id).costUsd > 0);
+  });
+
   await t.step("its other tools obey the same policy, and the owner sees that", async () => {
     Deno.symlinkSync(key, `${worktree}/link`);
     const write = (file_path) => ({ tool: "Write", input: { file_path, content: "x" } });

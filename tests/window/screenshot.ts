@@ -1,14 +1,13 @@
 /**
  * Remakes docs/images/ from the built window, with the real Claude Code on a scripted API:
- * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick, and uses the fonts
- * Inter and JetBrains Mono if they are installed.
+ * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick.
  */
 import { startGitHub } from "../support/github.ts";
 import { never } from "../support/scripted_api.ts";
 import { eventually } from "../support/waiting.ts";
 import { ROOT, World } from "../support/world.ts";
 import { startDesktop } from "./desktop.ts";
-import { colour, drawn, onScreen, openWindow, titled } from "./real_window.ts";
+import { colour, onScreen, openWindow, titled } from "./real_window.ts";
 
 const LOGIN = `import { findUser } from "./users.ts";
 import { startSession } from "./session.ts";
@@ -62,13 +61,6 @@ const shopPage = (fonts) =>
 /** Nothing says when the last frame has been drawn. */
 const settle = () => new Promise((resolve) => setTimeout(resolve, 4000));
 
-const FONTS = `<fontconfig>
-  <alias binding="strong"><family>system-ui</family><prefer><family>Inter</family></prefer></alias>
-  <alias binding="strong"><family>sans-serif</family><prefer><family>Inter</family></prefer></alias>
-  <alias binding="strong"><family>Sans</family><prefer><family>Inter</family></prefer></alias>
-  <alias binding="strong"><family>monospace</family><prefer><family>JetBrains Mono</family></prefer></alias>
-</fontconfig>`;
-
 const read = (file_path, tokens) => ({ tool: "Read", input: { file_path }, tokens });
 const script = {
   "After signing in": [read("src/login.ts", 90_000), {
@@ -108,7 +100,6 @@ try {
     world.makeRepo(`code/${name}`, { files })
   );
   world.repo = shop;
-  world.write(".config/fontconfig/fonts.conf", FONTS);
   // Notifications would cover a corner of each picture.
   await desktop.run("dunstctl", "set-paused", "true");
   const permissions = { allow: ["mcp__pond"] };
@@ -176,18 +167,26 @@ try {
   world.commit(worktree, WORK);
   world.git(worktree, "push", "--quiet", "origin", "HEAD");
   const checks = ["lint", "test"].map((name) => ({ name, conclusion: "SUCCESS" }));
-  github.open({ number: 214, headRefName: branch, isDraft: true, checks });
+  github.open({ headRefName: branch, isDraft: true, checks });
   world.write(`${worktree}/README.md`, "Hello\n\nSigning in returns to `next`.\n");
   await desktop.press("ctrl+shift+k");
   await desktop.type("check the remote\n");
+  await settle();
   await desktop.press("ctrl+shift+d");
   await settle();
-  await desktop.type(`v${"j".repeat(7)}c`);
+  for (const keys of ["v", "j".repeat(7), "c"]) {
+    await desktop.type(keys);
+    await settle();
+  }
   await desktop.type("A path that starts with // would leave the site. Add a test for that.\n");
   await capture("changes");
 
+  await desktop.press("ctrl+shift+backslash");
+  await capture("panes");
+  await desktop.press("ctrl+shift+backslash");
+
   await desktop.press("ctrl+shift+s");
-  await drawn(desktop, "attention-wash");
+  await settle();
   await desktop.type("Return to the page before signing in");
   await capture("sheet");
   await desktop.press("Escape");
