@@ -49,6 +49,11 @@ export const CLAUDE: AgentCli = {
   promptToPaste,
   mention,
   transcripts: TRANSCRIPTS,
+  askArguments: () => [
+    ...["--print", "--no-session-persistence", "--permission-mode", "manual"],
+    ...["--tools", "", "--strict-mcp-config", "--disable-slash-commands"],
+    ...["--setting-sources", "user", "--settings", '{"disableAllHooks":true}'],
+  ],
   holdsPrompts: (restrictions) => !restrictions.includes("hooks"),
   confinement: { needs: claudeNeeds, change: switchSession },
   containment: { needs: containedNeeds },

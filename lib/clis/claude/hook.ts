@@ -19,7 +19,8 @@ export async function answerHook(text: string, client: Channel<HookCalls> | null
   if (event === "PreToolUse") {
     return answerToolHook(text, (call) => client!.call("self.tool", call));
   }
-  if (!client) return "";
+  // A side conversation is never saved, and must not take the place of the one that is.
+  if (!client || input.transcript_path === null) return "";
   // Status also comes from the terminal, so a report that fails must not disturb Claude Code.
   if (!event) {
     // The status line's input names no event.

@@ -1,4 +1,5 @@
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
+import { askArguments } from "./ask.ts";
 import { restrictions, signInVariables } from "./config.ts";
 import { findConversation } from "./conversation.ts";
 import { forkConversation } from "./fork.ts";
@@ -8,6 +9,7 @@ import { asPlain } from "./prompt.ts";
 import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
 import { isPersonal, STEERING } from "./steering.ts";
+import { TRANSCRIPTS } from "./transcripts.ts";
 
 export const CODEX: AgentCli = {
   ...OFFERED,
@@ -34,6 +36,8 @@ export const CODEX: AgentCli = {
   isDraftOf,
   // The space keeps it from completing a last word that starts with `@` or `$`.
   promptToPaste: (text) => `${asPlain(text.trimEnd())} `,
-  input: { submitKey: SUBMIT_KEY.bytes, showsEarly: true, startsEmpty: true },
+  input: { submitKey: SUBMIT_KEY.bytes, showsEarly: true, startsEmpty: true, takesImages: true },
+  transcripts: TRANSCRIPTS,
+  askArguments,
   holdsPrompts: () => true,
 };

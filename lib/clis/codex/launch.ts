@@ -1,8 +1,10 @@
 /** Codex's arguments. They hold all of a run's settings, and outrank the repository's. */
 import { existsSync } from "node:fs";
+import { relative } from "node:path";
 import { foldersDownTo, isWithin } from "../../base/paths.ts";
 import { someOf } from "../../base/text/some_of.ts";
 import type { Launch } from "../../core/agents/agent_cli.ts";
+import { imageFiles } from "../../core/agents/attachments.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { AGENT_MARK, TERMINAL_MARK } from "../../os/process/environment.ts";
 import { configured, settingArguments, type Table } from "./config.ts";
@@ -46,8 +48,15 @@ export function codexArguments(launch: Launch): string[] {
       ...hookSettings(launch),
       ...(!launch.repoSettings && withoutRepoSettings(launch)),
     }),
-    ...(prompt?.submit ? ["--", asPlain(prompt.text)] : []),
+    ...(prompt?.submit ? [...imageArguments(prompt.text, launch), "--", asPlain(prompt.text)] : []),
   ];
+}
+
+/** Codex splits each at its commas, which a path from its own folder never has. */
+function imageArguments(prompt: string, { workingFolder }: Launch): string[] {
+  return imageFiles(prompt, workingFolder).map((path) =>
+    `--image=${relative(workingFolder, path)}`
+  );
 }
 
 function servers({ pond, pondHome, servers }: Launch): Table {

@@ -210,12 +210,20 @@ export interface AgentCli {
     showsEarly?: boolean;
     /** No argument fills it, so Pond pastes a first prompt that is not to be submitted. */
     startsEmpty?: boolean;
+    /** It attaches an image whose address is pasted by itself. */
+    takesImages?: boolean;
   };
   /**
    * Whether a hook holds each prompt while it awaits `agent.turn.announce`, and gives the model
    * each `promptNote`. If not, Pond holds the owner's Return instead.
    */
   holdsPrompts?(restrictions: Restriction[]): boolean;
+
+  /**
+   * The arguments with which it answers one prompt from standard input and ends, with no tool that
+   * changes anything, and no hook or MCP server. Without it, it gives no second opinion.
+   */
+  askArguments?(login: Environment): string[];
 
   /**
    * Only for a CLI whose shell commands can be wrapped, and which brings each tool call and prompt

@@ -62,6 +62,12 @@ export function attachedImages(prompt: string): string[] {
   return [...new Set(prompt.match(NAMED_IMAGE))];
 }
 
+/** The files of those images, but for any that is gone or that a link has replaced. */
+export function imageFiles(prompt: string, working: string): string[] {
+  return attachedImages(prompt).map((path) => `${working}/${path}`)
+    .filter((path) => realPath(path) === path && Deno.statSync(path).isFile);
+}
+
 /** `working` is a real path. */
 export async function placeAttachments(working: string, files: Attachment[]): Promise<void> {
   if (files.length === 0) return;

@@ -1,4 +1,5 @@
 /** The only way for anyone but the owner to put text into a terminal. */
+import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { delay } from "../../base/async/deadline.ts";
 import { TypedText } from "../../base/text/checked.ts";
@@ -7,6 +8,7 @@ import { kernel } from "../../os/platform/kernel.ts";
 import { parseArguments } from "../../protocol/messages.ts";
 import { refusal, type RefusalCode } from "../refusals.ts";
 import type { Agent } from "./agent.ts";
+import { imageFiles } from "./attachments.ts";
 import type { Run } from "./run.ts";
 import type { Tab } from "./tab.ts";
 import { guardPrompt, guardShell, type Verdict } from "./write_guard.ts";
@@ -57,13 +59,14 @@ export function offerPrompt(
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
  * the CLI gives it every key, or has a `submitKey`, so a dialog that opens meanwhile cannot take it.
  */
-function promptWrite({ live, cli, turn }: Agent, text: string) {
+function promptWrite({ live, cli, turn, workingFolder }: Agent, text: string) {
   if (!live) throw refusal("not-running");
   const { run } = live;
   const { tab } = run;
   const { terminal } = tab;
   const prompt = cli.promptToPaste(text);
-  const paste = pasted(prompt);
+  const images = cli.input?.takesImages ? imageFiles(text, workingFolder) : [];
+  const pastes = [...images.map((path) => pathToFileURL(path).href), prompt].map(pasted);
   const isOnlyOurs = () => cli.isDraftOf(cli.readDraft(terminal.rows(), terminal.cursor), prompt);
   const guard = () =>
     guardPrompt({ ...factsOf(tab), status: run.state.status, showing: run.showing });
@@ -73,7 +76,7 @@ function promptWrite({ live, cli, turn }: Agent, text: string) {
     if (!wasWorking) run.submissions.clear();
     // A key that was never echoed may yet show, ahead of the paste.
     const { echoed } = factsOf(tab).lastKey;
-    tab.write(paste);
+    for (const paste of pastes) tab.write(paste);
     await seen(tab, () => run.showing.input === "draft" && (echoed || isOnlyOurs()));
     await turn.announce();
     if (run.showing.input !== "draft") throw refusal("write-unconfirmed");
