@@ -8,6 +8,7 @@ import { containedFeature } from "./contained/feature.tsx";
 import { friendsFeature } from "./friends/feature.tsx";
 import { historyFeature } from "./history/feature.tsx";
 import { prompting } from "./queue/prompting.tsx";
+import { opinionFeature } from "./opinion/feature.tsx";
 import { reviewFeature } from "./review/feature.tsx";
 import { shipFeature } from "./ship/feature.tsx";
 import { skillsFeature } from "./skills/feature.tsx";
@@ -21,6 +22,7 @@ export const FEATURES = [
   codexFeature,
   shipFeature,
   reviewFeature,
+  opinionFeature,
   turnsFeature,
   computerFeature,
   containedFeature,

@@ -160,6 +160,8 @@ export const EXPECTED = {
   "settings.assistiveGrants": {},
   "settings.claudePath": {},
   "settings.codexPath": {},
+  "opinion.ask": { passes: "no-such-cli" },
+  "opinion.stop": {},
   "settings.updateCheck": {},
   "settings.reload": {},
   "settings.chooseKey": { passes: "key-not-lost" },
@@ -302,5 +304,7 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "settings.updateCheck": { enabled: false },
     "settings.claudePath": { path: "~/tools/claude" },
     "settings.codexPath": { path: "~/tools/codex" },
+    "opinion.ask": { id, cli: "none" },
+    "opinion.stop": { id },
   };
 }

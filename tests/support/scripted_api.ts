@@ -28,7 +28,9 @@ export function startScriptedApi(script = {}) {
         stop_reason: "end_turn",
       });
     }
-    if (!body.tools?.length) return stream({ text: JSON.stringify({ title: api.title }) });
+    if (!body.tools?.length && !JSON.stringify(body.messages).includes("second opinion")) {
+      return stream({ text: JSON.stringify({ title: api.title }) });
+    }
     requests.push(body);
     const reply = await Promise.race([nextReply(script, body), closing.promise]);
     if (!reply.status) return stream(reply);

@@ -32,7 +32,7 @@ export function ChoicesField(): JSX.Element {
     });
   const note = after.contained
     ? after.mode === "auto"
-      ? "Claude Code's own Auto mode, kept in its worktree: you can leave it alone."
+      ? "The CLI's own Auto mode, kept in its worktree: you can leave it alone."
       : "The kernel keeps its commands in its worktree."
     : source === "pullRequest"
     ? "A pull request from a fork starts contained, wherever a sandbox works."

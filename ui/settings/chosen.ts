@@ -19,8 +19,9 @@ export const MODE_MEANINGS: Record<PermissionMode, string> = {
   "manual": "It asks before it edits files or runs most commands.",
   "plan": "It reads and plans, and changes nothing until you approve.",
   "accept-edits":
-    "It edits files in its worktree without asking, and still asks before most commands.",
-  "auto": "Auto is Claude Code's own mode, in which a model approves most actions in your place.",
+    "It edits files in its worktree without asking, and still asks before most commands. Codex runs those that its sandbox allows.",
+  "auto":
+    "In Claude Code's own mode Auto, a model approves most actions in your place. Codex edits and runs sandboxed commands unasked.",
   "claude-default": "Your own Claude Code settings decide what it asks.",
 };
 

@@ -8,12 +8,12 @@ const LOOSER_MODES: Partial<Record<PermissionMode, { title: string; body: string
   "accept-edits": {
     title: "Let this project's agents edit files without asking?",
     body:
-      "They can then create, change, move and delete files in their worktrees, including scripts that your setup and run commands call. They will still ask before most other commands.",
+      "They can then create, change, move and delete files in their worktrees, including scripts that your setup and run commands call. They will still ask before most other commands, though Codex runs those that its sandbox allows.",
   },
   "auto": {
     title: "Let this project's agents work in Auto mode?",
     body:
-      "Auto is Claude Code's own mode, in which a model approves most actions in your place. Unless an agent is contained, what it runs can reach all that you can.",
+      "In Claude Code's own mode Auto, a model approves most actions in your place. Codex edits and runs sandboxed commands unasked. Unless an agent is contained, what it runs can reach all that you can.",
   },
 };
 

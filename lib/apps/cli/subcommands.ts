@@ -1,4 +1,5 @@
 import { hook } from "../../clis/claude/cli.ts";
+import { codexRelay } from "../../clis/codex/cli.ts";
 import type { Subcommand } from "../../core/callers/subcommand.ts";
 import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
 import { browserService } from "../../features/browser/cli.ts";
@@ -47,12 +48,14 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   mcp,
   "computer-mcp": computerMcp,
   hook,
+  "codex-relay": codexRelay,
   service: service({
     browser: browserService,
     contained: containedService,
     friends: friendsService,
     history: historyService(async () => ({
       claude: (await import("../../clis/claude/transcripts.ts")).TRANSCRIPTS,
+      codex: (await import("../../clis/codex/transcripts.ts")).TRANSCRIPTS,
     })),
     updates: updatesService,
   }),

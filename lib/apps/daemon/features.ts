@@ -13,6 +13,7 @@ import { CONTAINED_NEEDS } from "../../features/contained/host.ts";
 import { friendsFeature } from "../../features/friends/daemon.ts";
 import { FRIENDS_NEEDS } from "../../features/friends/tasks/host.ts";
 import { HISTORY_NEEDS, historyFeature } from "../../features/history/daemon.ts";
+import { OPINION_NEEDS, opinionFeature } from "../../features/opinion/daemon.ts";
 import { reviewFeature } from "../../features/review/daemon.ts";
 import { REVIEW_NEEDS } from "../../features/review/host.ts";
 import { shipFeature } from "../../features/ship/daemon.ts";
@@ -54,6 +55,7 @@ export function featuresOf(core: Core) {
     historyFeature(only(HISTORY_NEEDS)),
     turns,
     review,
+    opinionFeature({ ...only(OPINION_NEEDS), addComments: review.addComments }),
     skills,
     browserFeature(only(BROWSER_NEEDS)),
     computerFeature(only(COMPUTER_NEEDS)),

@@ -64,6 +64,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       wasCutOff: no,
       costUsd: nothing,
       contextPercent: nothing,
+      reviewer: nothing,
       next: nothing,
       marks: MARKS,
       gitFailure: nothing,

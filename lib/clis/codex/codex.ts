@@ -1,6 +1,7 @@
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import { askArguments } from "./ask.ts";
 import { restrictions, signInVariables } from "./config.ts";
+import { containedNeeds, containedVariables } from "./containment.ts";
 import { findConversation } from "./conversation.ts";
 import { forkConversation } from "./fork.ts";
 import { codexArguments, MODES, SUBMIT_KEY } from "./launch.ts";
@@ -10,6 +11,7 @@ import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
 import { isPersonal, STEERING } from "./steering.ts";
 import { TRANSCRIPTS } from "./transcripts.ts";
+import { readUsage } from "./usage.ts";
 
 export const CODEX: AgentCli = {
   ...OFFERED,
@@ -30,7 +32,9 @@ export const CODEX: AgentCli = {
   findConversation,
   forkConversation,
   prepare: codexArguments,
+  variables: containedVariables,
   readReport,
+  readUsage,
   readScreen,
   readDraft,
   isDraftOf,
@@ -40,4 +44,5 @@ export const CODEX: AgentCli = {
   transcripts: TRANSCRIPTS,
   askArguments,
   holdsPrompts: () => true,
+  containment: { needs: containedNeeds },
 };

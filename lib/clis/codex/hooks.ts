@@ -11,9 +11,10 @@ const TIMEOUT_SECONDS = 600;
 /** The server of Codex's own tools that list, read and message the user's other sessions. */
 export const SESSION_TOOLS = "codex_tui";
 
-export function hookSettings({ pond, pondHome }: Launch): Table {
+/** `others` is the state of other hooks, by Codex's keys for them. */
+export function hookSettings({ pond, pondHome }: Launch, others: Table = {}): Table {
   const report = { command: quote(pond, "hook", "--home", pondHome) };
-  return trusted({
+  return trusted(others, {
     SessionStart: report,
     UserPromptSubmit: report,
     // Codex lets a call by if its hook fails, so this one needs only the shell's own commands.
@@ -25,9 +26,12 @@ export function hookSettings({ pond, pondHome }: Launch): Table {
 }
 
 /** With the hash of each, Codex runs these hooks without a review, and reviews all others as usual. */
-function trusted(hooks: Record<string, { command: string; matcher?: string }>): Table {
+function trusted(
+  others: Table,
+  hooks: Record<string, { command: string; matcher?: string }>,
+): Table {
   const settings: Table = { "features.hooks": true };
-  const state: Table = {};
+  const state = { ...others };
   for (const [event, { command, ...matching }] of Object.entries(hooks)) {
     const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
     // Keys are in the order of the alphabet, as Codex hashes them.

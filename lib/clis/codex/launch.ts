@@ -8,6 +8,7 @@ import { imageFiles } from "../../core/agents/attachments.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { AGENT_MARK, TERMINAL_MARK } from "../../os/process/environment.ts";
 import { configured, settingArguments, type Table } from "./config.ts";
+import { containedSettings, INSIDE, mayLoadSettings, writeContainedFiles } from "./containment.ts";
 import { hookSettings, SESSION_TOOLS } from "./hooks.ts";
 import { asPlain } from "./prompt.ts";
 import { refusal } from "./refusals.ts";
@@ -21,9 +22,9 @@ export const SUBMIT_KEY = { name: "f20", bytes: "\x1b[57383u" };
 const TOOL_TIMEOUT_SECONDS = 3600;
 
 export function codexArguments(launch: Launch): string[] {
-  const { mode, model, effort, conversation, prompt, checkout, installed } = launch;
+  const { mode, model, effort, conversation, prompt, checkout, installed, containment } = launch;
   if (launch.restrictions.includes("hooks")) throw refusal("codex-no-hooks");
-  if (launch.isStrangers && !launch.contained) throw refusal("codex-uncontained");
+  if (launch.isStrangers && !containment) throw refusal("codex-uncontained");
   if (launch.repoSettings && checkout?.lacking.length) {
     launch.warn(
       `The agent lacks these files of your checkout: ${
@@ -32,11 +33,14 @@ export function codexArguments(launch: Launch): string[] {
     );
   }
   const { submit = "enter" } = configured(installed.login.env, "tui", "keymap", "composer");
+  const mayWrite = mode === "accept-edits" || mode === "auto";
+  if (containment) writeContainedFiles(launch, containment, mayWrite);
+  const contained = containment ? containedSettings(launch, containment) : undefined;
   return [
     ...(conversation.resume ? ["resume", conversation.resume] : []),
     // Otherwise its commands descend from a server that all sessions share.
     "--no-daemon",
-    ...["--sandbox", mode === "accept-edits" || mode === "auto" ? "workspace-write" : "read-only"],
+    ...["--sandbox", mayWrite ? "workspace-write" : "read-only"],
     ...["--ask-for-approval", "on-request"],
     ...(model ? ["--model", model] : []),
     ...settingArguments({
@@ -44,9 +48,10 @@ export function codexArguments(launch: Launch): string[] {
       ...(effort && { model_reasoning_effort: effort }),
       "tui.resume_cwd": "current",
       "tui.keymap.composer.submit": [...new Set([submit, SUBMIT_KEY.name].flat())],
-      mcp_servers: servers(launch),
-      ...hookSettings(launch),
-      ...(!launch.repoSettings && withoutRepoSettings(launch)),
+      mcp_servers: { ...contained?.servers, ...servers(launch) },
+      ...hookSettings(launch, contained?.hooks),
+      ...contained?.settings,
+      ...repoSettingsOff(launch),
     }),
     ...(prompt?.submit ? [...imageArguments(prompt.text, launch), "--", asPlain(prompt.text)] : []),
   ];
@@ -59,11 +64,12 @@ function imageArguments(prompt: string, { workingFolder }: Launch): string[] {
   );
 }
 
-function servers({ pond, pondHome, servers }: Launch): Table {
+function servers({ pond, pondHome, servers, containment }: Launch): Table {
   const entries = Object.entries({ pond: "mcp", ...servers }).map(([name, subcommand]) => [name, {
     command: pond,
     args: [subcommand, "--home", pondHome],
     env_vars: [AGENT_MARK, TERMINAL_MARK],
+    ...(containment && { environment_id: INSIDE, cwd: containment.folder }),
     enabled: true,
     tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
   }]);
@@ -75,11 +81,19 @@ function servers({ pond, pondHome, servers }: Launch): Table {
 }
 
 /** Codex takes a folder's trust from its main checkout, unless the folder has its own. */
-function withoutRepoSettings({ worktree, workingFolder, warn }: Launch): Table {
+function repoSettingsOff(launch: Launch): Table {
+  const { worktree, workingFolder, repoSettings, containment, warn } = launch;
   const folders = foldersDownTo(workingFolder).filter((folder) => isWithin(folder, worktree));
-  const hasSkills = folders.some((folder) =>
-    [".agents", ".codex"].some((name) => existsSync(`${folder}/${name}/skills`))
-  );
+  if (repoSettings) {
+    if (!containment || !mayLoadSettings(containment, folders)) return {};
+    warn(
+      "While it is contained, it goes without the repository's .codex settings, so Codex asks you to open the folder restricted.",
+    );
+  }
+  const hasSkills = !repoSettings &&
+    folders.some((folder) =>
+      [".agents", ".codex"].some((name) => existsSync(`${folder}/${name}/skills`))
+    );
   if (hasSkills) {
     warn(
       "Codex is told of no skills, not even yours, since it would list the repository's with them.",

@@ -1,7 +1,6 @@
 /** The lines of Codex's transcripts. tests/clis/features_test.ts holds these to the real program. */
 import type { Said, Transcripts } from "../../core/agents/transcripts.ts";
 import { codexFolder, type Table, tableAt } from "./config.ts";
-import { lastLines } from "./last_lines.ts";
 
 /** The rest repeats these items for the model, beside what Codex itself adds. */
 const ITEM = /"type":"event_msg","payload":\{"type":"item_completed"/;
@@ -44,9 +43,4 @@ export const TRANSCRIPTS: Transcripts = {
     ["sessions", "archived_sessions"].map((name) => `${codexFolder(login)}/${name}`),
   glance: (start) => !ITEM.test(start) ? "nothing" : MESSAGE.test(start) ? "said" : "tool",
   read,
-  async titleOf(id, login) {
-    const lines = await lastLines(`${codexFolder(login)}/session_index.jsonl`, id);
-    const name = lines.at(-1)?.thread_name;
-    return typeof name === "string" ? name : null;
-  },
 };

@@ -187,6 +187,8 @@ export interface AgentCli {
   ): Promise<{ id: string; transcript: string } | null>;
   /** Writes the run's files into its folder, and returns its arguments. None skips a prompt. */
   prepare(launch: Launch): string[];
+  /** What the run needs in its environment, beside the login shell's. */
+  variables?(launch: Launch): Environment;
 
   /** Reads one report of its status. Undefined if that says nothing about the main conversation. */
   readReport(fields: URLSearchParams): Report | undefined;

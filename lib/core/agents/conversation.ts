@@ -63,8 +63,6 @@ export async function lastReply(sources: Sources, agent: Agent): Promise<Reply |
 
 /** What the CLI has named the conversation, if it has. Outside text. */
 export async function titleOfConversation(sources: Sources, agent: Agent): Promise<string | null> {
-  const titleOf = agent.cli.transcripts?.titleOf;
-  if (titleOf) return titleOf(agent.record.conversation, (await sources.loginShell.get()).env);
   const said = await tailOf(sources, agent, "title");
   return said.findLast(({ from }) => from === "title")?.text ?? null;
 }

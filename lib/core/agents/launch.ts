@@ -82,7 +82,7 @@ export async function launch(
         title: cli.shortName,
         file: installed.program,
         args,
-        env: env ?? installed.env(),
+        env: { ...env ?? installed.env(), ...cli.variables?.(details) },
         size: size ?? previous?.terminal.size,
         osc,
       }), details.prompt?.submit ?? false);

@@ -8,7 +8,9 @@ import { stopAgent, withNothingRunning } from "./stop.ts";
 export function lifecycleOf(host: LifecycleHost) {
   return {
     create: createAgent.bind(null, host),
-    readyToStart: readyToStart.bind(null, host),
+    /** Throws if no agent of the project's default CLI could start now. */
+    readyToStart: (repo: string) =>
+      readyToStart(host, host.clis.stored(host.projects.defaults(repo).cli)),
     readyWorktree: readyWorktree.bind(null, host),
     start: startAgent.bind(null, host),
     stop: stopAgent.bind(null, host),

@@ -41,8 +41,8 @@ export interface StartOptions {
 
 /** Throws if no agent of this CLI could start now. */
 export async function readyToStart(
-  { agents, settings, loginShell, clis }: LifecycleHost,
-  cli: AgentCli = clis.default,
+  { agents, settings, loginShell }: LifecycleHost,
+  cli: AgentCli,
 ): Promise<Installed> {
   if (agents.all.filter(({ isActive }) => isActive).length > MAX_RUNNING_AGENTS) {
     throw refusal("too-many-agents");

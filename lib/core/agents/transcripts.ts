@@ -22,8 +22,6 @@ export interface Transcripts {
   glance(start: string): "said" | "tool" | "nothing";
   /** What one line says, as parsed from JSON. It may throw for one of another shape. */
   read(line: unknown): Said[];
-  /** For a CLI that keeps the titles of conversations apart from them. Outside text. */
-  titleOf?(id: string, login: Environment): Promise<string | null>;
 }
 
 /** What is known of where a conversation is. None of it is trusted. */

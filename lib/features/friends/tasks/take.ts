@@ -51,7 +51,7 @@ export function taskOf({ friends }: TaskHost, { id }: Agent): Task | undefined {
 /** Everything that can fail is tried before the take, so that no task is held in vain. */
 export async function planFor(host: TaskHost, task: Task, repo: string): Promise<Plan> {
   const { friends, projects, steering } = host;
-  await host.lifecycle.readyToStart();
+  await host.lifecycle.readyToStart(repo);
   const project = await projects.git(repo);
   const defaultBase = await defaultBranch(project, { isOwners: true });
   const prompt = taskPrompt({ title: task.title, body: friends.book.body(task) });
