@@ -51,6 +51,17 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
     }
     assert.equal(cli.api.toolResults().length, 3);
   });
+  await t.step("a prompt that names a skill does not go on without its sandbox", async () => {
+    world.write("skills/demo/SKILL.md", "Be helpful.\n");
+    await world.json(["skill", "add", `${world.home}/skills/demo`]);
+    const terminal = await owner.terminal(id);
+    await owner.type(terminal, "\x1b[200~#demo now\x1b[201~");
+    await cli.showsDraft(id, "#demo now");
+    await owner.type(terminal, "\r");
+    await cli.shows(id, /CLI\s+cannot\s+be\s+confined/);
+    await world.status(id, "idle");
+    assert.ok(!cli.api.prompts().includes("#demo now"));
+  });
   await t.step("a resume takes a stricter mode", async () => {
     await owner.call("agent.choose", { id, mode: "manual" });
     await world.json(["stop", id]);
