@@ -71,6 +71,21 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await page.getByText("1 of 5 viewed").waitFor();
   });
 
+  await t.step("takes words after C as a comment anywhere, and no text discards", async () => {
+    await entry("deno.lock").click();
+    await page.keyboard.type("cfix");
+    assert.equal(await editor().inputValue(), "fix");
+    await ui.button("Cancel").click();
+    await press("x");
+    await ui.flush();
+    assert.deepEqual(ui.sent("review.discard"), []);
+    await press("Control+x");
+    await page.getByText("Discarded the changes to deno.lock").waitFor();
+    await entry("deno.lock").waitFor({ state: "detached" });
+    await ui.button("Undo").click();
+    await entry("deno.lock").waitFor();
+  });
+
   await t.step(
     "draws only what is in view of 300 files, and finds and filters in them",
     async () => {

@@ -7,7 +7,7 @@ export interface Action {
   icon: IconName;
   /** The key of its chord. */
   chord?: string;
-  /** A key that runs it alone, in the view that it belongs to. */
+  /** A key that runs it in the view that it belongs to, or the name of several pressed together. */
   key?: string;
   run(): unknown;
 }

@@ -9,5 +9,7 @@ export function Chord({ of }: { of: string }): JSX.Element {
 
 export function Shortcut({ action: { chord, key } }: { action: Action }): JSX.Element | null {
   if (chord) return <Chord of={chord} />;
-  return key ? <kbd aria-hidden="true">{key.toUpperCase()}</kbd> : null;
+  if (!key) return null;
+  const label = key.length > 1 ? key : key.replace(/[A-Z]/, "⇧ $&").toUpperCase();
+  return <kbd aria-hidden="true">{label}</kbd>;
 }

@@ -130,6 +130,13 @@ export class DiffNavigator {
     this.#seek(1, (row) => row.kind === "file" && row.path === file.path, "nearest", -1);
   }
 
+  /** As `open`, but where there is no line, or none yet, the comment is on the whole file. */
+  comment(): void {
+    const row = this.current;
+    if (row?.kind === "lines" || (row && "placed" in row)) this.open();
+    else if (row) this.review.commentOnFile(row.path);
+  }
+
   /** Does what the row is for: a comment on a line, an edit of a comment, a fold of a file. */
   open(): void {
     const { review } = this;

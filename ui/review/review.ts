@@ -154,6 +154,10 @@ export class Review {
     this.comments.edit(commentOn(path, patch, [anchor?.path === path ? anchor.line : line, line]));
   }
 
+  commentOnFile(path: string): void {
+    if (!this.isReadOnly) this.comments.edit({ path, side: "new", line: 0, quote: "", text: "" });
+  }
+
   /** What the owner is looking at may be older than the last scan. */
   discard(file: ChangedFile, hunk?: number): void {
     const { path } = file;

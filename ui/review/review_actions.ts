@@ -1,7 +1,7 @@
 import { copyText } from "../link/host.ts";
 import type { Action } from "../model/action.ts";
 import { setPreferences } from "../model/preferences.ts";
-import { state } from "../model/state.ts";
+import { isMac, state } from "../model/state.ts";
 import { type DiffNavigator, shownNavigator } from "./diff_navigator.ts";
 
 /** What can be done with the diff in view. Each `key` works while the diff has the keyboard. */
@@ -15,11 +15,12 @@ function actionsOn(nav: DiffNavigator | null): Action[] {
   const actions: [string, string, Action["icon"], () => unknown][] = [
     ["n", "Next file", "down", () => nav.file(1)],
     ["p", "Previous file", "up", () => nav.file(-1)],
-    ["c", "Comment on this line", "message", () => nav.open()],
+    ["c", "Comment on this line", "message", () => nav.comment()],
     ["J", "Choose more lines to comment on", "text", () => nav.extend(1)],
     ["a", "Show the unchanged lines around this change", "more", () => nav.expand()],
     ["e", "Open this line in your editor", "external", () => nav.openEditor()],
-    ["x", "Discard this change", "trash", () => nav.discard()],
+    // No text has this key in it, so words that miss the comment's field discard nothing.
+    [isMac.value ? "⌘X" : "Ctrl X", "Discard this change", "trash", () => nav.discard()],
     ["u", "Undo the last discard", "refresh", () => nav.review.edits.undo()],
     ["m", "Next comment", "message", () => nav.nextComment()],
     ["v", "Mark this file as viewed", "check", () => nav.toggleViewed()],
@@ -61,7 +62,7 @@ export function onDiffKey(nav: DiffNavigator, event: KeyboardEvent): void {
   // Return on a button presses it.
   if (key === "Enter" && !withModifier && target instanceof HTMLButtonElement) return;
   const moves: Record<string, () => unknown> = withModifier
-    ? { Enter: () => nav.review.comments.send() }
+    ? { Enter: () => nav.review.comments.send(), x: () => nav.discard() }
     : {
       j: () => nav.line(1),
       k: () => nav.line(-1),
