@@ -4,6 +4,7 @@ import type { Toolkit } from "../desktop.ts";
 import { Clipboard } from "./clipboard.ts";
 import { confine } from "./confine.ts";
 import { takeDrops } from "./drops.ts";
+import { titleHeaderBar } from "./header_bar.ts";
 import { connect, loadNative } from "./native.ts";
 import { glibRest } from "./rest.ts";
 import { darkSetting, holdCaretStill } from "./settings.ts";
@@ -49,6 +50,7 @@ export function openGtk(): Toolkit {
       toplevel = native.gtk_widget_get_toplevel(view);
       native.gtk_widget_set_size_request(view, window.smallest.width, window.smallest.height);
       confine(native, view);
+      titleHeaderBar(native, toplevel);
       connect(
         native,
         view,
