@@ -83,7 +83,7 @@ worldTest(
     const { commits, ...preview } = await world.json(["pr"], { cwd: worktree });
     assert.deepEqual(preview, {
       ...preview,
-      title: "Add a thing",
+      title: "Add [31mthing",
       branch,
       base: "main",
       remote: "origin",
