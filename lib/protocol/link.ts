@@ -44,5 +44,7 @@ export function linkOver<Remote extends Calls<Remote>>(
   });
   for (const event of ["end", "error", "close"]) socket.on(event, () => channel.close());
   channel.greet();
+  // The other side may have gone while this one loaded its code.
+  if (socket.destroyed || socket.readableEnded) channel.close();
   return channel;
 }
