@@ -1,4 +1,5 @@
 import "../lib/os/platform/no_inspector.ts";
+import "../lib/os/platform/more_files.ts";
 import { systemClock } from "../lib/base/async/clock.ts";
 import { launchNotifier, launchWindow } from "../lib/apps/daemon/launch_window.ts";
 import { runDaemon } from "../lib/apps/daemon/run_daemon.ts";

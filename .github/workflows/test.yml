@@ -104,11 +104,11 @@ jobs:
         with:
           name: ${{ matrix.target }}
           path: dist.release
-      - name: Keep the build of nono
+      - name: Keep the build of nono, and Apple's definitions
         uses: actions/cache@v4
         with:
           path: ~/.cache/pond
-          key: nono-${{ matrix.target }}-${{ hashFiles('scripts/lib/nono.sh') }}
+          key: nono-${{ matrix.target }}-${{ hashFiles('scripts/lib/nono.sh', 'scripts/lib/apple.sh') }}
       - run: rustup toolchain install stable --profile minimal --no-self-update
 
       - name: Let bubblewrap make namespaces
@@ -138,6 +138,9 @@ jobs:
 
       - name: Keep the tests from asking GitHub for updates
         run: rm "$POND_TEST_INSTALL/lib/pond/release.json"
+
+      - name: What compiling could break
+        run: scripts/test tests/release/executables_test.ts
 
       - name: Every test
         run: scripts/test
