@@ -28,7 +28,8 @@ const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
  */
 export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): string {
   const { before, start } = ENTRIES[backEnd.name](backEnd.program, policy, folder);
-  const variables = Object.entries(policy.env).map(([name, value]) => `${name}=${value}`);
+  const env = { ...policy.env, ...sandboxSystem.tempVariables(policy.write) };
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const { room } = policy;
   const passed = (room?.passed ?? []).map((name) => `\${${name}+"${name}=$${name}"}`);
   // Joining a room loses the current folder, which may also be one that is not shown there.

@@ -35,6 +35,7 @@ export function nonoEntry(program: string, policy: Policy, folder: string): Entr
         secrets: (policy.secrets ?? []).map(({ path }) => path),
         fixed: fixed.map(({ path }) => path),
         hasNetwork: Boolean(room),
+        sharesHereDocuments: Boolean(policy.sharesHereDocuments),
       }),
     }),
   );

@@ -71,6 +71,8 @@ export interface Policy {
   /** Held by a back end that `hidesSecrets`. */
   fixed?: Fixed[];
   room?: Room;
+  /** For commands that start in a read-only folder. See `HERE_DOCUMENTS`. */
+  sharesHereDocuments?: boolean;
   env: Environment;
 }
 

@@ -72,6 +72,7 @@ export async function openSandbox(skill: Skill, options: SandboxOptions): Promis
       .flatMap((path) => realPath(path) ?? []),
     worktrees: realPath(home.worktrees) ?? home.worktrees,
   });
+  policy.sharesHereDocuments = true;
 
   for (const path of [workspace, temp]) await Deno.mkdir(path, { recursive: true, mode: 0o700 });
   // A link left in place of one of these would move its grant somewhere else.

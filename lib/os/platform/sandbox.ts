@@ -1,6 +1,8 @@
 /** What a kernel sandbox needs to know about the system. The macOS half has not yet run on macOS. */
 import { basename, dirname, join } from "node:path";
 import { foldersDownTo } from "../../base/paths.ts";
+import { appleTemp, HERE_DOCUMENTS } from "./apple_temp.ts";
+import type { Environment } from "./system.ts";
 
 export type BackEndName = "bubblewrap" | "nono";
 
@@ -23,9 +25,13 @@ interface SandboxSystem {
   nonoIpcMode?: string;
   /** The flags with which nono's open ports are those of loopback alone, and all else is shut. */
   nonoLoopbackOnly: string[];
+  /** What makes the system's own tools use a temporary folder that such a sandbox may write. */
+  tempVariables(writable: string[]): Environment;
   /** The system's part of a nono profile. `aliases` are paths that lead to grants. */
   nonoProfile(
-    facts: Record<"writable" | "aliases" | "secrets" | "fixed", string[]> & { hasNetwork: boolean },
+    facts:
+      & Record<"writable" | "aliases" | "secrets" | "fixed", string[]>
+      & Record<"hasNetwork" | "sharesHereDocuments", boolean>,
   ): Record<string, unknown>;
 }
 
@@ -83,13 +89,17 @@ const darwin: SandboxSystem = {
   // Python's multiprocessing needs POSIX semaphores.
   nonoIpcMode: "full",
   nonoLoopbackOnly: ["--block-net"],
-  nonoProfile: ({ writable, aliases, secrets, fixed, hasNetwork }) => ({
+  tempVariables: (writable) => ({ DIRHELPER_USER_DIR_SUFFIX: basename(appleTemp(writable)) }),
+  nonoProfile: ({ writable, aliases, secrets, fixed, hasNetwork, sharesHereDocuments }) => ({
     unsafe_macos_seatbelt_rules: [
       // Following a link, such as /etc/localtime, takes a grant for the link itself.
-      ...[...new Set(["/etc", "/var", "/tmp", ...aliases].flatMap(stepsOf))].map((path) =>
-        `(allow file-read-metadata (literal ${JSON.stringify(path)}))`
-      ),
+      ...[...new Set(["/etc", "/var", "/tmp", appleTemp(writable), ...aliases].flatMap(stepsOf))]
+        .map((path) => `(allow file-read-metadata (literal ${JSON.stringify(path)}))`),
       '(allow file-read* file-write-data (subpath "/dev/fd"))',
+      `(allow file-read* file-write* file-map-executable (subpath ${
+        JSON.stringify(appleTemp(writable))
+      }))`,
+      ...(sharesHereDocuments ? HERE_DOCUMENTS : []),
       // nono leaves name look-ups open when it blocks the network, and a name can carry data.
       // These two hold in nono 0.80. In 0.74 its own rules come later, and win.
       '(deny network-outbound (path "/private/var/run/mDNSResponder"))',
@@ -128,6 +138,7 @@ const linux: SandboxSystem = {
   // Landlock opens a port on every host. With a proxy of its own, which here lets nothing through,
   // nono checks each address as well.
   nonoLoopbackOnly: ["--allow-domain", "pond.invalid", "--deny-domain", "pond.invalid"],
+  tempVariables: () => ({}),
   nonoProfile: () => ({ linux: { af_unix_mediation: "pathname" } }),
 };
 
