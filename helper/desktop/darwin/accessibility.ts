@@ -1,7 +1,7 @@
 /** Finds the accessibility elements of the window server's windows. Not yet run on macOS. */
 import { delay } from "../../../lib/base/async/deadline.ts";
 import { refusal } from "../../../lib/features/computer/refusals.ts";
-import { classNamed, pooled, send, sendForInteger } from "../../../lib/os/desktop/darwin/objc.ts";
+import { classNamed, pooled, send, sendForInt32 } from "../../../lib/os/desktop/darwin/objc.ts";
 import { centre, likeness, type Point } from "../../geometry.ts";
 import { findAll, MAX_DEPTH, walk } from "../tree.ts";
 import type { Element, Sought, Window } from "../desktop.ts";
@@ -122,7 +122,7 @@ export function frontPid(): Promise<number | undefined> {
 async function activePid(): Promise<number | undefined> {
   const pid = pooled(() => {
     const app = send(send(classNamed("NSWorkspace"), "sharedWorkspace"), "frontmostApplication");
-    return sendForInteger(app, "processIdentifier") | 0;
+    return sendForInt32(app, "processIdentifier");
   });
   // AppKit's answer is as old as the run loop's last turn, so the app must agree.
   return pid > 0 && await AxElement.app(pid).get("Frontmost") === true ? pid : undefined;

@@ -7,7 +7,7 @@ import {
   type Id,
   pooled,
   send,
-  sendForInteger,
+  sendForInt32,
 } from "../../../lib/os/desktop/darwin/objc.ts";
 import type { Size } from "../../geometry.ts";
 import type { Bitmap } from "../bitmap.ts";
@@ -27,7 +27,7 @@ export async function capture({ id, bounds }: Window): Promise<Bitmap | null> {
   using content = owned(
     await completed((done) => send(classNamed("SCShareableContent"), list, true, true, done)),
   );
-  const isIt = (window: Id) => sendForInteger(window, "windowID") >>> 0 === id;
+  const isIt = (window: Id) => sendForInt32(window, "windowID") >>> 0 === id;
   using filter = owned(pooled(() => {
     const window = itemsOf(send(content.ref, "windows")).find(isIt);
     const create = "initWithDesktopIndependentWindow:";

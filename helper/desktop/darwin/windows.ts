@@ -72,7 +72,7 @@ export function windowAt(point: Point): number | null {
 /** A process that LaunchServices does not know, such as the window server, has no identities. */
 function appOf(pid: number): App {
   const message = "runningApplicationWithProcessIdentifier:";
-  const running = send(classNamed("NSRunningApplication"), message, BigInt(pid));
+  const running = send(classNamed("NSRunningApplication"), message, pid);
   const executable = programs.executable(pid) ?? "";
   const bundleId = readNsString(send(running, "bundleIdentifier"));
   const url = send(running, "bundleURL");

@@ -4,8 +4,14 @@ import { LIBC_PATH } from "../../platform/libc_path.ts";
 
 export type Id = Deno.PointerValue;
 
-/** An object or selector, an NSInteger or NSUInteger, a BOOL, a C string, or an NSSize. */
-type Argument = Id | bigint | boolean | Uint8Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+/** An object or selector, an NSInteger or NSUInteger, an int, a BOOL, a C string, or an NSSize. */
+type Argument =
+  | Id
+  | bigint
+  | number
+  | boolean
+  | Uint8Array<ArrayBuffer>
+  | Float64Array<ArrayBuffer>;
 
 const SIZE = { struct: ["f64", "f64"] } as const;
 const RECT = { struct: ["f64", "f64", "f64", "f64"] } as const;
@@ -56,6 +62,11 @@ export function sendForInteger(target: Id, name: string, ...args: Argument[]): n
   return Number(dispatch(runtime.objc_msgSend, "i64", target, name, args));
 }
 
+/** For a pid or a window's id. The rest of the register that holds one is undefined. */
+export function sendForInt32(target: Id, name: string): number {
+  return dispatch(runtime.objc_msgSend, "i32", target, name, []) as number;
+}
+
 export function sendForBoolean(target: Id, name: string, ...args: Argument[]): boolean {
   return dispatch(runtime.objc_msgSend, "u8", target, name, args) !== 0;
 }
@@ -87,6 +98,7 @@ function dispatch(
 
 function nativeType(value: Argument): Deno.NativeType {
   if (typeof value === "bigint") return "i64";
+  if (typeof value === "number") return "i32";
   if (typeof value === "boolean") return "bool";
   if (value instanceof Float64Array) return SIZE;
   return value instanceof Uint8Array ? "buffer" : "pointer";
