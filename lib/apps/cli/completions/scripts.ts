@@ -8,10 +8,12 @@ export const FOLDERS = ":folders";
 export const FILES = ":files";
 
 // macOS has bash 3.2, with neither mapfile nor compopt, so there the script quotes a folder's name.
+// It also reports "--status=w" as one word, of which it replaces only what follows the sign.
 const bash = `_pond() {
   local word kind form=%s
   COMPREPLY=()
   while IFS=$'\\t' read -r word _; do
+    case $2 in --*) ;; *) word=\${word#--*=} ;; esac
     COMPREPLY+=("$word")
   done < <(command pond completions bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
   case "\${COMPREPLY[0]-}" in ${FOLDERS}) kind=-d ;; ${FILES}) kind=-f ;; *) return 0 ;; esac
