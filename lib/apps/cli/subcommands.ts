@@ -1,5 +1,6 @@
-import { hook } from "../../clis/claude/cli.ts";
+import { claudeHooks } from "../../clis/claude/hook.ts";
 import { codexRelay } from "../../clis/codex/cli.ts";
+import { hookSubcommand } from "../../core/agents/hook_subcommand.ts";
 import type { Subcommand } from "../../core/callers/subcommand.ts";
 import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
 import { browserService } from "../../features/browser/cli.ts";
@@ -47,7 +48,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   ...FOR_PEOPLE,
   mcp,
   "computer-mcp": computerMcp,
-  hook,
+  hook: hookSubcommand(claudeHooks),
   "codex-relay": codexRelay,
   service: service({
     browser: browserService,

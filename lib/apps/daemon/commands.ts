@@ -2,6 +2,7 @@ import { agentCommands } from "../../core/agents/commands/agents.ts";
 import { projectCommands } from "../../core/agents/commands/projects.ts";
 import { promptCommands } from "../../core/agents/commands/prompts.ts";
 import { queueCommands } from "../../core/agents/commands/queue.ts";
+import { reportCommands } from "../../core/agents/commands/reports.ts";
 import { selfCommands } from "../../core/agents/commands/self.ts";
 import { workspaceCommands } from "../../core/agents/commands/workspace.ts";
 import type { LifecycleHost } from "../../core/agents/host.ts";
@@ -23,6 +24,7 @@ export function commandTable(
     ...projectCommands(host),
     ...promptCommands(host),
     ...queueCommands(host),
+    ...reportCommands(host),
     ...selfCommands(host),
     ...workspaceCommands(host),
     ...Object.assign({}, ...features.map(({ commands }) => commands)) as Joined<"commands">,

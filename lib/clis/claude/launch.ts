@@ -2,6 +2,7 @@
 import { SHEET_SECONDS } from "../../base/limits.ts";
 import { someOf } from "../../base/text/some_of.ts";
 import type { Launch } from "../../core/agents/agent_cli.ts";
+import { HOOK_EVENTS } from "../../core/agents/hook_events.ts";
 import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { localRules, missedFromCheckout } from "./checkout.ts";
 import { writeSandboxFiles } from "./confinement.ts";
@@ -15,7 +16,6 @@ import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./i
 import { looks } from "./looks.ts";
 import { WORKTREE_HOOK, worktreeRules } from "./own_worktrees.ts";
 import { promptArgument } from "./prompt.ts";
-import { HOOK_EVENTS } from "./status.ts";
 
 /** The only modes that Pond can ask for. None of them skips the permission prompts. */
 const MODE_ARGUMENTS: Record<PermissionMode, string[]> = {

@@ -1,4 +1,4 @@
-/** What Claude Code's reports and hooks say of its status. */
+/** What Claude Code's reports say of its status. */
 import { Buffer } from "node:buffer";
 import {
   API_ERROR,
@@ -12,26 +12,6 @@ import {
   TRUST,
   WORKING,
 } from "../../core/agents/status.ts";
-
-export const HOOK_EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PermissionRequest",
-  "Stop",
-  "StopFailure",
-] as const;
-
-export type HookEvent = (typeof HOOK_EVENTS)[number];
-
-export function readHook(event: HookEvent, backgroundTasks = 0): StatusAndReason | undefined {
-  return {
-    SessionStart: undefined,
-    UserPromptSubmit: WORKING,
-    PermissionRequest: PERMISSION,
-    StopFailure: API_ERROR,
-    Stop: backgroundTasks > 0 ? WORKING : IDLE,
-  }[event];
-}
 
 /** As in "You've hit your session limit", "Usage limit reached" and "Request rejected (429)". */
 const LIMIT_ERROR =

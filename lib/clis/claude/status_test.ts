@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { readHook } from "../../core/agents/hook_events.ts";
 import { startTracking, track } from "../../core/agents/status.ts";
-import { readHook, readReport } from "./status.ts";
+import { readReport } from "./status.ts";
 
 const report = (payload) => {
   const report = readReport(new URLSearchParams(payload.replaceAll(":", "&")));
