@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { facts, granted, plain } from "../support/work.ts";
+import { PLAIN_SHELL } from "../support/world.ts";
 import { formGroup, pondsTest, PROJECT } from "./ponds.ts";
 
 const two = { names: ["Poster", "Taker"], ...plain };
@@ -39,7 +40,10 @@ pondsTest(
 
     await winner.call("task.giveBack", { number });
     await loser.task("Race", ({ status }) => status === "open");
+    loser.world.setCodex(PLAIN_SHELL);
+    await loser.owner.call("settings.defaults", { repo: loser.world.repo, cli: "codex" });
     const { result: { agent } } = await loser.grant("task.take", { number });
+    assert.partialDeepStrictEqual(await agentsOf(loser), [{ cli: "codex", contained: true }]);
     await poster.open();
     await poster.task("Race", ({ taker }) => taker === loser.id);
     await poster.call("task.cancel", { number });

@@ -48,7 +48,7 @@ export interface Creation extends Source, Chooser {
   isMereCopy?(agent: Agent): Promise<boolean>;
   /** Leaves out the included files and setup, as for someone else's code. */
   withoutSetup?: boolean;
-  /** A friend's task, which has the default CLI and is contained as someone else's code is. */
+  /** A friend's task, which is contained as someone else's code is. */
   isFriends?: boolean;
   isOwnersPrompt?: boolean;
   beforeStart?(agent: Agent): Promise<void>;
@@ -63,7 +63,7 @@ export async function createAgent(
   const described = await projects.describe(request.repo);
   const project = { ...described, git: await askAboutPrograms(host, described.git, request.asker) };
   const { git, folder: repo, remotes } = project;
-  const usualCli = host.clis.stored(request.isFriends ? null : projects.defaults(repo).cli);
+  const usualCli = host.clis.stored(projects.defaults(repo).cli);
   const cli = request.cli ? host.clis.named(request.cli) : usualCli;
   checkChoices(cli, request);
   const fetches = new Fetches(git);
