@@ -75,20 +75,22 @@ export function writeContainedFiles(launch: Launch, containment: Containment, ma
   writeWhole(`${linked}/environments.toml`, ENVIRONMENTS);
 
   const [inside, copy] = [quote(containment.enter, ""), quote(`${containment.cliTemp}/codex`)];
+  const server = `${inside} "$codex" exec-server --listen stdio`;
   writeScript(
     `${launch.folder}/executor`,
     `
 # A wrapper may have started Codex, so this asks what its parent is. Codex links apply_patch to itself.
 codex=$(readlink "/proc/$PPID/exe" || readlink "$(command -v apply_patch)") || exit
-if ! ${inside} test -x "$codex" </dev/null; then
+# Under nono, a file that cannot be opened still passes "test -x".
+if ! ${inside} /bin/sh -c ': <"$0"' "$codex" </dev/null 2>/dev/null; then
   ln -f "$codex" ${copy} 2>/dev/null || cp -f "$codex" ${copy} || exit
   codex=${copy}
 fi
 ${
+      // Codex would wait for ever on a server that has ended, while this shell holds its output.
       mayWrite
-        ? `${quote(launch.pond, "codex-relay")} |`
-        : "exec"
-    } ${inside} "$codex" exec-server --listen stdio`,
+        ? `${quote(launch.pond, "codex-relay")} | { ${server}; kill $$; }`
+        : `exec ${server}`}`,
   );
 }
 
