@@ -27,6 +27,9 @@ worldTest(
     await world.status(fork.id, "idle");
     assert.match(lastRequest(), /FIRST.*THIRD/);
     assert.doesNotMatch(lastRequest(), /SECOND/);
+    const forks = [...world.files(`${world.home}/${cli.store}`).values()]
+      .filter((text) => text.includes("THIRD"));
+    assert.deepEqual(forks.map((text) => text.includes('"forked_from_id":"')), [true]);
     const made = (tree) =>
       ["first", "second", "third"].filter((name) => existsSync(`${tree}/${name}`));
     assert.deepEqual([made(worktree), made(fork.worktree)], [["second"], ["first", "third"]]);

@@ -1,26 +1,46 @@
-/** `codex fork` takes a whole conversation, so the part up to a turn is written out. */
-import { basename, dirname } from "node:path";
+/** Codex's own app-server makes the fork. `codex fork` could only take a whole conversation. */
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
+import { readTranscript } from "../../core/agents/transcript_file.ts";
+import { run } from "../../os/process/run.ts";
+import { withoutTools } from "./ask.ts";
+import { tableAt } from "./config.ts";
 import { locate } from "./conversation.ts";
+import { TURN_IDS } from "./transcripts.ts";
 
-const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
+const LIMITS = { timeoutMs: 60_000, maxBytes: 16 * 1024 * 1024 };
+const ANSWER = /^(\{"id":2,.*|\{"error":.*"id":2\})\n/m;
 
 export const forkConversation: NonNullable<AgentCli["forkConversation"]> = async (
   { until, ...source },
-  { env, folder },
+  { env, program },
 ) => {
   const path = locate(source, env);
   // Codex compresses an old one.
-  const info = path?.endsWith(".jsonl") ? await Deno.stat(path) : null;
-  if (!path || !info?.isFile || info.size > MAX_TRANSCRIPT_BYTES) return null;
-  const id = crypto.randomUUID();
-  const lines = (await Deno.readTextFile(path)).replaceAll(source.id, id).split("\n").slice(0, -1);
-  const end = lines.findIndex((line) => (line.match(/"timestamp":"([^"]*)"/)?.[1] ?? "") > until);
-  const [first, ...rest] = end === -1 ? lines : lines.slice(0, end);
-  if (!first?.includes('"type":"session_meta"')) return null;
-  const meta = first.replace(/"cwd":"([^"\\]|\\.)*"/, () => `"cwd":${JSON.stringify(folder)}`);
-  const transcript = `${dirname(path)}/${basename(path).replace(source.id, id)}`;
-  const text = [meta, ...rest, ""].join("\n");
-  await Deno.writeTextFile(transcript, text, { createNew: true, mode: 0o600 });
-  return { id, transcript };
+  if (!path?.endsWith(".jsonl") || !(await Deno.stat(path)).isFile) return null;
+  const { said: prompts } = await readTranscript(path, TURN_IDS);
+  const last = prompts.findLast(({ at }) => (at ?? "") <= until);
+  // A turn that is still under way cannot be named.
+  const isWhole = last?.text === prompts.at(-1)?.text;
+  if (!last && !isWhole) return null;
+
+  // In the worktree it would load the repository's settings. A resume moves it there.
+  const cwd = "/";
+  const fork = { threadId: source.id, lastTurnId: isWhole ? null : last?.text, cwd };
+  const requests = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "pond", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "thread/fork", params: { ...fork, excludeTurns: true } },
+  ];
+  const { stdout } = await run(await program(), {
+    ...LIMITS,
+    args: ["app-server", ...withoutTools(env)],
+    cwd,
+    env,
+    input: requests.map((request) => `${JSON.stringify(request)}\n`).join(""),
+    holdsInput: true,
+    isComplete: (stdout) => ANSWER.test(stdout.toString()),
+  });
+  const [answer = "{}"] = stdout.toString().match(ANSWER) ?? [];
+  const { id, path: transcript } = tableAt(JSON.parse(answer), "result", "thread");
+  return typeof id === "string" && typeof transcript === "string" ? { id, transcript } : null;
 };

@@ -44,3 +44,12 @@ export const TRANSCRIPTS: Transcripts = {
   glance: (start) => !ITEM.test(start) ? "nothing" : MESSAGE.test(start) ? "said" : "tool",
   read,
 };
+
+/** Reads each prompt as the id of its turn. */
+export const TURN_IDS: Transcripts = {
+  ...TRANSCRIPTS,
+  read(line) {
+    const text = String(tableAt(line, "payload").turn_id);
+    return read(line).flatMap((said) => said.from === "user" ? { ...said, text } : []);
+  },
+};

@@ -1,19 +1,28 @@
 /** Codex writes its usage figures into the transcript after each request. It gives no cost. */
+import { delay } from "../../base/async/deadline.ts";
 import type { Limit, Usage, UsageSources } from "../../core/agents/agent_cli.ts";
 import { type Table, tableAt } from "./config.ts";
 import { locate } from "./conversation.ts";
 
 const TAIL_BYTES = 512 * 1024;
 const WEEK_MINUTES = 7 * 24 * 60;
+/** It may write the end of a turn a moment after it has reported it. */
+const LAG = { looks: 40, ms: 50 };
+const LIMIT_ERROR = /^(usage|rate)_limit_exceeded$/;
 
-export async function readUsage({ conversation, login }: UsageSources): Promise<Usage | null> {
+export async function readUsage(
+  { conversation, login, hasFailed }: UsageSources,
+): Promise<Usage | null> {
   const path = locate(conversation, login);
-  const counts = path ? await lastLines(path, '"type":"token_count"') : [];
-  if (counts.length === 0) return null;
+  if (!path) return null;
+  const isLimited = hasFailed && await endedAtLimit(path);
+  const counts = await lastLines(path, '"type":"token_count"');
+  if (counts.length === 0 && !isLimited) return null;
   const { info, rate_limits } = tableAt(counts.at(-1), "payload");
   const used = amount(tableAt(info, "last_token_usage").total_tokens);
   const room = amount(tableAt(info).model_context_window);
   return {
+    isLimited,
     costUsd: null,
     contextPercent: used !== null && room ? Math.round(100 * used / room) : null,
     // There are none without a subscription.
@@ -25,6 +34,18 @@ export async function readUsage({ conversation, login }: UsageSources): Promise<
       return [{ name, percent, resetsAt: seconds && 1000 * seconds }];
     }),
   };
+}
+
+async function endedAtLimit(path: string): Promise<boolean> {
+  for (let look = 0; look < LAG.looks; look++) {
+    const event = tableAt((await lastLines(path, '"payload":{"type":"task_')).at(-1), "payload");
+    if (event.type === "task_complete") {
+      const { codex_error_info: cause } = tableAt(event, "error");
+      return typeof cause === "string" && LIMIT_ERROR.test(cause);
+    }
+    await delay(LAG.ms);
+  }
+  return false;
 }
 
 function amount(value: unknown): number | null {

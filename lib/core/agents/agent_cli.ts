@@ -136,11 +136,15 @@ export interface Usage {
   costUsd: number | null;
   contextPercent: number | null;
   limits: Limit[];
+  /** Its last turn failed at a limit. For a CLI whose report of a failure does not say why. */
+  isLimited?: boolean;
 }
 
 export interface UsageSources {
   /** What the CLI's own hook has just passed to `self.usage`, unchecked. Absent otherwise. */
   told?: unknown;
+  /** It has just reported a failure. */
+  hasFailed?: boolean;
   conversation: { id: string; transcript: string | null };
   login: Environment;
 }
@@ -179,11 +183,11 @@ export interface AgentCli {
   ): string | null;
   /**
    * Makes a new conversation in the CLI's own store, for an agent that runs in `folder`, with what
-   * was said until that time. Null if it is not found. Without this, a fork gets only files.
+   * was said until that time. Null if it cannot. Without this, a fork gets only files.
    */
   forkConversation?(
     conversation: { id: string; transcript: string | null; until: string },
-    where: { env: Environment; folder: string },
+    where: { env: Environment; folder: string; program(): Promise<string> },
   ): Promise<{ id: string; transcript: string } | null>;
   /** Writes the run's files into its folder, and returns its arguments. None skips a prompt. */
   prepare(launch: Launch): string[];

@@ -4,6 +4,7 @@ import { MAX_TITLE_LENGTH } from "../../base/limits.ts";
 import { someOf } from "../../base/text/some_of.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { lastReply } from "../../core/agents/conversation.ts";
+import { findCli } from "../../core/agents/find_cli.ts";
 import { isStrangers } from "../../core/agents/from_checkout.ts";
 import type { Requester } from "../../core/callers/command.ts";
 import type { Size } from "../../core/terminal/types.ts";
@@ -75,7 +76,7 @@ async function startOf(historyOf: HistoryOf, source: Agent, turn?: number): Prom
 
 /** Says so if there is none. */
 async function copyConversation(
-  { clock, loginShell }: TurnsHost,
+  { clock, loginShell, settings }: TurnsHost,
   { source, agent, from }: { source: Agent; agent: Agent; from: Checkpoint },
 ): Promise<boolean> {
   const { cli, record: { transcript, conversation } } = source;
@@ -87,13 +88,14 @@ async function copyConversation(
     {
       env: (await loginShell.get()).env,
       folder: join(agent.worktree, agent.record.subfolder ?? ""),
+      program: async () => (await findCli(cli, loginShell, settings.cliPath(cli.id))).program,
     },
   );
   if (copy) agent.save({ conversation: copy.id, transcript: copy.transcript });
   else {
     agent.warn(
       cli.forkConversation
-        ? "The conversation was not found, so the fork has the files and starts a new one."
+        ? "The conversation was not found or could not be copied, so the fork has the files and starts a new one."
         : `Pond cannot fork a conversation of ${cli.name}, so the fork has the files and starts a new one.`,
     );
   }

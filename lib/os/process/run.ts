@@ -15,6 +15,8 @@ interface RunOptions {
   timeoutMs: number;
   maxBytes: number;
   input?: string | Uint8Array;
+  /** For a server that ends with its input: that stays open until the wait is over. */
+  holdsInput?: boolean;
   /** Ends the wait early, for a program whose background jobs may keep its output open. */
   isComplete?: (stdout: Buffer) => boolean;
   /** For the same kind of program: its output ends soon after it does. */
@@ -78,7 +80,9 @@ export function run(program: string, options: RunOptions): Promise<Ran> {
     });
     child.stderr.on("data", (chunk) => stderr = (stderr + chunk).slice(-MAX_STDERR_LENGTH));
     // A program need not read its input.
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    if (options.holdsInput) child.stdin.write(input ?? "");
+    else child.stdin.end(input);
   }).catch((error) => ({
     end: "not-started",
     stdout: Buffer.of(),
