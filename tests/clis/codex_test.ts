@@ -11,6 +11,9 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
   script: {
     FIRST: write("first"),
     SECOND: write("second"),
+    PEEK: ["cat ~/.codex/sessions/*/*/*/*", 'grep -r FIRST "$HOME/.codex"', "cat README.md"]
+      .map((command) => ({ tool: "Bash", input: { command, sandboxed: true } })),
+    SPENT: [{ status: 429, error: { type: "usage_limit_reached" } }],
     LIST: [
       { tool: "exec", input: "text(await tools.codex_tui__list_threads({}))" },
       { namespace: "codex_tui", tool: "list_threads" },
@@ -51,6 +54,13 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
     }
     assert.equal(cli.api.toolResults().length, 3);
   });
+  await t.step("so is a command that names the place of its conversations", async () => {
+    await world.json(["send", id, "PEEK at them"]);
+    await world.status(id, "idle");
+    const results = cli.api.toolResults().slice(-3);
+    const refused = results.map((text) => /cannot use other Codex sessions/.test(text));
+    assert.deepEqual(refused, [true, true, false]);
+  });
   await t.step("a prompt that names a skill does not go on without its sandbox", async () => {
     world.write("skills/demo/SKILL.md", "Be helpful.\n");
     await world.json(["skill", "add", `${world.home}/skills/demo`]);
@@ -61,6 +71,10 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
     await cli.shows(id, /CLI\s+cannot\s+be\s+confined/);
     await world.status(id, "idle");
     assert.ok(!cli.api.prompts().includes("#demo now"));
+  });
+  await t.step("a usage limit is named as one", async () => {
+    await world.json(["send", id, "SPENT now"]);
+    await owner.until(() => /^It hit a usage limit/.test(owner.agent(id).reason));
   });
   await t.step("a resume takes a stricter mode", async () => {
     await owner.call("agent.choose", { id, mode: "manual" });

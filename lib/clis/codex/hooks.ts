@@ -3,46 +3,44 @@ import { createHash } from "node:crypto";
 import type { Launch } from "../../core/agents/agent_cli.ts";
 import { quote } from "../../core/sandbox/shell.ts";
 import type { Table } from "./config.ts";
-import { REFUSALS } from "./refusals.ts";
+import { REFUSE, SESSION_TOOLS, writeCommandCheck } from "./other_sessions.ts";
 
 /** Codex's default, which is part of what it hashes. */
 const TIMEOUT_SECONDS = 600;
 
-/** The server of Codex's own tools that list, read and message the user's other sessions. */
-export const SESSION_TOOLS = "codex_tui";
-
 /** `others` is the state of other hooks, by Codex's keys for them. */
-export function hookSettings({ pond, pondHome }: Launch, others: Table = {}): Table {
-  const report = { command: quote(pond, "hook", "--home", pondHome) };
+export function hookSettings(launch: Launch, others: Table = {}): Table {
+  const report = { command: quote(launch.pond, "hook", "--home", launch.pondHome) };
   return trusted(others, {
-    SessionStart: report,
-    UserPromptSubmit: report,
-    // Codex lets a call by if its hook fails, so this one needs only the shell's own commands.
-    PreToolUse: {
-      matcher: `^(mcp__)?${SESSION_TOOLS}`,
-      command: `echo ${quote(REFUSALS["codex-other-sessions"].message)} >&2; exit 2`,
-    },
+    SessionStart: [report],
+    UserPromptSubmit: [report],
+    PreToolUse: [
+      { matcher: `^(mcp__)?${SESSION_TOOLS}`, command: REFUSE },
+      ...launch.containment ? [] : [{ matcher: "^Bash$", command: writeCommandCheck(launch) }],
+    ],
   });
 }
 
 /** With the hash of each, Codex runs these hooks without a review, and reviews all others as usual. */
 function trusted(
   others: Table,
-  hooks: Record<string, { command: string; matcher?: string }>,
+  events: Record<string, { command: string; matcher?: string }[]>,
 ): Table {
   const settings: Table = { "features.hooks": true };
   const state = { ...others };
-  for (const [event, { command, ...matching }] of Object.entries(hooks)) {
+  for (const [event, hooks] of Object.entries(events)) {
     const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-    // Keys are in the order of the alphabet, as Codex hashes them.
-    const handler = { async: false, command, timeout: TIMEOUT_SECONDS, type: "command" };
-    const group = { hooks: [handler], ...matching };
-    const hash = createHash("sha256").update(JSON.stringify({ event_name: name, ...group }));
-    settings[`hooks.${event}`] = [group];
-    state[`/<session-flags>/config.toml:${name}:0:0`] = {
-      enabled: true,
-      trusted_hash: `sha256:${hash.digest("hex")}`,
-    };
+    settings[`hooks.${event}`] = hooks.map(({ command, ...matching }, index) => {
+      // Keys are in the order of the alphabet, as Codex hashes them.
+      const handler = { async: false, command, timeout: TIMEOUT_SECONDS, type: "command" };
+      const group = { hooks: [handler], ...matching };
+      const hash = createHash("sha256").update(JSON.stringify({ event_name: name, ...group }));
+      state[`/<session-flags>/config.toml:${name}:${index}:0`] = {
+        enabled: true,
+        trusted_hash: `sha256:${hash.digest("hex")}`,
+      };
+      return group;
+    });
   }
   return { ...settings, "hooks.state": state };
 }

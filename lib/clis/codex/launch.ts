@@ -9,7 +9,8 @@ import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { AGENT_MARK, TERMINAL_MARK } from "../../os/process/environment.ts";
 import { configured, settingArguments, type Table } from "./config.ts";
 import { containedSettings, INSIDE, mayLoadSettings, writeContainedFiles } from "./containment.ts";
-import { hookSettings, SESSION_TOOLS } from "./hooks.ts";
+import { hookSettings } from "./hooks.ts";
+import { SESSION_TOOLS } from "./other_sessions.ts";
 import { asPlain } from "./prompt.ts";
 import { refusal } from "./refusals.ts";
 
