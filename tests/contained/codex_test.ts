@@ -124,7 +124,11 @@ worldTest("someone else's code starts contained, and its settings run nothing", 
 
   // In manual mode, the only way to write is through a dialog.
   await work(world, { cli, owner, id }, [unasked("touch unasked")]);
+  await world.json(["stop", id]);
+  await world.json(["resume", id]);
+  await ready(cli, owner, id, true);
   await work(world, { cli, owner, id, asks: 1 }, [write("asked")]);
+  assert.equal(cli.api.prompts().length, 2);
   assert.equal(world.git(worktree, "status", "--porcelain"), "?? asked");
   assert.ok(!existsSync(`${world.home}/ran`));
 });

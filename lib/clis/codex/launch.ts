@@ -38,7 +38,8 @@ export function codexArguments(launch: Launch): string[] {
   if (containment) writeContainedFiles(launch, containment, mayWrite);
   const contained = containment ? containedSettings(launch, containment) : undefined;
   return [
-    ...(conversation.resume ? ["resume", conversation.resume] : []),
+    // With an executor of its own, it resumes only in a folder that is named.
+    ...(conversation.resume ? ["resume", conversation.resume, "--cd", launch.workingFolder] : []),
     // Otherwise its commands descend from a server that all sessions share.
     "--no-daemon",
     ...["--sandbox", mayWrite ? "workspace-write" : "read-only"],
