@@ -30,7 +30,9 @@ worldTest("events, waiting on several, rename and progress", plain, async (world
     await world.json(["stop", second.id]);
     assert.equal((await stopped).stdout, `${second.id} stopped\n`);
     const late = ["wait", ...both, "--all", "--status", "stopped", "--timeout", "0.1"];
-    assert.equal((await world.failure(late)).exit, 4);
+    const { exit, message } = await world.failure(late);
+    assert.equal(exit, 4);
+    assert.ok(message.startsWith(`Still waiting for ${first.id}. `), message);
   });
 
   await t.step("rename", async () => {

@@ -36,14 +36,17 @@ async function restart({ home, root, env }: Invocation): Promise<Channel<Command
     print(Deno.stderr, `pond: ${about}: ${error.message}`);
   if (hadWindow) await client.call("window.open", {}).catch(warn("window"));
   let isWhole = true;
+  /** Each is said once, with the agents that it is about. */
+  const warned = new Map<string, string[]>();
   for (const { id } of agents.filter(({ pid, status }) => pid !== null || status === "starting")) {
     await client.call("agent.resume", { id, queued: queued[id] }).then(({ warnings }) => {
-      for (const message of warnings) warn(id)({ message });
+      for (const message of warnings) warned.set(message, [...warned.get(message) ?? [], id]);
     }, (error) => {
       warn(id)(error);
       isWhole = false;
     });
   }
+  for (const [message, ids] of warned) warn(ids.join(", "))({ message });
   if (!isWhole) throw refusal("not-resumed");
   return client;
 }

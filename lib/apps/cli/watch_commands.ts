@@ -34,20 +34,25 @@ export const wait: Subcommand<Commands> = {
     if (statuses.length === 0) throw refusal("bad-argument", "--status is empty.");
     const seconds = number(invocation, "--timeout");
     const client = await connect();
-    const waitFor = (id: string) => client.call("agent.wait", { id, statuses, seconds });
+    if (ids.length === 1 && !has("--all")) {
+      return statusOf(await client.call("agent.wait", { id: ids[0], statuses, seconds }));
+    }
+    /** Null if the time runs out. */
+    const waitFor = (id: string, seconds?: number) =>
+      client.call("agent.wait", { id, statuses, seconds })
+        .catch((error) => isRefusal(error, "wait-timeout") ? null : Promise.reject(error));
+    // They have each named an agent, so they are no outside text.
+    const late = (ids: string[]) => refusal("wait-timeout", `Still waiting for ${ids.join(", ")}.`);
     if (has("--all")) {
-      const agents = await Promise.all(ids.map(waitFor));
+      const reached = await Promise.all(ids.map((id) => waitFor(id, seconds)));
+      if (reached.includes(null)) throw late(ids.filter((_, i) => !reached[i]));
+      const agents = reached.filter((agent) => agent !== null);
       return { json: agents, text: agents.map(lineOf).join("\n") };
     }
-    if (ids.length === 1) return statusOf(await waitFor(ids[0]));
     // A first look finds any wrong id, and gives a tie to the one that was named first.
-    const now = await Promise.all(
-      ids.map((id) =>
-        client.call("agent.wait", { id, statuses, seconds: 0 })
-          .catch((error) => isRefusal(error, "wait-timeout") ? null : Promise.reject(error))
-      ),
-    );
-    const first = now.find(Boolean) ?? await Promise.race(ids.map(waitFor));
+    const now = await Promise.all(ids.map((id) => waitFor(id, 0)));
+    const first = now.find(Boolean) ?? await Promise.race(ids.map((id) => waitFor(id, seconds)));
+    if (!first) throw late(ids);
     return { json: first, text: lineOf(first) };
   },
 };
