@@ -82,7 +82,7 @@ export function QueueDialog({ agent: { id, title, queue } }: { agent: AgentState
         {failure.value && <p class="failure" role="alert">{failure.value}</p>}
       </div>
       <footer class="dialog-footer">
-        <p class="spacer clip faint">For {visible(title)}, when it is free</p>
+        <p class="spacer clip faint">Goes when the agent is free: {visible(title)}</p>
         <button
           type="button"
           class="button primary"

@@ -23,6 +23,9 @@ const FORMATS: [RegExp, Attachment["kind"], extension: string][] = [
 /** A CLI would take a text with one of these for something else. */
 const NOT_TEXT = /^(png|jpe?g|gif|webp|pdf|bin|dat|zip)$/i;
 const NAMED_IMAGE = /\.pond-attachments\/[\p{L}\p{N}_-]+\.(png|jpg|gif|webp)\b/gu;
+/** An attachment's path with any range of lines, and those for the same file that follow it. */
+const MENTIONS =
+  /@?(\.pond-attachments\/([\p{L}\p{N}_-]+)-[\da-f]{6}(\.\w+))(?:#L\d+-\d+)?(?: @\1#L\d+-\d+)*/gu;
 
 export interface Attachment {
   /** From the folder in which the agent works. It holds no space, quote or control character. */
@@ -55,6 +58,11 @@ function asUtf8(bytes: Uint8Array, start: string): Uint8Array {
 /** How a prompt names a file to a CLI that has no way of its own. */
 export function plainMention({ kind, path }: Attachment): string {
   return `(The attached ${kind === "image" ? "image" : "file"} is at ${path}. Look at it first.)`;
+}
+
+/** A prompt for the owner to glance at, with each attachment as its name in brackets. */
+export function withPlainNames(prompt: string): string {
+  return prompt.replace(MENTIONS, "[$2$3]");
 }
 
 /** The paths of the attached images that a prompt names. */

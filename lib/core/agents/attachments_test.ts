@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { attachedImages, attachmentOf, placeAttachments } from "./attachments.ts";
+import { attachedImages, attachmentOf, placeAttachments, withPlainNames } from "./attachments.ts";
 
 const bytes = (text) => Uint8Array.from(text, (letter) => letter.charCodeAt(0));
 
@@ -34,4 +34,14 @@ Deno.test("nothing is written through a link, or where git would see it", async 
   Deno.writeTextFileSync(`${root}/.pond-attachments/.gitignore`, "!*\n");
   await assert.rejects(place, isBlocked);
   Deno.removeSync(root, { recursive: true });
+});
+
+Deno.test("a glance at a prompt shows each attachment once, by its name", () => {
+  const [log, notes] = ["big.log", "é 2.md"].map((name) =>
+    attachmentOf(name, Uint8Array.of(97)).path
+  );
+  assert.equal(
+    withPlainNames(`See @src/a.ts\n@${log}#L1-9 @${log}#L10-12\n@${notes}`),
+    "See @src/a.ts\n[big.log]\n[é-2.md]",
+  );
 });

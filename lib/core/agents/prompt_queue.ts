@@ -7,6 +7,7 @@ import { isRefusal, refusal } from "../refusals.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { QueuedPrompts, StoredPrompt } from "../store/queued_prompts.ts";
 import type { Agent, AgentHost } from "./agent.ts";
+import { withPlainNames } from "./attachments.ts";
 import { offerPrompt } from "./guarded_write.ts";
 import { guardQueue, HOLDS, type Wait, WAITS } from "./queue_guard.ts";
 import type { QueueView } from "./views.ts";
@@ -15,6 +16,8 @@ const RETRY_MS = 300;
 /** A CLI says that it is idle before it has taken a dialog off its screen. */
 const PATIENT_TRIES = 10;
 const PREVIEW_LENGTH = 200;
+/** Of the prompt itself, since the names of attachments shrink. */
+const PREVIEWED_LENGTH = 4000;
 
 export interface QueueHost extends Pick<AgentHost, "changes" | "clock" | "feed"> {
   settings: Settings;
@@ -72,7 +75,8 @@ export class PromptQueue {
       const wait = item === next ? nextWait : item.isVerified ? null : holdOf(item);
       return {
         id: item.id,
-        preview: item.text.slice(0, PREVIEW_LENGTH).toWellFormed(),
+        preview: withPlainNames(item.text.slice(0, PREVIEWED_LENGTH)).slice(0, PREVIEW_LENGTH)
+          .toWellFormed(),
         waitsFor: wait && WAITS[wait],
         isHeld: wait !== null && HOLDS.includes(wait),
       };
