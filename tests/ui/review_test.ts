@@ -24,8 +24,12 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
 
   await t.step("follows the worktree, and shows each kind of file", async () => {
     await page.getByText("No changes yet").waitFor();
-    write("a.ts", numbered(20, "a").replace("= 10;", '= "<img src=x>\u202e";'));
     write("b.dat", Uint8Array.of(0, 1, 2));
+    await diff().press("Control+x");
+    await page.locator(".bar :focus").waitFor();
+    await press("u");
+    await entry("b.dat").waitFor();
+    write("a.ts", numbered(20, "a").replace("= 10;", '= "<img src=x>\u202e";'));
     // Moved in whole, since a scan that saw half of it would call it binary.
     Deno.renameSync(world.write("c.bin", new Uint8Array(9 << 20)), `${worktree}/c.bin`);
     write("deno.lock", "locked\n");
@@ -78,12 +82,7 @@ worldTest("the Changes tab", { claude: PLAIN_SHELL }, async (world, t) => {
     await ui.button("Cancel").click();
     await press("x");
     await ui.flush();
-    assert.deepEqual(ui.sent("review.discard"), []);
-    await press("Control+x");
-    await page.getByText("Discarded the changes to deno.lock").waitFor();
-    await entry("deno.lock").waitFor({ state: "detached" });
-    await ui.button("Undo").click();
-    await entry("deno.lock").waitFor();
+    assert.deepEqual(ui.sent("review.discard").map(({ path }) => path), ["b.dat"]);
   });
 
   await t.step(

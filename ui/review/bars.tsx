@@ -1,5 +1,6 @@
 /** What shows under the diff. */
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { showAgent } from "../model/navigation.ts";
 import { oneLine, plural } from "../model/words.ts";
 import { Chord } from "../parts/chord.tsx";
@@ -8,16 +9,23 @@ import { IconButton } from "../parts/icon_button.tsx";
 import type { DiffNavigator } from "./diff_navigator.ts";
 import type { Edits } from "./edits.ts";
 
-export function UndoBar({ edits }: { edits: Edits }): JSX.Element | null {
+/** With `hasKeyboard`, no diff is left to take the key that undoes. */
+export function UndoBar(
+  { edits, hasKeyboard }: { edits: Edits; hasKeyboard: boolean },
+): JSX.Element | null {
+  const undo = useRef<HTMLButtonElement>(null);
   const last = edits.discarded.value.at(-1);
+  useLayoutEffect(() => {
+    if (hasKeyboard && document.activeElement === document.body) undo.current?.focus();
+  }, [hasKeyboard, last]);
   if (!last) return null;
   return (
-    <div class="bar">
+    <div class="bar" onKeyDown={({ key }) => key === "u" && edits.undo()}>
       <Icon name="trash" />
       <p role="status">
         Discarded {last.isHunk ? "one change in" : "the changes to"} {oneLine(last.path)}
       </p>
-      <button type="button" class="button" onClick={() => edits.undo()}>Undo</button>
+      <button type="button" class="button" ref={undo} onClick={() => edits.undo()}>Undo</button>
       <IconButton icon="close" label="Dismiss" onClick={() => edits.discarded.value = []} />
     </div>
   );

@@ -85,7 +85,7 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
           {retry}
         </div>
       )}
-      <UndoBar edits={review.edits} />
+      <UndoBar edits={review.edits} hasKeyboard={isEmpty} />
       <CommentsBar nav={nav} />
     </>
   );
@@ -135,10 +135,14 @@ function Toolbar({ agent, review, base }: Props): JSX.Element {
       </p>
       <DiffStat added={total("added")} removed={total("removed")} />
       <span class="spacer" />
-      <span class="meter" aria-hidden="true">
-        <span style={{ width: `${100 * viewed / (files.length || 1)}%` }} />
-      </span>
-      <p class="faint clip">{viewed} of {files.length} viewed</p>
+      {files.length > 0 && (
+        <>
+          <span class="meter" aria-hidden="true">
+            <span style={{ width: `${100 * viewed / (files.length || 1)}%` }} />
+          </span>
+          <p class="faint clip">{viewed} of {files.length} viewed</p>
+        </>
+      )}
       {(kind === "branch" || kind === "unreviewed") && (
         <IconButton
           icon="check"

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useId } from "preact/hooks";
 import {
   AGENT_MODES,
   MODE_NAMES,
@@ -8,7 +7,7 @@ import {
 } from "../../lib/core/settings/permission_modes.ts";
 import { call } from "../link/daemon.ts";
 import { Combobox } from "../parts/combobox.tsx";
-import { Icon } from "../parts/icon.tsx";
+import { Select } from "../parts/select.tsx";
 import { useRequest } from "../parts/use_request.ts";
 import { Switch } from "./controls.tsx";
 import { type Chosen, cliNamed } from "./chosen.ts";
@@ -77,25 +76,5 @@ export function ChoiceRow({ value, onChange, without }: Props): JSX.Element | nu
       </div>
       {why && value.contained && <p class="failure" role="alert">{why}</p>}
     </>
-  );
-}
-
-function Select(
-  props: { label: string; value: string; options: string[][]; onChoose(value: string): void },
-): JSX.Element {
-  const id = useId();
-  return (
-    <div class="labelled select">
-      <label for={id}>{props.label}</label>
-      <select
-        id={id}
-        class="field"
-        value={props.value}
-        onChange={({ currentTarget }) => props.onChoose(currentTarget.value)}
-      >
-        {props.options.map(([value, name]) => <option key={value} value={value}>{name}</option>)}
-      </select>
-      <Icon name="down" size={12} />
-    </div>
   );
 }

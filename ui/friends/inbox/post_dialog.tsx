@@ -8,6 +8,7 @@ import {
 import { call } from "../../link/daemon.ts";
 import { agents, findAgent, projectName } from "../../model/state.ts";
 import { oneLine } from "../../model/words.ts";
+import { Select } from "../../parts/select.tsx";
 import { ActionButton } from "../action_button.tsx";
 import { FormDialog } from "../form_dialog.tsx";
 import { friends } from "../model.ts";
@@ -63,7 +64,7 @@ export function PostDialog(props: { group: Group; fromAgent?: string }): JSX.Ele
           label="Starts from"
           options={[
             ["", "The default branch"],
-            ...candidates.map(({ id, branch }): Option => [id, oneLine(branch)]),
+            ...candidates.map(({ id, branch }) => [id, oneLine(branch)]),
           ]}
           value={from?.id ?? ""}
           onChoose={(chosen) => agentId.value = chosen}
@@ -80,26 +81,5 @@ export function PostDialog(props: { group: Group; fromAgent?: string }): JSX.Ele
         <p class="attention">The branch has work that is not pushed. Commit and push it first.</p>
       )}
     </FormDialog>
-  );
-}
-
-type Option = [value: string, label: string];
-
-function Select(
-  props: { label: string; options: Option[]; value: string; onChoose(value: string): void },
-): JSX.Element {
-  const id = `post-${props.label.replace(" ", "-")}`;
-  return (
-    <div class="labelled select">
-      <label for={id}>{props.label}</label>
-      <select
-        id={id}
-        class="field"
-        value={props.value}
-        onChange={(event) => props.onChoose(event.currentTarget.value)}
-      >
-        {props.options.map(([value, label]) => <option key={value} value={value}>{label}</option>)}
-      </select>
-    </div>
   );
 }
