@@ -36,7 +36,7 @@ worldTest("the new-agent form", options, async (world, t) => {
 
   await t.step("completes a path, and starts five agents in a row", async () => {
     await field("Repository").fill("~/co");
-    await page.getByRole("option", { name: "code" }).waitFor();
+    await page.getByRole("option", { name: "code", exact: true }).waitFor();
     await keyboard.press("Tab");
     await page.getByRole("option", { name: "app git repository" }).waitFor();
     await keyboard.press("Tab");
@@ -119,6 +119,9 @@ worldTest("agents that need the user", options, async (world, t) => {
     await become(two, "done", "Finished");
     await become(three, "error", "Failed");
     await eventually(() => world.notifier.showing.size === 2);
+    await ui.chord("O");
+    await page.getByRole("region", { name: "Finished or failed" }).waitFor({ state: "attached" });
+    assert.deepEqual(await page.locator(".card-title").allTextContents(), ["two", "three", "one"]);
     world.notifier.click(three.id);
     await heading("three");
     await ui.chord("J");
@@ -154,11 +157,10 @@ worldTest("one agent's page", options, async (world, t) => {
     assert.equal(ui.sent("shell.open").length, 1);
   });
 
-  await t.step("previews its pull request, and says that it has no remote", async () => {
+  await t.step("says that it has no remote to push to", async () => {
     await ui.chord("P");
-    await page.getByRole("list", { name: "Commits" }).getByText("Add the thing").waitFor();
-    await page.getByRole("alert").getByText(/no remote/).waitFor();
-    await page.keyboard.press("Escape");
+    await page.locator(".toast").getByText(/no remote/).waitFor();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
   });
 
   await t.step("shows the agent's own terminals, posts and refusals, as text", async () => {

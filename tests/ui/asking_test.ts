@@ -83,6 +83,7 @@ worldTest(
       await ui.close();
       await world.json(["daemon", "stop"]);
       ui = await openWindow(world, { viewport });
+      await ui.page.getByText("is a draft.").waitFor();
       await ui.button("Edit").click();
       assert.equal(await field("Prompt").inputValue(), 'Read @"src/my notes.md" ');
       await ui.button("Remove b.txt").click();

@@ -95,7 +95,7 @@ worldTest("several things in view at once", { claude: PLAIN_SHELL }, async (worl
     assert.equal((await ui.page.getByRole("navigation").boundingBox()).width, 400);
     await pane("one").getByRole("button", { name: "Close pane" }).click();
     await hasKeyboard(pane("two"));
-    await pane("three").getByRole("button", { name: "Close pane" }).click();
+    await ui.command("close the other panes");
     await titled("two");
     await panel("Changes").getByText("second.txt").last().waitFor();
     await ui.button("Show one tab at a time").click();

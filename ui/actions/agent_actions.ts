@@ -4,7 +4,14 @@ import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { call } from "../link/daemon.ts";
 import { copyText } from "../link/host.ts";
 import type { Action } from "../model/action.ts";
-import { overlay, selected, showAgent, shownAgents, showTogether } from "../model/navigation.ts";
+import {
+  overlay,
+  selected,
+  showAgent,
+  showAlone,
+  shownAgents,
+  showTogether,
+} from "../model/navigation.ts";
 import { actionsIn } from "../model/registry.ts";
 import { commandsOf } from "../model/state.ts";
 import { attempt, note } from "../model/toasts.ts";
@@ -67,14 +74,21 @@ export function agentActions(agent: AgentState): Action[] {
     icon: "columns",
     run: () => showTogether(id),
   };
+  const alone: Action = {
+    id: "alone",
+    label: "Close the other panes",
+    icon: "close",
+    run: () => showAlone(id),
+  };
+  const shown = shownAgents.value;
   return [
-    ...selected.value && !shownAgents.value.includes(agent) ? [openBeside] : [],
+    ...selected.value && !shown.includes(agent) ? [openBeside] : shown.length > 1 ? [alone] : [],
     isRunning(agent)
       ? { id: "stop", label: "Stop agent", icon: "stop", run: () => stop(agent) }
       : { id: "resume", label: "Resume agent", icon: "play", chord: "r", run: () => resume(agent) },
     ...setupActions(agent),
     ...actionsIn("menuStart", agent),
-    runAction(agent),
+    { ...runAction(agent), startsGroup: true },
     ...isServing(agent) ? [portAction(agent)] : [],
     editorAction(agent),
     {
@@ -86,6 +100,7 @@ export function agentActions(agent: AgentState): Action[] {
     },
     {
       id: "choices",
+      startsGroup: true,
       label: "Mode, model and Contained…",
       icon: "sliders",
       run: () => overlay.value = { kind: "choices", id },
@@ -98,6 +113,6 @@ export function agentActions(agent: AgentState): Action[] {
     },
     { id: "copy-branch", label: "Copy branch name", icon: "copy", run: copy(agent.branch) },
     { id: "copy-path", label: "Copy worktree path", icon: "copy", run: copy(agent.worktree) },
-    ...actionsIn("menuEnd", agent),
+    ...actionsIn("menuEnd", agent).map((action, i) => ({ ...action, startsGroup: i === 0 })),
   ];
 }

@@ -9,6 +9,8 @@ export interface Action {
   chord?: string;
   /** A key that runs it in the view that it belongs to, or the name of several pressed together. */
   key?: string;
+  /** A menu draws a line above it. */
+  startsGroup?: boolean;
   run(): unknown;
 }
 

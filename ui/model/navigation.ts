@@ -140,6 +140,13 @@ export function showTogether(id: string): void {
   });
 }
 
+export function showAlone(id: string): void {
+  batch(() => {
+    together.value = [id];
+    showAgent(id);
+  });
+}
+
 /** The agent goes on running. */
 export function closePane(id: string): void {
   const rest = shownAgents.value.map((agent) => agent.id).filter((other) => other !== id);

@@ -5,12 +5,11 @@ import { call, tell } from "../link/daemon.ts";
 import { findAgent } from "../model/state.ts";
 import { isBlank } from "../prompt/composer.ts";
 import { composerFor, queueDrafts } from "../prompt/queue_drafts.ts";
-import { awaited, draft, launches } from "./launches.ts";
+import { awaited, draft, launches, UNSENT } from "./launches.ts";
 import { type SourceKind, SOURCES } from "./sources.ts";
 
 const ROOM_BYTES = MAX_MESSAGE_BYTES - 1024;
 const NO_FORM = { repo: "", title: "", source: "fresh", from: "", choices: {} };
-const UNSENT = "It was still in the form when the window closed.";
 const UNKNOWN =
   "The window closed while it was starting. Look in the sidebar before you try again.";
 

@@ -27,6 +27,9 @@ interface Launch {
   failure: string | null;
 }
 
+/** In place of a failure, for a prompt that nobody tried to start. */
+export const UNSENT = "It was still in the form when the window closed.";
+
 export const draft = signal<Draft>({
   repo: "",
   prompt: "",
@@ -174,7 +177,7 @@ export function reopen(launch: Launch): void {
       launches.value = [...launches.value, { draft: draft.value, failure }];
     }
     draft.value = launch.draft;
-    formFailure.value = launch.failure;
+    formFailure.value = launch.failure === UNSENT ? null : launch.failure;
     overlay.value = { kind: "new-agent" };
   });
 }

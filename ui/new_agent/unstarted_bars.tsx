@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { visible } from "../../lib/base/text/visible.ts";
 import { Icon } from "../parts/icon.tsx";
 import { dropUploads } from "../prompt/composer.ts";
-import { discard, launches, reopen } from "./launches.ts";
+import { discard, launches, reopen, UNSENT } from "./launches.ts";
 
 const EXCERPT_LENGTH = 48;
 
@@ -11,10 +11,13 @@ export function UnstartedBars(): JSX.Element {
   return (
     <div aria-live="polite">
       {launches.value.filter((launch) => launch.failure !== null).map((launch, i) => (
-        <div key={i} class="bar failed">
-          <Icon name="alert" />
+        <div key={i} class={launch.failure === UNSENT ? "bar" : "bar failed"}>
+          <Icon name={launch.failure === UNSENT ? "pencil" : "alert"} />
           <p>
-            <b>{excerpt(launch.draft.title || launch.draft.prompt)} did not start.</b>{" "}
+            <b>
+              {excerpt(launch.draft.title || launch.draft.prompt)}{" "}
+              {launch.failure === UNSENT ? "is a draft." : "did not start."}
+            </b>{" "}
             {launch.failure}
           </p>
           <button

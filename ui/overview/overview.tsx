@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { resumeAllActions } from "../actions/actions.ts";
+import { unseen } from "../model/attention.ts";
 import { answering, show } from "../model/navigation.ts";
 import { agents, archived, waiting } from "../model/state.ts";
 import { plural } from "../model/words.ts";
@@ -70,10 +71,14 @@ function Cards({ agents }: { agents: AgentState[] }): JSX.Element {
   }, []);
 
   const { columns, cardHeight } = gridFor(agents.length, room);
+  const hasNews = ({ id, status }: AgentState) =>
+    status === "failed" || (status === "idle" && unseen.value.includes(id));
+  const rest = agents.filter((agent) => agent.status !== "needs-you" && !hasNews(agent));
   const groups = {
     "Needs you": waiting.value.filter((agent) => agents.includes(agent)),
-    "Active": agents.filter(({ status }) => status !== "needs-you" && status !== "stopped"),
-    "Stopped": agents.filter(({ status }) => status === "stopped"),
+    "Finished or failed": agents.filter(hasNews),
+    "Active": rest.filter(({ status }) => status !== "stopped"),
+    "Stopped": rest.filter(({ status }) => status === "stopped"),
   };
   const style = {
     grid: `auto-flow ${cardHeight}px / repeat(${columns}, minmax(0, 1fr))`,

@@ -68,7 +68,7 @@ export function Menu(): JSX.Element | null {
           key={action.id}
           type="button"
           role="menuitem"
-          class="option"
+          class={action.startsGroup ? "option starts-group" : "option"}
           onPointerMove={(event) => event.currentTarget.focus()}
           onClick={() => {
             close();
