@@ -74,7 +74,7 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
   });
   await t.step("a usage limit is named as one", async () => {
     await world.json(["send", id, "SPENT now"]);
-    await owner.until(() => /^It hit a usage limit/.test(owner.agent(id).reason));
+    assert.match((await world.status(id, "failed")).reason, /^It hit a usage limit/);
   });
   await t.step("a resume takes a stricter mode", async () => {
     await owner.call("agent.choose", { id, mode: "manual" });

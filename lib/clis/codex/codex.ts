@@ -11,7 +11,7 @@ import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
 import { isPersonal, STEERING } from "./steering.ts";
 import { TRANSCRIPTS } from "./transcripts.ts";
-import { readUsage } from "./usage.ts";
+import { failedAtLimit, readUsage } from "./usage.ts";
 
 export const CODEX: AgentCli = {
   ...OFFERED,
@@ -34,6 +34,7 @@ export const CODEX: AgentCli = {
   prepare: codexArguments,
   variables: containedVariables,
   readReport,
+  failedAtLimit,
   readUsage,
   readScreen,
   readDraft,

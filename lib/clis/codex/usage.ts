@@ -10,19 +10,14 @@ const WEEK_MINUTES = 7 * 24 * 60;
 const LAG = { looks: 40, ms: 50 };
 const LIMIT_ERROR = /^(usage|rate)_limit_exceeded$/;
 
-export async function readUsage(
-  { conversation, login, hasFailed }: UsageSources,
-): Promise<Usage | null> {
+export async function readUsage({ conversation, login }: UsageSources): Promise<Usage | null> {
   const path = locate(conversation, login);
-  if (!path) return null;
-  const isLimited = hasFailed && await endedAtLimit(path);
-  const counts = await lastLines(path, '"type":"token_count"');
-  if (counts.length === 0 && !isLimited) return null;
+  const counts = path ? await lastLines(path, '"type":"token_count"') : [];
+  if (counts.length === 0) return null;
   const { info, rate_limits } = tableAt(counts.at(-1), "payload");
   const used = amount(tableAt(info, "last_token_usage").total_tokens);
   const room = amount(tableAt(info).model_context_window);
   return {
-    isLimited,
     costUsd: null,
     contextPercent: used !== null && room ? Math.round(100 * used / room) : null,
     // There are none without a subscription.
@@ -36,8 +31,9 @@ export async function readUsage(
   };
 }
 
-async function endedAtLimit(path: string): Promise<boolean> {
-  for (let look = 0; look < LAG.looks; look++) {
+export async function failedAtLimit({ conversation, login }: UsageSources): Promise<boolean> {
+  const path = locate(conversation, login);
+  for (let look = 0; path && look < LAG.looks; look++) {
     const event = tableAt((await lastLines(path, '"payload":{"type":"task_')).at(-1), "payload");
     if (event.type === "task_complete") {
       const { codex_error_info: cause } = tableAt(event, "error");

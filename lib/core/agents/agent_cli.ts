@@ -136,15 +136,11 @@ export interface Usage {
   costUsd: number | null;
   contextPercent: number | null;
   limits: Limit[];
-  /** Its last turn failed at a limit. For a CLI whose report of a failure does not say why. */
-  isLimited?: boolean;
 }
 
 export interface UsageSources {
   /** What the CLI's own hook has just passed to `self.usage`, unchecked. Absent otherwise. */
   told?: unknown;
-  /** It has just reported a failure. */
-  hasFailed?: boolean;
   conversation: { id: string; transcript: string | null };
   login: Environment;
 }
@@ -196,6 +192,8 @@ export interface AgentCli {
 
   /** Reads one report of its status. Undefined if that says nothing about the main conversation. */
   readReport(fields: URLSearchParams): Report | undefined;
+  /** For a CLI whose report of a failure does not say why: whether that was a usage limit. */
+  failedAtLimit?(sources: UsageSources): Promise<boolean>;
   /** Asked at each change of status and for each `self.usage`. Null if there is nothing new. */
   readUsage?(sources: UsageSources): Usage | null | Promise<Usage | null>;
   readScreen(rows: Row[], cursor: Cursor): Showing;

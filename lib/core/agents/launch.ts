@@ -94,6 +94,11 @@ export async function launch(
   }
 
   if (!cli.holdsPrompts?.(restrictions)) run.tab.beforeReturn = () => agent.turn.announce();
+  const { failedAtLimit } = cli;
+  run.failedAtLimit = failedAtLimit && (() => {
+    const { conversation: id, transcript } = agent.record;
+    return failedAtLimit({ conversation: { id, transcript }, login: installed.login.env });
+  });
   run.changes.listen(() => {
     if (draft && run.state.status === "idle") {
       leaveDraft(run, cli.promptToPaste(draft));

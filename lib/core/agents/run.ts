@@ -2,6 +2,9 @@ import { Changes } from "../../base/async/changes.ts";
 import type { TerminalOptions } from "../terminal/terminal.ts";
 import type { AgentCli } from "./agent_cli.ts";
 import {
+  API_ERROR,
+  LIMITED,
+  type Report,
   type Showing,
   type Sign,
   startTracking,
@@ -30,6 +33,9 @@ export class Run {
   /** As in the newest `Report`. */
   says?: string;
   readonly submissions = new Submissions();
+  /** If set, a failure shows once this has answered, or with the next report. */
+  failedAtLimit?: () => Promise<boolean>;
+  #unexplained?: Report;
   #tracker: Tracker;
   #cancelLook?: () => void;
   #cancelPromptWait?: () => void;
@@ -83,6 +89,17 @@ export class Run {
     const fields = new URLSearchParams(payload.replaceAll("+", "%2B").replaceAll(":", "&"));
     const report = this.cli.readReport(fields);
     if (!report) return;
+    if (this.#unexplained) this.#take(this.#unexplained);
+    if (report.state !== API_ERROR || !this.failedAtLimit) return void this.#take(report);
+    this.#unexplained = report;
+    this.failedAtLimit().catch(() => false).then((isLimited) => {
+      if (this.#unexplained !== report || !this.tab.terminal.running) return;
+      this.#take(isLimited ? { ...report, state: LIMITED } : report);
+    });
+  }
+
+  #take(report: Report): void {
+    this.#unexplained = undefined;
     const isReworded = report.state === this.state && report.says !== this.says;
     this.says = report.says;
     this.observe({ from: "report", ...report });

@@ -5,7 +5,6 @@ import { troubleOf } from "../../base/trouble.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Limit } from "../../core/agents/agent_cli.ts";
 import type { Run } from "../../core/agents/run.ts";
-import { API_ERROR, LIMITED } from "../../core/agents/status.ts";
 import { AGENT, command } from "../../core/callers/command.ts";
 import type { Feature, Needs } from "../../core/feature.ts";
 import { newerLimit, spend, type Spending } from "./ledger.ts";
@@ -35,10 +34,8 @@ export function usageFeature({ agents, changes, clock, database }: Needs<typeof 
     const { live, cli, record: { conversation, transcript } } = agent;
     if (!live) return;
     const login = live.plan.installed.login.env;
-    const { state, turns } = live.run;
     const usage = await cli.readUsage?.({
       told,
-      hasFailed: state === API_ERROR,
       conversation: { id: conversation, transcript },
       login,
     });
@@ -59,11 +56,6 @@ export function usageFeature({ agents, changes, clock, database }: Needs<typeof 
     const ends = current().filter((limit) => limit.cli === cli.id && limit.percent >= 100)
       .flatMap(({ resetsAt }) => resetsAt ?? []);
     agent.limitResets = ends.length > 0 ? resetWords(Math.max(...ends), clock.now()) : null;
-    const isSameFailure = agent.live === live && live.run.state === state &&
-      live.run.turns === turns;
-    if (usage?.isLimited && isSameFailure) {
-      live.run.observe({ from: "report", state: LIMITED, isDone: false });
-    }
   }
 
   function keep({ id }: Agent, spending: Spending): void {
