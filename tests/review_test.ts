@@ -129,6 +129,9 @@ worldTest("scans run no program that the repository configures", plain, async (w
   world.commit(world.repo, { "README.md": "base\n" });
   world.commit(tree, { "README.md": "ours\n" });
   for (const folder of [tree, other.worktree]) world.write(`${folder}/README.md`, `${folder}\n`);
+  for (const agent of [id, other.id]) await owner.status(agent, "idle");
+  // A scan reads the configuration as it begins, so none may be under way while that changes.
+  await marksOf(owner, id);
   const ran = `${world.folder}/ran`;
   const program = world.write(`${world.folder}/program`, `#!/bin/sh\ntouch ${ran}\n`, 0o755);
   const keys =

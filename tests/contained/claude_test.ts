@@ -51,16 +51,20 @@ worldTest(
     await owner.status(id, "idle");
 
     const file_path = `${worktree}/page.js`;
-    const [installed, , , tested, committed, , fetched, , seen] = await work(world, owner, id, [
+    const [installed, , , tested] = await work(world, owner, id, [
       bash("npm ci"),
       { tool: "Read", input: { file_path } },
       { tool: "Edit", input: { file_path, old_string: "nobody", new_string: "pond" } },
       bash("npm test"),
+    ]);
+    const [committed, , fetched] = await work(world, owner, id, [
       bash("git add -A && git commit -qm Greet && git show --stat --format=%s"),
       bash(
         `node serve.js >"$TMPDIR/log" 2>&1 & until grep -q listening "$TMPDIR/log"; do sleep 0.1; done`,
       ),
       bash("curl -s localhost:$PORT"),
+    ]);
+    const [, seen] = await work(world, owner, id, [
       browser("navigate", { url: `http://localhost:${port}/` }),
       browser("snapshot"),
     ]);
