@@ -5,11 +5,23 @@ const LINE_END = /\r\n?|[\v\f\u0085\u2028\u2029]/g;
 /** An agent's CLI attaches the file that an @ names, unless the @ is inside a word. */
 const MENTION = /(?<![\w\\])@/g;
 const LEADING_COMMAND = /^[!/#]/;
+/** Fenced, indented and inline code, in which a comment shows, and then a comment. */
+const CODE_OR_COMMENT =
+  /^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|^(?: {4}|\t).*|`[^`\n]*`|(<!--[^]*?(?:-->|(?![^])))/gm;
 
 export function clean(text: string): string {
   return text.replace(LINE_END, "\n").replace(HIDDEN, "").normalize("NFC")
     // A run of empty lines could push the rest out of the reader's sight.
     .split("\n").map((line) => line.trimEnd()).join("\n").replace(/\n{3,}/g, "\n\n").trim();
+}
+
+/** Also without the HTML comments, which nobody who read it as a page has seen. */
+export function cleanMarkdown(text: string): string {
+  return clean(
+    clean(text).replace(CODE_OR_COMMENT, (found, _fence, comment, at, whole) =>
+      // One that never ends hides the rest only if it begins a line.
+      comment && (comment.endsWith("-->") || at === 0 || whole[at - 1] === "\n") ? "" : found),
+  );
 }
 
 export function cleanLine(text: string): string {

@@ -1,7 +1,7 @@
 /** A pull request as Pond knows it. All its text is from outside, and cleaned. */
 import { stripVTControlCharacters } from "node:util";
 import { InnerPath, RefName, WebUrl } from "../../base/text/checked.ts";
-import { clean, cleanLine, cutTo } from "../../base/text/outside.ts";
+import { clean, cleanLine, cleanMarkdown, cutTo } from "../../base/text/outside.ts";
 import type { CheckNode, PullRequestNode, Said, ThreadNode } from "./github_queries.ts";
 
 const MAX_CHECKS = 200;
@@ -143,7 +143,7 @@ function remarkOf({ id, author, body }: Said): Remark {
   return {
     key: id,
     author: cleanLine(author?.login ?? "ghost").slice(0, MAX_NAME_LENGTH),
-    text: cutTo(MAX_REMARK_LENGTH, clean(body)),
+    text: cutTo(MAX_REMARK_LENGTH, cleanMarkdown(body)),
     path: null,
     side: "new",
     line: 0,

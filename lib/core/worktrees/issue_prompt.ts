@@ -1,5 +1,5 @@
 import { MAX_PROMPT_BYTES } from "../../base/limits.ts";
-import { clean, cleanLine, cutTo, fenced, fenceNote } from "../../base/text/outside.ts";
+import { cleanLine, cleanMarkdown, cutTo, fenced, fenceNote } from "../../base/text/outside.ts";
 import type { Issue } from "../git/github.ts";
 import { refusal } from "../refusals.ts";
 
@@ -11,7 +11,7 @@ export function issuePrompt(issue: Issue & { number: number }, own?: string): st
   const prompt = [
     own?.trim() ? own : `Work on issue ${issue.number} of this repository.`,
     fenceNote(`Issue ${issue.number}, from GitHub,`),
-    fenced(cleanLine(issue.title), cutTo(MAX_ISSUE_LENGTH, clean(issue.body))),
+    fenced(cleanLine(issue.title), cutTo(MAX_ISSUE_LENGTH, cleanMarkdown(issue.body))),
     "That was the whole issue.",
   ].join("\n\n");
   if (new TextEncoder().encode(prompt).length > MAX_PROMPT_BYTES) throw refusal("issue-too-long");

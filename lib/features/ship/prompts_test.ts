@@ -37,6 +37,21 @@ Deno.test("outside text stays inside its fence, names no file, and can be sent",
   fc.assert(property, { seed: 18 });
 });
 
+Deno.test("an issue's comments are left out where GitHub hides them", () => {
+  const bodyOf = (body) =>
+    issuePrompt({ number: 1, title: "T", body }).split("> T\n>\n")[1].split("\n\n")[0]
+      .replace(/^> ?/gm, "");
+  for (const body of ["a<!-- `x`\r\n\r\ny -->", "a\n<!-- no end", "<!\u200b-- x -->a"]) {
+    assert.equal(bodyOf(body), "a");
+  }
+  for (
+    const body of ["`<!-- a -->`", "```html\n<!-- a -->\n```", "a\n\n    <!-- b -->", "a <!-- b"]
+  ) {
+    assert.equal(bodyOf(body), body);
+  }
+  assert.equal(bodyOf("~~~\nx\n~~~\n<!-- b -->"), "~~~\nx\n~~~");
+});
+
 Deno.test("the longest text still fits in a prompt", () => {
   for (const text of ["漢".repeat(200_000), "@\n".repeat(100_000)]) {
     const check = { name: "a", state: "failing", url: null, log: endOfLog(text) };
