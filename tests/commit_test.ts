@@ -56,7 +56,8 @@ worldTest("committing and pushing", { ...plain, env: { JAVA_HOME: "/jdk" } }, as
 
   await t.step("text that cannot be used leaves the sheet open", async () => {
     const reply = owner.call("ship.commit", { id });
-    const { id: sheet } = await owner.nextSheet();
+    const { id: sheet, form } = await owner.nextSheet();
+    assert.deepEqual(form.unticked, ["gone.txt", "new é.txt", "part.txt"]);
     await assert.rejects(
       owner.call("sheet.answer", { id: sheet, grant: "commit" }),
       /subject is empty/,

@@ -124,6 +124,20 @@ worldTest("a pull request, from an issue to merged and beyond", keepsPrompt, asy
     );
   });
 
+  await t.step("a comment shows on its line until it is resolved on GitHub", async () => {
+    const shown = async () => {
+      await remoteMarks();
+      const { remarks } = await owner.call("review.watch", { id });
+      await owner.call("review.unwatch");
+      return remarks.map(({ text, quote }) => [text, quote]);
+    };
+    const { threads } = pullRequests[0];
+    threads.push({ path: "README.md", diffSide: "LEFT", line: 1, body: "Old<!-- unseen -->" });
+    assert.deepEqual(await shown(), [["Why?", "1"], ["Old", "Hello"]]);
+    threads.at(-1).isResolved = true;
+    assert.deepEqual(await shown(), [["Why?", "1"]]);
+  });
+
   await t.step("a remote that does not answer is not taken for one that did", async () => {
     const { answeredAt } = (await marksOf(owner, id)).remote;
     github.isDown = true;

@@ -86,6 +86,14 @@ worldTest("acting in a review", plain, async (world, t) => {
     assert.equal((await paths()).length, 6);
     await owner.call("review.done", { id });
     assert.deepEqual(await paths("unreviewed"), []);
+    world.commit(world.repo, { "base.txt": "not the agent's\n" });
+    world.git(tree, "merge", "--quiet", "--no-edit", "main");
+    Deno.chmodSync(write("next.txt", "round three\n"), 0o755);
+    Deno.symlinkSync("f.js", `${tree}/short`);
+    assert.deepEqual(
+      (await watch("unreviewed")).files.map(({ path, mode }) => [path, mode]),
+      [["next.txt", "executable"], ["short", "link"]],
+    );
   });
 
   await t.step("the editor opens at the line, and never through a link", async () => {

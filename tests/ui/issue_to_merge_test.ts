@@ -11,7 +11,7 @@ const answer = (text) => () => (answers.add(text), { text });
 const run = (command, said) => [{ tool: "Bash", input: { command } }, answer(said)];
 const PROPOSAL = {
   title: "Round the tax",
-  description: "Closes #7",
+  description: "To cents.",
   branch: "fix/tax",
   commit_message: "Round the tax to cents",
 };
@@ -93,11 +93,16 @@ worldTest("from an issue to a merged pull request", { script }, async (world) =>
 
   // A draft, without the stray file.
   await next("Commit and push");
-  await field("debug.log").uncheck();
+  assert.ok(!await field("debug.log").isChecked());
   await ui.grant("Commit and push");
   await ui.button("Draft #1").waitFor();
   assert.partialDeepStrictEqual(pullRequests, [
-    { title: "Round the tax", body: "Closes #7", headRefName: "fix/tax", isDraft: true },
+    {
+      title: "Round the tax",
+      body: "To cents.\n\nCloses #7",
+      headRefName: "fix/tax",
+      isDraft: true,
+    },
   ]);
   assert.equal(
     world.git(bare, "show", "--name-only", "--format=%s", "fix/tax"),

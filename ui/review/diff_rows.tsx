@@ -129,6 +129,7 @@ export function FileHeader({ review, file }: { review: Review; file: ChangedFile
         <b class="clip">{path.slice(name)}</b>
       </button>
       {file.status !== "modified" && <span class={`tag ${file.status}`}>{file.status}</span>}
+      {file.mode && <span class="tag mode">{file.mode}</span>}
       <IconButton icon="copy" label="Copy the path" onClick={copy} />
       {!review.isReadOnly && file.status !== "deleted" && (
         <IconButton

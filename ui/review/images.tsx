@@ -45,7 +45,10 @@ function Image({ agent, file: { path, hash }, side }: Props & { side: Side }): J
   return (
     <figure class={side}>
       <figcaption>
-        {label} <span class="faint">{size} {base64 && fileSize(base64.length * 3 / 4)}</span>
+        {label}{" "}
+        <span class="faint">
+          {size} {base64 && fileSize(Math.max(base64.length * 3 / 4, 1000))}
+        </span>
       </figcaption>
       {base64 && size !== null
         ? (

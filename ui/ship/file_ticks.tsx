@@ -1,20 +1,21 @@
-import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { ShipForm } from "../../lib/features/ship/api.ts";
 import { oneLine, plural } from "../model/words.ts";
 
 /** The files of a commit. One without its tick is left out. */
-export function FileTicks(
-  { form: { files, moreFiles }, leftOut }: { form: ShipForm; leftOut: Signal<ReadonlySet<string>> },
-): JSX.Element | null {
+export function FileTicks({ form: { files, moreFiles }, leftOut, onChange }: {
+  form: ShipForm;
+  leftOut: ReadonlySet<string>;
+  onChange(leftOut: ReadonlySet<string>): void;
+}): JSX.Element | null {
   if (files.length === 0) return null;
   const total = files.length + moreFiles;
-  const { size } = leftOut.value;
+  const { size } = leftOut;
   const optional = files.filter(({ mayLeaveOut }) => mayLeaveOut).map(({ path }) => path);
   const toggle = (path: string) => {
-    const next = new Set(leftOut.value);
+    const next = new Set(leftOut);
     if (!next.delete(path)) next.add(path);
-    leftOut.value = next;
+    onChange(next);
   };
   return (
     <div class="labelled ship-field">
@@ -23,7 +24,7 @@ export function FileTicks(
         <button
           type="button"
           class="ship-link"
-          onClick={() => leftOut.value = new Set(size ? [] : optional)}
+          onClick={() => onChange(new Set(size ? [] : optional))}
         >
           {size ? "Tick all" : "Tick none"}
         </button>
@@ -34,7 +35,7 @@ export function FileTicks(
             <label title={mayLeaveOut ? oneLine(path) : "A merge takes every tracked file"}>
               <input
                 type="checkbox"
-                checked={!leftOut.value.has(path)}
+                checked={!leftOut.has(path)}
                 disabled={!mayLeaveOut}
                 onChange={() => toggle(path)}
               />

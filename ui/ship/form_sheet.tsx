@@ -41,7 +41,7 @@ export function FormSheet({ sheet }: { sheet: ShownSheet }): JSX.Element {
   const id = sheet.agent!;
   const form = sheet.form as ShipForm;
   const edits = useSignal<Texts>({});
-  const leftOut = useSignal<ReadonlySet<string>>(new Set());
+  const leftOut = useSignal<ReadonlySet<string>>(new Set(form.unticked));
   const texts = textsOf({ ...form, typed: { ...form.typed, ...edits.value } });
   const names = Object.keys(texts) as TextName[];
 
@@ -50,10 +50,15 @@ export function FormSheet({ sheet }: { sheet: ShownSheet }): JSX.Element {
     if (timer.current === undefined) return;
     clearTimeout(timer.current);
     timer.current = undefined;
-    tell("ship.draft", { id, texts: edits.value });
+    const unticked = form.files.length > 0 ? [...leftOut.value] : undefined;
+    tell("ship.draft", { id, texts: edits.value, leftOut: unticked });
   };
   const edit = (name: TextName, text: string) => {
     edits.value = { ...edits.value, [name]: text };
+    timer.current ??= setTimeout(keep, KEEP_AFTER_MS);
+  };
+  const leaveOut = (paths: ReadonlySet<string>) => {
+    leftOut.value = paths;
     timer.current ??= setTimeout(keep, KEEP_AFTER_MS);
   };
   useLayoutEffect(() => keep, []);
@@ -80,7 +85,7 @@ export function FormSheet({ sheet }: { sheet: ShownSheet }): JSX.Element {
       form={{
         filled,
         changesBy: form.proposed,
-        aboveFacts: <FileTicks form={form} leftOut={leftOut} />,
+        aboveFacts: <FileTicks form={form} leftOut={leftOut.value} onChange={leaveOut} />,
         inFooter: <AskToPropose id={id} key={JSON.stringify(form.proposed)} />,
       }}
     >

@@ -35,7 +35,11 @@ export function featuresOf(core: Core) {
     Object.fromEntries(names.map((name) => [name, core[name]])) as Needs<Names>;
 
   const skills = skillsFeature(only(SKILLS_NEEDS));
-  const turns = turnsFeature({ ...only(TURNS_NEEDS), hasSkill: skills.hasSkill });
+  const turns = turnsFeature({
+    ...only(TURNS_NEEDS),
+    hasSkill: skills.hasSkill,
+    onRewind: (agent): void => ship.renewMarks(agent),
+  });
   const review = reviewFeature({
     ...only(REVIEW_NEEDS),
     lookInside: (agent, job) => lookInside(only(ARCHIVE_NEEDS), agent, job),
@@ -45,6 +49,7 @@ export function featuresOf(core: Core) {
   const ship = shipFeature({
     ...only(SHIP_NEEDS),
     onRemarks: (agent, remarks) => review.addComments(agent, "github", remarks),
+    keepRemarks: (agent, keys) => review.keepComments(agent, "github", keys),
   });
   return [
     sealKeeper(only(SEAL_NEEDS)),

@@ -40,6 +40,7 @@ const MARKS = {
 const SCAN = { leftOut: nothing };
 const REVIEW = {
   ...SCAN,
+  files: { mode: nothing },
   scope: () => ({ kind: "branch" as const }),
   remarks: none,
   shifts: () => ({}),

@@ -21,6 +21,8 @@ export interface ChangedFile {
   /** Set for a rename. */
   oldPath: string | null;
   status: "added" | "modified" | "deleted" | "renamed";
+  /** What its lines do not show: that it is a link, or has gained or lost the right to run. */
+  mode: "link" | "executable" | "not executable" | null;
   added: number;
   removed: number;
   /** "huge" has a patch, to be shown on request. "binary" and "too-large" have none. */

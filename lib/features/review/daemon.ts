@@ -43,7 +43,7 @@ export function reviewFeature(host: ReviewHost) {
   const notes = new ReviewNotes(host.database);
   const discards = new Discards(host);
   let watched: ReviewWatch | null = null;
-  const { addComments, commands: forComments } = commenting(host, {
+  const { addComments, keepComments, commands: forComments } = commenting(host, {
     notes,
     onChange: async (agent) => void (watched?.agent === agent && await watched.followComments()),
   });
@@ -207,5 +207,5 @@ export function reviewFeature(host: ReviewHost) {
     commands,
     hooks: { turnEnded: (agent) => void (watched?.agent === agent && watched.rescan()) },
   } satisfies Feature;
-  return { ...feature, addComments };
+  return { ...feature, addComments, keepComments };
 }

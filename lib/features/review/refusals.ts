@@ -4,9 +4,6 @@ import { REFUSALS as CORE } from "../../core/refusals.ts";
 export const { REFUSALS, refusal, isRefusal } = catalogue({
   ...CORE,
   "diff-too-large": failed("The diff is over 40 MiB. Ignore or remove generated files."),
-  "cannot-watch": failed(
-    "The system would not watch the worktree for changes. On Linux, raise fs.inotify.max_user_watches.",
-  ),
   "diff-changed": failed(
     "That file has changed since it was shown. Read it again, then try again.",
   ),

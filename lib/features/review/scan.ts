@@ -148,6 +148,13 @@ export function versionsIn(sections: string[]): Versions {
   return { old: real(ids[0]?.[1]), new: real(ids.at(-1)?.[2]) };
 }
 
+function modeIn(sections: string[]): ChangedFile["mode"] {
+  const head = sections.at(-1)?.split("\n@@ ", 1)[0] ?? "";
+  if (/\n(index \S+|\w+ file mode) 120000(\n|$)/.test(head)) return "link";
+  if (/\nnew (file )?mode 100755/.test(head)) return "executable";
+  return head.includes("\nold mode 100755") ? "not executable" : null;
+}
+
 export function parseDiff(output: string): ScannedFile[] {
   return sectionsOf(output).map(({ sections, ...file }) => {
     const hunks = sections.map((section) => section.match(/\n(@@ .*)/s)?.[1] ?? "").join("");
@@ -156,6 +163,7 @@ export function parseDiff(output: string): ScannedFile[] {
       GENERATED.test(file.path);
     return {
       ...file,
+      mode: modeIn(sections),
       added: lines.filter((line) => line.startsWith("+")).length,
       removed: lines.filter((line) => line.startsWith("-")).length,
       form: !hunks && sections[0]?.includes("\nBinary files ")

@@ -5,7 +5,7 @@ import type { Scan } from "./scan.ts";
 
 /** What to compare for a scope. Before the first review, all of the branch is unreviewed. */
 export async function scanOf(
-  { agents, checkpoints, home }: Pick<ReviewHost, "agents" | "checkpoints" | "home">,
+  { agents, checkpoints, home, projects }: ReviewHost,
   agent: Agent,
   scope: Scope,
 ): Promise<Scan> {
@@ -16,7 +16,10 @@ export async function scanOf(
     case "uncommitted":
       return { ...scan, isUncommitted: true };
     case "unreviewed":
-      return { ...scan, span: await checkpoints.sinceReview(agent) };
+      return {
+        ...scan,
+        span: await checkpoints.sinceReview(agent, await projects.worktreeOf(agent)),
+      };
     case "turn":
       return { ...scan, span: await checkpoints.turn(agent, scope.turn) };
     case "agent":

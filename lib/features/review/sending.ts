@@ -113,7 +113,18 @@ export function commenting(
     return made.filter(({ id }) => !now.has(id)).length;
   }
 
-  return { commands, addComments };
+  /** Removes a source's comments but for `keys`. One that the owner closed stays remembered. */
+  async function keepComments(agent: Agent, source: string, keys: string[]): Promise<void> {
+    const wanted = new Set(keys.map((key) => `${source} ${key}`));
+    const gone = notes.remarks(agent.id).filter(({ id, state }) =>
+      id.startsWith(`${source} `) && !wanted.has(id) && state !== "closed"
+    );
+    if (gone.length === 0) return;
+    notes.removeRemarks(agent.id, gone);
+    await onChange(agent);
+  }
+
+  return { commands, addComments, keepComments };
 }
 
 export type AddComments = ReturnType<typeof commenting>["addComments"];

@@ -1,51 +1,82 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Clock } from "../../base/async/clock.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { system } from "../../os/platform/system.ts";
-import { refusal } from "./refusals.ts";
 
 const MAX_WATCHED_FOLDERS = 20_000;
+const POLL_MS = 3000;
 
-/** Calls back when a worktree's files, its HEAD or a branch may have changed. It never polls. */
+/**
+ * Calls back when a worktree's files, its HEAD or a branch may have changed. Only if the system
+ * cannot watch all of that, it calls back a while after each `follow` instead.
+ */
 export class TreeWatcher {
   #watcher?: Deno.FsWatcher;
   #watched = "";
   #ignored = new Set<string>();
   #isClosed = false;
+  #polls = false;
+  #cancelPoll?: () => void;
 
-  constructor(private onChange: () => void) {}
+  constructor(
+    private onChange: () => void,
+    private clock: Clock,
+    private maxFolders = MAX_WATCHED_FOLDERS,
+  ) {}
 
   /** Call before each scan, to take in new folders and ignore rules. */
   async follow(git: Git): Promise<void> {
+    this.#cancelPoll?.();
+    const isWatched = !this.#polls && await this.#watch(git).catch(() => false);
+    if (!isWatched && !this.#isClosed) this.#cancelPoll = this.clock.after(POLL_MS, this.onChange);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#cancelPoll?.();
+    this.#unwatch();
+  }
+
+  #unwatch(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
+    this.#watched = "";
+  }
+
+  /** False if a change could go unseen. */
+  async #watch(git: Git): Promise<boolean> {
     const [ignored, { own, common }] = await Promise.all([ignoredPaths(git), git.folders()]);
     this.#ignored = new Set(ignored.map((path) => join(git.folder, path).replace(/\/$/, "")));
     const refs = ["refs/heads", "refs/remotes", "reftable"].map((name) => join(common, name));
     const roots = [git.folder, ...refs.filter(existsSync)];
-    const folders = [own, ...(system.watchesTrees ? roots : await this.#foldersIn(roots))];
+    const inside = system.watchesTrees ? roots : await this.#foldersIn(roots);
+    if (!inside) return this.#giveUp();
+    const folders = [own, ...inside];
     // A folder that was removed and made again is a new one to the kernel.
     const watched = (await Promise.all(folders.map(identityOf))).join("\0");
-    if (this.#isClosed || watched === this.#watched) return;
+    if (this.#isClosed || watched === this.#watched) return true;
 
-    this.#watcher?.close();
-    this.#watched = "";
+    this.#unwatch();
     try {
       this.#watcher = Deno.watchFs(folders, { recursive: system.watchesTrees });
     } catch (error) {
-      this.#watcher = undefined;
-      if (error instanceof Deno.errors.NotFound) return this.onChange();
-      throw refusal("cannot-watch");
+      if (!(error instanceof Deno.errors.NotFound)) return this.#giveUp();
+      this.onChange();
+      return false;
     }
     this.#watched = watched;
     this.#listen(this.#watcher);
     // A folder made between the listing and the watch would go unseen.
     if (!system.watchesTrees) this.onChange();
+    return true;
   }
 
-  close(): void {
-    this.#isClosed = true;
-    this.#watcher?.close();
-    this.#watcher = undefined;
+  #giveUp(): false {
+    this.#unwatch();
+    this.#polls = true;
+    return false;
   }
 
   async #listen(watcher: Deno.FsWatcher): Promise<void> {
@@ -58,7 +89,9 @@ export class TreeWatcher {
         }
       }
     } catch {
-      this.#watched = "";
+      if (watcher !== this.#watcher) return;
+      this.#giveUp();
+      this.onChange();
     }
   }
 
@@ -66,16 +99,18 @@ export class TreeWatcher {
     return this.#ignored.has(path) || (path !== "/" && this.#isIgnored(dirname(path)));
   }
 
-  async #foldersIn(roots: string[]): Promise<string[]> {
+  /** Null if they are too many, or one has a name that is not UTF-8. */
+  async #foldersIn(roots: string[]): Promise<string[] | null> {
     const folders = [...roots];
     for (const folder of folders) {
-      if (folders.length > MAX_WATCHED_FOLDERS) return folders.slice(0, MAX_WATCHED_FOLDERS);
+      if (folders.length > this.maxFolders) return null;
       for (
         const { name, isDirectory } of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])
       ) {
         const path = `${folder}/${name}`;
-        const isWanted = name !== ".git" && !name.includes("\ufffd") && !this.#ignored.has(path);
-        if (isDirectory && isWanted) folders.push(path);
+        if (!isDirectory || name === ".git" || this.#ignored.has(path)) continue;
+        if (name.includes("\ufffd")) return null;
+        folders.push(path);
       }
     }
     return folders;

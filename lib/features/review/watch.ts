@@ -37,10 +37,14 @@ export class ReviewWatch {
   #sent?: string;
   #isClosed = false;
   #scans: Coalesced;
-  #watcher = new TreeWatcher(() => this.#scans.request());
+  #watcher: TreeWatcher;
+  /** For the agent that this one is compared with. */
+  #otherWatcher: TreeWatcher;
 
   constructor(private host: ReviewHost, readonly agent: Agent, private watching: Watching) {
     this.#scans = new Coalesced(() => this.#scan(), { clock: host.clock, restMs: REST_MS });
+    this.#watcher = new TreeWatcher(() => this.#scans.request(), host.clock);
+    this.#otherWatcher = new TreeWatcher(() => this.#scans.request(), host.clock);
   }
 
   async first(): Promise<Review> {
@@ -95,6 +99,7 @@ export class ReviewWatch {
   close(): void {
     this.#isClosed = true;
     this.#watcher.close();
+    this.#otherWatcher.close();
   }
 
   #review(): Review {
@@ -146,16 +151,19 @@ export class ReviewWatch {
 
   async #scan(): Promise<void> {
     if (this.#isClosed) return;
-    const { projects } = this.host;
+    const { agents, projects } = this.host;
     try {
       const git = await projects.worktreeOf(this.agent);
-      const unwatched = await this.#watcher.follow(git).catch(failureOf);
+      await this.#watcher.follow(git);
+      if (this.scope.kind === "agent") {
+        await this.#otherWatcher.follow(await projects.worktreeOf(agents.get(this.scope.other)));
+      }
       const scan = await scanOf(this.host, this.agent, this.scope);
       const files = await scanFiles(git, scan);
       this.#scanned = scan;
       await this.#follow(() => git, () => files);
       this.#leftOut = await leftOutOfDiff(git, scan);
-      this.#problem = unwatched?.message ?? null;
+      this.#problem = null;
     } catch (error) {
       this.#problem = failureOf(error).message;
     }

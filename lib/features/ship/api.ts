@@ -64,6 +64,8 @@ export interface ShipForm {
   typed: Texts;
   /** The first of the files to commit. The rest are all committed. */
   files: { path: string; mayLeaveOut: boolean }[];
+  /** Those that start without a tick, as the owner last left them. */
+  unticked: string[];
   moreFiles: number;
 }
 

@@ -13,33 +13,29 @@ import {
 } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
 import { listCommits, positionOf } from "../../core/git/position.ts";
-import type { Remark } from "./api.ts";
 import { askingCommands } from "./asking.ts";
-import { Draft, Forms, splitMessage } from "./forms.ts";
+import { Draft, Forms, LeftOut, splitMessage } from "./forms.ts";
 import { GitTabs } from "./git_tab.ts";
 import type { ShipHost } from "./host.ts";
 import { bringIn, mergeLocally, updateFromBase } from "./local.ts";
 import { MarkKeeper } from "./mark_keeper.ts";
 import { markReady, mergeOnGitHub } from "./on_github.ts";
 import { refusal } from "./refusals.ts";
-import { RemoteKeeper } from "./remote_keeper.ts";
+import { type RemarksHost, RemoteKeeper } from "./remote_keeper.ts";
 import { renameStep } from "./rename.ts";
 import { forgetRuns } from "./settings.ts";
 import { commitAndPushStep, commitStep, type Problem, pushStep } from "./steps.ts";
-import { describeWork } from "./suggestions.ts";
+import { describeWork, withIssue } from "./suggestions.ts";
 
 export type ShipCalls = CallsOf<ReturnType<typeof shipFeature>["commands"]>;
 
-/** `onRemarks` gets all that is unresolved on an open pull request, each time that GitHub answers. */
-export function shipFeature(
-  core: ShipHost & { onRemarks(agent: Agent, remarks: Remark[]): Promise<unknown> },
-) {
+export function shipFeature(core: ShipHost & RemarksHost) {
   const { agents, projects, window } = core;
   const remotes = new RemoteKeeper(core);
   const marks = new MarkKeeper(core, remotes);
   const host = { ...core, remotes, forms: new Forms(core), gitTabs: new GitTabs(core) };
   const { forms } = host;
-  const renewMarks = (agent: Agent) => void marks.refresh([agent]);
+  const renewMarks = (agent: Agent) => void (window.isOpen && marks.refresh([agent]));
 
   /** Runs a step, and then renews the marks of the project's agents, whose base it may have moved. */
   async function step<T>(id: string, job: (agent: Agent) => Promise<T>): Promise<T> {
@@ -92,18 +88,24 @@ export function shipFeature(
         branch: checked.RefName,
         message: checked.Description.transform(clean),
       }).partial(),
-      run: ({ message, ...texts }, { caller }) =>
-        forms.keep(agents.calling(caller), "proposed", {
+      run({ message, description, ...texts }, { caller }) {
+        const agent = agents.calling(caller);
+        forms.keep(agent, "proposed", {
           ...texts,
+          description: description && withIssue(description, agent.record),
           ...message && splitMessage(message),
-        }),
+        });
+      },
     }),
-    /** Keeps what the owner is typing in a form. */
+    /** Keeps what the owner is typing and unticking in a form. */
     "ship.draft": {
       ...owners(
         "keep a draft",
-        anAgent.extend({ texts: Draft }),
-        ({ id, texts }) => forms.keep(agents.get(id), "typed", texts),
+        anAgent.extend({ texts: Draft, leftOut: LeftOut.optional() }),
+        ({ id, texts, leftOut }) => {
+          forms.keep(agents.get(id), "typed", texts);
+          if (leftOut) forms.keepLeftOut(agents.get(id), leftOut);
+        },
       ),
       quiet: true as const,
     },
@@ -200,7 +202,7 @@ export function shipFeature(
   const feature = {
     commands,
     hooks: {
-      paused: (agent) => window.isOpen && renewMarks(agent),
+      paused: renewMarks,
       projectRemoved: (repo) => forgetRuns(host.settings, repo),
     },
     agentState: (agent) => ({

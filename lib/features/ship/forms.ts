@@ -30,9 +30,9 @@ const Final = z.object({
   description: checked.Description,
 }).partial();
 
-const Filled = z.object({ texts: Draft, leftOut: z.array(z.string()).max(MAX_FILES_LISTED) })
-  .partial().default({});
-const Stored = z.object({ proposed: Draft, typed: Draft });
+export const LeftOut = z.array(z.string()).max(MAX_FILES_LISTED);
+const Filled = z.object({ texts: Draft, leftOut: LeftOut }).partial().default({});
+const Stored = z.object({ proposed: Draft, typed: Draft, leftOut: LeftOut.default([]) });
 type Stored = z.infer<typeof Stored>;
 
 export interface Wanted {
@@ -61,11 +61,16 @@ export class Forms {
 
   constructor(private host: Pick<ShipHost, "changes" | "database" | "sheets">) {}
 
-  keep(agent: Agent, by: keyof Stored, texts: Texts): void {
+  keep(agent: Agent, by: "proposed" | "typed", texts: Texts): void {
     const stored = this.#read(agent);
     const given = Object.entries(texts).filter(([, text]) => text !== undefined);
     this.#write(agent, { ...stored, [by]: { ...stored[by], ...Object.fromEntries(given) } });
     if (by === "proposed") this.host.changes.notify();
+  }
+
+  /** A file stays without its tick for as long as it is not committed. */
+  keepLeftOut(agent: Agent, leftOut: string[]): void {
+    this.#write(agent, { ...this.#read(agent), leftOut });
   }
 
   /** The owner's text, or else the agent's. */
@@ -76,18 +81,27 @@ export class Forms {
 
   forget(agent: Agent, ...names: TextName[]): void {
     const stored = this.#read(agent);
-    for (const name of names) for (const texts of Object.values(stored)) delete texts[name];
+    for (const name of names) {
+      for (const texts of [stored.proposed, stored.typed]) delete texts[name];
+    }
     this.#write(agent, stored);
   }
 
   /** Asks with the form on the sheet. Text that cannot be used leaves the sheet open. */
   async ask(agent: Agent, question: Question, wanted: Wanted, asker: Asker): Promise<Answer> {
     const { suggested, files = [], taken = [] } = wanted;
+    const { proposed, typed, leftOut: earlier } = this.#read(agent);
+    const listed = files.slice(0, MAX_FILES_LISTED);
+    const optionalAmong = (paths: string[] = []) =>
+      listed.filter(({ path, mayLeaveOut }) => mayLeaveOut && paths.includes(path))
+        .map(({ path }) => path);
     const form: ShipForm = {
       kind: "ship",
       suggested,
-      ...this.#read(agent),
-      files: files.slice(0, MAX_FILES_LISTED),
+      proposed,
+      typed,
+      files: listed,
+      unticked: optionalAmong(earlier),
       moreFiles: Math.max(0, files.length - MAX_FILES_LISTED),
     };
     let answer: Answer;
@@ -98,10 +112,8 @@ export class Forms {
         textsOf({ ...form, typed: { ...form.typed, ...filled.texts } }),
       );
       if (texts.branch && texts.branch !== suggested.branch) requireFreeName(texts.branch, taken);
-      const leftOut = form.files.filter(({ path, mayLeaveOut }) =>
-        mayLeaveOut && filled.leftOut?.includes(path)
-      ).map(({ path }) => path);
-      answer = { texts, leftOut };
+      answer = { texts, leftOut: optionalAmong(filled.leftOut) };
+      if (files.length > 0) this.keepLeftOut(agent, answer.leftOut);
     };
     this.#open.set(form, agent);
     try {
@@ -116,12 +128,13 @@ export class Forms {
     const row = this.host.database
       .prepare("SELECT json FROM shipping WHERE agent = ? AND json_valid(json, 1)").get(id);
     return Stored.safeParse(JSON.parse(String(row?.json ?? "0"))).data ??
-      { proposed: {}, typed: {} };
+      { proposed: {}, typed: {}, leftOut: [] };
   }
 
   #write(agent: Agent, stored: Stored): void {
     this.host.database.prepare("INSERT OR REPLACE INTO shipping VALUES (?, ?)")
       .run(agent.id, JSON.stringify(stored));
-    for (const [form, of] of this.#open) if (of === agent) Object.assign(form, stored);
+    const { proposed, typed } = stored;
+    for (const [form, of] of this.#open) if (of === agent) Object.assign(form, { proposed, typed });
   }
 }

@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/agents/agent.ts";
 import { failedWarning } from "../../core/git/fetches.ts";
 import { GitHub } from "../../core/git/github.ts";
-import { positionOf } from "../../core/git/position.ts";
+import { baseNow, positionOf } from "../../core/git/position.ts";
 import { isOpen, type WholePullRequest } from "../../core/git/pull_request.ts";
 import { renewBase } from "../../core/git/renew_base.ts";
 import { commitOf } from "../../core/git/repository.ts";
@@ -16,9 +16,13 @@ import { fetchUpstream, pullRef, upstreamOf } from "./upstream.ts";
 const FETCH_TIMEOUT_MS = 20_000;
 
 type Subject = "fetch" | "gone" | "dropped";
-type Sources = Pick<ShipHost, "projects" | "changes" | "clock"> & {
+export interface RemarksHost {
+  /** Gets all that is unresolved on an open pull request, each time that GitHub answers. */
   onRemarks(agent: Agent, remarks: Remark[]): Promise<unknown>;
-};
+  /** Any remark but these has been resolved, hidden or deleted. */
+  keepRemarks(agent: Agent, keys: string[]): Promise<unknown>;
+}
+type Sources = Pick<ShipHost, "projects" | "changes" | "clock"> & RemarksHost;
 /** By project and base, each fetch that one round has made. */
 type Round = Map<string, Promise<void>>;
 
@@ -60,8 +64,7 @@ export class RemoteKeeper {
     const problem = await this.fetch(agent, round).then(() => asking, problemOf);
     await this.tellOfBase(agent);
     // After the fetch, which brings the commit that their lines count in.
-    const found = this.wholeOf(agent);
-    if (isOpen(found)) await this.host.onRemarks(agent, found!.remarks).catch(() => {});
+    await this.#passOnRemarks(agent).catch(() => {});
     const answeredAt = new Date(this.host.clock.now()).toISOString();
     this.#checks.set(agent, { ...this.checkOf(agent), problem, ...problem ? {} : { answeredAt } });
     this.host.changes.notify();
@@ -126,6 +129,24 @@ export class RemoteKeeper {
 
   hasDropped(agent: Agent): boolean {
     return Boolean(this.#warnings.get(agent)?.dropped);
+  }
+
+  async #passOnRemarks(agent: Agent): Promise<void> {
+    const found = this.wholeOf(agent);
+    if (!found) return;
+    await this.host.keepRemarks(agent, found.remarks.map(({ key }) => key));
+    if (!isOpen(found)) return;
+    // GitHub counts a removed line in the commit where the branch leaves its base.
+    let start: string | undefined;
+    if (found.remarks.some(({ side }) => side === "old")) {
+      const git = await this.host.projects.worktreeOf(agent);
+      const { tips } = await baseNow(git, found.base);
+      start = await git.ask(["merge-base", found.commit, ...tips.slice(-1)]) ?? undefined;
+    }
+    await this.host.onRemarks(
+      agent,
+      found.remarks.map((remark) => remark.side === "old" ? { ...remark, commit: start } : remark),
+    );
   }
 
   #keep(agent: Agent, found: WholePullRequest | null): void {

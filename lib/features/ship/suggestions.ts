@@ -33,6 +33,13 @@ export async function describeWork(
   };
 }
 
+/** Adds the line that closes the agent's issue, unless the description speaks of that issue. */
+export function withIssue(description: string, { issue }: AgentRecord): string {
+  if (!issue || new RegExp(`(#|/issues/)${issue}\\b`).test(description)) return description;
+  const whole = `${description}\n\nCloses #${issue}`;
+  return whole.length > MAX_DESCRIPTION_LENGTH ? description : whole;
+}
+
 /** It is read from the commit, so that no link can lead out of the repository. */
 async function templateIn(git: Git, commit: string): Promise<string> {
   const folders = TEMPLATE_FOLDERS.map((folder) => folder || ".");

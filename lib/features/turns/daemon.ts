@@ -1,12 +1,11 @@
 import * as z from "zod";
 import * as checked from "../../base/text/checked.ts";
-import { someOf } from "../../base/text/some_of.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { newAgentQuestion } from "../../core/agents/questions.ts";
 import { anAgent, type CallsOf, command, CONTROL, size } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
-import { repositoriesLeftOut } from "../../core/git/other_repositories.ts";
 import { failureOf } from "../../protocol/answer.ts";
+import { afterRewind } from "./after_rewind.ts";
 import { type Point as Place, wordsFor } from "./api.ts";
 import { numbered, Point, TurnNumber } from "./checkpoints.ts";
 import { forReview } from "./for_review.ts";
@@ -93,22 +92,19 @@ export function turnsFeature(host: TurnsHost) {
         };
         check();
         // An archive or a start waits for it.
-        const { kept, changed, skipped } = await agent.lifecycle
-          .run(() => historyOf(agent).rewind(to, { check })).finally(() => announce(agent));
+        const done = await agent.lifecycle
+          .run(() => historyOf(agent).rewind(to, { check })).finally(() => {
+            announce(agent);
+            host.onRewind(agent);
+          });
         feed.add(agent.id, "status", `Its files were put back as they were ${wordsFor(to)}.`);
-        const inner = await repositoriesLeftOut(await projects.worktreeOf(agent));
-        const left = [...new Set([...skipped, ...inner])];
-        const warnings = left.length === 0 ? [] : [
-          `These were left as they are, since each is too large, is another git repository, or is a folder that holds ignored files: ${
-            someOf(left)
-          }.`,
-        ];
+        const warnings = await afterRewind(await projects.worktreeOf(agent), agent.record, done);
         if (!takesNotes(agent) && agent.record.transcript !== null) {
           await queueNote(agent).catch((error) =>
             warnings.push(`The agent has not been told. ${failureOf(error).message}`)
           );
         }
-        return { to, kept, changed, warnings };
+        return { to, kept: done.kept, changed: done.changed, warnings };
       },
     }),
     /** It may wait on a sheet. */

@@ -1,6 +1,9 @@
 /** What the review of an agent's changes needs of its checkpoints. */
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
+import { mergeIfGitCan } from "../../core/git/own_work.ts";
+import { positionOf } from "../../core/git/position.ts";
+import { isAncestor } from "../../core/git/repository.ts";
 import type { Checkpoint } from "./checkpoints.ts";
 import type { HistoryOf } from "./histories.ts";
 import { find } from "./history.ts";
@@ -40,10 +43,13 @@ export function forReview(historyOf: HistoryOf, announce: (agent: Agent) => void
       const isOver = hasNext || all.has(`end-${turn}`);
       return span(start, isOver ? find(all, { turn }) : await now(agent));
     },
-    /** Null until the first review. */
-    async sinceReview(agent: Agent): Promise<Span | null> {
+    /** Null until the first review. What has come from the base since is not the agent's work. */
+    async sinceReview(agent: Agent, git: Git): Promise<Span | null> {
       const reviewed = (await read(agent)).get("reviewed");
-      return reviewed ? span(reviewed, await now(agent)) : null;
+      if (!reviewed) return null;
+      const present = await now(agent);
+      const tree = present.head !== reviewed.head && await withNewerBase(git, agent, reviewed);
+      return span({ ...reviewed, tree: tree || reviewed.tree }, present);
     },
     async against(agent: Agent, other: Agent): Promise<Span> {
       if (agent.record.repo !== other.record.repo) throw refusal("other-project");
@@ -65,4 +71,19 @@ export function forReview(historyOf: HistoryOf, announce: (agent: Agent) => void
       return (await rewound.finally(() => announce(agent))).skipped;
     },
   };
+}
+
+/** A checkpoint's files with what the branch has from its base now. Null if the two conflict. */
+async function withNewerBase(
+  git: Git,
+  agent: Agent,
+  { commit }: Checkpoint,
+): Promise<string | null> {
+  const { head, tips, landed } = await positionOf(git, agent.record);
+  const start = await git.ask(["merge-base", head, ...tips]);
+  // A base that has the agent's own work would hide what of that is unreviewed.
+  const { ownCommit } = agent.record;
+  if (!start || landed || (ownCommit && await isAncestor(git, ownCommit, start))) return null;
+  const merge = await mergeIfGitCan(git, [commit, start], {});
+  return merge?.conflicts.length === 0 ? merge.tree : null;
 }

@@ -20,6 +20,7 @@ export const TURNS_NEEDS = [
 
 export interface TurnsHost extends Needs<typeof TURNS_NEEDS> {
   hasSkill(agent: Agent): boolean;
+  onRewind(agent: Agent): void;
 }
 
 export type HistoryOf = (agent: Agent) => History;

@@ -6,7 +6,7 @@ import { AGENT_MARK } from "../../os/process/environment.ts";
 import type { Point } from "./api.ts";
 import { type Checkpoint, Checkpoints, type Facts, type Name, numbered } from "./checkpoints.ts";
 import { MAX_KEPT, MAX_TURNS } from "./limits.ts";
-import { putBack } from "./put_back.ts";
+import { type Outcome, putBack } from "./put_back.ts";
 import { refusal } from "./refusals.ts";
 import { type Snapshot, Snapshots } from "./snapshots.ts";
 
@@ -125,11 +125,14 @@ export class History {
     });
   }
 
-  /** `check` may throw, and is called when no turn can begin until this is done. */
+  /**
+   * `check` may throw, and is called when no turn can begin until this is done. `head` is the commit
+   * that the branch was at then.
+   */
   rewind(
     to: Point,
     { only, check }: { only?: string[]; check?(): void } = {},
-  ): Promise<{ kept: number; changed: number; skipped: string[] }> {
+  ): Promise<Outcome & { kept: number; head: string }> {
     return this.#inWorktree(async (store) => {
       check?.();
       const all = await store.list();
@@ -142,7 +145,7 @@ export class History {
       await store.set({ unfinished: null });
       // A prompt that is on its way has its start from before this.
       if (this.#ready) this.#ready = { commit: (await this.#take(store)).commit, git: store.git };
-      return { kept, ...result };
+      return { kept, head: target.head, ...result };
     });
   }
 

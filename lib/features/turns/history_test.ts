@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import * as fc from "fast-check";
 import { Git } from "../../core/git/git.ts";
+import { afterRewind } from "./after_rewind.ts";
 import { History } from "./history.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { timelineOf } from "./timeline.ts";
@@ -221,8 +222,8 @@ Deno.test("a rewind loses no ignored file, whichever turn brought the rule", asy
   });
   const before = filesIn(repo.top);
 
-  const { kept, skipped } = await history.rewind({ turn: 1 });
-  assert.deepEqual(skipped, ["out"]);
+  const { kept, skipped, exposed } = await history.rewind({ turn: 1 });
+  assert.deepEqual([skipped, exposed], [["out"], ["dist/app.js", "out/x.o"]]);
   assert.deepEqual(filesIn(repo.top), {
     "a.txt": "0 a",
     ".env": "0 early",
@@ -232,6 +233,27 @@ Deno.test("a rewind loses no ignored file, whichever turn brought the rule", asy
   assert.equal(Deno.statSync(`${repo.top}/.env`).mode & 0o777, 0o600);
   await history.rewind({ kept });
   assert.deepEqual(filesIn(repo.top), before);
+});
+
+Deno.test("a rewind says when it undoes other people's commits", async () => {
+  using repo = rig({ "a.txt": "a" });
+  const history = repo.restart();
+  const commit = (path, ...flags) => {
+    repo.write(path, path);
+    repo.git("add", path);
+    repo.git("commit", "--quiet", "--message", path, ...flags);
+  };
+  const warnings = async () => {
+    const done = await history.rewind({ turn: 0 });
+    return (await afterRewind((await history.read()).git, { base: "base" }, done)).join();
+  };
+  repo.git("branch", "base");
+  await turn(history, () => commit("own"));
+  assert.equal(await warnings(), "");
+  commit("theirs", "--author", "R <r@example.invalid>");
+  assert.match(await warnings(), /gained 1 commit from/);
+  repo.git("branch", "--force", "base");
+  assert.match(await warnings(), /gained 2 commits from/);
 });
 
 Deno.test("a file that is too large, or another repository's, is named and left alone", async () => {

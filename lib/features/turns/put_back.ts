@@ -30,12 +30,19 @@ export interface PutBack {
   marks?: Environment;
 }
 
-/** `skipped` are the paths that still differ: too large, a submodule, or a folder in the way. */
+export interface Outcome {
+  changed: number;
+  /** The paths that still differ: too large, a submodule, or a folder in the way. */
+  skipped: string[];
+  /** Files that were left alone as ignored ones, and that the target's rules do not ignore. */
+  exposed: string[];
+}
+
 export async function putBack(
   git: Git,
   snapshots: Snapshots,
   request: PutBack,
-): Promise<{ changed: number; skipped: string[] }> {
+): Promise<Outcome> {
   const { target, only, keep } = request;
   const wanted = only && new Set(only.map(asListed));
   const changesFrom = async ({ tree }: Snapshot) =>
@@ -66,14 +73,21 @@ export async function putBack(
     };
     // The target's rules come first: what they ignore was never in it, and must not be removed.
     const isRule = ({ path }: Change) => /(^|\/)\.gitignore$/.test(path);
-    const ruled = await apply(possible.filter(isRule));
+    const rules = possible.filter(isRule);
+    const before = rules.length > 0 && pathsIn(await notIgnored(git));
+    const ruled = await apply(rules);
     const listed = new Set([...pathsIn(await notIgnored(git)), ...inTheWay]);
     const rest = await apply(
       possible.filter((change) =>
         !isRule(change) && (!change.isRemoval || listed.has(change.path))
       ),
     );
-    return { changed: ruled + rest, skipped: [...skipped].map(readable) };
+    const known = before && new Set([...before, ...inTheWay, ...all.map(({ path }) => path)]);
+    return {
+      changed: ruled + rest,
+      skipped: [...skipped].map(readable),
+      exposed: known ? [...listed.difference(known)].map(readable) : [],
+    };
   });
 }
 
