@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Sheet } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { call, sentence } from "../link/daemon.ts";
@@ -40,6 +40,8 @@ export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
     call("sheet.answer", { id: sheet.id, grant, filled: form.filled() })
       .catch((error) => hint.value = sentence(error));
   };
+  const dropHint = () => void (hint.value = "");
+  useLayoutEffect(dropHint, [JSON.stringify(form?.changesBy)]);
   const deadline = form ? undefined : sheet.deadline;
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -83,7 +85,7 @@ export function SheetDialog({ sheet, form, children }: Props): JSX.Element {
       >
         <h2>{sheet.title}</h2>
         <p class="muted">{sheet.body}</p>
-        {form && <div class="sheet-form">{children}</div>}
+        {form && <div class="sheet-form" onInput={dropHint}>{children}</div>}
         <div>
           {form && <div class="sheet-form">{form.aboveFacts}</div>}
           {sheet.facts.length > 0 && (

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { busy } from "../model/busy.ts";
+import { overlay } from "../model/navigation.ts";
+import { state } from "../model/state.ts";
 import { Icon } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { nextStep, shipActions } from "./ship_actions.ts";
@@ -8,7 +10,10 @@ import { nextStep, shipActions } from "./ship_actions.ts";
 /** The likely next step in one click, with every other step beside it. */
 export function ShipButton({ agent }: { agent: AgentState }): JSX.Element {
   const next = nextStep(agent);
-  const word = busy.value[agent.id];
+  const isAsking = overlay.value?.kind === "preparing" ||
+    state.value.sheets.some((sheet) => sheet.agent === agent.id && sheet.openedByOwner);
+  // Nothing is pushed or merged while its sheet is still open.
+  const word = busy.value[agent.id] && (isAsking ? "Waiting…" : busy.value[agent.id]);
   const showAll = (event: MouseEvent) => openMenu(event, shipActions(agent));
   return (
     <div class="button-pair">
