@@ -129,10 +129,12 @@ function Toolbar({ agent, review, base }: Props): JSX.Element {
   return (
     <div class="toolbar">
       <ScopePicker agent={agent} review={review} />
-      <p class="clip">
-        {plural(files.length, "file")}{" "}
-        {kind === "branch" && <span class="faint">against {base}</span>}
-      </p>
+      {review.scanned.value && (
+        <p class="clip">
+          {plural(files.length, "file")}{" "}
+          {kind === "branch" && <span class="faint">against {base}</span>}
+        </p>
+      )}
       <DiffStat added={total("added")} removed={total("removed")} />
       <span class="spacer" />
       {files.length > 0 && (
