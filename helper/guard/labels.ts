@@ -1,4 +1,5 @@
 /** What controls are called, and how that becomes the guard's target. */
+import { hasConsequence } from "../../lib/core/sheets/consequence/match.ts";
 import type { Desktop, Element, ElementState, Window } from "../desktop/desktop.ts";
 import { ancestors, findAll, see, seeAll, type Seen } from "../desktop/tree.ts";
 import type { Target } from "./guard.ts";
@@ -6,6 +7,8 @@ import type { Target } from "./guard.ts";
 const MAX_ANCESTORS = 4;
 const MAX_LABEL_LENGTH = 300;
 const MAX_LABELS_INSIDE = 20;
+/** More than these are a whole form or page, and not one question. */
+const MAX_QUESTION_PARTS = 60;
 
 /** A click anywhere inside one of these uses it. */
 const CONTROLS = new Set(["button", "link", "checkbox", "radio", "menuitem", "cell", "row"]);
@@ -13,6 +16,9 @@ const CONTROLS = new Set(["button", "link", "checkbox", "radio", "menuitem", "ce
 const PRESSED = new Set(["button", "link", "checkbox", "radio", "menuitem"]);
 const PASTE =
   /paste|einfügen|coller|pegar|colar|incolla|plakken|klistra|wklej|yapıştır|встави|ペースト|貼り付け|粘贴|貼上|붙여|لصق/i;
+/** These say nothing themselves of what they agree to. */
+const AGREES =
+  /^(ok|okay|yes|continue|proceed|ja|weiter|oui|continuer|s[ií]|sì|sim|aceptar|continuar|tak|evet|tamam|да|так|ок|はい|是|确定|예|확인|نعم)(?!\p{L})/iu;
 
 export interface Reach {
   target: Target;
@@ -76,11 +82,30 @@ export async function labelsOf(used: Seen[]): Promise<string[]> {
     const isWhole = (isPressed(state) && state.role !== "menuitem") ||
       (isControl(state) && !state.name);
     const inside = isWhole ? await findAll(element, isLabel) : [];
-    return [state, ...inside.slice(0, MAX_LABELS_INSIDE).map(({ state }) => state)]
+    const own = [state, ...inside.slice(0, MAX_LABELS_INSIDE).map(({ state }) => state)]
       .flatMap(({ name, description }) => [name, description]);
+    const agrees = state.role === "button" && AGREES.test(state.name.trim());
+    const asked = agrees ? (await questionOf(element)).filter(hasConsequence) : [];
+    return [...own, ...asked.map((text) => `${state.name}: ${text}`)];
   }));
   return [...new Set(labels.flat().map((label) => label.trim().slice(0, MAX_LABEL_LENGTH)))]
     .filter(Boolean);
+}
+
+/** The nearest text around a button. None if it is the only button, as in a box that just tells. */
+async function questionOf(button: Element): Promise<string[]> {
+  for await (const above of ancestors(button)) {
+    const [box, parts] = await Promise.all([above.read(), fewInside(above, MAX_QUESTION_PARTS)]);
+    if (!box || !parts) break;
+    const shown = parts.map(({ state }) => state).filter(({ showing }) => showing);
+    const answers = shown.filter(isPressed).map(({ name }) => name);
+    const text = shown.filter(({ role }) => role === "text").map(({ name }) => name)
+      .filter((name) => name.trim() && !answers.some((answer) => answer.includes(name)));
+    if (box.role === "window") text.push(box.name, box.description);
+    if (text.length > 0) return answers.length > 1 ? text : [];
+    if (box.role === "document") break;
+  }
+  return [];
 }
 
 /** A window in the background, or under a menu, does not say where its focus is. */

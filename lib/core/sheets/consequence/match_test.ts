@@ -3,7 +3,15 @@ import { hasConsequence } from "./match.ts";
 import { WHOLE_WORDS, WORD_PARTS } from "./words.ts";
 
 Deno.test("a consequence word is found in any case, width or spelling of its accents", () => {
-  const labels = ["Pay $5", "PLACE  ORDER", "deleteItem", "De\u200blete", "Ｓｅｎｄ", "LÖSCHEN"];
+  const labels = [
+    "Don’t Save",
+    "Pay $5",
+    "PLACE  ORDER",
+    "deleteItem",
+    "De\u200blete",
+    "Ｓｅｎｄ",
+    "LÖSCHEN",
+  ];
   for (
     const label of [...labels, "S'abonner", "SATIN AL", "今すぐ購入する", "삭제하기", "Удалить"]
   ) {
