@@ -105,7 +105,8 @@ export interface Element {
   shortcuts(): Promise<Chord[]>;
   /** `menu` is the tree of the popup that shows it, if one does. */
   bounds(menu?: Element): Promise<Rect | null>;
-  children(): Promise<Element[]>;
+  /** A spreadsheet's cells are slow to find, and may be left out unless they are asked for. */
+  children(options?: { withSheets: boolean }): Promise<Element[]>;
   parent(): Promise<Element | null>;
   /** These resolve false if the element cannot do it. True is only the app's word, so read it back. */
   press(): Promise<boolean>;

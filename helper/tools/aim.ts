@@ -47,12 +47,19 @@ export async function aim(call: Call, place: Place, { hovers = false } = {}): Pr
     await desktop.settle(window);
   }
   const hits = await seeAll(await desktop.elementsAt(window, point));
-  const isMissed = named && !hits.some(({ element }) => element.key === named.element.key);
+  const isMissed = named && !hits.some((hit) => isSame(hit, named));
   if (!isMissed) return { ...spot, hits, reach: await reachOfClick(hits, { desktop, window }) };
   if (hits.some(({ state }) => isPressed(state))) throw refusal("computer-hidden");
   // The app puts it at this point and also says that it is not there.
   const reach = await reachOfClick([...hits, named], { desktop, window });
   return { ...spot, hits, reach: { ...reach, target: { ...reach.target, isUnknown: true } } };
+}
+
+/** A spreadsheet makes a cell anew each time, and names it by its address. */
+function isSame({ element, state }: Seen, other: Seen): boolean {
+  const areCells = state.role === "cell" && other.state.role === "cell";
+  return element.key === other.element.key ||
+    (areCells && state.name !== "" && state.name === other.state.name);
 }
 
 /** The middle of what shows of an element, which may be in a menu that is open over its window. */

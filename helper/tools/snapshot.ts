@@ -30,7 +30,9 @@ export const snapshot: Tool<"snapshot"> = async (call, args) => {
   /** A closed menu's items are listed too, if they can be pressed without opening it. */
   async function read(parent: Element, depth: number, inMenu: boolean): Promise<Node[]> {
     call.signal.throwIfAborted();
-    const all = (await parent.children()).filter(({ key }) => !met.has(key) && met.add(key));
+    const all = (await parent.children({ withSheets: true })).filter(({ key }) =>
+      !met.has(key) && met.add(key)
+    );
     const elements = all.slice(0, depth < MAX_DEPTH ? budget : 0);
     budget -= elements.length;
     isCut ||= elements.length < all.length;

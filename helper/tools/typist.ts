@@ -1,9 +1,10 @@
 import type { Caret, Window } from "../desktop/desktop.ts";
 import type { Seen } from "../desktop/tree.ts";
+import { isPressed } from "../guard/labels.ts";
 import { characterOf, type Chord } from "../keys.ts";
 import type { Call } from "./call.ts";
 import { EFFECT_MS, soon, watchMenus } from "./effects.ts";
-import { markOf, type Outcome, readBack } from "./field.ts";
+import { markOf, type Outcome, patienceFor, readBack } from "./field.ts";
 
 /**
  * A page may move the focus on when a code or a card number is complete, and says so a moment later.
@@ -33,7 +34,9 @@ export class Typist {
   ): Promise<Follow> {
     const character = characterOf(chord);
     if (this.#run && this.#run.field.element.key !== focus?.element.key) await this.#endRun();
-    if (!character || !focus?.state.editable) return this.#expectOther(chord, window, focus);
+    // Typing on a cell opens an editor over it, and the cell holds the text only afterwards.
+    const isField = focus?.state.editable && focus.state.role !== "cell";
+    if (!character || !isField) return this.#expectOther(chord, window, focus);
     if (!this.#run) {
       const start = await focus.element.caret(0);
       this.#run = { field: focus, start, last: start, text: "" };
@@ -74,7 +77,10 @@ export class Typist {
     const before = await look();
     // These may move the focus, and the next key must be checked against where it has gone.
     const isDue = key === "tab" || focus.state.multiline;
-    const ms = !focus.state.isWeb ? 0 : isDue ? EFFECT_MS : PERHAPS_MS;
+    const { isWeb, editable } = focus.state;
+    // A list keeps the focus while Tab moves inside it.
+    const mustShow = isDue && (isWeb || editable || isPressed(focus.state));
+    const ms = mustShow ? patienceFor(focus) : isWeb ? PERHAPS_MS : 0;
     return async () => {
       const hasActed = await soon(call, async () => await look() !== before, ms);
       this.outcomes.push(hasActed ? "exact" : "unread");

@@ -180,6 +180,34 @@ stageTest("an agent drives a GTK application through MCP", {}, async (stage, t) 
     await agent.refused("computer-unmoved", "click", { element: ui.Agree });
   });
 
+  await t.step("Yes asks if its question has a consequence, and a lone OK does not", async () => {
+    const show = async (buttons, label) => {
+      await form.run(
+        `d = Gtk.MessageDialog(title='${label}', text='Erase it?', buttons=Gtk.ButtonsType.${buttons}); d.show()`,
+      );
+      const window = await agent.window(({ title }) => title === label);
+      return { element: (await agent.references(window, label))[label] };
+    };
+    const sheet = await agent.asking(null, "click", await show("YES_NO", "Yes"));
+    assert.equal(fact(sheet, "Control"), "Yes: Erase it?");
+    await form.run("d.destroy()");
+    await agent.call("click", await show("OK", "OK"));
+    await form.run("d.destroy()");
+  });
+
+  await t.step("a snapshot has the rows that a long list is scrolled to", async () => {
+    await form.run([
+      "rows = Gtk.ListStore(str); [rows.append([f'Row {n}']) for n in range(700)]",
+      "view = Gtk.TreeView(model=rows)",
+      "view.append_column(Gtk.TreeViewColumn('Title', Gtk.CellRendererText(), text=0))",
+      "d = Gtk.Window(title='Rows', default_height=150, child=Gtk.ScrolledWindow(child=view))",
+      "d.show_all(); view.scroll_to_cell(650, None, True, 0.5, 0)",
+    ].join("; "));
+    const window = await agent.window(({ title }) => title === "Rows");
+    assert.match((await agent.references(window, "Row 650")).snapshot, /header "Title"/);
+    await form.run("d.destroy()");
+  });
+
   await t.step("a terminal inside an app is in no screenshot", async () => {
     await form.run("pad.get_accessible().set_role(Atk.Role.TERMINAL)");
     const { text, png } = await agent.call("screenshot", { window: ui.window });

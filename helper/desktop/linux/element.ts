@@ -15,6 +15,7 @@ import {
   STATES,
   type Toolkit,
 } from "./atspi.ts";
+import { cellsIn } from "./cells.ts";
 import type { Argument } from "./dbus.ts";
 import { caretOf, CHILD_MARK, insert, replace, textOf } from "./text.ts";
 
@@ -42,6 +43,11 @@ const SECRET_NAME =
 const NO_OBJECT = "/org/a11y/atspi/null";
 /** A long list makes its rows on demand, and is not asked for more than this. */
 const MAX_MANAGED_CHILDREN = 500;
+/** A table with more is a spreadsheet, whose cells are many and are not controls. */
+const MAX_TABLE_CHILDREN = 100_000_000;
+/** Its column headers are among its first children, and are under no point. */
+const MAX_HEADERS = 30;
+const COLUMN_HEADERS = [10, 57];
 const MAX_TEXT_LENGTH = 20_000;
 const MAX_LABEL_LENGTH = 300;
 const MAX_MATCHES = 2000;
@@ -139,7 +145,11 @@ export class AtspiElement implements Element {
 
   async value(): Promise<string> {
     const text = await textOf(this.remote, MAX_TEXT_LENGTH);
-    return text || String(await this.remote.get("Value.CurrentValue") ?? "");
+    // An empty cell or number field gives 0 as its number.
+    if (text || (text === "" && (await this.states())?.("editable"))) {
+      return text.replaceAll(CHILD_MARK, "");
+    }
+    return String(await this.remote.get("Value.CurrentValue") ?? "");
   }
 
   /** A page's rich text keeps each paragraph in a child, and the caret is in one of them. */
@@ -181,17 +191,19 @@ export class AtspiElement implements Element {
     return bounds && contains(bounds, point);
   }
 
-  async children(): Promise<AtspiElement[]> {
+  async children({ withSheets = false } = {}): Promise<AtspiElement[]> {
     const { remote } = this;
     const count = await remote.get<number>("Accessible.ChildCount") ?? 0;
     if (count <= 0) return [];
     const isLong = count > MAX_MANAGED_CHILDREN && (await this.states())?.("managesDescendants");
+    if (isLong && count > MAX_TABLE_CHILDREN) return withSheets ? this.#filledCells() : [];
+    const cells = isLong ? await this.#cells() : [];
+    if (cells.length > 0) return cells;
     const listed = isLong ? [] : await remote.call<Address[]>("Accessible.GetChildren") ?? [];
     // A child in another process, such as a web view's page, is given only by its index.
-    const addresses = listed.length > 0 ? listed : await Promise.all(Array.from(
-      { length: Math.min(count, MAX_MANAGED_CHILDREN) },
-      (_, index) => remote.call<Address>("Accessible.GetChildAtIndex", int(index)),
-    ));
+    const addresses = listed.length > 0
+      ? listed
+      : await this.#first(Math.min(count, MAX_MANAGED_CHILDREN));
     const children = addresses.flatMap((address) => this.#at(address) ?? []);
     for (const child of children) child.#isJoint = child.remote.address[0] !== remote.address[0];
     return children;
@@ -267,6 +279,35 @@ export class AtspiElement implements Element {
 
   async insert(text: string): Promise<boolean> {
     return await this.#takesText() && insert(this.remote, text, this.frame.toolkit);
+  }
+
+  #first(length: number): Promise<(Address | undefined)[]> {
+    return Promise.all(Array.from(
+      { length },
+      (_, index) => this.remote.call<Address>("Accessible.GetChildAtIndex", int(index)),
+    ));
+  }
+
+  /** What shows of a long table, wherever it is scrolled to. None if the toolkit cannot say. */
+  async #cells(): Promise<AtspiElement[]> {
+    const area = !this.isWeb && this.frame.toolkit !== "gtk4" && await this.bounds();
+    const cells = !area ? [] : await cellsIn(area, async (point) => {
+      const cell = await this.under(point);
+      return cell?.key === this.key ? null : cell;
+    });
+    if (cells.length === 0) return [];
+    const first = (await this.#first(MAX_HEADERS)).flatMap((address) => this.#at(address) ?? []);
+    const roles = await Promise.all(
+      first.map(({ remote }) => remote.call<number>("Accessible.GetRole")),
+    );
+    const all = [...first.filter((_, index) => COLUMN_HEADERS.includes(roles[index]!)), ...cells];
+    return [...new Map(all.map((child) => [child.key, child])).values()];
+  }
+
+  async #filledCells(): Promise<AtspiElement[]> {
+    const cells = await this.#cells();
+    const lengths = await Promise.all(cells.map(({ remote }) => remote.get("Text.CharacterCount")));
+    return cells.filter((_, index) => lengths[index] !== 0);
   }
 
   /** Firefox agrees to any change and makes none. Qt would change a field that the user cannot. */

@@ -1,6 +1,6 @@
 import type { Sought, Window } from "../desktop.ts";
 import { seeAll, type Seen, walk } from "../tree.ts";
-import { isBrowser, PASSWORD_TEXT, ROLE_NUMBERS, type State } from "./atspi.ts";
+import { isBrowser, PASSWORD_TEXT, ROLE_NUMBERS, roleOf, type State } from "./atspi.ts";
 import type { AtspiElement } from "./element.ts";
 import type { Trees } from "./trees.ts";
 import type { Windows } from "./windows.ts";
@@ -10,12 +10,17 @@ const MAX_REMEMBERED = 1000;
 interface Rule {
   state: State;
   roles?: number[];
+  /** The roles that never hold one. */
+  skips?: string[];
 }
 
+/** These have most of a window's objects. */
+const CROWDED = ["table", "menubar", "menu", "menuitem", "button", "combobox"];
+
 const RULES: Record<Sought, Rule> = {
-  default: { state: "isDefault" },
+  default: { state: "isDefault", skips: CROWDED },
   secure: { state: "showing", roles: [PASSWORD_TEXT] },
-  terminal: { state: "showing", roles: ROLE_NUMBERS.terminal },
+  terminal: { state: "showing", roles: ROLE_NUMBERS.terminal, skips: CROWDED },
 };
 
 /** Looks through a window's tree. */
@@ -71,7 +76,7 @@ function likeliest(focused: Seen[]): Seen | undefined {
 /** The deeper ones last. */
 async function matching(
   root: AtspiElement | null,
-  { state, roles }: Rule,
+  { state, roles, skips }: Rule,
 ): Promise<AtspiElement[]> {
   if (!root) return [];
   // A field keeps the focus when the page is scrolled away from it.
@@ -80,10 +85,10 @@ async function matching(
   await walk(root, async (element) => {
     const [has, role] = await Promise.all([
       element.states(),
-      roles && element.remote.call<number>("Accessible.GetRole"),
+      (roles ?? skips) && element.remote.call<number>("Accessible.GetRole"),
     ]);
     if (has?.(state) && (roles?.includes(role!) ?? true)) found.push(element);
-    return has?.("showing") ?? false;
+    return Boolean(has?.("showing")) && !skips?.includes(roleOf(role));
   });
   return found;
 }

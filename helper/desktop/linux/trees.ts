@@ -1,6 +1,6 @@
 import { delay } from "../../../lib/base/async/deadline.ts";
 import type { Window } from "../desktop.ts";
-import { type Address, Remote, ROLE_NUMBERS, toolkitOf } from "./atspi.ts";
+import { type Address, Remote, ROLE_NUMBERS, type Toolkit, toolkitOf } from "./atspi.ts";
 import { Bus } from "./dbus.ts";
 import { AtspiElement } from "./element.ts";
 import { fitsPopup, popupIn, topOf } from "./matching.ts";
@@ -18,6 +18,7 @@ export class Trees {
   #session: Bus | null = null;
   #bus: Bus | null = null;
   #pids = new Map<string, number>();
+  #toolkits = new Map<string, Toolkit>();
   #popups = new Map<number, AtspiElement>();
   #pageless = new Set<string>();
 
@@ -25,9 +26,12 @@ export class Trees {
 
   /** Null unless one object is plainly that window, and has something in it. */
   async of(window: Window): Promise<AtspiElement | null> {
-    for (const kept of [this.#popups, this.#pageless]) if (kept.size > MAX_REMEMBERED) kept.clear();
+    for (const kept of [this.#toolkits, this.#popups, this.#pageless]) {
+      if (kept.size > MAX_REMEMBERED) kept.clear();
+    }
     const apps = await this.#appsOf(window.pid);
     const tops = (await Promise.all(apps.map((app) => app.children()))).flat();
+    if (tops.length === 0) return null;
     const own = this.windows.list().filter(({ pid }) => pid === window.pid);
     const rootOf = (one: Window) => topOf(one, { tops, own, windows: this.windows });
     const root = await rootOf(window);
@@ -71,18 +75,25 @@ export class Trees {
       }
       if (this.#pids.get(peer) !== pid) return [];
       const app = new Remote(bus, address);
-      const [name, version] = await Promise.all(
-        ["ToolkitName", "Version"].map((fact) => app.get<string>(`Application.${fact}`)),
-      );
-      const toolkit = toolkitOf(name, version);
+      const toolkit = this.#toolkits.get(peer) ?? await this.#askToolkit(app);
       return [new AtspiElement(app, { toolkit, peer, scale: 1, origin: () => ({ x: 0, y: 0 }) })];
     }));
     return own.flat();
   }
 
+  async #askToolkit(app: Remote): Promise<Toolkit> {
+    const [name, version] = await Promise.all(
+      ["ToolkitName", "Version"].map((fact) => app.get<string>(`Application.${fact}`)),
+    );
+    const toolkit = toolkitOf(name, version);
+    if (name && version) this.#toolkits.set(app.address[0], toolkit);
+    return toolkit;
+  }
+
   async #connect(): Promise<Bus | null> {
     if (this.#bus && !this.#bus.isClosed) return this.#bus;
     this.#pids.clear();
+    this.#toolkits.clear();
     this.#popups.clear();
     this.#session ??= await Bus.open(this.sessionAddress);
     const launcher = { peer: "org.a11y.Bus", path: "/org/a11y/bus" };

@@ -152,7 +152,7 @@ export class Windows {
     const { lib, display } = this.x;
     const focus = new BigUint64Array(1);
     lib.XGetInputFocus(display, focus, new Int32Array(1));
-    const top = this.topOf(Number(focus[0]));
+    const top = this.#listedAround(Number(focus[0])) ?? this.topOf(Number(focus[0]));
     const status = lib.XGrabKeyboard(display, this.#probe, 0, GRAB_MODE_ASYNC, GRAB_MODE_ASYNC, 0n);
     return top && this.#unlessGrabbed(top, status !== GRAB_NOT_VIEWABLE);
   }
@@ -161,6 +161,13 @@ export class Windows {
     const { lib, display } = this.x;
     const modes = [GRAB_MODE_ASYNC, GRAB_MODE_ASYNC] as const;
     return lib.XGrabPointer(display, this.#probe, 0, 0, ...modes, 0n, 0n, 0n) !== GRAB_NOT_VIEWABLE;
+  }
+
+  /** The focus is most often on a listed window or its child, which spares a search of the frame. */
+  #listedAround(id: number): number | undefined {
+    const isListed = (id: number) => this.#listed?.windows.some((one) => one.id === id);
+    if (!isListed(id)) id = this.x.family(id).parent;
+    return isListed(id) ? id : undefined;
   }
 
   /** A grab sends input to whoever holds it. That is taken to be the app only if its menu is on top. */
