@@ -2,11 +2,12 @@
 import { median, milliseconds } from "./statistics.ts";
 import { support } from "./support.ts";
 
-const RUNS = 41;
-const TOOLKIT_RUNS = 11;
+const RUNS = 21;
+const CLICK_RUNS = 7;
+const TYPING_RUNS = 3;
 const HUNDRED = "abcde fghi".repeat(10);
 const SAVE_COLOUR = "#0080ff";
-const STOPS = 7;
+const STOPS = 5;
 const SCREEN = "1920x1080";
 
 const { openStage } = await support("computer/support/stage.ts");
@@ -61,24 +62,25 @@ try {
   report("Esc to the last key that the app gets", tails, 50);
   console.log(`    the slowest: ${Math.max(...tails).toFixed(1)} ms`);
 
-  for (const [name, toolkit] of Object.entries<{ app: string }>(TOOLKITS)) {
+  for (const [name, toolkit] of Object.entries<{ app: string; isWeb?: true }>(TOOLKITS)) {
     await using _editor = startEditor(stage, agent, toolkit);
     await agent.grant(toolkit.app);
     const window = await agent.window(({ app }: { app: string }) => app === toolkit.app);
     const isBlind = name === "Tk";
-    const ui = isBlind ? {} : await agent.references(window, "Password");
+    const ui = isBlind ? {} : await agent.references(window, "Name", "Save", "Password");
     if (isBlind) await agent.asking("allow", "type", { window, text: "a" });
     const { middle } = await eventually(async () =>
       (await agent.screenshot({ window })).find(SAVE_COLOUR)
     );
-    console.log(`${name}, median of ${TOOLKIT_RUNS} calls`);
-    const clicks = (args: object) => time("click", args, { runs: TOOLKIT_RUNS });
+    console.log(`${name}, median of ${CLICK_RUNS} clicks and ${TYPING_RUNS} texts`);
+    const clicks = (args: object) => time("click", args, { runs: CLICK_RUNS });
     const before = () => isBlind || agent.call("set_value", { element: ui.Name, value: "" });
     const typing = (args: object) =>
-      time("type", { ...args, text: HUNDRED }, { runs: TOOLKIT_RUNS, before });
+      time("type", { ...args, text: HUNDRED }, { runs: TYPING_RUNS, before });
     if (!isBlind) report("click an element", await clicks({ element: ui.Save }), 150);
     report("click a point", await clicks({ point: middle }), 150);
-    if (!isBlind) {
+    // A page takes only keys.
+    if (!isBlind && !toolkit.isWeb) {
       report("100 characters into an element", await typing({ element: ui.Name }), 1000);
     }
     report(

@@ -12,6 +12,7 @@ import { startAs, startEditor, TOOLKITS } from "./support/toolkits.ts";
 
 const [GREEN, BLUE, RED] = ["#00ff00", "#0000ff", "#ff0000"];
 const TEXT = "Zoë Ångström 日本語のテキスト🙂";
+const CONTROLS = ["File", "Name", "Body", "Save", "Delete", "Password"];
 const fact = (sheet, label) => sheet.facts.find((one) => one.label === label)?.text;
 
 stageTest("computer use in six toolkits", {}, async (stage, t) => {
@@ -57,12 +58,11 @@ stageTest("computer use in six toolkits", {}, async (stage, t) => {
     const window = await agent.window((one) => one.app === app && !one.popup);
     await activate(own.id);
     await eventually(() => desktop.pointsOf(GREEN).length === 0);
-    const picture = await eventually(async () => {
+    await eventually(async () => {
       const taken = await agent.screenshot({ window });
       assert.equal(taken.find(BLUE), null);
-      return taken.find(GREEN) && taken;
+      return taken.find(GREEN) && taken.find(RED);
     });
-    assert.ok(picture.find(RED));
     assert.equal(await desktop.activeTitle(), own.title);
     await activate(window);
     await eventually(() => desktop.pointsOf(GREEN).length > 5000);
@@ -74,7 +74,9 @@ stageTest("computer use in six toolkits", {}, async (stage, t) => {
     await t.step(name, async () => {
       await using editor = startEditor(stage, agent, toolkit);
       const window = await captureCovered(toolkit.app);
-      const ui = await agent.references(window, "Password");
+      // A page is described a part at a time.
+      const inPage = toolkit.isWeb ? ["Buy now", "Pay now", "Code", "Shell"] : [];
+      const ui = await agent.references(window, ...CONTROLS, ...inPage);
       assert.deepEqual(await brokenRules(x11, x11.windows().find(({ id }) => id === window)), []);
 
       assert.equal(await says("set_value", { element: ui.Name, value: "Été" }), "Set.");
@@ -97,7 +99,7 @@ stageTest("computer use in six toolkits", {}, async (stage, t) => {
 
       const openMenu = async () => {
         await agent.call("click", { element: ui.File });
-        return agent.references(window, "Remove all");
+        return agent.references(window, "Ask", "Remove all");
       };
       const element = (await openMenu())["Remove all"];
       await agent.asking("allow", "click", { element }, clickElsewhere);
@@ -108,7 +110,7 @@ stageTest("computer use in six toolkits", {}, async (stage, t) => {
 
       await agent.call("click", { element: (await openMenu()).Ask });
       const asking = toolkit.isWeb ? window : await agent.window(({ title }) => title === "Ask");
-      const dialog = await agent.references(asking, "Erase");
+      const dialog = await agent.references(asking, "Keep", "Erase");
       const button = (label) => ({ element: dialog[label] ?? dialog[`${label} ${label}`] });
       if (!toolkit.isWeb) await agent.refused("computer-blocked", "click", { element: ui.Save });
       await asks("Erase", "click", button("Erase"));
@@ -199,8 +201,12 @@ stageTest("computer use in six toolkits", {}, async (stage, t) => {
     await agent.call("press_keys", { window, keys: "ctrl+shift+s" });
     const dialog = await agent.window(({ title }) => title === "Save As");
     assert.doesNotMatch((await agent.references(dialog, "Cancel")).snapshot, /New tab/);
-    const { width, height } = await agent.screenshot({ window: dialog });
-    // GTK 4 does not describe the rows of its file list.
+    // GTK 4 does not describe the rows of its file list, and reads the folder in its own time.
+    const { width, height } = await eventually(async () => {
+      const taken = await agent.screenshot({ window: dialog });
+      const dates = { x: taken.width - 100, y: taken.height >> 1, width: 80, height: 30 };
+      return taken.hasInk(dates) && taken;
+    });
     const row = { point: { x: width / 2, y: height / 2 }, button: "right", foreground: true };
     assert.match((await agent.asking("allow", "click", row)).title, /cannot check/);
     await asks("Move to Trash", "click", await inMenu("Move to Trash"));

@@ -11,6 +11,14 @@ export function readPng(base64) {
   return {
     width,
     height,
+    /** Whether any pixel of an area is dark. */
+    hasInk(area) {
+      for (let y = area.y; y < area.y + area.height; y++) {
+        const start = y * (1 + width * 3) + 1 + area.x * 3;
+        if (rows.subarray(start, start + area.width * 3).some((level) => level < 128)) return true;
+      }
+      return false;
+    },
     /** The box around the pixels of a `#rrggbb` colour, with its middle, or null. */
     find(colour) {
       const wanted = parseInt(colour.slice(1), 16);

@@ -248,8 +248,8 @@ export class Driver {
     )).window;
   }
 
-  /** Waits for the window to describe itself, with an element named `wanted` if that is given. */
-  async references(window, wanted) {
+  /** Waits for the window to describe itself, with an element for each name that is `wanted`. */
+  async references(window, ...wanted) {
     let text;
     await eventually(async () => {
       ({ text } = await this.call("snapshot", { window }).catch((error) => {
@@ -258,7 +258,7 @@ export class Driver {
           ? {}
           : Promise.reject(error);
       }));
-      return text && (!wanted || text.includes(`"${wanted}`));
+      return text && wanted.every((name) => text.includes(`"${name}`));
     }).catch((cause) => Promise.reject(new Error(`No ${wanted} in:\n${text}`, { cause })));
     const lines = [...text.matchAll(/(e\d+) (?!text )\w+ "([^"]*)"/g)];
     return {
