@@ -1,6 +1,7 @@
 /**
  * Remakes docs/images/ from the built window, with the real Claude Code on a scripted API:
- * `deno run -A --no-check tests/window/screenshot.ts`. It needs ImageMagick.
+ * `deno run -A --no-check tests/window/screenshot.ts [SECONDS]`. It needs ImageMagick. On a busy
+ * computer, give each step more seconds than the usual 4.
  */
 import { startGitHub } from "../support/github.ts";
 import { never } from "../support/scripted_api.ts";
@@ -59,7 +60,7 @@ const shopPage = (fonts) =>
 </main>`;
 
 /** Nothing says when the last frame has been drawn. */
-const settle = () => new Promise((resolve) => setTimeout(resolve, 4000));
+const settle = () => new Promise((resolve) => setTimeout(resolve, (Deno.args[0] ?? 4) * 1000));
 
 const read = (file_path, tokens) => ({ tool: "Read", input: { file_path }, tokens });
 const script = {
@@ -135,7 +136,20 @@ try {
     ids.push((await world.status(id, status)).id);
   }
 
+  const { port } = await world.status(ids[2], "idle");
+  const headers = { "content-type": "text/html" };
+  const serve = (port, answer) =>
+    Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, answer);
+  await using fonts = serve(0, () => new Response(""));
+  const html = shopPage(`http://fonts.localhost:${fonts.addr.port}`);
+  await using _shop = serve(port, () => new Response(html, { headers }));
+
   await openWindow(world, desktop);
+  // Typing would draw the window again for each letter.
+  const paste = async (text) => {
+    await desktop.writeClipboard(text);
+    await desktop.press("ctrl+v");
+  };
   const capture = async (name) => {
     await settle();
     const id = (await desktop.run("xdotool", "getactivewindow")).trim();
@@ -150,7 +164,7 @@ try {
 
   await desktop.press("ctrl+shift+n");
   await settle();
-  await desktop.type("Show how many items are in the cart, in the header.");
+  await paste("Show how many items are in the cart, in the header.");
   await capture("new-agent");
   await desktop.press("Escape");
 
@@ -178,7 +192,9 @@ try {
     await desktop.type(keys);
     await settle();
   }
-  await desktop.type("A path that starts with // would leave the site. Add a test for that.\n");
+  await paste("A path that starts with // would leave the site. Add a test for that.");
+  await settle();
+  await desktop.press("Return");
   await capture("changes");
 
   await desktop.press("ctrl+shift+backslash");
@@ -187,17 +203,10 @@ try {
 
   await desktop.press("ctrl+shift+s");
   await settle();
-  await desktop.type("Return to the page before signing in");
+  await paste("Return to the page before signing in");
   await capture("sheet");
   await desktop.press("Escape");
 
-  const { port } = await world.status(ids[2], "idle");
-  const headers = { "content-type": "text/html" };
-  const serve = (port, answer) =>
-    Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, answer);
-  await using fonts = serve(0, () => new Response(""));
-  const html = shopPage(`http://fonts.localhost:${fonts.addr.port}`);
-  await using _shop = serve(port, () => new Response(html, { headers }));
   const url = `http://localhost:${port}/de/tees`;
   world.api.script["in German"] = [{ tool: "mcp__pond__browser_navigate", input: { url } }];
   await world.json(["send", ids[2], "Check the shop in German."]);
@@ -206,6 +215,8 @@ try {
     await desktop.press("ctrl+shift+k");
     await desktop.type(`${command}\n`);
   }
+  await titled(desktop, `${agents[2][1]} – Pond`);
+  await settle();
   await capture("browser");
 } finally {
   await world.close();
