@@ -212,7 +212,9 @@ worldTest("a fork's pull request stays that pull request", plain, async (world) 
   });
   const owner = await world.owner();
   const request = { repo: world.repo, pullRequest: 1, repository: "https://GitHub.com/Acme/App" };
-  const { id, worktree } = await owner.call("agent.new", request);
+  const { id, worktree, contained } = await owner.call("agent.new", request);
+  assert.equal(contained, true, "it is someone else's code");
+  await owner.until(() => owner.agent(id)?.containment?.backEnd);
   await owner.call("ship.rename", { id, name: "their-fix" });
   const commit = world.commit(worktree, { "b.txt": "b\n" });
   assert.partialDeepStrictEqual(await marksOf(owner, id, { remote: true }), {

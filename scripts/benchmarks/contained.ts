@@ -13,9 +13,9 @@ import { median, milliseconds } from "./statistics.ts";
 import { support } from "./support.ts";
 
 const { INSTALL, PLAIN_SHELL, ROOT, World } = await support("support/world.ts");
-const COMMANDS_EACH_RUN = 20;
+const COMMANDS_EACH_RUN = 10;
 /** Pond's own tests of what needs no daemon. */
-const SUITE = ["lib/base", "lib/core/callers", "lib/core/git", "lib/core/sheets", "lib/protocol"];
+const SUITE = ["lib/base/async", "lib/core/callers", "lib/core/git", "lib/core/sheets"];
 
 /** In turns, so that a busy moment costs both alike. `time` is told whether to be contained. */
 async function compare(
@@ -62,6 +62,7 @@ async function onEachBackEnd(work: string, target: string, runs: number, text: s
 
 async function start(runs: number): Promise<void> {
   const world = new World({ claude: PLAIN_SHELL, install: INSTALL });
+  const last = new Map<boolean, string>();
   try {
     await compare({ work: "pond new", target: "300 ms more", runs }, async (isContained) => {
       let id = "";
@@ -69,6 +70,12 @@ async function start(runs: number): Promise<void> {
         ({ id } = await world.json(["new", ...(isContained ? ["--contained"] : [])]));
       });
       await world.json(["stop", id]);
+      last.set(isContained, id);
+      return ms;
+    });
+    await compare({ work: "pond resume", target: "300 ms more", runs }, async (isContained) => {
+      const ms = await milliseconds(() => world.json(["resume", last.get(isContained)]));
+      await world.json(["stop", last.get(isContained)]);
       return ms;
     });
   } finally {
@@ -90,6 +97,6 @@ const { runs, chosen } = chooseCases({
   start,
   suite: (runs: number) =>
     onEachBackEnd("A test suite", "1.05", runs, `cd ${quote(ROOT)} && ${tests} >/dev/null`),
-}, 7);
+}, 5);
 printHeading("not contained");
 for (const measure of chosen) await measure(runs);

@@ -1,6 +1,7 @@
 /** The real Claude Code, contained. */
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, globSync } from "node:fs";
+import { dirname } from "node:path";
 import { REFUSALS } from "../../lib/features/contained/refusals.ts";
 import { worldTest } from "../support/world.ts";
 import { bash, IS_APART, npmRegistry, SECRET } from "./support.ts";
@@ -142,7 +143,7 @@ worldTest("with the user's own Bash rule, no way round leads out", async (world,
     const refused = [
       [read(key), "contained-read"],
       [read(`${worktree}/link`), "contained-read"],
-      [write(escaped), "contained-write"],
+      [write(`${world.home}/tools/new`), "contained-write"],
       [write(`${worktree}/docs/.MCP.json`), "contained-fixed"],
       [{ tool: "CronList", input: {} }, "contained-tool"],
     ];
@@ -151,8 +152,35 @@ worldTest("with the user's own Bash rule, no way round leads out", async (world,
     assert.ok(existsSync(`${worktree}/new.txt`));
     await owner.until(() => owner.agent(id).containment.stopped.length === refused.length);
     if (!IS_APART) return;
-    const [, shown] = await does(bash("echo made >/tmp/note"), read("/tmp/note"));
+    const [, , shown, system] = await does(
+      write(`${world.pondHome}/contained/${id}/tmp/first`),
+      bash("cat /tmp/first && echo made >/tmp/note"),
+      read("/tmp/note"),
+      read("/etc/passwd"),
+    );
     assert.match(shown, /made/);
+    assert.match(system, /root/);
+  });
+
+  await t.step("a link that the gate did not see leads nowhere either", async () => {
+    const sessions = `${world.pondHome}/sessions`;
+    const mode = `${sessions}/${globSync("*/mode", { cwd: sessions })[0]}`;
+    const before = Deno.readTextFileSync(mode);
+    const memory = world.write(".claude/projects/app/memory/MEMORY.md", "");
+    const links = { out: world.home, memory: dirname(memory), own: `${worktree}/.claude` };
+    for (const name in links) Deno.symlinkSync(links[name], `${worktree}/${name}`);
+    const paths = ["out/escaped", "memory/new.md", "own/new.md"].map((path) =>
+      `${worktree}/${path}`
+    );
+    Deno.writeTextFileSync(mode, "off\n");
+    const results = await does(
+      { tool: "Read", input: { file_path: `${worktree}/link` } },
+      { tool: "Read", input: { file_path: `${worktree}/out/notes/key` } },
+      ...paths.map((file_path) => ({ tool: "Write", input: { file_path, content: "x" } })),
+    ).finally(() => Deno.writeTextFileSync(mode, before));
+    for (const result of results) assert.match(result, /OutsideWorkingDirectories|denied/);
+    assert.deepEqual(paths.filter((path) => existsSync(path)), []);
+    for (const name in links) Deno.removeSync(`${worktree}/${name}`);
   });
 
   await t.step("a skill inside is tighter, and its end lifts nothing else", async () => {
@@ -165,7 +193,11 @@ worldTest("with the user's own Bash rule, no way round leads out", async (world,
     await owner.until(() =>
       world.api.prompts().includes("#demo now") && owner.agent(id).status === "idle"
     );
-    assert.doesNotMatch((await does(probe))[0], /wrote/);
+    const cwd = `${world.pondHome}/skill-work`;
+    const file_path = `${cwd}/${globSync("**/SKILL.md", { cwd })[0]}`;
+    const [probed, own] = await does(probe, { tool: "Read", input: { file_path } });
+    assert.doesNotMatch(probed, /wrote/);
+    assert.match(own, /Be helpful/);
     await Promise.all([owner.call("skill.end", { id }), owner.answer("keep")]);
     assert.match((await does(probe))[0], /wrote[^]*ran/);
   });

@@ -92,11 +92,16 @@ backEndTest("a contained agent's sandbox", async (scene, backEnd, t) => {
     const passes = (policy) =>
       passesTrial({
         ...{ backEnd, folders, worktree: project, settings: new Map() },
-        ...{ proxy: network.proxy.port, decoy: network.decoy },
+        ports: network.ports,
         enter: writeEnter(backEnd, policy, place),
       });
     assert.ok(await passes(policy));
     assert.ok(!await passes({ ...policy, read: [...policy.read, folders.folder] }));
+    if (network.holder === null) return;
+    const enter = writeEnter(backEnd, policy, place);
+    scene.write(enter, Deno.readTextFileSync(enter).replace(/ '?--net'? /, " "), 0o700);
+    const trial = { enter, backEnd, folders, worktree: project, settings: new Map(), ports: null };
+    assert.ok(!await passesTrial(trial));
   });
 
   const server = spawn(enter, ["", "perl", "-e", SERVER], { cwd: project });

@@ -44,6 +44,8 @@ export async function containedIn(scene, backEnd, { watches = false } = {}) {
   return {
     git,
     warnings,
+    /** As the next daemon has it. */
+    anew: () => new PrivateGit(host, agent),
     tries,
     /** Shell text that must succeed. Resolves with its output. */
     async runs(script) {

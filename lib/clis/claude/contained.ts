@@ -4,7 +4,7 @@
  */
 import { existsSync, globSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { foldersDownTo, isWithin, realPath } from "../../base/paths.ts";
+import { foldersDownTo, isWithin, realPath, withRealParents } from "../../base/paths.ts";
 import type { Containment, Installed, Launch } from "../../core/agents/agent_cli.ts";
 import { quote } from "../../core/sandbox/shell.ts";
 import { readUnlinked } from "../../os/platform/read_unlinked.ts";
@@ -60,17 +60,43 @@ export function worktreeInstructions({ worktree, folder }: Containment): Map<str
   return found;
 }
 
+/**
+ * A command could swap a link once the gate has looked. Claude Code opens only the file that it has
+ * checked itself, so it is given the same bounds. No allow rule or mode lifts them.
+ */
+export function fileToolBounds({ files: { read, write } }: Containment) {
+  return {
+    blockFileToolReadsOutsideWorkingDirectories: true,
+    blockWritesOutsideWorkingDirectories: true,
+    blockReadsExemptPaths: read,
+    additionalDirectories: write,
+  };
+}
+
+function rulesFor(tool: "Read" | "Edit", paths: string[]): string[] {
+  return paths.map((path) => path.replace(/[*?[\]]/g, "\\$&"))
+    .flatMap((path) => [`${tool}(/${path})`, `${tool}(/${path}/**)`]);
+}
+
 /** The repository's own rules of this kind, which can only narrow, and Pond's. */
-export function containedRules(containment: Containment, kind: "deny" | "ask"): string[] {
-  const { worktree, credentials } = containment;
+export function containedRules({ containment, installed }: Launch, kind: "deny" | "ask"): string[] {
+  if (!containment) return [];
+  const { worktree, credentials, files } = containment;
   const { permissions } = objectIn(textIn(worktree, `${worktree}/.claude/settings.json`));
   const own = listIn([objectOf(permissions)], kind).map(String)
     .map((rule) =>
       rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${worktree}/`)
     );
   if (kind === "ask") return own;
-  // Claude Code checks these as it opens a file, when a link can no longer be swapped.
-  const shut = credentials.flatMap((path) => [`Read(/${path})`, `Read(/${path}/**)`]);
+  // A rule refuses before the gate can say what to do. A start asks about changed instructions anyway.
+  const fixed = files.fixed.filter((path) => !/\.md$/i.test(path));
+  // The bounds leave these open, and other sessions obey what is in them.
+  const memories = ["projects", "agent-memory"]
+    .map((name) => withRealParents(`${claudeFolder(installed.login.env)}/${name}`));
+  const shut = [
+    ...rulesFor("Read", credentials),
+    ...rulesFor("Edit", [...fixed, ...memories]),
+  ];
   return [...OFF, ...shut, ...own];
 }
 

@@ -10,6 +10,7 @@ import {
   containedRules,
   containedSources,
   containedVariables,
+  fileToolBounds,
   worktreeInstructions,
 } from "./contained.ts";
 import { instructionHooks, instructionsText, MAX_INSTRUCTIONS_LENGTH } from "./instructions.ts";
@@ -126,16 +127,17 @@ export function writeSessionFiles(launch: Launch): void {
     crossSessionInbound: "refuse",
     permissions: {
       disableBypassPermissionsMode: "disable",
+      ...(containment && fileToolBounds(containment)),
       // SendMessage is also how it goes on with a subagent, which the owner's own agents keep.
       deny: [
         ...worktreeRules(launch),
         "ListAgents",
         ...(launch.isStrangers ? ["SendMessage"] : []),
         ...localRules(launch, "deny"),
-        ...(containment ? containedRules(containment, "deny") : []),
+        ...containedRules(launch, "deny"),
       ],
       ask: [
-        ...(containment ? containedRules(containment, "ask") : []),
+        ...containedRules(launch, "ask"),
         ...(launch.isStrangers ? SHOWS_GIT_CONFIG : []),
         ...localRules(launch, "ask"),
       ],

@@ -50,6 +50,8 @@ export interface Containment {
   path: string;
   /** A folder for the CLI's temporary files, which commands can read and not write. */
   cliTemp: string;
+  /** What tools may read, in each spelling, what they may write, and what of that they may not. */
+  files: { read: string[]; write: string[]; fixed: string[] };
   /** Where the user's credentials are. */
   credentials: string[];
   /** Whether the kernel keeps commands from writing the worktree's settings for a CLI. */

@@ -8,10 +8,11 @@ import { reviewCommit, runLaterBetween } from "../worktrees/steering/commits.ts"
 import { reviewWorktree } from "../worktrees/steering/worktree.ts";
 import type { Agent } from "./agent.ts";
 import type { LifecycleHost } from "./host.ts";
+import { wasContained } from "./was_contained.ts";
 
 const MAX_COMMAND_LENGTH = 300;
 
-type Host = Pick<LifecycleHost, "settings" | "steering">;
+type Host = Pick<LifecycleHost, "home" | "settings" | "steering">;
 
 export interface Arrival extends Review {
   /** Commits that were not made here, and that the owner has neither had nor accepted. */
@@ -78,8 +79,10 @@ export async function arrivalAtStart(
     known.accepted.includes(commit) || !(others || agent.record.isForeign)
   );
   const from = starts[0] ?? base.commit;
+  // Outside a sandbox, a CLI also loads what it meets in a folder that git ignores.
+  const hiddenIn = !agent.isContained && wasContained(host, agent) ? host.home.root : undefined;
   return {
-    ...await reviewWorktree(git, { steering, commit: base.commit, trusted, isOwners }),
+    ...await reviewWorktree(git, { steering, commit: base.commit, trusted, isOwners, hiddenIn }),
     others,
     runLater: head ? await runLaterBetween(git, { from, to: head, steering }) : [],
   };

@@ -20,6 +20,8 @@ export interface HooksOf<Agent> {
   beforeGit(agent: Agent): Promise<Refusal | null>;
   /** Readies its sandbox, unless that is open. `env` is what a terminal of its would get outside. */
   contain(agent: Agent, env: Environment): Promise<Containment>;
+  /** It is about to start outside a sandbox, and nothing in one may go on writing its files. */
+  uncontain(agent: Agent): unknown;
   /** In its repository's turn, before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
   /** Before it gets its included files and setup. A false starts it without them. */

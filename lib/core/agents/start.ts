@@ -88,7 +88,8 @@ export function startAgent(
     agent.setStatus({ status: "starting", reason: null });
     try {
       agent.startedContained = await startsContained(host, agent);
-      const [installed, repoSettings] = await prepare(host, agent, { ...options, asker });
+      if (!agent.startedContained) await host.hooks.run("uncontain", agent);
+      let [installed, repoSettings] = await prepare(host, agent, { ...options, asker });
       signal.throwIfAborted();
       const command = agent.record.setupDue && host.settings.commands(agent.record.repo).setup;
       if (command) {
@@ -106,6 +107,11 @@ export function startAgent(
           return true;
         }
         for (const then of afterwards) await then();
+        if (containment && repoSettings) {
+          agent.save({ setupDue: 0 });
+          // Whoever asked for the start has had their answer, and may have gone.
+          repoSettings = await mayLoadAfterSetup(host, agent, { key: asker.key, signal });
+        }
         signal.throwIfAborted();
       }
       if (command || !mayHideSetup(host)) agent.save({ setupDue: 0 });
@@ -176,6 +182,17 @@ async function prepare(
     );
   }
   return [installed, may.repoSettings];
+}
+
+/** A contained setup runs packages' scripts, which may have added a file that steers the agent. */
+async function mayLoadAfterSetup(host: LifecycleHost, agent: Agent, asker: Asker) {
+  const [project, worktree] = await Promise.all([
+    host.projects.of(agent),
+    host.projects.worktreeOf(agent),
+  ]);
+  const defaultBase = await defaultBranch(project, { isOwners: true });
+  const start = { agent, project, worktree, defaultBase, isNew: false, asker };
+  return (await mayRunAtStart(host, start)).repoSettings;
 }
 
 /** Whether there are sealed settings that a locked keyring or a newer Pond keeps shut. */

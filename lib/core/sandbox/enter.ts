@@ -45,5 +45,13 @@ export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): st
     `[ -z "$${UNSEEN}" ] && [ -e ${notice} ] && /bin/cat ${notice} >&2 2>/dev/null && /bin/rm -f ${notice}`,
     "exit $code",
   ];
-  return writeScript(`${folder}/enter`, ["file=$1", "shift", ...before, ...run].join("\n"));
+  const wait = !room ? [] : [
+    `while [ -e ${quote(room.wait)} ]; do`,
+    `  kill -0 ${Deno.pid} 2>/dev/null || exit 126`,
+    "  /bin/sleep 0.02",
+    "done",
+    `[ -e ${quote(`${folder}/enter`)} ] || exit 126`,
+  ];
+  const lines = ["file=$1", "shift", ...wait, ...before, ...run];
+  return writeScript(`${folder}/enter`, lines.join("\n"));
 }

@@ -54,6 +54,8 @@ export interface Room {
   ports: number[];
   /** A file that is shown after a command, if something has written it, and then removed. */
   notice: string;
+  /** A command waits while this file is there, and the process that wrote the way in lives. */
+  wait: string;
   /** The variables that a command keeps from its caller. */
   passed: string[];
 }

@@ -1,8 +1,10 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import { trace } from "../../base/trace.ts";
 import type { Agent, Hooks } from "../../core/agents/agent.ts";
 import type { ToolUse, ToolVerdict } from "../../core/agents/agent_cli.ts";
+import { forgetContained, noteContained } from "../../core/agents/was_contained.ts";
 import { owners, repo } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
 import { hidesSecrets } from "../../core/sandbox/enter.ts";
@@ -70,16 +72,22 @@ export function containedFeature(host: ContainedHost & { hasSkill(agent: Agent):
 
   const hooks: Partial<Hooks> = {
     canContain: (cli) => rooms.canContain(cli),
-    contain: (agent, env) => rooms.enter(agent, env),
+    contain(agent, env) {
+      noteContained(host, agent);
+      return rooms.enter(agent, env);
+    },
+    uncontain: (agent) => rooms.lift(agent),
     beforeLaunch(_, plan) {
       if (!plan.containment) return;
       if (plan.confinement === "off") plan.confinement = plan.containment;
       // The screen is outside.
       plan.servers = {};
     },
-    async beforeSetup(agent) {
+    async beforeSetup(agent, { signal }) {
       // An installer would not wait as long as the sheet does.
-      if (agent.isContained) await grants.settled(agent.record.repo);
+      if (agent.isContained && !signal.aborted) {
+        await Promise.race([grants.settled(agent.record.repo), once(signal, "abort")]);
+      }
       return () => Promise.resolve();
     },
     runEnded: (agent) => rooms.closeUnlessNeeded(agent),
@@ -92,7 +100,10 @@ export function containedFeature(host: ContainedHost & { hasSkill(agent: Agent):
     async paused(agent) {
       await (agent.status === "archived" ? removeFolders(agent) : rooms.publish(agent));
     },
-    deleting: removeFolders,
+    async deleting(agent) {
+      await removeFolders(agent);
+      forgetContained(host, agent);
+    },
     async projectRemoved(repo) {
       await forgetProject(settings, repo).finally(() => rooms.applyGrants());
     },

@@ -21,6 +21,8 @@ export interface GitGrants {
   write: string[];
   bin?: string;
   pointer?: { path: string; file: string };
+  /** No command may run before it resolves. */
+  ready?: Promise<unknown>;
 }
 
 /** Real paths. No command reaches `folder`, but for `shown` in it. */
@@ -79,6 +81,7 @@ export function containedPolicy(facts: PolicyFacts): Policy {
       etc,
       ports: [proxy.port, ...Array.from({ length: PORTS_EACH }, (_, index) => agent.port + index)],
       notice: `${folders.folder}/${NOTICE}`,
+      wait: `${folders.folder}/wait`,
       passed: PASSED_INSIDE,
     },
     env: containedEnvironment(env, {

@@ -31,6 +31,10 @@ export class Room {
   containment!: Containment;
   /** The plan files that it has made. */
   readonly plans = new Set<string>();
+  /** Resolves once it can run no more commands, with the error if it never could. */
+  readonly lost: Promise<unknown>;
+  #failure = Promise.withResolvers<unknown>();
+  #hasBegun = false;
 
   /** Only `enter` gives a way in. */
   static async open(facts: Opening, needs: Reaching): Promise<Room> {
@@ -63,7 +67,9 @@ export class Room {
     readonly backEnd: Reaching["backEnd"],
     readonly folders: RoomFolders,
     readonly network: Network,
-  ) {}
+  ) {
+    this.lost = Promise.race([network.lost.then(() => null), this.#failure.promise]);
+  }
 
   /** Writes the way in afresh, and tries it. Commands that are running stay as they began. */
   async enter(entering: Entering): Promise<Containment> {
@@ -72,10 +78,10 @@ export class Room {
     const policy = this.policy = containedPolicy({ ...facts, ...entering, folders, network });
     const enter = writeEnter(backEnd, policy, folders.folder);
     const settings = new Map([...WORKAROUNDS, ...toolSettings(entering.env.HOME)]);
-    const ports = { proxy: network.proxy.port, decoy: network.decoy };
-    if (!await passesTrial({ enter, backEnd, folders, worktree, settings, ...ports })) {
+    if (!await passesTrial({ enter, backEnd, folders, worktree, settings, ports: network.ports })) {
       throw refusal("contain-trial");
     }
+    if (!this.#hasBegun) this.#begin(policy.room!.wait);
     const range = `${port} to ${port + PORTS_EACH - 1}`;
     return this.containment = {
       enter,
@@ -83,15 +89,29 @@ export class Room {
       folder: facts.agent.folder,
       path: policy.env.PATH,
       cliTemp: folders.shown,
+      files: {
+        read: [...policy.read, ...policy.links.map(([path]) => path)],
+        write: [worktree, folders.home, folders.temp],
+        fixed: facts.fixed.map(({ path }) => path),
+      },
       credentials: policy.credentials,
       holdsSettings: hidesSecrets(backEnd),
       instructions: [
         "You are contained. Your commands can write only your worktree, $TMPDIR and a home folder of their own, which keeps package caches.",
         "They have none of the user's credentials and cannot push. Files that steer an agent or that git runs are read-only.",
+        `Your file tools write temporary files only in ${folders.temp}, which is that $TMPDIR.`,
         `Run servers on your own ports, ${range} ($PORT is the first).`,
         "Commands reach only the hosts that the owner has allowed. If one is blocked, ask the owner to allow it in Pond's Contained tab.",
       ].join(" "),
     };
+  }
+
+  /** The CLI starts meanwhile, since only commands need the network and git. */
+  #begin(wait: string): void {
+    this.#hasBegun = true;
+    Deno.writeTextFileSync(wait, "");
+    Promise.all([this.network.begin(), this.facts.git.ready])
+      .then(() => rmSync(wait, { force: true })).catch(this.#failure.resolve);
   }
 
   /** Ends all that runs inside. The agent's home folder stays. */

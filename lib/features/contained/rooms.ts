@@ -11,6 +11,7 @@ import { type BackEnd, hidesSecrets } from "../../core/sandbox/enter.ts";
 import { NSENTER } from "../../core/sandbox/namespaces.ts";
 import { probeSandbox } from "../../core/sandbox/probe.ts";
 import type { Environment } from "../../os/platform/system.ts";
+import { failureOf } from "../../protocol/answer.ts";
 import { PrivateGits } from "./git/private_gits.ts";
 import { Grants } from "./grants.ts";
 import type { ContainedHost } from "./host.ts";
@@ -24,11 +25,16 @@ import { Stops } from "./stops.ts";
 import { toolSettings } from "./tool_settings.ts";
 import { fixedIn, lockFilesIn } from "./worktree_files.ts";
 
+const RUN_ENDED =
+  "The run command ended with the sandbox. If you start it again, it runs with all of your access.";
+
 interface Open {
   room: Room;
   /** The names of the variables that commands go without. */
   withheld: string[];
   closing: AbortController;
+  /** A way in was given since the last look, and its terminal may not have opened yet. */
+  isAwaited?: boolean;
 }
 
 export class Rooms {
@@ -86,6 +92,7 @@ export class Rooms {
           alsoRead: installed ? cli.containment!.needs(installed) : [],
         });
         open.withheld = Object.keys(env).filter((name) => !(name in open.room.policy.env)).sort();
+        open.isAwaited = true;
         changes.notify();
         return containment;
       } catch (error) {
@@ -114,15 +121,23 @@ export class Rooms {
   }
 
   closeUnlessNeeded(agent: Agent): Promise<void> {
-    const isNeeded = () =>
-      !agent.isLeaving &&
-      (agent.starting || this.#hasTerminal(agent) ||
-        (agent.live?.plan.containment && agent.live.run.tab.terminal.running));
-    return this.#inTurn(agent, () => isNeeded() ? Promise.resolve() : this.#close(agent));
+    return this.#inTurn(agent, async () => {
+      if (!this.#isNeeded(agent)) await this.#close(agent);
+    });
+  }
+
+  #isNeeded(agent: Agent): boolean {
+    const isInside = agent.live?.plan.containment && agent.live.run.tab.terminal.running;
+    return !agent.isLeaving && Boolean(agent.starting || this.#hasTerminal(agent) || isInside);
   }
 
   close(agent: Agent): Promise<void> {
     return this.#inTurn(agent, () => this.#close(agent));
+  }
+
+  lift(agent: Agent): Promise<void> {
+    if (this.of(agent) && this.#hasTerminal(agent)) agent.warn(RUN_ENDED);
+    return this.close(agent);
   }
 
   closeAll(): Promise<unknown> {
@@ -159,9 +174,10 @@ export class Rooms {
       const files = new Map([...locks, ...[...toolSettings(env.HOME)].map(atHome)]);
       this.grants.offer(agent, registriesIn(files), open.closing.signal);
     }
-    room.network.lost.then(() => {
+    room.lost.then((error) => {
       if (this.of(agent) !== open) return;
-      if (agent.live && !agent.isLeaving) agent.warn(refusal("contain-ended").message);
+      if (error) agent.warn(failureOf(error).message);
+      if (agent.isActive && !agent.isLeaving) agent.warn(refusal("contain-ended").message);
       return this.#inTurn(
         agent,
         async () => void (this.of(agent) === open && await this.#close(agent)),
@@ -188,7 +204,11 @@ export class Rooms {
     const cancel = this.host.clock.after(isBusy ? BUSY_LOOK_MS : IDLE_LOOK_MS, async () => {
       open.closing.signal.removeEventListener("abort", cancel);
       await this.publish(agent);
-      if (!agent.live?.plan.containment) await this.closeUnlessNeeded(agent).catch(() => {});
+      await this.#inTurn(agent, async () => {
+        if (this.of(agent) !== open) return;
+        if (open.isAwaited) open.isAwaited = false;
+        else if (!agent.live?.plan.containment && !this.#isNeeded(agent)) await this.#close(agent);
+      }).catch(() => {});
       if (this.of(agent) === open) this.#watch(agent, open);
     });
     open.closing.signal.addEventListener("abort", cancel);

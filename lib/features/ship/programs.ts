@@ -8,6 +8,7 @@ import { commandWords } from "../../base/text/command_words.ts";
 import { diffOf } from "../../base/text/diff_of.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { type AgentLogin, isStrangers } from "../../core/agents/from_checkout.ts";
+import { wasContained } from "../../core/agents/was_contained.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { copyHookFolder, innerHookFolder } from "../../core/git/hook_folder.ts";
@@ -69,7 +70,7 @@ export interface Programs {
 }
 
 export async function programsFor(
-  { projects, settings }: ShipHost,
+  { home, projects, settings }: ShipHost,
   agent: Agent,
   { git, login, action }: { git: Git; login: AgentLogin; action: keyof typeof HOOKS },
 ): Promise<Programs> {
@@ -120,7 +121,7 @@ export async function programsFor(
       absent: events.filter((name) => !hooks.includes(name)),
     }),
     ...changesBetween(lastRun(settings, place), files),
-    exposed: agent.isContained && names.length > 0 ? await changedBy(agent, git) : [],
+    exposed: wasContained({ home }, agent) && names.length > 0 ? await changedBy(agent, git) : [],
     digest: hash(JSON.stringify([names, own, files])),
     noteRun: () => noteRun(settings, place, files),
   };

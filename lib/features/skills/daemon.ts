@@ -16,7 +16,11 @@ export function skillsFeature(host: SkillsHost) {
   const hasSkill = (agent: Agent) => uses.nameOf(agent) !== null;
 
   const hooks: Partial<Hooks> = {
-    beforeLaunch: (agent, plan) => uses.reopen(agent, plan),
+    beforeLaunch(agent, plan) {
+      // A CLI is told this once, and a skill may be activated later.
+      plan.containment?.files.read.push(projectWork(home, plan.containment.worktree));
+      return uses.reopen(agent, plan);
+    },
     runEnded: (_, plan) => uses.close(plan),
 
     /** A `#name` in text from anyone but the owner is ordinary text. */

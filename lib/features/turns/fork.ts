@@ -6,6 +6,7 @@ import type { Agent } from "../../core/agents/agent.ts";
 import { lastReply } from "../../core/agents/conversation.ts";
 import { findCli } from "../../core/agents/find_cli.ts";
 import { isStrangers } from "../../core/agents/from_checkout.ts";
+import { noteContained, wasContained } from "../../core/agents/was_contained.ts";
 import type { Requester } from "../../core/callers/command.ts";
 import type { Size } from "../../core/terminal/types.ts";
 import type { Checkpoint } from "./checkpoints.ts";
@@ -54,6 +55,7 @@ export async function fork(
       const accepted = settings.acceptedChanges(source.id);
       if (accepted.length > 0) await settings.acceptChanges(agent.id, accepted);
       if (settings.isKeptManual(source.id)) await settings.keepManual(agent.id);
+      if (wasContained(host, source)) noteContained(host, agent);
       agent.save({ subfolder, landed });
       await lifecycle.readyWorktree(agent, { project: await projects.of(agent), asker });
       const hasConversation = turn !== 0 && await copyConversation(host, { source, agent, from });

@@ -23,6 +23,11 @@ export function portsListeningBeside(pid: number): number[] {
   return [...new Set(rows.map((row) => parseInt(row[1].split(":")[1], 16)))].sort((a, b) => a - b);
 }
 
+/** The name of this process's network namespace, or "". */
+export function ownNetwork(): string {
+  return (opened ??= openProcFiles()).link("self/ns/net");
+}
+
 export function linuxListeners(): (port?: number) => Listener[] {
   const proc = opened ??= openProcFiles();
   /** Where each socket was last found, which saves searching every process again. */

@@ -3,15 +3,20 @@ import type { Git } from "../../git/git.ts";
 import { innerRepository } from "../../git/repository.ts";
 import { type Baseline, changesIn, type Review } from "./changes.ts";
 import { collect, commandsIn } from "./collect.ts";
+import { steeringEverywhere } from "./everywhere.ts";
 import { diskTree, type Entry, parseEntries, SUBMODULE_MODE } from "./tree.ts";
 
 /** How the sensitive files on the disk differ from `commit` and from each of `trusted`. */
 export async function reviewWorktree(
   git: Git,
-  { steering, commit, trusted = [], isOwners }: Pick<Baseline, "steering" | "isOwners"> & {
-    commit: string;
-    trusted?: string[];
-  },
+  { steering, commit, trusted = [], isOwners, hiddenIn }:
+    & Pick<Baseline, "steering" | "isOwners">
+    & {
+      commit: string;
+      trusted?: string[];
+      /** Also searches all that git passes by, and links into this folder. */
+      hiddenIn?: string;
+    },
 ): Promise<Review> {
   async function read(commit: string) {
     const into = { prefix: "", before: new Map<string, Entry>(), paths: [] as string[] };
@@ -19,10 +24,14 @@ export async function reviewWorktree(
     return into;
   }
   const { before, paths } = await read(commit);
+  const hidden = hiddenIn
+    ? await steeringEverywhere(git.folder, { steering, beside: hiddenIn })
+    : { paths: [], unread: [] };
   const files = await collect(diskTree(git.folder), {
-    paths: [...paths, ...before.keys()],
+    paths: [...paths, ...before.keys(), ...hidden.paths],
     steering,
   });
+  for (const folder of hidden.unread) files.set(folder, { kind: "unchecked" });
   return {
     commands: commandsIn(files, steering),
     changes: await changesIn(git, files, {

@@ -28,7 +28,7 @@ interface ForCommands {
  * so another process that finds the port gets a challenge and has no effect on anything.
  */
 export class Proxy {
-  readonly credentials = { username: "pond", password: crypto.randomUUID() };
+  readonly credentials = { username: "pond", password: crypto.randomUUID() as string };
   /** It answers these itself, with no content. Known once it listens. */
   ownAddresses: string[] = [];
   /** Whether the browser has loaded one of them, with the password. */

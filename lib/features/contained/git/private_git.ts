@@ -64,10 +64,16 @@ export class PrivateGit {
     }, { clock: host.clock, restMs: REST_MS });
   }
 
+  async open(): Promise<Required<GitGrants>> {
+    const grants = await this.begin();
+    await grants.ready;
+    return grants;
+  }
+
   /** Readies it for a sandbox, and follows both sides until `close`. Nothing of the agent's may run. */
-  open(): Promise<Required<GitGrants>> {
-    return this.#turns.run(async () => {
-      const { layout, agent } = this;
+  async begin(): Promise<Required<GitGrants>> {
+    const { layout, agent } = this;
+    const made = this.#turns.run(async () => {
       this.isUsed = false;
       const backEnd = await this.host.backEnd();
       const git = await this.#worktree();
@@ -80,6 +86,11 @@ export class PrivateGit {
       ]);
       showBranch(layout, this.#branch);
       if (isNew) await this.#make(git);
+      for (const text of limitsOf(git)) agent.warn(text);
+      return { git, backEnd, isNew, ...await git.folders() };
+    });
+    const ready = this.#turns.run(async () => {
+      const { git, backEnd, isNew, own, common } = await made;
       this.#inside = await Inside.open(layout, { ...this.host, git, backEnd });
       if (!isNew) {
         const isStale = existsSync(layout.retired);
@@ -87,17 +98,18 @@ export class PrivateGit {
         await this.#exchange({ git, isStale });
         await removeAll(layout.retired);
       }
-      for (const text of limitsOf(git)) agent.warn(text);
-      const { own, common } = await git.folders();
       this.#watch(own, common);
-      const shared = [...objectFolders(`${common}/objects`), `${common}/lfs`, `${own}/modules`];
-      return {
-        read: [layout.shown, ...shared.flatMap((path) => realPath(path) ?? [])],
-        write: [layout.repository],
-        pointer: { path: `${agent.worktree}/.git`, file: layout.pointer },
-        bin: layout.bin,
-      };
     });
+    ready.catch(() => {});
+    const { own, common } = await made;
+    const shared = [...objectFolders(`${common}/objects`), `${common}/lfs`, `${own}/modules`];
+    return {
+      read: [layout.shown, ...shared.flatMap((path) => realPath(path) ?? [])],
+      write: [layout.repository],
+      pointer: { path: `${agent.worktree}/.git`, file: layout.pointer },
+      bin: layout.bin,
+      ready,
+    };
   }
 
   /** Never rejects. Resolves with why Pond must not commit, merge or push now, if there is a reason. */
@@ -113,7 +125,7 @@ export class PrivateGit {
   }
 
   close(): Promise<unknown> {
-    this.#unwatch();
+    this.#turns.run(() => this.#unwatch());
     return this.settle();
   }
 
@@ -141,7 +153,7 @@ export class PrivateGit {
   }
 
   remove(): Promise<void> {
-    this.#unwatch();
+    this.#turns.run(() => this.#unwatch());
     return this.#turns.run(() => removeOwn(this.layout.top));
   }
 

@@ -22,7 +22,7 @@ export class PrivateGits {
 
   /** For a sandbox that is being made for the agent, when no other of its is running. */
   open(agent: Agent): Promise<GitGrants> {
-    return this.#of(agent).open();
+    return this.#of(agent).begin();
   }
 
   /** For when the last thing in that sandbox has ended. */

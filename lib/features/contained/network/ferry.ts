@@ -49,7 +49,8 @@ export async function receive(
 export class Ferry {
   #servers = new Map<number, Server>();
 
-  constructor(private path: string) {}
+  /** Something listens at `path` once `ready` resolves. */
+  constructor(private path: string, private ready?: () => Promise<unknown>) {}
 
   /** Returns the ports that something else has. Connections that are open go on. */
   async carry(ports: number[]): Promise<number[]> {
@@ -57,7 +58,9 @@ export class Ferry {
       if (!ports.includes(port) && this.#servers.delete(port)) server.close();
     }
     for (const port of ports.filter((port) => !this.#servers.has(port))) {
-      const server = serverOf((client) => {
+      const server = serverOf(async (client) => {
+        await this.ready?.().catch(() => {});
+        if (client.destroyed) return;
         const other = connect({ path: this.path, ...HALVES });
         other.write(Buffer.of(port >> 8, port & 0xff));
         join(client, other);

@@ -10,7 +10,6 @@ export const NOTICE = "notice";
 export interface Outside {
   /** The proxy's port, as commands find it. */
   proxy: number;
-  password: string;
   /** A port that listens, and that no command may reach. */
   decoy: number;
 }
@@ -19,7 +18,9 @@ export interface ServiceCalls {
   /**
    * With `isApart` the agent has a network of its own, in which a second service is the inside.
    */
-  start(args: { side: Side; folder: string; isApart: boolean }): Promise<Outside | null>;
+  start(
+    args: { side: Side; folder: string; isApart: boolean; password: string },
+  ): Promise<Outside | null>;
   /** Listens on just these ports, and carries them to the other side. Returns those it could not. */
   carry(args: { ports: number[] }): Promise<number[]>;
   /** Ends each connection that rests on any other origin. */
@@ -28,4 +29,6 @@ export interface ServiceCalls {
 
 export interface DaemonCalls {
   admit(args: { origin: string; resolved?: string[] }): Promise<OriginVerdict>;
+  /** From the inside: resolves once the outside listens. */
+  wake(args: Record<string, never>): Promise<null>;
 }

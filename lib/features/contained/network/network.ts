@@ -14,7 +14,13 @@ import type { BlockedHost } from "../api.ts";
 import { INNER_PROXY_PORT, MAX_PUBLISHED_PORTS, START_MS } from "../limits.ts";
 import { refusal } from "../refusals.ts";
 import { judgeHost, loopbackPorts, shownBlock, spellings } from "./host_guard.ts";
-import { type DaemonCalls, LINK, type ServiceCalls } from "./link_protocol.ts";
+import {
+  type DaemonCalls,
+  LINK,
+  type Outside,
+  type ServiceCalls,
+  type Side,
+} from "./link_protocol.ts";
 
 /** Below this, only the system's own services listen. */
 const FIRST_FREE_PORT = 1024;
@@ -32,15 +38,21 @@ export interface NetworkNeeds {
   onBlocked(blocked: BlockedHost): void;
 }
 
+type Service = Channel<ServiceCalls>;
+
+/** With namespaces of its own, neither service holds up a start, and the outside waits to be used. */
 export class Network {
+  #lost = Promise.withResolvers<unknown>();
   /** Resolves once any part of it has ended. */
-  readonly lost: Promise<unknown>;
-  proxy!: { port: number; password: string };
-  decoy!: number;
+  readonly lost = this.#lost.promise;
+  readonly proxy = { port: INNER_PROXY_PORT, password: crypto.randomUUID() };
+  /** For the trial, when commands share this computer's network. */
+  ports: Outside | null = null;
   published: number[] = [];
   taken: number[] = [];
-  #outside: Channel<ServiceCalls>;
-  #inside: Channel<ServiceCalls> | null;
+  #started: Partial<Record<Side, Promise<Service>>> = {};
+  #links: Service[] = [];
+  #isClosed = false;
   /** The ports on which the service inside listens, which are not the agent's servers. */
   #inward = [INNER_PROXY_PORT];
 
@@ -48,25 +60,17 @@ export class Network {
     const { name, program } = needs.backEnd;
     const namespaces = name === "bubblewrap" ? await holdNamespaces(program, needs.folder) : null;
     if (name === "bubblewrap" && !namespaces) throw refusal("contain-trial");
-    let network: Network | undefined;
-    try {
-      network = new Network(needs, namespaces);
-      await deadline(network.#start(), START_MS, () => refusal("contain-trial"));
-      return network;
-    } catch (error) {
-      namespaces?.end();
-      await network?.close();
+    const network = new Network(needs, namespaces);
+    if (namespaces) return network;
+    await network.#service("outside").catch(async (error) => {
+      await network.close();
       throw error;
-    }
+    });
+    return network;
   }
 
   private constructor(private needs: NetworkNeeds, private namespaces: Namespaces | null) {
-    const methods: DaemonCalls = { admit: (args) => this.#admit(args) };
-    this.#outside = linkOver(needs.launch([]), { ...LINK, methods });
-    this.#inside = namespaces &&
-      linkOver(needs.launch(joining(namespaces.holder, "network")), LINK);
-    const ends = [this.#outside.closed, this.#inside?.closed, namespaces?.ended];
-    this.lost = Promise.race(ends.filter(Boolean));
+    namespaces?.ended.then(this.#lost.resolve);
   }
 
   get holder(): number | null {
@@ -77,24 +81,44 @@ export class Network {
     return this.namespaces?.etc;
   }
 
-  async #start(): Promise<void> {
-    const place = { folder: this.needs.folder, isApart: this.#inside !== null };
-    const [outside] = await Promise.all([
-      this.#outside.call("start", { ...place, side: "outside" }),
-      this.#inside?.call("start", { ...place, side: "inside" }),
-    ]);
-    this.proxy = { port: outside!.proxy, password: outside!.password };
-    this.decoy = outside!.decoy;
+  /** Resolves once commands find the proxy. */
+  async begin(): Promise<void> {
+    if (this.namespaces) await this.#service("inside");
     await this.applyGrants();
+  }
+
+  #service(side: Side): Promise<Service> {
+    return this.#started[side] ??= this.#start(side).catch((error) => {
+      this.#lost.resolve(null);
+      throw error;
+    });
+  }
+
+  async #start(side: Side): Promise<Service> {
+    if (this.#isClosed) throw refusal("contain-ended");
+    const { needs, holder, proxy } = this;
+    const methods: Partial<DaemonCalls> = side === "outside"
+      ? { admit: (args) => this.#admit(args) }
+      : { wake: () => this.#service("outside").then(() => null) };
+    const under = side === "inside" ? joining(holder!, "network") : [];
+    const link: Service = linkOver(needs.launch(under), { ...LINK, methods });
+    this.#links.push(link);
+    link.closed.then(this.#lost.resolve);
+    const place = { side, folder: needs.folder, isApart: holder !== null };
+    const started = link.call("start", { ...place, password: proxy.password });
+    const ports = await deadline(started, START_MS, () => refusal("contain-trial"));
+    if (holder === null) [this.ports, proxy.port] = [ports, ports!.proxy];
+    return link;
   }
 
   /** Commands go to loopback without the proxy, so a granted port there is carried in. */
   async applyGrants(): Promise<void> {
+    const [outside, inside] = await Promise.all([this.#started.outside, this.#started.inside]);
     const granted = this.needs.granted();
     const ports = [INNER_PROXY_PORT, ...loopbackPorts(granted)];
     this.#inward = [...this.#inward, ...ports];
-    await this.#outside.call("keep", { granted: spellings(granted) });
-    const taken = await this.#inside?.call("carry", { ports }) ?? [];
+    await outside?.call("keep", { granted: spellings(granted) });
+    const taken = await inside?.call("carry", { ports }) ?? [];
     this.#inward = ports.filter((port) => !taken.includes(port));
   }
 
@@ -107,15 +131,15 @@ export class Network {
     if (`${ports}` === `${this.published}` && this.taken.length === 0) return false;
     const before = JSON.stringify([this.published, this.taken]);
     const free = ports.filter((port) => !isAnothers(port));
-    const failed = await this.#outside.call("carry", { ports: free });
+    const failed = await (await this.#service("outside")).call("carry", { ports: free });
     this.published = free.filter((port) => !failed.includes(port));
     this.taken = ports.filter((port) => !this.published.includes(port));
     return JSON.stringify([this.published, this.taken]) !== before;
   }
 
   async close(): Promise<void> {
-    this.#outside.close();
-    this.#inside?.close();
+    this.#isClosed = true;
+    for (const link of this.#links) link.close();
     this.namespaces?.end();
     await this.namespaces?.ended;
   }

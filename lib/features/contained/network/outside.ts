@@ -12,13 +12,17 @@ import { NOTICE, type Outside } from "./link_protocol.ts";
 
 const BLOCKED = REFUSALS["contained-host"].message;
 
-export async function openOutside(admit: Admit, isApart: boolean): Promise<[Gate, Outside]> {
+export async function openOutside(
+  admit: Admit,
+  { isApart, password }: { isApart: boolean; password: string },
+): Promise<[Gate, Outside]> {
   const resolve = async (name: string) =>
     (await lookup(name, { all: true })).map(({ address }) => address);
   const gate = new Gate(new Admissions(admit), resolve);
   // Few programs show what a proxy answers, so the sentence also follows the command.
   const onBlocked = () => Deno.writeTextFileSync(NOTICE, `${BLOCKED}\n`);
   const proxy = new Proxy(gate, { blocked: BLOCKED, onBlocked });
+  proxy.credentials.password = password;
   const port = Number(new URL(await proxy.listen()).port);
   const decoy = createServer((client) => client.destroy());
   await once(decoy.listen(0, "127.0.0.1"), "listening");
@@ -31,7 +35,6 @@ export async function openOutside(admit: Admit, isApart: boolean): Promise<[Gate
   }
   return [gate, {
     proxy: isApart ? INNER_PROXY_PORT : port,
-    password: proxy.credentials.password,
     decoy: (decoy.address() as AddressInfo).port,
   }];
 }

@@ -11,18 +11,20 @@ import { type DaemonCalls, LINK, type ServiceCalls } from "./link_protocol.ts";
 export async function serveContained(socket: Duplex): Promise<void> {
   surviveRejections("carrying a connection");
   const admit: Admit = (origin, resolved) => link.call("admit", { origin, resolved });
+  let woken: Promise<null> | undefined;
+  const wake = () => woken ??= link.call("wake", {});
   const turns = new Queue();
   let ferry: Ferry;
   let gate: Gate;
 
   const methods: ServiceCalls = {
-    async start({ side, folder, isApart }) {
+    async start({ side, folder, ...rest }) {
       // The whole path may be too long for a socket.
       Deno.chdir(folder);
-      ferry = new Ferry(side === "inside" ? "outside" : "inside");
+      ferry = side === "inside" ? new Ferry("outside", wake) : new Ferry("inside");
       if (side === "inside") return await receive(side, dial).then(() => null);
-      // A start waits for both sides, and only this one needs HTTP.
-      const opened = await (await import("./outside.ts")).openOutside(admit, isApart);
+      // Commands wait for the inside, which needs no HTTP.
+      const opened = await (await import("./outside.ts")).openOutside(admit, rest);
       [gate] = opened;
       return opened[1];
     },
