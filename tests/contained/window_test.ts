@@ -7,7 +7,7 @@ import { plain } from "../support/work.ts";
 import { worldTest } from "../support/world.ts";
 import { assertAccessible } from "../ui/axe.ts";
 import { openWindow } from "../ui/browser.ts";
-import { standIn } from "./support.ts";
+import { npmRegistry, standIn } from "./support.ts";
 
 const OPTIONS = { ...plain, linuxOnly: "it needs bubblewrap, and 127.0.0.2" };
 
@@ -50,6 +50,19 @@ worldTest(
       await page.getByText("Allowed. Ask the agent").waitFor();
       assert.equal(await run(`curl -sf ${origin}`), 0);
       assert.equal(hits.length, 1);
+    });
+
+    await t.step("a sheet that holds up the form's start opens over it", async () => {
+      const { repo } = world;
+      world.commit(repo, npmRegistry(world).files);
+      const args = { repo, kind: "setup", command: "true" };
+      daemon.send({ command: "settings.command", args });
+      await daemon.until(() => daemon.state.projects.some((one) => one.commands.setup));
+      await ui.chord("N");
+      await page.getByLabel("Repository").fill(repo);
+      await page.locator(".choice-contained").getByText("Contained").click();
+      await page.getByLabel("Title").press("Enter");
+      assert.match(await ui.grant("Allow for project"), /registries/);
     });
 
     await t.step("once its sandbox has ended, no tool runs", async () => {

@@ -101,8 +101,12 @@ export function containedRules({ containment, installed }: Launch, kind: "deny" 
 }
 
 /** Writes a file into the session's folder. */
-export function containedVariables(folder: string, { path, cliTemp }: Containment) {
+export function containedVariables(folder: string, { path, cliTemp, holdsSettings }: Containment) {
+  // These run Claude Code's binary if it looks executable, as under Landlock it does even where a
+  // shim has kept it out of the policy.
+  const unshadow = holdsSettings ? "" : "unset -f grep find 2>/dev/null; ";
   // The snapshot of the user's shell sets the PATH that holds outside, and this comes after it.
-  Deno.writeTextFileSync(`${folder}/env`, `[ -z "$POND_CONTAINED" ] || PATH=${quote(path)}\n`);
+  const inside = `${unshadow}PATH=${quote(path)}`;
+  Deno.writeTextFileSync(`${folder}/env`, `[ -z "$POND_CONTAINED" ] || { ${inside}; }\n`);
   return { CLAUDE_ENV_FILE: `${folder}/env`, CLAUDE_CODE_TMPDIR: cliTemp, SHLVL: "1" };
 }

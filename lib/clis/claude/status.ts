@@ -22,7 +22,9 @@ export function readReport(fields: URLSearchParams): Report | undefined {
   const message = Buffer.from(fields.get("msg") ?? "", "base64").toString();
   const state = fields.has("id") ? undefined : stateIn(fields, message);
   const says = message.replace(/^answer: /, "").replace(/^approve /, "Approve ");
-  return state && { state, isDone: fields.get("state") === "done", ...says && { says } };
+  const isDone = fields.get("state") === "done";
+  const awaitsCommands = state === WORKING && /^\d+ shells? still running$/.test(message);
+  return state && { state, isDone, ...says && { says }, ...awaitsCommands && { awaitsCommands } };
 }
 
 function stateIn(fields: URLSearchParams, message: string): StatusAndReason | undefined {

@@ -103,7 +103,7 @@ export class Agent {
   readonly lifecycle = new Queue();
   readonly turn: Turn;
   /** Set from when a start is asked for until its CLI runs. Aborting it cancels the start. */
-  starting: AbortController | null = null;
+  starting: (AbortController & { askedBy: string }) | null = null;
   live: Live | null = null;
   /** What its start settled, from before setup until its end. */
   startedContained: boolean | null = null;

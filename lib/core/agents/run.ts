@@ -3,6 +3,7 @@ import type { TerminalOptions } from "../terminal/terminal.ts";
 import type { AgentCli } from "./agent_cli.ts";
 import {
   API_ERROR,
+  LEFT_RUNNING,
   LIMITED,
   type Report,
   type Showing,
@@ -20,6 +21,8 @@ import type { Tab } from "./tab.ts";
 /** How soon after output the screen is read, while the CLI has sent no report. */
 const LOOK_MS = 1200;
 const FIRST_PROMPT_MS = 15_000;
+/** How long a turn waits for a background server, which would keep it open for good. */
+export const BACKGROUND_MS = 30_000;
 
 /** One process of an agent CLI, and its status while it lives. */
 export class Run {
@@ -32,6 +35,8 @@ export class Run {
   workedAt = 0;
   /** As in the newest `Report`. */
   says?: string;
+  /** Whether something listens in its sandbox's network, which the CLI cannot see. */
+  hasServer = false;
   readonly submissions = new Submissions();
   /** If set, a failure shows once this has answered, or with the next report. */
   failedAtLimit?: () => Promise<boolean>;
@@ -39,6 +44,7 @@ export class Run {
   #tracker: Tracker;
   #cancelLook?: () => void;
   #cancelPromptWait?: () => void;
+  #cancelCommandWait?: () => void;
 
   constructor(
     private cli: AgentCli,
@@ -62,6 +68,7 @@ export class Run {
     this.tab.terminal.exited.then(() => {
       this.#cancelLook?.();
       this.#cancelPromptWait?.();
+      this.#cancelCommandWait?.();
     });
   }
 
@@ -100,10 +107,23 @@ export class Run {
 
   #take(report: Report): void {
     this.#unexplained = undefined;
+    this.#cancelCommandWait?.();
+    if (report.awaitsCommands) {
+      if (this.state === LEFT_RUNNING) return;
+      this.#awaitCommands();
+    }
     const isReworded = report.state === this.state && report.says !== this.says;
     this.says = report.says;
     this.observe({ from: "report", ...report });
     if (isReworded) this.changes.notify();
+  }
+
+  #awaitCommands(): void {
+    this.#cancelCommandWait = this.tab.clock.after(BACKGROUND_MS, () => {
+      if (!this.hasServer) return this.#awaitCommands();
+      this.says = undefined;
+      this.observe({ from: "report", state: LEFT_RUNNING, isDone: true });
+    });
   }
 
   #update(tracker: Tracker): void {

@@ -72,7 +72,8 @@ export function startAgent(
   options: StartOptions,
 ): Promise<boolean> {
   if (agent.starting) return Promise.resolve(false);
-  const { signal } = agent.starting = new AbortController();
+  agent.starting = Object.assign(new AbortController(), { askedBy: options.asker.key });
+  const { signal } = agent.starting;
   const asker = { ...options.asker, signal: AbortSignal.any([options.asker.signal, signal]) };
   const begun = Promise.withResolvers<boolean>();
   let hasAnswered = false;

@@ -18,6 +18,10 @@ export interface StatusAndReason {
 const STARTING: StatusAndReason = { status: "starting", reason: null };
 export const WORKING: StatusAndReason = { status: "working", reason: null };
 export const IDLE: StatusAndReason = { status: "idle", reason: null };
+export const LEFT_RUNNING: StatusAndReason = {
+  status: "idle",
+  reason: "A server that it started still runs in the background.",
+};
 export const API_ERROR: StatusAndReason = {
   status: "failed",
   reason: "Its last request failed. Read the error in its terminal, then send another prompt.",
@@ -36,6 +40,8 @@ export interface Report {
   state: StatusAndReason;
   /** A turn has ended. */
   isDone: boolean;
+  /** It has answered, and counts as working only for commands that it left in the background. */
+  awaitsCommands?: true;
   /** The CLI's words for what it asks, or why it failed. Terminal output, so never stored. */
   says?: string;
 }

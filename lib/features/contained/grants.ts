@@ -54,7 +54,9 @@ export class Grants {
       !granted.includes(origin) && !(isStrangers(this.host, agent) && isLocal(new URL(origin)))
     );
     if (origins.length === 0 || this.hasOffered(repo)) return;
-    const asker = { key: `agent ${agent.id}`, signal };
+    // Setup waits for the answer, and so does whoever asked for the start.
+    const waiting = agent.record.setupDue && settings.commands(repo).setup && agent.starting;
+    const asker = { key: waiting ? waiting.askedBy : `agent ${agent.id}`, signal };
     const answered = sheets.ask(registriesQuestion(agent.record, origins), asker)
       .then(() => this.add(repo, origins), (error) => {
         if (!isRefusal(error, "denied")) throw error;

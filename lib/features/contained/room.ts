@@ -24,7 +24,7 @@ type Opening =
   & {
     [Name in "fixed" | "git"]: Lasting[Name] | Promise<Lasting[Name]>;
   };
-type Reaching = Omit<NetworkNeeds, "agent" | "folder">;
+type Reaching = Omit<NetworkNeeds, "agent" | "firstPort" | "folder">;
 
 export class Room {
   policy!: Policy;
@@ -53,7 +53,12 @@ export class Room {
       home: make(`${own}/home`),
       temp: make(`${own}/tmp`),
     };
-    const network = await Network.open({ ...needs, agent: agent.id, folder });
+    const network = await Network.open({
+      ...needs,
+      agent: agent.id,
+      firstPort: agent.port,
+      folder,
+    });
     const [fixed, git] = await finding.catch(async (error) => {
       await network.close();
       await removeOwn(folder);
@@ -101,6 +106,9 @@ export class Room {
         "They have none of the user's credentials and cannot push. Files that steer an agent or that git runs are read-only.",
         `Your file tools write temporary files only in ${folders.temp}, which is that $TMPDIR.`,
         `Run servers on your own ports, ${range} ($PORT is the first).`,
+        ...hidesSecrets(backEnd) ? [] : [
+          "A process that outlives its command loses the network, so start a server with your tool's background option, never with & or nohup.",
+        ],
         "Commands reach only the hosts that the owner has allowed. If one is blocked, ask the owner to allow it in Pond's Contained tab.",
       ].join(" "),
     };

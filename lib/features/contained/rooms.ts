@@ -110,6 +110,8 @@ export class Rooms {
         id !== agent.id && port >= record.port && port < record.port + PORTS_EACH
       );
     const hasChanged = await this.of(agent)?.room.network.publish(isAnothers).catch(() => false);
+    const { published = [], taken = [] } = this.of(agent)?.room.network ?? {};
+    if (agent.live) agent.live.run.hasServer = published.length + taken.length > 0;
     if (hasChanged) this.host.changes.notify();
   }
 
@@ -192,7 +194,9 @@ export class Rooms {
     const { id, repo } = agent.record;
     if (hasAnswered(settings, repo, "weaker")) return;
     const signal = agent.starting?.signal ?? new AbortController().signal;
-    await sheets.ask(weakerQuestion(agent.record), { key: `agent ${id}`, signal }).catch(() => {
+    // A sheet that holds up the owner's own start opens by itself.
+    const key = agent.starting?.askedBy ?? `agent ${id}`;
+    await sheets.ask(weakerQuestion(agent.record), { key, signal }).catch(() => {
       throw refusal("contain-weaker");
     });
     await setAnswered(settings, repo, "weaker");

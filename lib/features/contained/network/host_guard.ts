@@ -1,5 +1,6 @@
 /** Decides where a contained agent's commands may connect, by the browser's rules for origins. */
 import { isIP } from "node:net";
+import { PORTS_EACH } from "../../../base/limits.ts";
 import { isLocalAddress, plainAddress } from "../../browser/addresses.ts";
 import { hostOf, isLocalhost, portOf } from "../../browser/origin.ts";
 import { judgeOrigin, type OriginVerdict, type Server } from "../../browser/origin_guard.ts";
@@ -11,6 +12,8 @@ const LOOPBACK_NAMES = ["localhost", "127.0.0.1"];
 
 export interface HostFacts {
   granted: string[];
+  /** The first of the agent's ports, if commands share this computer's loopback and so reach them. */
+  firstPort?: number;
   /** What listens on a port of this computer. */
   servers(port: number): Server[];
   interfaces(): string[];
@@ -42,12 +45,13 @@ export function loopbackPorts(granted: string[]): number[] {
 }
 
 export function judgeHost(url: URL, facts: HostFacts): OriginVerdict {
+  const isLoopback = isLocalhost(url);
   return judgeOrigin(url, {
     ...facts,
     granted: spellings(facts.granted),
-    ports: { first: 0, count: 0 },
+    ports: { first: facts.firstPort ?? 0, count: facts.firstPort && isLoopback ? PORTS_EACH : 0 },
     // Not even to the agent's own server does a name lead, unless that address is granted too.
-    servers: isLocalhost(url) ? facts.servers : () => [],
+    servers: isLoopback ? facts.servers : () => [],
   });
 }
 

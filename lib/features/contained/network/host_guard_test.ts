@@ -65,3 +65,12 @@ Deno.test("the registries are those that packages come from", () => {
     ...["pypi.org", "files.pythonhosted.org", "py.example:8443"],
   ]);
 });
+
+Deno.test("on a shared loopback, its own port is not blocked before its server is up", () => {
+  const facts = { granted: [NAME, `${NAME}:20000`], servers: () => [], interfaces: () => [] };
+  const verdict = (address, more) => judgeHost(new URL(address), { ...facts, ...more }).verdict;
+  assert.equal(verdict("http://localhost:20009", { firstPort: 20000 }), "allow");
+  assert.equal(verdict("http://localhost:20010", { firstPort: 20000 }), "ask");
+  assert.equal(verdict("http://localhost:20000"), "ask");
+  assert.equal(verdict(`${NAME}:20000`, { firstPort: 20000, resolved: ["127.0.0.1"] }), "ask");
+});

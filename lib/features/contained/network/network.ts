@@ -27,6 +27,7 @@ const FIRST_FREE_PORT = 1024;
 
 export interface NetworkNeeds {
   agent: string;
+  firstPort: number;
   backEnd: BackEnd;
   /** For sockets and the notice. */
   folder: string;
@@ -153,6 +154,7 @@ export class Network {
       pid !== null && kernel.environmentOf(pid).includes(mark) ? "own" : "unknown";
     const verdict = judgeHost(url, {
       granted: granted(),
+      firstPort: this.namespaces ? undefined : this.needs.firstPort,
       servers: (port) =>
         listenersOn(port).map(({ address, pid }) => ({ address, whose: whose(pid) })),
       interfaces: () => Deno.networkInterfaces().map(({ address }) => address),
