@@ -65,14 +65,14 @@ export function ChoiceRow({ value, onChange, without }: Props): JSX.Element | nu
             onChoose={(mode) => change({ mode: mode as PermissionMode })}
           />
         )}
-        <div class="labelled choice-contained">
+        <label class="labelled choice-contained">
           <span aria-hidden="true">Contained</span>
           <Switch
             label="Contained"
             on={value.contained}
             onToggle={() => change({ contained: !value.contained })}
           />
-        </div>
+        </label>
       </div>
       {why && value.contained && <p class="failure" role="alert">{why}</p>}
     </>

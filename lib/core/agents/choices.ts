@@ -123,6 +123,10 @@ export function warnOfMode({ settings }: Pick<LifecycleHost, "settings">, agent:
   else if (mode === wanted || settings.isKeptManual(agent.id)) return;
   else if (settings.isHidden) {
     agent.warn(`${start} Pond cannot read its sealed settings to tell what you allowed it.`);
+  } else if (record.mode && settings.seal !== "sealed") {
+    agent.warn(
+      `${start} Pond could not seal your choice, so it ended with the daemon. Choose again in the window.`,
+    );
   } else if (record.mode) {
     agent.warn(
       `${start} your settings no longer allow it ${
