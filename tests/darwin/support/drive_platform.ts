@@ -119,7 +119,7 @@ function sandbox(write, room) {
   );
   return { name, sharesHereDocuments: rules.join().includes("sh-thd") };
 }
-const room = { temp: "/b", socket: "/s", ports: [], notice: "/n", passed: [] };
+const room = { temp: "/b", socket: "/s", ports: [], notice: "/n", wait: "/w", passed: [] };
 const [skill, again, contained] = [sandbox("/a"), sandbox("/a"), sandbox("/b", room)];
 assert.deepEqual([skill.name === again.name, skill.name === contained.name], [true, false]);
 assert.deepEqual([skill.sharesHereDocuments, contained.sharesHereDocuments], [true, false]);
