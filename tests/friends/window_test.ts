@@ -130,9 +130,7 @@ pondsTest("three Ponds share a task, from the invite to the pushed branch", {
   await taker.ui.command("show this agent's task");
   await taker.sees("Waits for your push", ".task");
   await taker.click("Push", ".task");
-  await taker.sees(TITLE, "dialog .boxed-list");
-  await taker.click("Continue", "dialog");
-  await taker.ui.grant("Push");
+  assert.ok((await taker.ui.grant("Push")).includes(TITLE));
   // The remote is no GitHub, so no pull request opens.
   await taker.page.locator(".toast", { hasText: "Pushed." }).getByRole("button").click();
   await poster.sees(branch, ".task");

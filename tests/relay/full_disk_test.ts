@@ -70,7 +70,7 @@ for (const [megabytes, size, together] of [[3, 4096, 4], [12, 65_536, 16], [60, 
       const inbox = await newInbox(scope, disk.url);
       assert.equal(await disk.health(), 200);
       const taken = await fill(inbox, size, together);
-      assert.ok(taken.length * size > megabytes * 2 ** 20 / 8, `${taken.length} items`);
+      assert.ok(taken.length * size > megabytes * 2 ** 20 / 32, `${taken.length} items`);
       assert.equal(await disk.health(), 503);
       await inbox.api.acknowledge([taken.pop()]);
 

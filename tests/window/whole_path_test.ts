@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { startGitHub } from "../support/github.ts";
 import { eventually } from "../support/waiting.ts";
-import { dimmed, drawn, openWindow, titled, windowTest } from "./real_window.ts";
+import { colour, dimmed, drawn, openWindow, titled, windowTest } from "./real_window.ts";
 
 const write = (content) => [
   { tool: "Write", input: { file_path: "greeting.txt", content } },
@@ -63,7 +63,8 @@ windowTest("from a prompt to a draft pull request, and back from the archive", {
   await inDialog("k", "archive agent\n");
   await world.status(id, "archived");
   assert.ok(!existsSync(worktree));
-  await desktop.click((await drawn(desktop, "accent-fill"))[400]);
+  await eventually(() => desktop.pointsOf(colour("added-line")).length === 0);
+  await inDialog("k", "restore agent\n");
   await world.status(id, "stopped");
   assert.deepEqual([read(greeting), read(`${worktree}/notes.txt`)], ["hello\n", "unsaved\n"]);
   await world.json(["resume", id]);

@@ -201,6 +201,8 @@ export class PrivateGit {
       if (look && !look.isOnBranch && !look.isBusy) agent.warn(OFF_BRANCH);
       else agent.clearWarnings(OFF_BRANCH);
     } catch (error) {
+      // It was removed by hand meanwhile. The exchange is due again once it is back.
+      if (!anew && !existsSync(agent.worktree)) return void (this.#hasFailed = true);
       this.#hindrance = new Refusal(failureOf(error));
       // What the agent has committed stays as it is until something changes.
       this.#hasFailed = !isRefusal(error, "contained-git-unsound", "contained-git-too-large");
