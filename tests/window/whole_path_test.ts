@@ -59,11 +59,13 @@ windowTest("from a prompt to a draft pull request, and back from the archive", {
   assert.partialDeepStrictEqual(pullRequests, [{ isDraft: true, headRefName: branch }]);
 
   // The archive keeps what was never committed, and the conversation goes on.
+  const oneLine = (await drawn(desktop, "added-line")).length;
   world.write(`${worktree}/notes.txt`, "unsaved\n");
   await inDialog("k", "archive agent\n");
   await world.status(id, "archived");
   assert.ok(!existsSync(worktree));
-  await eventually(() => desktop.pointsOf(colour("added-line")).length === 0);
+  // Changes now shows the archive, with both files.
+  await eventually(() => desktop.pointsOf(colour("added-line")).length > 1.5 * oneLine);
   await inDialog("k", "restore agent\n");
   await world.status(id, "stopped");
   assert.deepEqual([read(greeting), read(`${worktree}/notes.txt`)], ["hello\n", "unsaved\n"]);
