@@ -2,12 +2,11 @@
  * Search of 1,000 agents with 1 GB of transcripts, and a key's echo meanwhile, on the window's
  * socket. The transcripts have the shape of Claude Code's, and are in the system's file cache.
  */
-import { Buffer } from "node:buffer";
 import { DatabaseSync } from "node:sqlite";
-import { delay } from "../../lib/base/async/deadline.ts";
 import { TRANSCRIPTS } from "../../lib/clis/claude/transcripts.ts";
+import { ECHOING, echoProbe } from "./echo.ts";
 import { printHeading, printRow } from "./report.ts";
-import { milliseconds, quantile } from "./statistics.ts";
+import { quantile } from "./statistics.ts";
 import { support } from "./support.ts";
 
 const AGENTS = 1000;
@@ -21,7 +20,7 @@ const CASES = {
 };
 
 const { World } = await support("support/world.ts");
-const world = new World({ claude: "printf '\\033]7501;state=idle\\033\\\\'; exec cat" });
+const world = new World({ claude: ECHOING });
 
 /** Each turn is a prompt, five tool calls with their results, and an answer. */
 function transcript(words: string): string {
@@ -68,9 +67,7 @@ async function start(id: string) {
   await world.json(["daemon", "stop"]);
   const owner = await world.owner();
   await owner.call("agent.resume", { id });
-  await owner.status(id, "idle");
-  const terminal = await owner.terminal(id);
-  await owner.call("terminal.attach", { terminal });
+  const probe = await echoProbe(owner, id);
 
   /** The times until the first result and the last. */
   async function search(text: string): Promise<[number, number]> {
@@ -84,23 +81,7 @@ async function start(id: string) {
     if (first === undefined) throw new Error("The search found nothing.");
     return [first, performance.now() - began];
   }
-
-  async function echoes(goesOn: (count: number) => boolean): Promise<number[]> {
-    const shown = () => Buffer.concat(owner.output.get(terminal)).length;
-    const times = [];
-    while (goesOn(times.length)) {
-      const before = shown();
-      times.push(
-        await milliseconds(() => {
-          owner.type(terminal, "z");
-          return owner.until(() => shown() > before);
-        }),
-      );
-      await delay(5);
-    }
-    return times;
-  }
-  return { search, echoes };
+  return { search, ...probe };
 }
 
 try {
@@ -112,12 +93,10 @@ try {
   for (const [word, where] of Object.entries(CASES)) {
     const [first, whole, again]: number[][] = [[], [], []];
     for (let run = 0; run < RUNS; run++) {
-      const { search, echoes } = await start(id);
+      const { search, echoes, during } = await start(id);
       quiet.push(...await echoes((count) => count < KEYS / RUNS));
-      let isDone = false;
-      const typing = echoes(() => !isDone);
-      const times = await search(word).finally(() => isDone = true);
-      busy.push(...await typing);
+      const { result: times, echoes: meanwhile } = await during(() => search(word));
+      busy.push(...meanwhile);
       first.push(times[0]);
       whole.push(times[1]);
       again.push((await search(word))[0]);
