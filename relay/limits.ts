@@ -1,5 +1,6 @@
 /** The relay's limits. docs/relay.md lists them. */
-import { DAY_MS, HOUR_MS } from "../lib/protocol/wire/limits.ts";
+
+import { DAY_MS, HOUR_MS } from "../lib/base/async/clock.ts";
 
 /** The limits that flags set. */
 export interface Limits {

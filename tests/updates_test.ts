@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { HOUR_MS } from "../lib/base/async/clock.ts";
 import { Changes } from "../lib/base/async/changes.ts";
 import { LIBRARY } from "../lib/os/install/layout.ts";
 import { launchService } from "../lib/os/process/launch_service.ts";
@@ -11,8 +12,6 @@ import { startKeyring } from "./support/keyring.ts";
 import { PATIENCE_MS } from "./support/waiting.ts";
 import { INSTALL, worldTest } from "./support/world.ts";
 import { openWindow } from "./ui/browser.ts";
-
-const HOUR_MS = 60 * 60_000;
 
 function startReleases(world) {
   const releases = { tag: "v99.0.0", requests: [] };

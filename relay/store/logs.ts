@@ -1,7 +1,7 @@
+import { DAY_MS } from "../../lib/base/async/clock.ts";
 import type { Clock } from "../../lib/base/async/clock.ts";
 import type { Bytes } from "../../lib/protocol/wire/bytes.ts";
 import { type Entry, NO_ENTRY } from "../../lib/protocol/wire/entry.ts";
-import { DAY_MS } from "../../lib/protocol/wire/limits.ts";
 import { type Access, Refusal } from "../../lib/protocol/wire/requests.ts";
 import {
   GROUPS_PER_INBOX,

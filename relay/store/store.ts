@@ -1,5 +1,5 @@
+import { DAY_MS } from "../../lib/base/async/clock.ts";
 import type { Clock } from "../../lib/base/async/clock.ts";
-import { DAY_MS } from "../../lib/protocol/wire/limits.ts";
 import { IDLE_MS, type Limits, LOG_RETENTION_FACTOR } from "../limits.ts";
 import type { Database } from "./database.ts";
 import { Inboxes } from "./inboxes.ts";

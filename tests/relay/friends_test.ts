@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { DAY_MS, HOUR_MS, MAX_FRIENDS, MAX_INVITES } from "../../lib/protocol/wire/limits.ts";
+import { DAY_MS, HOUR_MS } from "../../lib/base/async/clock.ts";
+import { MAX_FRIENDS, MAX_INVITES } from "../../lib/protocol/wire/limits.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { befriend, numbered, Pond, startPonds } from "./support/pond.ts";
 import { fakeItem, newOwner, refused } from "./support/raw.ts";

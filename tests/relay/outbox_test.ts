@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { DAY_MS, MAX_TEXT_BYTES } from "../../lib/protocol/wire/limits.ts";
+import { DAY_MS } from "../../lib/base/async/clock.ts";
+import { MAX_TEXT_BYTES } from "../../lib/protocol/wire/limits.ts";
 import { HostileRelay } from "./support/hostile_relay.ts";
 import { befriend, formGroup, numbered, Pond, startPonds } from "./support/pond.ts";
 import { startRelay, UNLIMITED } from "./support/relay.ts";

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
+import { DAY_MS } from "../../lib/base/async/clock.ts";
 import { RelayApi } from "../../lib/features/friends/service/relay_api.ts";
 import { toBase64, toUtf8 } from "../../lib/protocol/wire/bytes.ts";
-import { DAY_MS, MAX_ITEM_BYTES } from "../../lib/protocol/wire/limits.ts";
+import { MAX_ITEM_BYTES } from "../../lib/protocol/wire/limits.ts";
 import { prove } from "../../lib/protocol/wire/proof.ts";
 import { MAX_STREAMS_PER_INBOX } from "../../relay/limits.ts";
 import { fakeItem, listenTo, newInbox, newOwner, refused } from "./support/raw.ts";

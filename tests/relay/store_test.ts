@@ -1,9 +1,10 @@
 /** One suite, run on both databases. */
 import assert from "node:assert/strict";
+import { DAY_MS } from "../../lib/base/async/clock.ts";
 import { NO_ENTRY, parseEntry } from "../../lib/protocol/wire/entry.ts";
 import { concat, fromBase64, uint } from "../../lib/protocol/wire/bytes.ts";
 import { itemDigest } from "../../lib/protocol/wire/item.ts";
-import { DAY_MS, INVITE_MS } from "../../lib/protocol/wire/limits.ts";
+import { INVITE_MS } from "../../lib/protocol/wire/limits.ts";
 import { randomBytes, randomText } from "../../lib/protocol/wire/suite.ts";
 import {
   DEFAULT_LIMITS,

@@ -12,7 +12,7 @@ export function ProjectOrigins({ project: { repo, origins } }: { project: Projec
   return (
     <Setting label="Browser origins" hint={hint}>
       {origins.length > 0 && (
-        <ul class="project-origins">
+        <ul class="grant-list">
           {origins.map((origin) => (
             <li key={origin}>
               <code>{oneLine(origin)}</code>

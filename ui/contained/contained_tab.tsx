@@ -22,7 +22,7 @@ export function ContainedTab({ agent }: { agent: AgentState }): JSX.Element | nu
             No host or tool call so far. A command that is kept from a file fails in its own output.
           </p>
         )}
-        <ul class="contained-list">
+        <ul class="grant-list">
           {blocked.map(({ origin, why }) => (
             <li key={`${origin} ${why}`} class="blocked" aria-label={oneLine(origin)}>
               <code>{oneLine(origin)}</code>

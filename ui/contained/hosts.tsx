@@ -27,7 +27,7 @@ export function AllowButton(
 export function Hosts({ repo, hosts }: { repo: string; hosts: string[] }): JSX.Element {
   const typed = useSignal("");
   return (
-    <ul class="contained-list">
+    <ul class="grant-list">
       {hosts.map((host) => (
         <li key={host}>
           <code>{oneLine(host)}</code>

@@ -64,3 +64,13 @@ export function Choice<Value extends string>(props: ChoiceProps<Value>): JSX.Ele
     </div>
   );
 }
+
+export function SwitchSetting(
+  { hint, ...props }: { label: string; hint: string; on: boolean; onToggle(): void },
+): JSX.Element {
+  return (
+    <Setting label={props.label} hint={hint}>
+      <Switch {...props} />
+    </Setting>
+  );
+}

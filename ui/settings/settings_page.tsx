@@ -10,7 +10,7 @@ import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
 import { partsIn } from "../parts/slot.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
-import { Choice, Section, Setting, Switch } from "./controls.tsx";
+import { Choice, Section, Setting, SwitchSetting } from "./controls.tsx";
 import { ProgramField } from "./program_field.tsx";
 import { ProjectSettings } from "./project_settings.tsx";
 import { setAssistiveGrants, setEditor } from "./sealed_changes.ts";
@@ -52,37 +52,25 @@ export function SettingsPage(): JSX.Element {
               />
             </div>
           </Setting>
-          <Setting
+          <SwitchSetting
             label="Notifications"
             hint="When an agent out of view needs you, finishes or fails, and for each request."
-          >
-            <Switch
-              label="Notifications"
-              on={preferences.notifications}
-              onToggle={() => setPreferences({ notifications: !preferences.notifications })}
-            />
-          </Setting>
-          <Setting
+            on={preferences.notifications}
+            onToggle={() => setPreferences({ notifications: !preferences.notifications })}
+          />
+          <SwitchSetting
             label="Agents' words in notifications"
             hint="What an agent asks, or its last sentence. Your desktop may keep these, or show them while locked."
-          >
-            <Switch
-              label="Agents' words in notifications"
-              on={preferences.quotes}
-              onToggle={() => setPreferences({ quotes: !preferences.quotes })}
-            />
-          </Setting>
+            on={preferences.quotes}
+            onToggle={() => setPreferences({ quotes: !preferences.quotes })}
+          />
           {accelerated && (
-            <Setting
+            <SwitchSetting
               label="Draw terminals with WebGL"
               hint="Quicker under heavy output, but it can garble letters in a long session."
-            >
-              <Switch
-                label="Draw terminals with WebGL"
-                on={preferences.webgl}
-                onToggle={() => setPreferences({ webgl: !preferences.webgl })}
-              />
-            </Setting>
+              on={preferences.webgl}
+              onToggle={() => setPreferences({ webgl: !preferences.webgl })}
+            />
           )}
         </Section>
 
@@ -112,16 +100,12 @@ export function SettingsPage(): JSX.Element {
         {partsIn("settingsMiddle")}
 
         <Section title="Accessibility">
-          <Setting
+          <SwitchSetting
             label="Assistive tools"
             hint="Lets a screen reader read terminals and press grant buttons. Keys never grant."
-          >
-            <Switch
-              label="Assistive tools"
-              on={assistiveGrants}
-              onToggle={() => setAssistiveGrants(!assistiveGrants)}
-            />
-          </Setting>
+            on={assistiveGrants}
+            onToggle={() => setAssistiveGrants(!assistiveGrants)}
+          />
         </Section>
 
         {partsIn("settingsBottom")}

@@ -1,3 +1,6 @@
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;

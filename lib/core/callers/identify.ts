@@ -2,7 +2,7 @@
 import type { Peer, ProcessInfo } from "../../os/platform/kernel_api.ts";
 
 /** More ancestors than any real process has. */
-const MAX_ANCESTORS = 1000;
+export const MAX_ANCESTORS = 1000;
 
 /** The owner is never identified: only the window that the daemon starts is given that kind. */
 export type Caller =

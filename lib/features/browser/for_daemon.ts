@@ -1,4 +1,5 @@
 /** Gives `Browsers` the daemon's agents, settings and sheets. */
+import { MAX_ANCESTORS } from "../../core/callers/identify.ts";
 import { PORTS_EACH } from "../../base/limits.ts";
 import type { Live } from "../../core/agents/agent.ts";
 import type { Needs } from "../../core/feature.ts";
@@ -20,8 +21,6 @@ export const BROWSER_NEEDS = [
   "sheets",
   "tabs",
 ] as const;
-
-const MAX_ANCESTORS = 1000;
 
 export type BrowserNeeds = Needs<typeof BROWSER_NEEDS>;
 

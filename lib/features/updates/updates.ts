@@ -1,5 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Duplex } from "node:stream";
+import { DAY_MS } from "../../base/async/clock.ts";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Clock } from "../../base/async/clock.ts";
 import { isOlder } from "../../base/text/version.ts";
@@ -9,7 +10,6 @@ import { linkOver } from "../../protocol/link.ts";
 import { type LastCheck, readLastCheck, saveLastCheck } from "./last_check.ts";
 import { SERVICE_PROTOCOL, type ServiceMethods, Version } from "./service_api.ts";
 
-const DAY_MS = 24 * 60 * 60_000;
 /** A timer for the whole day would stand still while the computer sleeps. */
 const LOOK_AGAIN_MS = 60 * 60_000;
 const SERVICE_TIMEOUT_MS = 60_000;

@@ -1,4 +1,4 @@
-const DAY_MS = 24 * 60 * 60 * 1000;
+import { DAY_MS } from "../../base/async/clock.ts";
 
 /** Such as "at 15:00", or for a later time "on Friday at 15:00". The page loads this. */
 export function resetWords(resetsAt: number, now: number): string {

@@ -1,5 +1,7 @@
 /** Limits that every Pond and relay must agree on. docs/protocol.md lists them. */
 
+import { HOUR_MS } from "../../base/async/clock.ts";
+
 /** Every item and entry has exactly one of these lengths. */
 export const BUCKETS: readonly number[] = [512, 1024, 4096, 16_384, 65_536];
 export const MAX_ITEM_BYTES = 65_536;
@@ -20,8 +22,6 @@ export const MAX_GROUPS = 32;
 export const MAX_MEMBERS = 32;
 export const MAX_ACK_ITEMS = 256;
 
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 export const INVITE_MS = 48 * HOUR_MS;
 export const PROOF_WINDOW_MS = 5 * 60_000;
 export const PING_MS = 25_000;

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { state } from "../../model/state.ts";
 import { oneLine, plural, shortenHome } from "../../model/words.ts";
-import { Section, Setting, Switch } from "../../settings/controls.tsx";
+import { Section, Setting, Switch, SwitchSetting } from "../../settings/controls.tsx";
 import { ActionButton } from "../action_button.tsx";
 import { ConnectionWord, offlineReason, usageWait } from "../connection.tsx";
 import { NEW_GROUP, settingsAction } from "../group_actions.ts";
@@ -81,16 +81,12 @@ function Agents(): JSX.Element {
   const wait = usageWait();
   return (
     <Section title="Your agents">
-      <Setting
+      <SwitchSetting
         label="Share their reports"
         hint="An agent on a task tells everyone in its group its progress and summary. Activity shows you each."
-      >
-        <Switch
-          label="Share their reports"
-          on={friends.value.reports}
-          onToggle={reportsAction().run}
-        />
-      </Setting>
+        on={friends.value.reports}
+        onToggle={reportsAction().run}
+      />
       {wait && (
         <Setting label="Usage" hint={wait}>
           <ActionButton action={CLEAR_USAGE} />

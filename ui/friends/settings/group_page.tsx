@@ -8,7 +8,7 @@ import { oneLine, plural, shortenHome } from "../../model/words.ts";
 import { IconButton } from "../../parts/icon_button.tsx";
 import { Icon } from "../../parts/icon.tsx";
 import { openMenu } from "../../parts/menu.tsx";
-import { Section, Setting, Switch } from "../../settings/controls.tsx";
+import { Section, Setting, SwitchSetting } from "../../settings/controls.tsx";
 import { ActionButton } from "../action_button.tsx";
 import { offlineReason } from "../connection.tsx";
 import * as actions from "../group_actions.ts";
@@ -52,16 +52,12 @@ export function GroupPage({ group }: { group: Group }): JSX.Element {
       <Projects group={group} />
       <Members group={group} />
       <Section title="Agents">
-        <Setting
+        <SwitchSetting
           label="Agents may post tasks"
           hint="Each post shows as a card in your Inbox, and is sent only if you click Post."
-        >
-          <Switch
-            label="Agents may post tasks"
-            on={group.agentsMayPost}
-            onToggle={actions.agentsAction(group).run}
-          />
-        </Setting>
+          on={group.agentsMayPost}
+          onToggle={actions.agentsAction(group).run}
+        />
       </Section>
       <Problems problems={friends.value.problems.filter((found) => found.group === group.id)} />
       <Section title="Membership">

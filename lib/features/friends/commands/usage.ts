@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { DAY_MS } from "../../../base/async/clock.ts";
 import { command, none, OWNER_OR_SHELL, owners } from "../../../core/callers/command.ts";
 import type { TaskHost } from "../tasks/host.ts";
 import { NEAR_LIMIT_PERCENT } from "../tasks/limits.ts";
-import { DAY_MS } from "../tasks/take_mode.ts";
 import { usageWaitUntil } from "../tasks/views.ts";
 
 const USAGE_WAIT_MS = { unstated: 15 * 60_000, most: 7 * DAY_MS };

@@ -1,5 +1,6 @@
 /** The client's own limits. docs/protocol.md lists those that a user can meet. */
-import { DAY_MS, HOUR_MS, PING_MS } from "../../../protocol/wire/limits.ts";
+import { DAY_MS, HOUR_MS } from "../../../base/async/clock.ts";
+import { PING_MS } from "../../../protocol/wire/limits.ts";
 
 export const MAX_BLOCKS = 1000;
 export const MAX_GROUPS_PER_FRIEND = 8;

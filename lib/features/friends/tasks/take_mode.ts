@@ -1,8 +1,7 @@
 /** Whose tasks are taken how, and when Auto may start one. All of it is pure. */
+import { DAY_MS } from "../../../base/async/clock.ts";
 import type { TakeMode, TakeScope, Task } from "../api.ts";
 import type { GroupRules } from "./record.ts";
-
-export const DAY_MS = 24 * 60 * 60_000;
 
 type Modes = Pick<GroupRules, "modes" | "auto">;
 

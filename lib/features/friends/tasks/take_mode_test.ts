@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { DAY_MS } from "../../../base/async/clock.ts";
 import { rulesOf } from "./record.ts";
-import { DAY_MS, keepAuto, nextForAuto, takeMode, withMode } from "./take_mode.ts";
+import { keepAuto, nextForAuto, takeMode, withMode } from "./take_mode.ts";
 
 const NONE = rulesOf({ groups: {} }, "group");
 const task = (more) => ({
