@@ -5,7 +5,7 @@ import type { Agent } from "../../lib/apps/daemon/api.ts";
 import { HISTORY_LINES } from "../../lib/base/limits.ts";
 import { signal } from "../../lib/os/process/children.ts";
 import { descriptorCount, familyOf, findBelow, residentMegabytes } from "./processes.ts";
-import { AGENT, auditWork } from "./soak/agent.ts";
+import { auditWork, PROMPT, scriptFor, standIn } from "./soak/agent.ts";
 import { support } from "./support.ts";
 import { colouredLines, seeded, writeLoad } from "./terminals/loads.ts";
 
@@ -13,6 +13,8 @@ const MAX_RUNNING = 8;
 const MAX_AGENTS = 80;
 const WARM_UP_MINUTES = 2;
 const REST_MS = 45_000;
+/** Half of the agents are stand-ins, and the rest real CLIs. */
+const KINDS = [[], [], ...["claude", "codex"].map((cli) => ["--cli", cli, "--contained", PROMPT])];
 const VICTIMS: Record<string, RegExp> = {
   window: /pond-app/,
   "browser service": /service browser/,
@@ -21,7 +23,13 @@ const VICTIMS: Record<string, RegExp> = {
 
 const minutes = arg({ "--minutes": Number }, { argv: Deno.args })["--minutes"] ?? 20;
 if (!(minutes > 0)) throw new Error("--minutes takes a number above 0.");
-const [{ World }, { startDesktop }, { startKeyring }, { startRelay }, { Scope }] = await Promise
+const [
+  { PINNED_CLAUDE, quote, World },
+  { startDesktop },
+  { startKeyring },
+  { startRelay },
+  { Scope },
+] = await Promise
   .all([
     "support/world.ts",
     "window/desktop.ts",
@@ -32,13 +40,26 @@ const [{ World }, { startDesktop }, { startKeyring }, { startRelay }, { Scope }]
 
 await using scope = new Scope();
 await using desktop = await startDesktop();
-const world = new World({ claude: AGENT, env: desktop.env });
+const ledgerOf = (agent: string): string => `${world.home}/ledger-${agent}`;
+const world = new World({
+  claude: standIn(quote(PINNED_CLAUDE)),
+  env: desktop.env,
+  script: scriptFor((agent, mark) =>
+    Deno.writeTextFileSync(ledgerOf(agent), `${mark}\n`, { append: true })
+  ),
+});
 await using _ = { [Symbol.asyncDispose]: () => world.close() };
 await writeLoad(`${world.home}/load`, colouredLines, { pieces: 2 * HISTORY_LINES });
 await startKeyring(world);
-// Only an owner can turn Friends on. The built daemon then finds it in the sealed settings.
+// Only an owner can turn on Friends and auto mode. The built daemon then finds them sealed.
 const { url } = await startRelay(scope);
-await (await world.owner()).call("friends.turnOn", { name: "Soak", relay: url });
+const owner = await world.owner();
+await owner.call("friends.turnOn", { name: "Soak", relay: url });
+await owner.call("project.add", { repo: world.repo });
+await Promise.all([
+  owner.call("settings.defaults", { repo: world.repo, mode: "auto" }),
+  owner.nextSheet().then(({ grants }: { grants: { id: string }[] }) => owner.answer(grants[0].id)),
+]);
 const { pid } = await world.json(["daemon", "stop"]).then(() => world.json(["daemon", "restart"]));
 
 const random = seeded();
@@ -63,10 +84,13 @@ async function step(): Promise<void> {
   if (choice < 2) kill(Object.keys(VICTIMS)[random(3)]);
   else if (choice < 3) await world.pond([]);
   else if (choice < 7 && hasRoom) {
-    if (!other || choice < 5 && agents.length < MAX_AGENTS) command = ["new"];
-    else command = [other.status === "archived" ? "restore" : "resume", other.id];
+    if (!other || choice < 5 && agents.length < MAX_AGENTS) {
+      command = ["new", ...KINDS[random(KINDS.length)]];
+    } else command = [other.status === "archived" ? "restore" : "resume", other.id];
   } else if (running.length > 0) {
-    command = [random(2) ? "stop" : "archive", running[random(running.length)].id];
+    const { id, contained } = running[random(running.length)];
+    if (contained && random(3)) command = ["send", id, "--queue", PROMPT];
+    else command = [random(2) ? "stop" : "archive", id];
   }
   if (command) await world.json(command).then(() => count(command[0]));
   await delay(random(500));
@@ -93,18 +117,24 @@ console.log(`\nA soak of ${minutes} minutes, after ${WARM_UP_MINUTES} to warm up
 console.table({ baseline, after });
 console.log([...counts].map(([what, times]) => `${times} ${what}`).join(", "));
 
-const work = { made: 0, lost: 0 };
-for (const { id } of await list()) {
+const work: Record<string, { turns: number; made: number; lost: number }> = {};
+for (const { id, cli, contained } of await list()) {
   const { worktree } = await world.json(["restore", id]);
   const committed = world.git(worktree, "log", "--format=%s");
-  const { made, lost } = auditWork(`${world.home}/ledger-${id}`, { worktree, committed });
-  work.made += made;
-  work.lost += lost;
+  const { made, lost } = auditWork(ledgerOf(id), { worktree, committed });
+  const sum = work[contained ? `${cli}, contained` : "stand-in"] ??= { turns: 0, made: 0, lost: 0 };
+  sum.turns += (await world.json(["turns", id])).length;
+  sum.made += made;
+  sum.lost += lost;
+  await world.json(["stop", id]);
 }
-console.log(`${work.lost} of ${work.made} commits, edits and new files were lost.`);
+console.log("Turns kept, and commits, edits and new files made and lost");
+console.table(work);
 const spared = Object.keys(VICTIMS).find((name) => !counts.has(`kills of the ${name}`));
 if (spared) throw new Error(`The ${spared} was never killed.`);
-if (work.lost > 0 || work.made === 0) throw new Error("The agents' work is not whole.");
+if (Object.values(work).some(({ turns, made, lost }) => lost > 0 || made === 0 || turns === 0)) {
+  throw new Error("The agents' work is not whole.");
+}
 if (after.descriptors > baseline.descriptors || after.processes > baseline.processes) {
   throw new Error("The daemon did not return to its baseline.");
 }

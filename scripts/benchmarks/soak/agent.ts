@@ -1,4 +1,4 @@
-/** The soak's stand-in for Claude Code, and the check that its work is whole. */
+/** What the soak's agents do, and the check that their work is whole. */
 import { existsSync } from "node:fs";
 
 const request = (id: number | undefined, method: string, params: object) =>
@@ -17,16 +17,34 @@ const BROWSE = [
   }),
 ];
 
-/**
- * Each run makes a commit, an edit and an untracked file, and only then notes them in its ledger.
- * It leaves a process outside its session, may open its browser, and floods its terminal.
- */
-export const AGENT = String.raw`
-[ "$1" = --version ] && { echo "2.1.358 (Claude Code)"; exit; }
-mark=$(od -An -N8 -tx8 /dev/urandom | tr -d ' ')
+/** Makes a commit, an edit and an untracked file. Only then may they be noted in a ledger. */
+const WORK = `mark=$(od -An -N8 -tx8 /dev/urandom | tr -d ' ')
 echo $mark >> committed && git add committed && git commit -qm $mark committed &&
-  echo $mark >> README.md && echo $mark > new-$mark &&
-  echo $mark >> "$HOME/ledger-$POND_AGENT_ID"
+  echo $mark >> README.md && echo $mark > new-$mark`;
+
+export const PROMPT = "SOAK";
+
+/** The scripted API's replies, by which a real CLI does that work in each turn. */
+export function scriptFor(note: (agent: string, mark: string) => void): object {
+  const command = `${WORK} && echo "made $mark in $POND_AGENT_ID"`;
+  const finish = ([output]: string[]) => {
+    const [, mark, agent] = /made (\w+) in (\w+)/.exec(output) ?? [];
+    if (mark) note(agent, mark);
+    return { text: "Done." };
+  };
+  return { [PROMPT]: [{ tool: "Bash", input: { command, sandboxed: true } }, finish] };
+}
+
+/**
+ * Runs as `claude`. An agent that began with `PROMPT` gets the `real` one. Any other does the work
+ * once, leaves a process outside its session, may open its browser, and floods its terminal.
+ */
+export const standIn = (real: string): string =>
+  String.raw`
+[ "$1" = --version ] && { echo "2.1.358 (Claude Code)"; exit; }
+case "$*" in *${PROMPT}) : > "$HOME/real-$POND_AGENT_ID" ;; esac
+[ -e "$HOME/real-$POND_AGENT_ID" ] && exec ${real} "$@"
+${WORK} && echo $mark >> "$HOME/ledger-$POND_AGENT_ID"
 setsid -f sleep 3600
 case $mark in [0-3]*) { printf '%s\n' '${BROWSE.join("' '")}'; sleep 3600; } | pond mcp & esac
 while :; do
