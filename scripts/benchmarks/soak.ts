@@ -56,10 +56,7 @@ const { url } = await startRelay(scope);
 const owner = await world.owner();
 await owner.call("friends.turnOn", { name: "Soak", relay: url });
 await owner.call("project.add", { repo: world.repo });
-await Promise.all([
-  owner.call("settings.defaults", { repo: world.repo, mode: "auto" }),
-  owner.nextSheet().then(({ grants }: { grants: { id: string }[] }) => owner.answer(grants[0].id)),
-]);
+await owner.call("settings.permissionMode", { repo: world.repo, mode: "auto" });
 const { pid } = await world.json(["daemon", "stop"]).then(() => world.json(["daemon", "restart"]));
 
 const random = seeded();
