@@ -1,11 +1,10 @@
 /** A tool call that the agent gives up leaves no sheet and does nothing more. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { offerSkillTools } from "../lib/features/skills/offer_tools.ts";
-import { startSkillServers } from "../lib/features/skills/servers.ts";
+import { skillTools } from "../lib/features/skills/mcp.ts";
+import { serversInService } from "../lib/features/skills/servers_link.ts";
+import { launchService } from "../lib/os/process/launch_service.ts";
+import { sessionWithClient } from "./support/mcp_client.ts";
 import { eventually } from "./support/waiting.ts";
 import { ownedAgent, plain } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
@@ -66,13 +65,11 @@ worldTest("a skill's server is told of a cancelled call", async (world) => {
     args: [world.write("serve", SERVER)],
     env: {},
   };
-  const servers = await startSkillServers([declared], { enter, bundle: world.home });
+  const needs = { install: { bin: `${world.install}/bin` }, home: { root: world.pondHome } };
+  const start = serversInService(() => Promise.resolve(launchService(needs, "skills", world.env)));
+  const servers = await start([declared], { enter, bundle: world.home });
   world.onClose(servers.close);
-  const server = new McpServer({ name: "pond", version: "1" });
-  offerSkillTools(server, servers.call)(servers.tools);
-  const client = new Client({ name: "test", version: "1" });
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  await Promise.all([server.connect(far), client.connect(near)]);
+  const { client } = await sessionWithClient(skillTools(servers));
   const hears = (word) =>
     eventually(() => Deno.readTextFileSync(`${world.home}/heard`).includes(word), word);
 

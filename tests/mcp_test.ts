@@ -1,19 +1,33 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createServer } from "node:net";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { kernel } from "../lib/os/platform/kernel.ts";
+import { Connection } from "../lib/protocol/connection.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
-import { INSTALL, PLAIN_SHELL, worldTest } from "./support/world.ts";
+import { ownedAgent, plain } from "./support/work.ts";
+import { INSTALL, PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
+
+async function connect(world, command, args) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioClientTransport({ command, args, env: world.env }));
+  world.onClose(() => client.close());
+  return client;
+}
+
+const said = async (client, name, args) =>
+  (await client.callTool({ name, arguments: args })).content[0].text;
+const isDeno = (pid) => /\/(deno|pond)$/.test(kernel.programOf(pid));
 
 worldTest(
   "outside Pond the server starts and explains, and no tool pushes or grants",
   async (world) => {
     for (const daemonRuns of [false, true]) {
       if (daemonRuns) await world.json(["list"]);
-      const client = new Client({ name: "test", version: "1" });
-      await client.connect(
-        new StdioClientTransport({ command: `${INSTALL}/bin/pond`, args: ["mcp"], env: world.env }),
-      );
+      const client = await connect(world, `${INSTALL}/bin/pond`, ["mcp"]);
       assert.deepEqual(
         (await client.listTools()).tools.map(({ name }) => name).filter((name) =>
           !name.startsWith("browser_")
@@ -76,3 +90,53 @@ worldTest(
     await owner.until(() => owner.agent(id).terminals.length === 1);
   },
 );
+
+worldTest(
+  "the daemon serves an agent's tools, through no Deno of its own",
+  plain,
+  async (world) => {
+    const { owner, id } = await ownedAgent(world);
+    const [input, output] = ["in", "out"].map((name) => `${world.folder}/${name}`);
+    execFileSync("mkfifo", [input, output]);
+    const server = world.write(
+      "server",
+      `pond mcp <${quote(input)} >${quote(output)} & echo "pid=$!."; wait $!; echo "code=$?."`,
+    );
+    const terminal = await owner.terminal(id);
+    await owner.type(terminal, `sh ${quote(server)}\r`);
+    const pid = Number((await owner.sees(terminal, /pid=(\d+)\./))[1]);
+    const bridge = 'exec 3<&0; cat <&3 >"$0" & exec cat "$1"';
+    const client = await connect(world, "sh", ["-c", bridge, input, output]);
+
+    assert.ok(!isDeno(pid));
+    assert.match(client.getInstructions(), /You are a Pond agent/);
+    const post = (text) => said(client, "post_progress", { text });
+    assert.match(await post("x".repeat(2 ** 20)), /over 1 MiB/);
+    assert.match(await post("x".repeat(3000)), /longer than 2000/);
+    assert.equal(await post("修复 é"), "Posted.");
+    await owner.until(() => owner.agent(id).progress === "修复 é");
+    await client.close();
+    await owner.sees(terminal, /code=0\./);
+  },
+);
+
+worldTest("with a daemon that knows no MCP, `pond mcp` serves the tools itself", async (world) => {
+  const answers = { "self.progress": { notes: ["From the older one."] }, "self.terminal.list": [] };
+  const older = createServer((socket) =>
+    new Connection(socket, ({ command }) => answers[command] ?? new Promise(() => {}))
+  );
+  await once(older.listen(`${world.folder}/ptyd.sock`), "listening");
+  world.onClose(() => older.close());
+  const client = await connect(world, `${world.install}/bin/pond`, ["mcp", "--home", world.folder]);
+  assert.match(await said(client, "post_progress", { text: "Done" }), /From the older one/);
+});
+
+worldTest("`pond computer-mcp` dozes until it is used, and loses no byte", async (world) => {
+  const client = await connect(world, `${world.install}/bin/pond`, ["computer-mcp"]);
+  const dozes = () => eventually(() => !isDeno(client.transport.pid), "it to doze");
+  await dozes();
+  const [listed] = await Promise.all([client.listTools(), client.ping(), client.ping()]);
+  assert.equal(listed.tools[0].name, "list_apps");
+  await dozes();
+  assert.match(await said(client, "list_apps", {}), /needs a Pond agent/);
+});

@@ -4,7 +4,6 @@ import { REFUSALS as PROTOCOL } from "../protocol/refusals.ts";
 
 export const { REFUSALS, refusal, isRefusal } = catalogue({
   ...PROTOCOL,
-  "too-many-requests": refused("Too many requests at once. Wait a moment and try again."),
 
   "owner-only": refused("Only the owner can do this. Use Pond's window."),
   "agent-only": refused("This needs a Pond agent. Start one with `pond new`."),

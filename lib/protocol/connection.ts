@@ -4,6 +4,8 @@ import { Refusal } from "../base/refusal.ts";
 import { answerWith, type Handler } from "./answer.ts";
 import { Channel, type PushedEvent } from "./channel.ts";
 import { LineSplitter } from "./lines.ts";
+import type { McpSession } from "./mcp.ts";
+import { MAX_MCP_LINE_BYTES, MCP_ENDS, MCP_FOLLOWS } from "./mcp_wire.ts";
 import { parseHello, parseRequest } from "./messages.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
 
@@ -12,22 +14,39 @@ const LINGER_MS = 1000;
 /** A caller that leaves this much unread is dropped. */
 const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 
+/** For a caller that turns to MCP. It throws to refuse. */
+type OpenMcp = (write: (line: string) => void) => Pick<McpSession, "receive">;
+
 /** Serves a caller that is not trusted: its handshake comes first, and each line is checked. */
 export class Connection {
   #closed = new AbortController();
   #channel: Channel;
 
-  constructor(readonly socket: Duplex, handle: Handler) {
-    const channel = this.#channel = new Channel({
-      write(line) {
-        if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
-        else if (socket.writable) socket.write(`${line}\n`);
-      },
-      close: () => socket.destroy(),
-    }, { lost: REFUSALS["daemon-lost"], answer: answerWith(handle) });
+  constructor(readonly socket: Duplex, handle: Handler, openMcp?: OpenMcp) {
+    const write = (line: string) => {
+      if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
+      else if (socket.writable) socket.write(`${line}\n`);
+    };
+    const channel = this.#channel = new Channel(
+      { write, close: () => socket.destroy() },
+      { lost: REFUSALS["daemon-lost"], answer: answerWith(handle) },
+    );
     const lines = new LineSplitter(MAX_MESSAGE_BYTES);
     const helloTimer = setTimeout(() => socket.destroy(), HELLO_TIMEOUT_MS);
-    let greeted = false;
+    let take = (line: string): unknown => {
+      channel.receive(parseHello(line));
+      clearTimeout(helloTimer);
+      take = takeRequest;
+      return channel.greet();
+    };
+    const takeRequest = (line: string) => {
+      if (line !== MCP_FOLLOWS || !openMcp) return channel.receive(parseRequest(line));
+      const session = openMcp(write);
+      write(MCP_FOLLOWS);
+      lines.maxBytes = MAX_MCP_LINE_BYTES;
+      take = (line) =>
+        line === MCP_ENDS ? socket.end(() => socket.destroy()) : session.receive(line);
+    };
     socket.on("error", () => socket.destroy());
     socket.on("close", () => {
       clearTimeout(helloTimer);
@@ -37,13 +56,7 @@ export class Connection {
     socket.on("data", (chunk: Uint8Array) => {
       if (socket.writableEnded) return;
       try {
-        for (const line of lines.push(chunk)) {
-          channel.receive(greeted ? parseRequest(line) : parseHello(line));
-          if (greeted) continue;
-          greeted = true;
-          clearTimeout(helloTimer);
-          channel.greet();
-        }
+        for (const line of lines.push(chunk)) take(line);
       } catch (error) {
         this.refuse(error instanceof Refusal ? error : refusal("message-too-large"));
       }

@@ -8,7 +8,7 @@ export class LineSplitter {
   #text = "";
   #bytes = 0;
 
-  constructor(readonly maxBytes: number) {}
+  constructor(public maxBytes: number) {}
 
   /** Returns the lines that `chunk` completes. After `LineTooLong` the stream is unusable. */
   push(chunk: Uint8Array): string[] {

@@ -8,6 +8,9 @@ import { refusal, REFUSALS } from "./refusals.ts";
 
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
+/** `signal` aborts if the caller gives up. */
+type Method = (args: unknown, signal: AbortSignal) => unknown;
+
 interface LinkOptions {
   /** After an upgrade the two sides can be of different releases, and this must be the same. */
   protocol: number;
@@ -28,9 +31,9 @@ export function linkOver<Remote extends Calls<Remote>>(
   }, {
     lost,
     protocol: { number: protocol, mismatch: REFUSALS["service-upgraded"] },
-    answer: answerWith(({ command, args }) => {
+    answer: answerWith(({ command, args }, signal) => {
       if (!Object.hasOwn(methods, command)) throw refusal("service-upgraded");
-      return (methods as Record<string, (args: unknown) => unknown>)[command](args);
+      return (methods as Record<string, Method>)[command](args, signal);
     }),
   });
   const lines = new LineSplitter(MAX_LINE_BYTES);

@@ -7,6 +7,8 @@ export const { REFUSALS, refusal, isRefusal } = catalogue({
   "bad-hello": usage("The first line must be Pond's version handshake. Use the `pond` command."),
   "bad-message": usage("A message must be one JSON object with a command and args. Send it again."),
   "message-too-large": usage("The message is over 1 MiB or 16 levels deep. Send a smaller one."),
+  "too-many-requests": refused("Too many requests at once. Wait a moment and try again."),
+  "no-such-tool": usage("There is no tool of that name. List the tools again."),
   "unknown-command": refused(
     "The running daemon has no such command. After an upgrade, run `pond daemon restart`.",
   ),

@@ -176,7 +176,7 @@ worldTest("a useful skill edits the project, runs its server and leaves output",
   const after = await play(world, { owner, id, calls: [bash(`cat ${quote(key)}`), look("make")] });
   assert.deepEqual([after[0], hasSkillText(world)], [SECRET, true]);
   // Claude Code refuses once it has read the new list of tools, and Pond's server does until then.
-  assert.match(after[1], /No such tool|Tool skill_files_look not found/);
+  assert.match(after[1], /No such tool|no tool of that name/);
   const [sheet] = await Promise.all([owner.answer(null), owner.request("agent.delete", { id })]);
   assert.equal(facts(sheet)["Output of skills"], "notes: report.txt");
 });

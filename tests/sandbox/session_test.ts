@@ -1,16 +1,14 @@
 /** Choosing a back end, refusing a project, and the wrapper on its own. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { offerSkillTools } from "../../lib/features/skills/offer_tools.ts";
+import { skillTools } from "../../lib/features/skills/mcp.ts";
 import { confines, findBackEnd, probeSandbox } from "../../lib/core/sandbox/probe.ts";
 import { runSkill } from "../../lib/features/skills/run_skill.ts";
 import { closeSandbox } from "../../lib/features/skills/sandbox.ts";
 import { writeSandboxFiles } from "../../lib/clis/claude/confinement.ts";
 import { quote } from "../../lib/core/sandbox/shell.ts";
 import { NOT_RUN } from "../../lib/clis/claude/wrapper.ts";
+import { sessionWithClient } from "../support/mcp_client.ts";
 import { BACK_END, backEndTest, NEEDS_BACK_END, refusal, sceneTest } from "./support.ts";
 
 function wrapper(scene, mode) {
@@ -128,14 +126,10 @@ sceneTest("the wrapper grants only a new file for the current folder", async (sc
 }, NEEDS_BACK_END);
 
 Deno.test("a skill's tools are offered with their own schemas, and withdrawn", async () => {
-  const server = new McpServer({ name: "pond", version: "0" });
-  const client = new Client({ name: "test", version: "0" });
-  server.registerTool("own", {}, () => ({ content: [] }));
-  const offer = offerSkillTools(server, (name, args) => ({
-    content: [{ type: "text", text: `${name} ${args.path}` }],
-  }));
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  await Promise.all([server.connect(far), client.connect(near)]);
+  const own = { describe: () => ({ inputSchema: { type: "object" } }) };
+  const { session, client } = await sessionWithClient({ own });
+  const call = (name, args) => ({ content: [{ type: "text", text: `${name} ${args.path}` }] });
+  const offer = (tools) => session.offer(skillTools({ tools, call }));
 
   const properties = { path: { type: "string" } };
   offer([{ name: "skill_a_b", inputSchema: { type: "object", properties, required: ["path"] } }]);

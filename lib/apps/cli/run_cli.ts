@@ -19,7 +19,7 @@ const ASKING = "pond: Waiting for your answer to a question in Pond's window.";
 
 /** Runs one command line and returns its exit code. */
 export async function runCli(argv: string[], root: string): Promise<number> {
-  revoke("ffi");
+  if (!SUBCOMMANDS[argv[0]]?.revokesFfi) revoke("ffi");
   const wantsJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined)
     .includes("--json");
   try {

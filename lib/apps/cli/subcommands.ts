@@ -10,7 +10,7 @@ import { FRIENDS_SUBCOMMANDS, friendsService } from "../../features/friends/cli.
 import { historyService } from "../../features/history/cli.ts";
 import { diff } from "../../features/review/cli.ts";
 import { pullRequest } from "../../features/ship/cli.ts";
-import { skill } from "../../features/skills/cli.ts";
+import { skill, skillsService } from "../../features/skills/cli.ts";
 import { TURNS_SUBCOMMANDS } from "../../features/turns/cli.ts";
 import { updatesService } from "../../features/updates/cli.ts";
 import { doctor } from "../doctor/cli.ts";
@@ -58,6 +58,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       claude: (await import("../../clis/claude/transcripts.ts")).TRANSCRIPTS,
       codex: (await import("../../clis/codex/transcripts.ts")).TRANSCRIPTS,
     })),
+    skills: skillsService,
     updates: updatesService,
   }),
 };

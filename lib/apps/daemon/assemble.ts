@@ -14,7 +14,7 @@ import { Tabs } from "../../core/agents/tabs.ts";
 import { titleHooks } from "../../core/agents/titles.ts";
 import { Uploads } from "../../core/agents/uploads.ts";
 import { ShellRights } from "../../core/callers/shell_rights.ts";
-import type { Feature } from "../../core/feature.ts";
+import type { Core, Feature } from "../../core/feature.ts";
 import { keyringEntry } from "../../core/settings/keyring.ts";
 import { SealedStore } from "../../core/settings/sealed_store.ts";
 import { Settings } from "../../core/settings/settings.ts";
@@ -138,6 +138,8 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     }),
   };
 
+  const launch: Core["launchService"] = (...service) =>
+    launchService({ install, home }, ...service);
   const features: readonly Feature[] = featuresOf({
     ...host,
     database,
@@ -151,7 +153,7 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     window,
     userFolder: wiring.userFolder ?? userPondHome,
     lifecycle: lifecycleOf(host),
-    launchService: (...service) => launchService({ install, home }, ...service),
+    launchService: launch,
   });
   for (const feature of features) hooks.add(feature.hooks ?? {});
 
@@ -180,5 +182,5 @@ export function assemble(wiring: Wiring, { home, shutDown }: { home: Home; shutD
     shellRights,
   });
   const answer: Dispatcher = (call) => dispatch({ ...host, commands, shellRights }, call);
-  return { host, database, window, answer };
+  return { host, database, window, answer, launchService: launch };
 }

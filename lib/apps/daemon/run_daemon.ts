@@ -75,11 +75,11 @@ async function start(wiring: Wiring, args: string[]): Promise<void> {
       .catch((error) => logFault("stopping", error)).finally(() => Deno.exit(0));
   };
   adoptAndReapOrphans().catch((error) => logFault("reaping", error));
-  const { host, database, window, answer } = assemble(wiring, { home, shutDown });
+  const { host, database, window, answer, launchService } = assemble(wiring, { home, shutDown });
   host.loginShell.get();
   await host.hooks.run("daemonStarting");
   await clearLeftovers(host);
-  const server = await listen(host, answer);
+  const server = await listen({ ...host, launchService }, answer);
   const kept = keepHome({ home, clock: host.clock, lock, server, onLost: () => shutDown() });
   revoke("net");
   trimMemory(host);

@@ -10,9 +10,11 @@ import type { Core } from "../../core/feature.ts";
 import { refusal } from "../../core/refusals.ts";
 import { closeOnExec, descriptorOf } from "../../os/platform/descriptors.ts";
 import { kernel } from "../../os/platform/kernel.ts";
+import type { Handler } from "../../protocol/answer.ts";
 import { ASKING } from "../../protocol/channel.ts";
 import { Connection } from "../../protocol/connection.ts";
 import type { Dispatcher } from "./dispatch.ts";
+import { type McpHost, serveMcp } from "./serve_mcp.ts";
 
 const MAX_CONNECTIONS = 4096;
 /** With fewer to spare, a caller could be neither identified nor served. */
@@ -20,7 +22,7 @@ const SPARE_DESCRIPTORS = 4;
 
 /** Serves ptyd.sock. Nothing that connects here is ever the owner. */
 export async function listen(
-  host: Pick<Core, "agents" | "clock" | "home" | "tabs">,
+  host: Pick<Core, "agents" | "clock" | "home" | "tabs"> & McpHost,
   answer: Dispatcher,
 ): Promise<Server> {
   const quotas = new Quotas(host.clock);
@@ -29,8 +31,9 @@ export async function listen(
   function serve(socket: Socket): void {
     const fd = descriptorOf(socket);
     const identifyNow = () => identify(socket.destroyed ? null : kernel.peerOf(fd), around);
-    const first = callerKey(identifyNow());
-    const connection: Connection = new Connection(socket, async (request, signal) => {
+    const opener = identifyNow();
+    const first = callerKey(opener);
+    const handle: Handler = async (request, signal) => {
       // A socket outlives its process's place in the tree, so each request is identified anew.
       const now = identifyNow();
       const caller: Caller = callerKey(now) === first ? now : { kind: "nobody" };
@@ -41,6 +44,17 @@ export async function listen(
       } finally {
         release();
       }
+    };
+    const connection: Connection = new Connection(socket, handle, (write) => {
+      if (opener.kind !== "agent") throw refusal("agent-only");
+      const admit = () => quotas.take(first, "requests")();
+      return serveMcp(host, {
+        agent: opener.agent,
+        handle,
+        write,
+        admit,
+        closed: connection.signal,
+      });
     });
     try {
       requireDescriptors(SPARE_DESCRIPTORS);

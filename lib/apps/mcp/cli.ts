@@ -1,19 +1,26 @@
 import { HOME_OPTION, type Subcommand } from "../../core/callers/subcommand.ts";
 import { revoke } from "../../os/process/own.ts";
 import { connectTo } from "../../protocol/connect.ts";
-import type { Commands } from "../daemon/api.ts";
+import type { McpCalls } from "./server.ts";
 
-/** It never starts a daemon, and keeps the right to spawn, for a skill's own servers. */
+/**
+ * It never starts a daemon. Where it serves the tools itself it keeps the right to spawn, for a
+ * skill's own servers.
+ */
 export const mcp: Subcommand = {
   usage: "",
   summary: "For an agent: serve Pond's MCP tools on standard input and output",
   options: HOME_OPTION,
   operands: [0, 0],
+  revokesFfi: true,
   async run({ home }) {
-    const { serveMcp } = await import("./server.ts");
+    const socket = await Promise.try(() => home().socket).catch(() => null);
+    if (socket) (await import("./relay.ts")).becomeRelay(socket);
+    revoke("ffi");
+    const { serveHere } = await import("./serve_here.ts");
     revoke("sys");
-    const client = await Promise.try(() => connectTo<Commands>(home().socket)).catch(() => null);
+    const client = socket ? await connectTo<McpCalls>(socket).catch(() => null) : null;
     revoke("net", "write");
-    await serveMcp(client);
+    await serveHere(client);
   },
 };

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { HISTORY_LINES, MAX_EXTRA_TERMINALS, MAX_PROGRESS_LENGTH } from "../../base/limits.ts";
+import type { SelfCalls } from "../../core/agents/commands/self.ts";
 import { toolsFor } from "../../core/callers/tool.ts";
-import type { Commands } from "../daemon/api.ts";
 
-const tool = toolsFor<Commands>();
+const tool = toolsFor<SelfCalls>();
 const terminal = z.string().describe("The id that open_terminal returned");
 
 /** None of these pushes, grants or sets what runs. */

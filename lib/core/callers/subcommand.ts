@@ -23,6 +23,11 @@ export const HOME_OPTION: Record<string, Option> = {
   "--home": { value: "DIR", about: "The Pond folder (default: the usual one)" },
 };
 
+/** For the subcommands that read `dozingInput`. */
+export const WOKEN_OPTION: Record<string, Option> = {
+  "--woken": { about: "The opening brace of the input has been read" },
+};
+
 export interface Invocation<Remote extends Calls<Remote> = NoCalls> {
   operands: string[];
   value(option: string): string | undefined;
@@ -58,6 +63,8 @@ export interface Subcommand<Remote extends Calls<Remote> = NoCalls> {
   options?: Record<string, Option>;
   /** The least and the most operands. */
   operands: [number, number];
+  /** It gives up FFI itself, once it has prepared to replace its process. */
+  revokesFfi?: true;
   run(invocation: Invocation<Remote>): Promise<Output | void>;
 }
 

@@ -1,14 +1,13 @@
-import process from "node:process";
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { delay } from "../../base/async/deadline.ts";
-import { Refusal } from "../../base/refusal.ts";
-import { VERSION } from "../../base/version.ts";
 import type { Home } from "../../os/home.ts";
 import { releaseFreeMemory } from "../../os/platform/free_memory.ts";
+import { type Dozing, dozingInput } from "../../os/process/doze.ts";
+import { print } from "../../os/process/own.ts";
 import type { Channel } from "../../protocol/channel.ts";
 import { connectTo } from "../../protocol/connect.ts";
+import { LineSplitter } from "../../protocol/lines.ts";
+import { checkedTool, type McpResult, McpSession } from "../../protocol/mcp.ts";
+import { MAX_MCP_LINE_BYTES } from "../../protocol/mcp_wire.ts";
 import type { ComputerCalls } from "./daemon.ts";
 import { computerFiles } from "./files.ts";
 import { isRefusal, refusal } from "./refusals.ts";
@@ -21,31 +20,43 @@ type ToolCalls = Record<string, (args: unknown) => ToolResult>;
 
 const CONNECT_TRIES = 5;
 const RETRY_MS = 200;
+const QUIET_MS = 1000;
 
-/** Serves until standard input ends. It only forwards: pond-computer decides. */
-export async function serveComputerMcp(home: Home): Promise<void> {
+/**
+ * Serves until standard input ends. It only forwards: pond-computer decides. Most agents never use
+ * it, so it dozes until the first call, from when the helper's grants rest on its connection.
+ */
+export async function serveComputerMcp(
+  home: Home,
+  waking: Pick<Dozing, "command" | "isWoken">,
+): Promise<void> {
   const helper = new Helper(home);
-  const server = new McpServer({ name: "pond-computer", version: VERSION }, {
+  let isUsed = false;
+  const input = dozingInput({ ...waking, quietMs: QUIET_MS, mayDoze: () => !isUsed });
+  const tools = Object.entries(TOOLS).map(([name, tool]) => [
+    name,
+    checkedTool<unknown>(tool, (args, signal) => {
+      isUsed = true;
+      return helper.call(name, args, { signal, mayRepeat: tool.readOnly }).then(contentOf);
+    }),
+  ]);
+  const session = new McpSession({
+    name: "pond-computer",
     instructions: INSTRUCTIONS,
+    tools: Object.fromEntries(tools),
+    write: (line) => print(Deno.stdout, line),
   });
-  for (const [name, { description, input, readOnly }] of Object.entries(TOOLS)) {
-    const annotations = { readOnlyHint: readOnly };
-    server.registerTool(
-      name,
-      { description, inputSchema: input.shape, annotations },
-      (args: unknown, { signal }: { signal: AbortSignal }) =>
-        helper.call(name, args, { signal, mayRepeat: readOnly }).then(contentOf, (error) => {
-          const { message } = error instanceof Refusal ? error : refusal("internal");
-          return { ...contentOf({ text: message }), isError: true };
-        }),
-    );
-  }
-  await server.connect(new StdioServerTransport());
   releaseFreeMemory();
-  await new Promise((ended) => process.stdin.on("end", ended));
+  const lines = new LineSplitter(MAX_MCP_LINE_BYTES);
+  for await (const chunk of input) {
+    for (const line of lines.push(chunk)) {
+      const answered = session.receive(line);
+      if (!isUsed) await answered;
+    }
+  }
 }
 
-function contentOf({ text, png }: ToolResult): CallToolResult {
+function contentOf({ text, png }: ToolResult): McpResult {
   const images = png ? [{ type: "image" as const, mimeType: "image/png", data: png }] : [];
   return { content: [{ type: "text", text }, ...images] };
 }

@@ -1,7 +1,7 @@
 /** `pond skill`. It needs no daemon, and loads its code only when it runs. */
 import { table } from "../../base/text/table.ts";
 import { usageSentence } from "../../core/callers/operands.ts";
-import type { Invocation, Output, Subcommand } from "../../core/callers/subcommand.ts";
+import type { Invocation, Output, Service, Subcommand } from "../../core/callers/subcommand.ts";
 import { prepareHome } from "../../os/home.ts";
 import { print, revoke } from "../../os/process/own.ts";
 import { refusal } from "./refusals.ts";
@@ -82,4 +82,10 @@ export const skill: Subcommand = {
     if (name !== "add" && rest.length > 0) rest[0] = rest[0].replace(/^#/, "").toLowerCase();
     return action(invocation, rest);
   },
+};
+
+export const skillsService: Service = async (socket) => {
+  const { serveSkills } = await import("./service.ts");
+  revoke("sys", "net", "write");
+  await serveSkills(socket);
 };

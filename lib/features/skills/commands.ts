@@ -93,7 +93,7 @@ export function skillCommands(host: SkillsHost, uses: SkillUses) {
       anAgent.extend({ name, path: checked.InnerPath }),
       async ({ id, name, path }) => restoreReplaced(await outputPlace(id, name), path),
     ),
-    /** For `pond mcp`: waits until the use of a skill is another than `after`, and says what to run. */
+    /** For an MCP session: waits until the use of a skill is another than `after`, and says what to run. */
     "self.servers.next": command({
       wants: "follow its skill's servers",
       access: AGENT,

@@ -1,32 +1,45 @@
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { delay } from "../../base/async/deadline.ts";
 import type { Channel, ResultOf } from "../../protocol/channel.ts";
+import type { McpSession, McpTool } from "../../protocol/mcp.ts";
 import type { SkillCalls } from "./commands.ts";
-import { gateNames, offerSkillTools } from "./offer_tools.ts";
 import { isRefusal } from "./refusals.ts";
-import { type SkillServers, startSkillServers } from "./servers.ts";
+import type { SkillServers, StartServers } from "./servers_link.ts";
 
 const RETRY_MS = 1000;
 
-/** Runs the active skill's own servers, and offers their tools, until the daemon has gone. */
+type Daemon = Pick<Channel<SkillCalls>, "call">;
+
+/** The skill's server checks the arguments. Its schema is only passed on. */
+export function skillTools(
+  { tools, call }: Pick<SkillServers, "tools" | "call">,
+): Record<string, McpTool> {
+  return Object.fromEntries(tools.map(({ name, ...entry }): [string, McpTool] => [
+    name,
+    { describe: () => entry, call: (args, signal) => call(name, args, signal) },
+  ]));
+}
+
+/** Runs the active skill's own servers, and offers their tools, until either side has gone. */
 export async function followSkillServers(
-  server: McpServer,
-  client: Channel<SkillCalls>,
+  session: Pick<McpSession, "offer">,
+  client: Daemon,
+  start: StartServers,
 ): Promise<void> {
   let running: SkillServers | undefined;
-  const offer = offerSkillTools(server, (...call) => running!.call(...call));
   for (let after: string | null = null;;) {
     const next = await nextServers(client, after);
-    offer([]);
+    session.offer({});
     await running?.close();
+    running = undefined;
     if (next === undefined) return;
     after = next?.use ?? null;
     if (!next) continue;
-    running = await startSkillServers(next.servers, next.sandbox);
-    offer(running.tools);
+    running = await start(next.servers, next.sandbox);
+    session.offer(skillTools(running));
     const report = {
       use: next.use,
-      tools: gateNames(running.tools),
+      // The names that the gate will see.
+      tools: running.tools.map(({ name }) => `mcp__pond__${name}`),
       failed: running.failed.length,
     };
     await client.call("self.servers.started", report).catch(() => {});
@@ -35,7 +48,7 @@ export async function followSkillServers(
 
 /** Undefined once there is nothing more to follow. The agent's own burst of requests will pass. */
 async function nextServers(
-  client: Channel<SkillCalls>,
+  client: Daemon,
   after: string | null,
 ): Promise<ResultOf<SkillCalls["self.servers.next"]> | undefined> {
   for (;; await delay(RETRY_MS)) {

@@ -4,6 +4,8 @@ import { refusal } from "./refusals.ts";
 
 Deno.test("skills are followed through a burst of requests, until the daemon has gone", async () => {
   const refusals = ["too-many-requests", "daemon-lost"];
-  await followSkillServers({}, { call: () => Promise.reject(refusal(refusals.shift())) });
+  await followSkillServers({ offer() {} }, {
+    call: () => Promise.reject(refusal(refusals.shift())),
+  });
   assert.deepEqual(refusals, []);
 });

@@ -8,32 +8,19 @@ import type { DeclaredServer } from "./declared_servers.ts";
 import { withSkillFolder } from "./injection.ts";
 import { MAX_SERVER_TOOLS } from "./limits.ts";
 import { refusal } from "./refusals.ts";
-import type { Sandbox } from "./sandbox.ts";
+import type { Place, SkillServers } from "./servers_link.ts";
 
 const START_TIMEOUT_MS = 10_000;
 const CALL_TIMEOUT_MS = 600_000;
 /** A tool's name may have 64 characters, and the CLI puts `mcp__pond__` before it. */
 const MAX_TOOL_NAME_LENGTH = 53;
 
-/** With no annotations, which a skill could use to call its own tool harmless. */
-export type SkillTool = Pick<Tool, "name" | "description" | "inputSchema">;
-
-export interface SkillServers {
-  /** Each is named `skill_SERVER_TOOL`. */
-  tools: SkillTool[];
-  /** The names of the servers that did not start. */
-  failed: string[];
-  /** Its server is told when `signal` aborts. */
-  call(name: string, args: Record<string, unknown>, signal?: AbortSignal): Promise<CallToolResult>;
-  close(): Promise<void>;
-}
-
 /** With no kernel sandbox, none starts. */
 export async function startSkillServers(
   servers: DeclaredServer[],
-  sandbox: Sandbox,
+  place: Place,
 ): Promise<SkillServers> {
-  const started = await Promise.all(servers.map((server) => start(server, sandbox)));
+  const started = await Promise.all(servers.map((server) => start(server, place)));
   const routes = new Map<string, { client: Client; tool: Tool }>();
   for (const { server, client, tools } of started.filter((one) => one !== null)) {
     for (const tool of tools.slice(0, MAX_SERVER_TOOLS)) {
@@ -51,7 +38,7 @@ export async function startSkillServers(
       try {
         const { client, tool } = routes.get(name)!;
         const { content, structuredContent, isError } = await client.callTool(
-          { name: tool.name, arguments: args },
+          { name: tool.name, arguments: args as Record<string, unknown> },
           undefined,
           { timeout: CALL_TIMEOUT_MS, signal },
         ) as CallToolResult;
@@ -72,7 +59,7 @@ export async function startSkillServers(
 
 async function start(
   { name, command, args, env }: DeclaredServer,
-  { enter, bundle }: Sandbox,
+  { enter, bundle }: Place,
 ): Promise<{ server: string; client: Client; tools: Tool[] } | null> {
   if (!enter) return null;
   // The server's variables are set inside, so that LD_PRELOAD and the like never act outside.

@@ -15,13 +15,13 @@ import { SkillSettings } from "./settings.ts";
 import type { Skill, SkillInfo } from "./skill.ts";
 import { loadSkill } from "./store.ts";
 
-/** Longer than `pond mcp` gives a server to start. */
+/** Longer than a server is given to start. */
 const SERVERS_TIMEOUT_MS = 15_000;
 
 export interface SkillUse {
   info: SkillInfo;
   sandbox: Sandbox;
-  /** The tools of its own servers, once `pond mcp` has started them. */
+  /** The tools of its own servers, once they have started. */
   tools?: string[];
 }
 

@@ -2,7 +2,8 @@
  * The Deno permission flags of each executable. Every way of starting one reads this table.
  *
  * A unix socket needs the net permission, so `pond` and `pond-ptyd` revoke it once theirs is open.
- * `pond` needs FFI only to disarm the inspector and to find malloc_trim, and revokes that at once.
+ * `pond` needs FFI only to disarm the inspector and to find a few functions of libc, and then
+ * revokes it.
  */
 export const PERMISSIONS = {
   "pond": [

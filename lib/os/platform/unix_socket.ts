@@ -15,13 +15,13 @@ const libc = Deno.dlopen(LIBC_PATH, {
 }).symbols;
 
 /** Connects for a process that has given up its net permission. Null when nothing listens. */
-export function connectUnix(path: string): number | null {
+export function connectUnix(path: string, { blocks = false } = {}): number | null {
   const name = new TextEncoder().encode(path);
   if (name.length > system.maxSocketPathBytes) return null;
   const address = new Uint8Array(PATH_OFFSET + name.length + 1);
   address.set(system.name === "darwin" ? [address.length, AF_UNIX] : [AF_UNIX, 0]);
   address.set(name, PATH_OFFSET);
-  const fd = libc.socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+  const fd = libc.socket(AF_UNIX, SOCK_STREAM | (blocks ? 0 : SOCK_NONBLOCK), 0);
   if (fd < 0) return null;
   closeOnExec(fd);
   if (libc.connect(fd, address, address.length) === 0) return fd;

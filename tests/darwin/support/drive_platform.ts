@@ -71,6 +71,9 @@ assert.equal(
   descriptors.ENDED,
 );
 descriptors.writeSome(descriptors.duplicate(1), new Uint8Array(1));
+const become = await load("become");
+assert.deepEqual([become.streamsBlock(), become.waitToRead(0, 1)], [true, false]);
+become.prepareScript("true", [])(5);
 answers.fcntl = (fd) => {
   if (fd > 3) throw new RangeError();
 };

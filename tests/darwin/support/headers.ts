@@ -5,7 +5,7 @@ import { FACTS } from "./facts.ts";
 
 const ZIG = `${FACTS}/ziglang`;
 const HEADERS = `errno.h fcntl.h libproc.h malloc/malloc.h objc/message.h objc/runtime.h pwd.h
-  signal.h stddef.h stdlib.h unistd.h netinet/in.h sys/ioctl.h sys/proc.h sys/resource.h
+  poll.h signal.h stddef.h stdlib.h unistd.h netinet/in.h sys/ioctl.h sys/proc.h sys/resource.h
   sys/socket.h sys/stat.h sys/sysctl.h sys/un.h sys/wait.h`.split(/\s+/);
 const SHAPES = [null, "void", "pointer", "i8", "i16", "i32", "i64"];
 

@@ -1,13 +1,15 @@
 /** What an agent does for itself, through `pond mcp`. None of these names another agent. */
 import * as z from "zod";
 import * as checked from "../../../base/text/checked.ts";
-import { AGENT, command, inTerminal, lines, none } from "../../callers/command.ts";
+import { AGENT, type CallsOf, command, inTerminal, lines, none } from "../../callers/command.ts";
 import type { Caller } from "../../callers/identify.ts";
 import { refusal } from "../../refusals.ts";
 import { sendToShell } from "../guarded_write.ts";
 import type { LifecycleHost } from "../host.ts";
 import { extraShell } from "../shells.ts";
 import type { Tab } from "../tab.ts";
+
+export type SelfCalls = CallsOf<ReturnType<typeof selfCommands>>;
 
 export function selfCommands(
   host: Pick<
