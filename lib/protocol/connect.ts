@@ -10,7 +10,7 @@ import { type Calls, Channel, PROTOCOL } from "./channel.ts";
 import { LineSplitter } from "./lines.ts";
 import { refusal, REFUSALS } from "./refusals.ts";
 
-const HELLO_TIMEOUT_MS = 20_000;
+export const HELLO_TIMEOUT_MS = 20_000;
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;
 
 /** Null when nothing listens there. */

@@ -1,44 +1,12 @@
-/** What Pond uses beside 30 idle copies of Claude Code. docs/performance.md has the method. */
-import { delay } from "../../lib/base/async/deadline.ts";
-import { familyOf, findBelow, proportionalMegabytes, watchLoad } from "./processes.ts";
-import { printHeading, printRow } from "./report.ts";
-import { support } from "./support.ts";
+/** What Pond uses beside idle agents. docs/performance.md has the method. */
+import { besideClaudeAgents } from "./idle/claude_agents.ts";
+import { eachKind } from "./idle/each_kind.ts";
+import { thirtyAtRest } from "./idle/rest.ts";
+import { chooseCases } from "./options.ts";
 
-const AGENTS = 30;
-const SETTLE_MS = 30_000;
-const WATCH_MS = 30_000;
-
-const { World } = await support("support/world.ts");
-const { startDesktop } = await support("window/desktop.ts");
-const { openWindow, titled } = await support("window/real_window.ts");
-
-await using desktop = await startDesktop();
-const world = new World({ env: desktop.env });
-try {
-  const agents: number[] = [];
-  for (let i = 0; i < AGENTS; i++) {
-    const { id } = await world.json(["new", "--title", "Idle", "Say that you are done"]);
-    agents.push((await world.status(id, "idle")).pid);
-  }
-  const window = familyOf(await openWindow(world, desktop));
-  await desktop.press("ctrl+shift+Down");
-  await titled(desktop, "Idle – Pond");
-  const daemon = [(await world.json(["daemon", "status"])).pid];
-  const tools = findBelow(daemon[0], /pond(\.js)? mcp/);
-  const parts = [
-    { name: "The daemon", pids: daemon, target: "0.2%" },
-    { name: "The window, focused, with WebKit's processes", pids: window, target: "1%" },
-    { name: `pond mcp, ${tools.length} copies`, pids: tools },
-    { name: `Claude Code itself, ${AGENTS} copies`, pids: agents },
-  ];
-  await delay(SETTLE_MS);
-  const loads = parts.map(({ pids }) => watchLoad(pids));
-  await delay(WATCH_MS);
-  printHeading("");
-  parts.forEach(({ name, pids, target }, at) => {
-    printRow({ work: name, unit: "% of a core", pond: [loads[at]()], target });
-    printRow({ work: "  its share of memory", unit: "MB", pond: [proportionalMegabytes(pids)] });
-  });
-} finally {
-  await world.close();
-}
+const { runs, chosen } = chooseCases({
+  rest: thirtyAtRest,
+  each: eachKind,
+  peer: besideClaudeAgents,
+}, 3);
+for (const measure of chosen) await measure(runs);

@@ -30,10 +30,20 @@ export async function residentMegabytes(pid: number): Promise<number> {
   return Number(await run("ps", ["-o", "rss=", "-p", `${pid}`])) * 1024 / 1e6;
 }
 
+function megabytes(pids: number[], field: string): number {
+  const line = RegExp(`^${field}: +(\\d+)`, "m");
+  const kibibytes = pids.map((pid) => Number(line.exec(read(pid, "smaps_rollup"))![1]));
+  return kibibytes.reduce((sum, size) => sum + size, 0) * 1024 / 1e6;
+}
+
 /** With each shared page divided among the processes that share it. */
 export function proportionalMegabytes(pids: number[]): number {
-  const kibibytes = pids.map((pid) => Number(/^Pss: +(\d+)/m.exec(read(pid, "smaps_rollup"))![1]));
-  return kibibytes.reduce((sum, size) => sum + size) * 1024 / 1e6;
+  return megabytes(pids, "Pss");
+}
+
+/** Without the programs' files, which are in memory once however many copies run. */
+export function unsharedMegabytes(pids: number[]): number {
+  return megabytes(pids, "Pss_Anon");
 }
 
 export function descriptorCount(pid: number): number {

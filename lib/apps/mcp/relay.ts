@@ -4,9 +4,9 @@ import { prepareScript, streamsBlock, waitToRead } from "../../os/platform/becom
 import { closeDescriptor, ENDED, readSome, writeSome } from "../../os/platform/descriptors.ts";
 import { connectUnix } from "../../os/platform/unix_socket.ts";
 import { PROTOCOL } from "../../protocol/channel.ts";
+import { HELLO_TIMEOUT_MS } from "../../protocol/connect.ts";
 import { MCP_ENDS, MCP_FOLLOWS } from "../../protocol/mcp_wire.ts";
 
-const ANSWER_TIMEOUT_MS = 20_000;
 const MAX_ANSWER_BYTES = 1024;
 
 /** The process that the client started ends when the daemon hangs up, and alone holds its output. */
@@ -27,7 +27,7 @@ export function becomeRelay(socket: string): void {
 /** A byte at a time, since what follows is the client's. Null if no line comes. */
 function readLine(fd: number): string | null {
   const byte = new Uint8Array(1);
-  for (let line = ""; line.length < MAX_ANSWER_BYTES && waitToRead(fd, ANSWER_TIMEOUT_MS);) {
+  for (let line = ""; line.length < MAX_ANSWER_BYTES && waitToRead(fd, HELLO_TIMEOUT_MS);) {
     const count = readSome(fd, byte);
     if (count === ENDED) break;
     line += String.fromCharCode(...byte.subarray(0, count));
