@@ -5,7 +5,6 @@ import { plain } from "../support/work.ts";
 import { admit, formGroup, pondsTest, turnOn } from "./ponds.ts";
 
 const waits = (member, pattern) => member.until(() => member.group?.autoWaits?.match(pattern));
-const taken = (member, title) => member.task(title, ({ agent }) => agent);
 
 pondsTest("Auto keeps its limits through a restart and an edited database", {
   names: ["Poster", "Taker", "Later"],
@@ -26,11 +25,10 @@ pondsTest("Auto keeps its limits through a restart and an edited database", {
   await taker.post("My own");
   const numbers = [await poster.post("One"), await poster.post("Two"), await poster.post("Three")];
 
-  await taken(taker, "One");
+  await taker.started("One");
   await waits(taker, /finished or given back/);
   await taker.call("task.finish", { number: numbers[0], summary: "" });
-  // Given back while it is still being made, its agent would be undone.
-  await taker.world.status((await taken(taker, "Two")).agent, "idle");
+  await taker.started("Two");
   await taker.call("task.giveBack", { number: numbers[1] });
   await taker.task("Two", ({ status }) => status === "open");
   // This returns once that change is sealed. A kill before then would put every task in doubt.
@@ -70,7 +68,7 @@ pondsTest("Auto keeps its limits through a restart and an edited database", {
   await taker.call("group.limits", { atOnce: 1, aDay: 5 });
   await waits(taker, /usage limit/);
   await taker.owner.call("usage.clear");
-  await taken(taker, "Three");
+  await taker.started("Three");
   // The two whose rows were deleted are found again by their files, and stay stopped.
   const agents = await taker.owner.call("agent.list");
   assert.deepEqual(agents.filter(({ status }) => status !== "stopped").map(({ title }) => title), [

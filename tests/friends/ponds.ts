@@ -60,6 +60,13 @@ class Member {
     );
   }
 
+  /** The same, once its agent runs. An agent whose task ends before that is undone. */
+  async started(title) {
+    const task = await this.task(title, ({ agent }) => agent);
+    await this.owner.status(task.agent, "idle");
+    return task;
+  }
+
   async post(title, more) {
     await this.call("task.post", { project: PROJECT, title, body: "Please.", ...more });
     return (await this.task(title)).number;
