@@ -50,7 +50,12 @@ async function bundleScript(): Promise<string> {
   const args = ["bundle", "--quiet", "--platform=browser", "--minify", "ui/main.tsx"];
   const script = await run(Deno.execPath(), args, { cwd: ROOT });
   // Either sequence would change where the HTML parser ends the script.
-  return script.replace(/<(?=\/script|!--)/gi, "\\x3c");
+  return script.replace(/<(?=\/script|!--)/gi, "\\x3c")
+    // One wide character, as a pattern may hold, has WebKit keep and read the page at twice its size.
+    .replace(
+      /[\u0100-\uffff]/g,
+      (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
 }
 
 /** Shared styles come before each component's own, so that a component has the last word. */

@@ -16,7 +16,6 @@ import { followTerminals } from "./terminal/pool.ts";
 followHeldKeys();
 confinePage();
 features.push(...FEATURES);
-render(<App />, document.getElementById("app")!);
 connect(() => {
   const starts = [
     followAppearance,
@@ -30,3 +29,4 @@ connect(() => {
   // A fault in one must not keep the others from starting.
   for (const start of starts) Promise.try(start).catch(reportError);
 });
+render(<App />, document.getElementById("app")!);

@@ -69,7 +69,7 @@ function switching(kind: string, before: string): Case {
     rows: [
       { work: `Switching to an agent for the first time, ${kind}`, target: "50 ms" },
       { work: "  between two agents", target: "50 ms" },
-      { work: `  opening the window with ${AGENTS} agents`, target: "1 s" },
+      { work: `  opening the window with ${AGENTS} agents`, target: "0.8 s" },
     ],
     async measure(viewer, display, workload) {
       for (let i = 0; i < AGENTS; i++) await workload.start(viewer, patchJob(i, before));

@@ -11,3 +11,8 @@ Deno.test("the code that every `pond` command loads imports no built-in module",
   }
   assert.ok(loaded.size > 1);
 });
+
+Deno.test("the window imports no built-in module, so that its toolkit loads beside them", () => {
+  const code = Deno.readTextFileSync(`${BUNDLED}/lib/pond/pond-app.js`);
+  assert.equal(code.match(/^import .*"node:.*/gm), null);
+});

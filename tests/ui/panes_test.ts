@@ -87,7 +87,11 @@ worldTest("several things in view at once", { claude: PLAIN_SHELL }, async (worl
 
   await t.step("the layout lasts", async () => {
     await drag("Sidebar's width", 400);
-    await ui.daemon.until(() => ui.daemon.state.layout.sidebarWidth === 400);
+    await ui.flush();
+    assert.equal(ui.sent("view.set").findLast(({ layout }) => layout).layout.sidebarWidth, 400);
+    // The daemon has had the layout by the time that it does this.
+    ui.daemon.send({ command: "preferences.set", args: { diffLayout: "split" } });
+    await ui.daemon.until(() => ui.daemon.state.layout?.sidebarWidth === 400);
     await ui.close();
     ui = await openWindow(world);
     await titled("two", "one", "three");

@@ -89,15 +89,81 @@ worldTest("the view stays where the user put it", { claude: PLAIN_SHELL }, async
     await ui.sees(/^600000\nflood2$/m);
   });
 
-  await t.step("a hidden flood is not followed, and is drawn on return", async () => {
-    const terminal = await ui.daemon.terminal(log.id);
-    const detaches = () => ui.sent("terminal.detach").filter((args) => args.terminal === terminal);
-    const before = detaches().length;
+  const terminal = await ui.daemon.terminal(log.id);
+  const sent = (command) => ui.sent(command).filter((args) => args.terminal === terminal);
+  /** Prints more than the window follows out of sight, and comes back to a short redraw. */
+  async function returnToFlood(mark, then = ":") {
+    const before = sent("terminal.detach").length;
     await ui.show("b");
-    await ui.runIn(log.id, "seq 1 100000; echo hidden$((1 + 1))");
-    await eventually(() => detaches().length > before);
+    await ui.runIn(log.id, `seq 1 50000; echo ${mark}; ${then}`);
+    await eventually(() => sent("terminal.detach").length > before);
+    await eventually(async () => (await world.screen(log.id)).includes(`50000\n${mark}`));
     await ui.show("log");
-    await ui.sees(/^100000\nhidden2$/m);
+    await ui.sees(new RegExp(`^50000\\n${mark}$`, "m"));
+    await ui.flush();
+    assert.equal(sent("terminal.attach").at(-1).history, false);
+  }
+  async function copied() {
+    ui.desktop.boards.clipboard = "";
+    await ui.chord("C");
+    return await eventually(() => ui.desktop.boards.clipboard);
+  }
+
+  await t.step("a hidden flood is not followed, and find still sees its history", async () => {
+    await returnToFlood("hidden");
+    await ui.chord("F");
+    await page.keyboard.insertText("41234");
+    await page.getByRole("search").getByText("1 of 1").waitFor();
+    await ui.sees(/^41234$/m);
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: "Latest output" }).click();
+    await ui.sees(/^hidden$/m);
+  });
+
+  await t.step("select all has every line once, though output flows meanwhile", async () => {
+    const drip = "for n in $(seq 50001 50080); do echo $n; sleep 0.005; done";
+    await returnToFlood("all", `read go; ${drip}`);
+    await ui.runIn(log.id, "");
+    for (const shown of [/^500(?!00)\d\d$/m, /^50080\n\$$/m]) {
+      await ui.sees(shown);
+      await ui.chord("A");
+      const numbers = (await copied()).match(/^\d{5}$/gm).map(Number);
+      assert.ok(numbers.length >= 10_000);
+      assert.equal(numbers.find((number, i) => number !== numbers[0] + i), undefined);
+    }
+  });
+
+  await t.step("the view and a drag stay on their rows as history comes", async () => {
+    await returnToFlood("drag");
+    const rows = await ui.rows();
+    const top = Number(rows[0]);
+    const box = await page.locator(`${SHOWN_TERMINAL} .xterm-screen`).boundingBox();
+    await page.mouse.move(box.x + 200, box.y + 6);
+    await page.mouse.down();
+    const whole = () => ui.sent("terminal.ack").filter(({ bytes }) => bytes > 65_536).length;
+    const before = whole();
+    await page.mouse.wheel(0, -100);
+    await eventually(() => whole() > before);
+    await ui.flush();
+    const first = Number((await ui.rows())[0]);
+    assert.ok(first < top && first > top - rows.length, `${first} is a little above ${top}`);
+    await page.mouse.move(box.x + 1, box.y + 6);
+    await page.mouse.up();
+    const between = Array.from({ length: top - first + 1 }, (_, i) => first + i);
+    assert.equal(await copied(), between.join("\n"));
+    await page.getByRole("button", { name: "Latest output" }).click();
+    await ui.sees(/^drag$/m);
+  });
+
+  await t.step("a taller pane is filled from the history", async () => {
+    await returnToFlood("tall");
+    await page.setViewportSize({ width: 1000, height: 2400 });
+    await eventually(async () => {
+      const rows = await ui.rows();
+      return rows.length > 120 && rows.at(-1) === "$" && rows[0] === `${50003 - rows.length}`;
+    });
+    await page.setViewportSize({ width: 1000, height: 640 });
+    await eventually(async () => (await ui.rows()).length < 50);
   });
 
   await t.step("each agent has only its own text and keys, as terminals change hands", async () => {
@@ -109,7 +175,7 @@ worldTest("the view stays where the user put it", { claude: PLAIN_SHELL }, async
     for (const title of others) {
       await ui.show(title);
       await ui.sees(new RegExp(`^own-0${title}$`, "m"));
-      assert.deepEqual((await ui.rows()).filter((row) => /^(own|hidden)/.test(row)), [
+      assert.deepEqual((await ui.rows()).filter((row) => /^(own|tall)/.test(row)), [
         `own-0${title}`,
       ]);
     }
@@ -198,6 +264,17 @@ worldTest("nothing of one agent stays for the next", { claude: PLAIN_SHELL }, as
     assert.doesNotMatch(await shown.locator(".live-region").textContent(), /unseen/);
     await ui.runIn(one.id, "echo seen$((1 + 2))");
     await shown.locator(".live-region", { hasText: "seen3" }).waitFor({ state: "attached" });
+  });
+
+  await t.step("a screen reader has the whole history of a terminal that is redrawn", async () => {
+    await ui.show("two");
+    const before = ui.sent("terminal.detach").length;
+    await ui.runIn(one.id, "seq 1 50000; echo read$((1 + 1))");
+    await eventually(() => ui.sent("terminal.detach").length > before);
+    await eventually(async () => (await world.screen(one.id)).includes("read2"));
+    await ui.show("one");
+    const row = shown.getByRole("listitem").getByText("read2");
+    assert.ok(Number(await row.getAttribute("aria-setsize")) > 10_000);
   });
 
   await t.step("a dialog goes with its agent, and the page gets the keyboard", async () => {

@@ -20,8 +20,14 @@ const KINDS: Record<FeedEntry["kind"], { word: string; icon: IconName }> = {
   refusal: { word: "Refused", icon: "close" },
 };
 
-const DAY = new Intl.DateTimeFormat("en", { weekday: "long", month: "long", day: "numeric" });
-const TIME = new Intl.DateTimeFormat("en", { timeStyle: "medium", hourCycle: "h23" });
+const dayOf = formatter({ weekday: "long", month: "long", day: "numeric" });
+const timeOf = formatter({ timeStyle: "medium", hourCycle: "h23" });
+
+/** The format is made at its first use, which keeps that out of the window's start. */
+function formatter(options: Intl.DateTimeFormatOptions): (at: string) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (at) => (format ??= new Intl.DateTimeFormat("en", options)).format(new Date(at));
+}
 
 export function ActivityPage(): JSX.Element {
   return (
@@ -39,7 +45,7 @@ export function Feed({ agent }: { agent?: string }): JSX.Element {
   const { entries, status, failure, loadOlder } = useFeed(agent);
   const body = useRef<HTMLDivElement>(null);
   usePageFocus(() => body.current?.focus());
-  const days = entries.map((entry) => DAY.format(new Date(entry.at)));
+  const days = entries.map((entry) => dayOf(entry.at));
 
   return (
     <div class="page-body feed" ref={body} tabIndex={0} role="group" aria-label="Activity feed">
@@ -74,7 +80,7 @@ function Entry({ entry, withAgent }: { entry: FeedEntry; withAgent: boolean }): 
   const agent = findAgent(entry.agent);
   return (
     <div class="entry">
-      <time class="faint" dateTime={entry.at}>{TIME.format(new Date(entry.at))}</time>
+      <time class="faint" dateTime={entry.at}>{timeOf(entry.at)}</time>
       {withAgent && (agent
         ? (
           <button type="button" class="entry-agent" onClick={() => showAgent(agent.id, "activity")}>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
-const short = (count: number) => count < 10_000 ? count : compact.format(count);
+const short = (count: number) =>
+  count < 10_000 ? count : count.toLocaleString("en", { notation: "compact" });
 
 export function DiffStat({ added, removed }: { added: number; removed: number }): JSX.Element {
   return (

@@ -18,11 +18,11 @@ export function FindBar({ session }: { session: Session }): JSX.Element {
     });
     return () => {
       listener.dispose();
-      session.search.clearDecorations();
+      session.feed.inTurn(() => session.search.clearDecorations());
     };
   }, [session]);
 
-  const find = ({ text, caseSensitive }: Query, by: number) => {
+  const search = ({ text, caseSensitive }: Query, by: number) => {
     const token = (name: string) =>
       getComputedStyle(document.documentElement).getPropertyValue(name).trim();
     session.search[by > 0 ? "findNext" : "findPrevious"](text, {
@@ -36,6 +36,9 @@ export function FindBar({ session }: { session: Session }): JSX.Element {
     });
     if (!text) outcome.value = "";
   };
+
+  const find = (query: Query, by: number) =>
+    session.feed[query.text ? "withHistory" : "inTurn"](() => search(query, by));
 
   const close = () => {
     findRequests.value = 0;

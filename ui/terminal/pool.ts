@@ -42,7 +42,7 @@ export function unmount(session: Session, parent: HTMLElement): void {
 function sessionFor(id: string, parent: HTMLElement): Session {
   const hidden = sessions.values().find(({ isShown }) => !isShown);
   const oldest = sessions.size < MAX_SESSIONS || !hidden ? null : release(hidden);
-  const session = oldest?.isSettled ? oldest : new Session(parent);
+  const session = oldest?.feed.isSettled ? oldest : new Session(parent);
   if (session !== oldest) oldest?.dispose();
   session.enter(id, anchors.get(id) ?? null);
   return session;
@@ -59,7 +59,7 @@ export function sessionOf(terminal: string): Session | undefined {
 }
 
 export function followTerminals(): void {
-  onEvent("terminal.reset", (event) => sessions.get(event.terminal)?.reset(event));
+  onEvent("terminal.reset", (event) => sessions.get(event.terminal)?.feed.reset(event));
   onEvent("terminal.data", (event) => sessions.get(event.terminal)?.write(fromBase64(event.data)));
   effect(() => {
     const known = new Set(state.value.agents.flatMap((agent) => agent.terminals.map((t) => t.id)));

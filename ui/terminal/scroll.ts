@@ -21,12 +21,11 @@ export function anchorOf(xterm: Terminal): Anchor | null {
   return anchor;
 }
 
-/** Returns false if the lines are not in the buffer. */
-export function scrollToAnchor(xterm: Terminal, anchor: Anchor): boolean {
+/** Does nothing if the lines are not in the buffer. */
+export function scrollToAnchor(xterm: Terminal, anchor: Anchor): void {
   const lines = [...linesFrom(xterm.buffer.active, 0)];
   const found = lines.findLast((_, at) => anchor.every((text, i) => lines[at + i]?.text === text));
   if (found) holdRow(xterm, found.row)();
-  return found !== undefined;
 }
 
 /** Runs `resize`, which rewraps lines, and then brings the top line back. */

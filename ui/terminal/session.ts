@@ -8,7 +8,7 @@ import { Terminal } from "@xterm/xterm";
 import { HISTORY_LINES, MAX_COLS, MAX_ROWS } from "../../lib/base/limits.ts";
 import { capMarks } from "../../lib/core/terminal/cap_marks.ts";
 import { silenceQueries } from "../../lib/core/terminal/queries.ts";
-import { call, sentence, tell } from "../link/daemon.ts";
+import { call, tell } from "../link/daemon.ts";
 import { dark, fontSize, palette, usesWebgl } from "../model/appearance.ts";
 import { isMac, state } from "../model/state.ts";
 import { note } from "../model/toasts.ts";
@@ -16,23 +16,20 @@ import { toBase64 } from "../parts/base64.ts";
 import { guardFromHeldKeys } from "../parts/held_keys.ts";
 import { enableClipboard } from "./clipboard.ts";
 import { guardErase } from "./erase_guard.ts";
+import { Feed } from "./feed.ts";
 import { InputQueue } from "./input_queue.ts";
+import { setInSight } from "./internals.ts";
 import { sequenceFor } from "./keys.ts";
 import { enableLinks } from "./links.ts";
 import { fontFamily, lineHeight, type Size } from "./metrics.ts";
 import { pasteSequence } from "./paste.ts";
-import { type Anchor, anchorOf, isScrolledUp, keepingScroll, scrollToAnchor } from "./scroll.ts";
+import { type Anchor, anchorOf, isScrolledUp, keepingScroll } from "./scroll.ts";
 import { shadowIn } from "./shadow.ts";
 import { spareRows } from "./spare_rows.ts";
 import { takeTypedText } from "./typed_text.ts";
 
-/** A redraw has no end mark, so it counts as over after this much quiet, or at the latest. */
-const REDRAW_QUIET_MS = 80;
-const REDRAW_MAX_MS = 2000;
 /** Past this much output while hidden, a redraw on return is cheaper than keeping up. */
 const MAX_UNSEEN_BYTES = 256 * 1024;
-/** CAN ends any sequence that the old stream left open. */
-const CANCEL = new Uint8Array([0x18]);
 
 const encoder = new TextEncoder();
 
@@ -40,7 +37,6 @@ export class Session {
   readonly element = document.createElement("div");
   readonly search = new SearchAddon();
   readonly scrolledUp = signal(false);
-  readonly failure = signal<string | null>(null);
   readonly xterm = new Terminal({
     allowProposedApi: true,
     scrollback: HISTORY_LINES,
@@ -49,19 +45,18 @@ export class Session {
     rescaleOverlappingGlyphs: true,
   });
 
+  /** That of the terminal that it stands for now. */
+  feed!: Feed;
+
   #fitter = new FitAddon();
-  #id = "";
   #input!: InputQueue;
-  /** Where to scroll once the history has been drawn. */
-  #anchor: Anchor | null = null;
-  #isAttached = false;
   #isShown = signal(false);
+  /** Whether xterm.js may still hold the text of its last terminal. */
+  #hasChangedHands = false;
   #unseenBytes = 0;
-  #unfinishedWrites = 0;
   #order = Promise.resolve();
   #stopStyling: () => void;
   #stopRendering: () => void;
-  #redraw: { until: number; timer?: ReturnType<typeof setTimeout> } | null = null;
   #sent: Size | null = null;
 
   constructor(parent: HTMLElement) {
@@ -87,29 +82,32 @@ export class Session {
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
     xterm.attachCustomKeyEventHandler((event) => this.#passesKey(event));
-    xterm.onKey(() => this.#anchor = null);
-    xterm.onRender(() => this.scrolledUp.value = isScrolledUp(xterm));
+    xterm.onKey(() => this.feed.anchor = null);
+    xterm.onRender(() => {
+      this.scrolledUp.value = isScrolledUp(xterm);
+      if (this.scrolledUp.peek() && this.isShown) this.feed.withHistory();
+    });
+    // A drag of the scrollbar keeps the scale that it began with.
+    xterm.element!.querySelector(".scrollbar.vertical")!
+      .addEventListener("pointerenter", () => this.feed.withHistory());
   }
 
   get id(): string {
-    return this.#id;
+    return this.feed.terminal;
   }
 
   get isShown(): boolean {
     return this.#isShown.peek();
   }
 
-  /** Whether nothing of its last terminal is still on its way to the screen. */
-  get isSettled(): boolean {
-    return this.#unfinishedWrites === 0;
-  }
-
   /** Makes a new session, or a settled one that has left its terminal, stand for this one. */
   enter(id: string, anchor: Anchor | null): void {
-    this.xterm.reset();
-    // A program sets this through an option, which a reset leaves alone.
-    this.xterm.options.cursorBlink = false;
-    [this.#id, this.#anchor, this.#sent] = [id, anchor, null];
+    [this.#hasChangedHands, this.#sent] = [true, null];
+    this.feed = new Feed(id, this.xterm, anchor, ({ cols, rows }) => {
+      if (cols === this.#sent?.cols && rows === this.#sent.rows) return;
+      this.#sent = null;
+      this.fit();
+    });
     this.#input = new InputQueue((chunk) =>
       call("terminal.input", { terminal: id, data: toBase64(chunk) })
     );
@@ -117,19 +115,28 @@ export class Session {
 
   /** Returns where it was scrolled to. */
   leave(): Anchor | null {
-    this.#detach();
-    clearTimeout(this.#redraw?.timer);
-    this.#redraw = null;
-    return this.#anchor ?? anchorOf(this.xterm);
+    this.feed.detach();
+    return this.feed.anchor ?? anchorOf(this.xterm);
   }
 
   showIn(parent: HTMLElement): void {
     this.#setShown(true);
     if (this.element.parentElement !== parent) parent.append(this.element);
     this.#unseenBytes = 0;
+    const { xterm, feed } = this;
     // The size goes first, so that the daemon draws for it.
-    this.fit();
-    if (!this.#isAttached) this.attach();
+    if (!this.#hasChangedHands) {
+      this.fit();
+      return feed.start(isScrolledUp(xterm));
+    }
+    // Asked for before the rest of the work, the redraw can come in time for the next frame.
+    const size = this.#sendSize();
+    feed.start(false);
+    this.#hasChangedHands = false;
+    xterm.reset();
+    // A program sets this through an option, which a reset leaves alone.
+    xterm.options.cursorBlink = false;
+    if (size) xterm.resize(size.cols, size.rows);
   }
 
   /** Moves it out of sight. It keeps its layout there, and xterm.js stops drawing. */
@@ -138,47 +145,30 @@ export class Session {
     this.#setShown(false);
   }
 
-  attach(): void {
-    this.#isAttached = true;
-    this.failure.value = null;
-    call("terminal.attach", { terminal: this.id })
-      .catch((error) => this.failure.value = sentence(error));
+  /** Takes the size of its pane, unless it is hidden. */
+  fit(): void {
+    const size = this.#sendSize();
+    if (!size) return;
+    keepingScroll(this.xterm, () => this.xterm.resize(size.cols, size.rows));
+    this.feed.followResize();
   }
 
-  /** Takes the size of its pane, unless it is hidden or being redrawn. */
-  fit(): void {
-    if (this.#redraw || !this.#isShown.peek()) return;
+  /** Returns its pane's size, if that is news to the daemon. */
+  #sendSize(): Size | undefined {
+    if (!this.#isShown.peek()) return;
     if (!this.element.clientWidth || !this.element.clientHeight) return;
     const room = this.#fitter.proposeDimensions();
     if (!room || !(room.cols > 1 && room.rows > 1)) return;
     const size = { cols: Math.min(room.cols, MAX_COLS), rows: Math.min(room.rows, MAX_ROWS) };
     if (size.cols === this.#sent?.cols && size.rows === this.#sent.rows) return;
-    keepingScroll(this.xterm, () => this.xterm.resize(size.cols, size.rows));
-    this.#sent = size;
     tell("terminal.resize", { terminal: this.id, ...size });
-  }
-
-  /** Takes effect after the output that came before it. */
-  reset(size: Size): void {
-    this.#write(CANCEL, () => {
-      this.#anchor ??= anchorOf(this.xterm);
-      this.xterm.reset();
-      this.xterm.resize(size.cols, size.rows);
-      if (size.cols !== this.#sent?.cols || size.rows !== this.#sent.rows) this.#sent = null;
-      clearTimeout(this.#redraw?.timer);
-      this.#redraw = { until: performance.now() + REDRAW_MAX_MS };
-      this.#awaitRedraw();
-    });
+    return this.#sent = size;
   }
 
   write(bytes: Uint8Array): void {
-    if (!this.#isShown.peek() && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) {
-      return this.#detach();
-    }
-    this.#write(bytes, () => {
-      tell("terminal.ack", { terminal: this.id, bytes: bytes.length });
-      if (this.#redraw && performance.now() < this.#redraw.until) this.#awaitRedraw();
-    });
+    const isUnseen = !this.#isShown.peek() && !this.feed.isRedrawing;
+    if (isUnseen && (this.#unseenBytes += bytes.length) > MAX_UNSEEN_BYTES) this.feed.detach();
+    else this.feed.write(bytes);
   }
 
   /** Keys that are pressed while the clipboard is being read come after its text. */
@@ -203,33 +193,7 @@ export class Session {
     this.#isShown.value = isShown;
     this.element.setAttribute("aria-hidden", `${!isShown}`);
     this.xterm.textarea!.tabIndex = isShown ? 0 : -1;
-  }
-
-  #detach(): void {
-    if (this.#isAttached) tell("terminal.detach", { terminal: this.id });
-    this.#isAttached = false;
-  }
-
-  #write(bytes: Uint8Array, done: () => void): void {
-    this.#unfinishedWrites++;
-    this.xterm.write(bytes, () => {
-      this.#unfinishedWrites--;
-      done();
-    });
-  }
-
-  #awaitRedraw(): void {
-    if (!this.#redraw) return;
-    clearTimeout(this.#redraw.timer);
-    this.#redraw.timer = setTimeout(() => {
-      const { until } = this.#redraw!;
-      const found = !this.#anchor || scrollToAnchor(this.xterm, this.#anchor);
-      // The lines to scroll to may be in a part of the history that is still to come.
-      if (!found && performance.now() < until) return this.#awaitRedraw();
-      this.#anchor = null;
-      this.#redraw = null;
-      this.fit();
-    }, REDRAW_QUIET_MS);
+    setInSight(this.xterm, isShown);
   }
 
   #send(bytes: Uint8Array | Promise<Uint8Array>): void {

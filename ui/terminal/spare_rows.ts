@@ -2,7 +2,10 @@ import type { Terminal } from "@xterm/xterm";
 
 type Cell = [x: number, y: number] | undefined;
 
+type Measure = (text: string, bold: boolean | number, italic: boolean | number) => number;
+
 interface Renderer {
+  _widthCache: { get: Measure };
   handleBlur(): void;
   handleSelectionChanged(start: Cell, end: Cell, isColumns: boolean): void;
 }
@@ -17,6 +20,7 @@ interface Internals {
  */
 export function spareRows(xterm: Terminal): void {
   const renderer = (xterm as unknown as Internals)._core._renderService._renderer.value;
+  renderer._widthCache.get = sparing(renderer._widthCache.get.bind(renderer._widthCache));
   const drawBlurred = renderer.handleBlur.bind(renderer);
   const drawSelection = renderer.handleSelectionChanged.bind(renderer);
   let hasSelection = false;
@@ -30,5 +34,15 @@ export function spareRows(xterm: Terminal): void {
     hasSelection = xterm.hasSelection();
     if (hasSelection) drawSelection(start, end, isColumns);
     else if (hadSelection) drawSelection(undefined, undefined, false);
+  };
+}
+
+/** It also lays out the page to measure each new character. In a fixed font, one serves for ASCII. */
+function sparing(measure: Measure): Measure {
+  return (text, bold, italic) => {
+    const isAscii = text.length === 1 && text >= " " && text <= "~";
+    if (!isAscii) return measure(text, bold, italic);
+    const width = measure("W", bold, italic);
+    return width === measure("i", bold, italic) ? width : measure(text, bold, italic);
   };
 }

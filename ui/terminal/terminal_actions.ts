@@ -37,10 +37,11 @@ export function terminalActions(): Action[] {
       label: "Copy",
       icon: "copy",
       chord: "c",
-      run() {
-        const text = xterm.hasSelection() ? xterm.getSelection() : getSelection()?.toString();
-        if (text) copyText(text);
-      },
+      run: () =>
+        session.feed.inTurn(() => {
+          const text = xterm.hasSelection() ? xterm.getSelection() : getSelection()?.toString();
+          if (text) copyText(text);
+        }),
     },
     {
       id: "paste",
@@ -54,7 +55,7 @@ export function terminalActions(): Action[] {
       label: "Select all",
       icon: "text",
       chord: "a",
-      run: () => xterm.selectAll(),
+      run: () => session.feed.withHistory(() => xterm.selectAll()),
     },
     { id: "find", label: "Find…", icon: "search", chord: "f", run: () => findRequests.value++ },
   ];

@@ -79,13 +79,13 @@ export function TerminalPane({ id }: { id: string }): JSX.Element {
           <kbd>{isMac.value ? "⌘" : "Ctrl"} click</kbd>
         </div>
       )}
-      {session?.failure.value && (
-        <Empty title="This terminal could not be shown" text={session.failure.value}>
+      {session?.feed.failure.value && (
+        <Empty title="This terminal could not be shown" text={session.feed.failure.value}>
           <button
             type="button"
             class="button"
             onClick={() =>
-              session.attach()}
+              session.feed.attach()}
           >
             Try again
           </button>

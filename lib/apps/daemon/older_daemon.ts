@@ -127,6 +127,8 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
 
 const EVENTS: Record<string, object> = {
   state: { state: RESULTS["state.watch"] },
+  // Its redraw is then drawn as if it were live output.
+  "terminal.reset": { bytes: () => 0, isShort: no },
   review: { review: REVIEW },
   feed: { entry: RESULTS["feed.list"] },
 };

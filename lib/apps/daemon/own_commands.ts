@@ -118,10 +118,11 @@ export function ownCommands(host: OwnHost) {
       const { env } = await loginShell.get();
       if (!openWith(system.opener, new URL(url).href, env)) throw refusal("link-failed");
     }),
+    /** If `history` is false, its redraws are short. */
     "terminal.attach": owners(
       "watch a terminal",
-      inTerminal,
-      ({ terminal }) => window.feed.attach(tabs.get(terminal)),
+      inTerminal.extend({ history: z.boolean().optional() }),
+      ({ terminal, history = true }) => window.feed.attach(tabs.get(terminal), history),
     ),
     "terminal.detach": owners(
       "stop watching a terminal",
@@ -169,7 +170,8 @@ export function ownCommands(host: OwnHost) {
         if (inView) notifications.see(inView);
         if (frame) preferences.note({ frame: { ...preferences.values.frame, ...frame } });
         preferences.note(changed);
-        changes.notify();
+        // Nothing follows the rest, and a switch of agent has a redraw waiting behind this.
+        if (changed.dark !== undefined) changes.notify();
       },
     ),
     "unstarted.list": owners("read your unsent prompts", none, () => preferences.values.unstarted),

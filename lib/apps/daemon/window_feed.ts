@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { Changes } from "../../base/async/changes.ts";
 import type { Tab } from "../../core/agents/tab.ts";
 import type { FeedEntry } from "../../core/store/feed.ts";
-import type { Attachment } from "../../core/terminal/terminal.ts";
+import type { Attachment, Redraw } from "../../core/terminal/terminal.ts";
 import type { PushedEvent } from "../../protocol/channel.ts";
 import type { Connection } from "../../protocol/connection.ts";
 import type { State } from "./state.ts";
@@ -15,8 +15,8 @@ export type CoreEvent =
   /** Asks for `view.set` with `inView`. */
   | { event: "view.ask" }
   | { event: "notification.clicked"; key: string }
-  /** Clear the terminal and take this size: the `terminal.data` that follows redraws all of it. */
-  | { event: "terminal.reset"; terminal: string; cols: number; rows: number }
+  /** Clear the terminal and take this size: the `terminal.data` that follows redraws it. */
+  | { event: "terminal.reset"; terminal: string } & Redraw
   /** `data` is base64. Acknowledge its decoded length with `terminal.ack` once it is drawn. */
   | { event: "terminal.data"; terminal: string; data: string };
 
@@ -30,6 +30,9 @@ interface FeedSources {
   state(): State;
   hasTerminal(id: string): boolean;
 }
+
+/** A window reads its own view back only as it opens, and would draw all again for each switch. */
+const newsIn = (state: State) => JSON.stringify({ ...state, selected: null, layout: null });
 
 /** All that the daemon pushes to one window. */
 export class WindowFeed {
@@ -57,7 +60,7 @@ export class WindowFeed {
   watch(): State {
     for (const terminal of this.#attachments.keys()) this.detach(terminal);
     const state = this.sources.state();
-    this.#lastState = JSON.stringify(state);
+    this.#lastState = newsIn(state);
     this.isWatching = true;
     this.#watched.resolve();
     return state;
@@ -68,17 +71,22 @@ export class WindowFeed {
     if (this.isWatching && !this.#isStalled) this.connection.send(event);
   }
 
-  attach(tab: Tab): void {
+  /** A window that attaches again has had all the output that its new redraw holds. */
+  attach(tab: Tab, history: boolean): void {
     const terminal = tab.about.id;
     const { connection } = this;
+    this.#attachments.get(terminal)?.flush();
     this.detach(terminal);
+    // In one write, so that the window paints no frame between a redraw's parts.
+    connection.socket.cork();
+    queueMicrotask(() => connection.socket.uncork());
     const attachment = tab.terminal.attach({
-      reset: (size) => connection.send({ event: "terminal.reset", terminal, ...size }),
+      reset: (redraw) => connection.send({ event: "terminal.reset", terminal, ...redraw }),
       data(bytes) {
         const data = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
         connection.send({ event: "terminal.data", terminal, data });
       },
-    });
+    }, { history });
     this.#attachments.set(terminal, attachment);
   }
 
@@ -108,7 +116,7 @@ export class WindowFeed {
       if (!this.sources.hasTerminal(terminal)) this.detach(terminal);
     }
     const state = this.sources.state();
-    const text = JSON.stringify(state);
+    const text = newsIn(state);
     if (text !== this.#lastState) this.connection.send({ event: "state", state });
     this.#lastState = text;
   }

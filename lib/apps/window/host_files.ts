@@ -1,7 +1,6 @@
-import { Buffer } from "node:buffer";
-import { basename } from "node:path";
 import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from "../../base/limits.ts";
 import type { OfferedFile } from "../../os/desktop/desktop.ts";
+import { builtin } from "../../os/platform/builtin.ts";
 import type { HostFile } from "./bridge.ts";
 
 /** Of one paste or drop, since it all travels to the page as one script. */
@@ -13,7 +12,7 @@ export async function readOffered(offered: OfferedFile[]): Promise<HostFile[]> {
   let room = MAX_BYTES_AT_ONCE;
   // One more than a prompt takes, so that the page can say that there were too many.
   for (const file of offered.slice(0, MAX_ATTACHMENTS + 1)) {
-    const name = "path" in file ? basename(file.path) : "Pasted image.png";
+    const name = "path" in file ? builtin("node:path").basename(file.path) : "Pasted image.png";
     const info = "path" in file
       ? await Deno.stat(file.path).catch(() => null)
       : { isFile: true, isDirectory: false, size: file.png.length };
@@ -25,7 +24,7 @@ export async function readOffered(offered: OfferedFile[]): Promise<HostFile[]> {
     else {
       room -= info.size;
       const bytes = "path" in file ? await Deno.readFile(file.path).catch(() => null) : file.png;
-      const base64 = bytes && Buffer.from(bytes).toString("base64");
+      const base64 = bytes && bytes.toBase64();
       files.push(base64 === null ? { name, problem: "attachment-gone" } : { name, base64 });
     }
   }

@@ -14,8 +14,9 @@ export function drawIcon(size = ICON_SIZE): Uint8Array {
       // A tall upper half on a squat lower one.
       const body = coverage(depth(x - 64, y - 76, 58, y < 76 ? 62 : 40) * scale);
       const eye = coverage(depth(Math.abs(x - 64) - 19, y - 68, 7, 10) * scale);
-      const colour = BODY.map((channel, i) => channel + (INK[i] - channel) * eye);
-      pixels.set([...colour, body * 255], (row * size + column) * 4);
+      const at = (row * size + column) * 4;
+      for (let i = 0; i < 3; i++) pixels[at + i] = BODY[i] + (INK[i] - BODY[i]) * eye;
+      pixels[at + 3] = body * 255;
     }
   }
   return pixels;

@@ -1,7 +1,7 @@
 /** pond-app from start to exit. */
 import { delay } from "../../base/async/deadline.ts";
 import { passOnLinks } from "../../os/desktop/app_events.ts";
-import { openToolkit } from "../../os/desktop/open_toolkit.ts";
+import { openToolkit, preloadToolkit } from "../../os/desktop/open_toolkit.ts";
 import { findHome } from "../../os/home.ts";
 import { inheritedSocket } from "../../os/process/inherited_socket.ts";
 import { Relay } from "./relay.ts";
@@ -14,6 +14,7 @@ const SUCCESSOR_POLL_MS = 250;
 
 /** Shows `page` until the window is closed or its daemon stops, and returns the exit code. */
 export async function runWindow(page: URL, frameAsJson = "null"): Promise<number> {
+  const { loaded } = await preloadToolkit();
   const daemon = inheritedSocket();
   if (!daemon) {
     console.error("pond-app is started by Pond itself. Run `pond` to open the window.");
@@ -25,6 +26,7 @@ export async function runWindow(page: URL, frameAsJson = "null"): Promise<number
     });
     const ownDaemon = daemonMark();
     const html = await Deno.readTextFile(page);
+    await loaded;
     const webview = await openWebview(await openToolkit(), JSON.parse(frameAsJson));
     await passOnLinks();
     const relay = new Relay(daemon, webview, webview.desktop);

@@ -1,6 +1,6 @@
 /** The system webview, through webview-napi. Nothing else imports that package. */
-import { Buffer } from "node:buffer";
 import type { Desktop, Frame, Toolkit } from "../../os/desktop/desktop.ts";
+import { builtin } from "../../os/platform/builtin.ts";
 import { drawIcon, ICON_SIZE } from "./icon.ts";
 import type { View } from "./relay.ts";
 import { timedRest } from "./timed_rest.ts";
@@ -35,7 +35,7 @@ export async function openWebview(toolkit: Toolkit, frame: Frame | null): Promis
       ),
     )
     .withMaximized(frame?.isMaximized ?? false)
-    .withWindowIcon(ICON_SIZE, ICON_SIZE, Buffer.from(drawIcon()))
+    .withWindowIcon(ICON_SIZE, ICON_SIZE, builtin("node:buffer").Buffer.from(drawIcon()))
     .build(loop);
 
   let hasLoaded = false;

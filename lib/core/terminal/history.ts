@@ -10,6 +10,8 @@ export const MAX_HISTORY_BYTES = 8 * 1024 * 1024;
 export const BLOCK_BYTES = 16 * 1024;
 /** How much of one long line a resize reflows. The line gets a break before that part. */
 const MAX_REFLOW_BYTES = 256 * 1024;
+/** A short redraw has this many lines of history, so that a viewer can start to scroll. */
+const RECENT_LINES = 60;
 
 const LF = 0x0a;
 
@@ -58,11 +60,18 @@ export class History {
     this.#remainder = null;
   }
 
-  /** Writes all of it, and what leads on to the screen's first row. */
-  writeTo(out: ByteBuffer, firstRow: Line): void {
-    out.reserve(this.#blockBytes + this.#open.length + BLOCK_BYTES);
-    for (const block of this.#blocks) out.append(inflateRawSync(block.packed));
-    out.append(this.#open.view());
+  /** Whether it has more than its recent lines. */
+  get isLong(): boolean {
+    return this.#tail(RECENT_LINES, BLOCK_BYTES).bytes < this.#blockBytes + this.#open.length;
+  }
+
+  /** Writes all of it or its recent lines, and what leads on to the screen's first row. */
+  writeTo(out: ByteBuffer, firstRow: Line, isWhole: boolean): void {
+    if (isWhole) {
+      out.reserve(this.#blockBytes + this.#open.length + BLOCK_BYTES);
+      for (const block of this.#blocks) out.append(inflateRawSync(block.packed));
+      out.append(this.#open.view());
+    } else for (const part of this.#tail(RECENT_LINES, BLOCK_BYTES).parts) out.append(part);
     if (this.#remainder) writeJoint(out, this.#remainder, firstRow);
   }
 

@@ -30,14 +30,14 @@ const INVOKE = ["", "\x0e", "\x1bn", "\x1bo"];
 const TAB_WIDTH = 8;
 
 /** The output that brings a freshly reset xterm.js to the state of `emulator`. It holds no query. */
-export function redraw(emulator: Emulator, history: History | null): Uint8Array {
+export function redraw(emulator: Emulator, history: History, isWhole: boolean): Uint8Array {
   const out = new ByteBuffer();
   const state = emulator.hiddenState();
   const { modes } = emulator.xterm;
 
   // As one synchronized update, so that the viewer spends no frames on the history going by.
   out.ascii("\x1b[?2026h");
-  history?.writeTo(out, state.normal.lines[0]);
+  history.writeTo(out, state.normal.lines[0], isWhole);
   writePage(out, state.normal);
   if (state.alternate) {
     // Mode 1049 would overwrite the saved cursor. The program can still leave with it.

@@ -66,9 +66,18 @@ export class Screen {
     emulator.resize(size, this.#history.takeLast(size.rows + 1, cols));
   }
 
-  /** The output that makes a freshly reset terminal of this size the same as this one. */
+  /** Whether a redraw without `history` leaves any out. */
+  get hasLongHistory(): boolean {
+    this.#current();
+    return this.#history.isLong;
+  }
+
+  /**
+   * The output that makes a freshly reset terminal of this size the same as this one. Without
+   * `history` it has only the last lines of that.
+   */
   redraw({ history }: { history: boolean }): Uint8Array {
-    return redraw(this.#current(), history ? this.#history : null);
+    return redraw(this.#current(), this.#history, history);
   }
 
   rows(): Row[] {

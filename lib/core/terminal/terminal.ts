@@ -5,10 +5,10 @@ import { Framer } from "./framer.ts";
 import { InputQueue } from "./input_queue.ts";
 import { Pty } from "./pty.ts";
 import { Screen } from "./screen.ts";
-import type { Answerers, Attachment, Exit, Program, Row, Size, Viewer } from "./types.ts";
+import type { Answerers, Attachment, Exit, Program, Redraw, Row, Size, Viewer } from "./types.ts";
 import { ViewerFeed } from "./viewer_feed.ts";
 
-export type { Attachment, Exit, Row, Size, Viewer };
+export type { Attachment, Exit, Redraw, Row, Size, Viewer };
 
 export interface TerminalOptions extends Program, Answerers {
   size: Size;
@@ -106,16 +106,20 @@ export class Terminal {
     this.#pty.resize(this.#size);
   }
 
-  /** Resets `viewer` and redraws it before returning, then sends live output. Works after exit. */
-  attach(viewer: Viewer): Attachment {
+  /**
+   * Resets `viewer` and redraws it before returning, then sends live output. Works after exit.
+   * Without `history`, its redraws are short.
+   */
+  attach(viewer: Viewer, { history = true } = {}): Attachment {
     if (!this.#screen) {
-      viewer.reset(this.size);
-      return { ack() {}, detach() {} };
+      viewer.reset({ ...this.size, bytes: 0, isShort: false });
+      return { ack() {}, flush() {}, detach() {} };
     }
-    const feed = new ViewerFeed(viewer, this.#screen, systemClock);
+    const feed = new ViewerFeed(viewer, this.#screen, systemClock, { history });
     this.#feeds.add(feed);
     return {
       ack: (bytes) => feed.ack(bytes),
+      flush: () => feed.sendNow(),
       detach: () => {
         feed.close();
         this.#feeds.delete(feed);

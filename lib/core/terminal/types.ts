@@ -25,9 +25,16 @@ export interface Answerers {
   osc?: Record<number, (payload: string) => string | void>;
 }
 
+export interface Redraw extends Size {
+  /** Its length. */
+  bytes: number;
+  /** Whether it leaves out older history. */
+  isShort: boolean;
+}
+
 export interface Viewer {
   /** Clear everything and take this size. The data that follows redraws it. */
-  reset(size: Size): void;
+  reset(redraw: Redraw): void;
   /** The viewer may keep `bytes`. They never end inside a UTF-8 character. */
   data(bytes: Uint8Array): void;
 }
@@ -35,6 +42,8 @@ export interface Viewer {
 export interface Attachment {
   /** Says that this many more bytes have been drawn. The count runs on across resets. */
   ack(bytes: number): void;
+  /** Sends the output that is being gathered. */
+  flush(): void;
   detach(): void;
 }
 

@@ -13,6 +13,7 @@ const CALM_BYTES = 64 * 1024;
 
 interface Redrawable {
   readonly size: Size;
+  readonly hasLongHistory: boolean;
   redraw(options: { history: boolean }): Uint8Array;
 }
 
@@ -20,12 +21,14 @@ interface Redrawable {
  * Sends one viewer a redraw and then live output, and never waits for it.
  *
  * A viewer that falls too far behind gets nothing until it has acknowledged all that it has, and
- * then a new redraw. While a flood lasts that is the screen alone; history follows when it is calm.
+ * then a new redraw. While a flood lasts that is a short one. If the viewer wants the history,
+ * that follows when it is calm.
  */
 export class ViewerFeed {
   #viewer: Viewer;
   #screen: Redrawable;
   #clock: Clock;
+  #wantsHistory: boolean;
   #state: "live" | "skipped" | "closed" = "live";
   #pending = new ByteBuffer();
   #unacknowledged = 0;
@@ -37,11 +40,12 @@ export class ViewerFeed {
   #cancelSend?: () => void;
   #cancelHistory?: () => void;
 
-  constructor(viewer: Viewer, screen: Redrawable, clock: Clock) {
+  constructor(viewer: Viewer, screen: Redrawable, clock: Clock, { history = true } = {}) {
     this.#clock = clock;
     this.#viewer = viewer;
     this.#screen = screen;
-    this.#redraw(true);
+    this.#wantsHistory = history;
+    this.#redraw(history);
   }
 
   /** Takes output that the screen has taken too. */
@@ -82,8 +86,8 @@ export class ViewerFeed {
     if (this.#state !== "skipped" || this.#unacknowledged > 0) return;
     const calm = this.#clock.now() - this.#outputAt >= CALM_MS;
     this.#state = "live";
-    if (!calm) this.#sendHistoryWhenCalm();
-    this.#redraw(calm);
+    if (!calm && this.#wantsHistory) this.#sendHistoryWhenCalm();
+    this.#redraw(calm && this.#wantsHistory);
   }
 
   close(): void {
@@ -108,9 +112,11 @@ export class ViewerFeed {
 
   #redraw(history: boolean): void {
     const bytes = this.#screen.redraw({ history });
-    this.#pending.take();
+    // The viewer can then find its place again by counting rows from the end.
+    this.sendNow();
     this.#excused = this.#unacknowledged + bytes.length;
-    this.#viewer.reset(this.#screen.size);
+    const isShort = !history && this.#screen.hasLongHistory;
+    this.#viewer.reset({ ...this.#screen.size, bytes: bytes.length, isShort });
     this.#send(bytes);
   }
 

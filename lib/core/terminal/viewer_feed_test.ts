@@ -3,7 +3,7 @@ import { MAX_CHUNK_BYTES, MAX_UNACKNOWLEDGED_BYTES, ViewerFeed } from "./viewer_
 
 const encoder = new TextEncoder();
 
-function setUp(history = "history") {
+function setUp(history = "history", options) {
   const timers = new Set();
   let now = 0;
   const clock = {
@@ -27,7 +27,7 @@ function setUp(history = "history") {
     size: { cols: 80, rows: 24 },
     redraw: (options) => encoder.encode(options.history ? history : "screen"),
   };
-  const feed = new ViewerFeed(viewer, screen, clock);
+  const feed = new ViewerFeed(viewer, screen, clock, options);
   return {
     feed,
     timers,
@@ -116,6 +116,21 @@ Deno.test("during a flood a slow viewer gets the screen alone, and history once 
   rig.pass(300);
   assert.deepEqual(redraws(), ["history"]);
   assert.equal(rig.timers.size, 0);
+});
+
+Deno.test("a viewer that has not asked for history never gets it", () => {
+  const rig = setUp("history", { history: false });
+  for (const pause of [0, 1000]) {
+    rig.flood();
+    rig.pass(pause);
+    rig.ackAll();
+    rig.pass(1000);
+  }
+  assert.deepEqual(rig.taken().filter((text) => /^(screen|history)$/.test(text)), [
+    "screen",
+    "screen",
+    "screen",
+  ]);
 });
 
 Deno.test("a closed feed sends nothing more", () => {

@@ -1,5 +1,5 @@
 /** Files that are dropped on the window or lie on the clipboard. */
-import { fileURLToPath } from "node:url";
+import { builtin } from "../../platform/builtin.ts";
 import { cString } from "../../platform/c_string.ts";
 import { connect, type Native } from "./native.ts";
 
@@ -24,7 +24,7 @@ export function bytesOf(native: Native, data: Deno.PointerValue, type: string): 
 export function pathsIn(uriList: Uint8Array): string[] {
   return new TextDecoder().decode(uriList).split(/[\r\n\0]+/).flatMap((line) => {
     try {
-      return fileURLToPath(line);
+      return builtin("node:url").fileURLToPath(line);
     } catch {
       return [];
     }

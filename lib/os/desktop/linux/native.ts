@@ -1,6 +1,9 @@
 /** The calls that Pond makes into WebKitGTK and the libraries that it links: GTK 3, GIO and GLib. */
 import { cString } from "../../platform/c_string.ts";
 
+const WEBKIT = "libwebkit2gtk-4.1.so.0";
+const RTLD_LAZY = 1;
+
 const P = "pointer";
 const B = "buffer";
 
@@ -93,9 +96,21 @@ export function loadGio(): Gio {
   return Deno.dlopen("libgio-2.0.so.0", BUS).symbols;
 }
 
+/** Links WebKit on another thread, so that `loadNative` need not. That reports any failure. */
+export async function preloadNative(): Promise<void> {
+  try {
+    const { symbols } = Deno.dlopen("libdl.so.2", {
+      dlopen: { parameters: [B, "i32"], result: P, nonblocking: true },
+    });
+    await symbols.dlopen(cString(WEBKIT), RTLD_LAZY);
+  } catch {
+    // It only saves time.
+  }
+}
+
 export function loadNative(): Native {
   try {
-    return Deno.dlopen("libwebkit2gtk-4.1.so.0", SYMBOLS).symbols;
+    return Deno.dlopen(WEBKIT, SYMBOLS).symbols;
   } catch {
     throw new Error(
       "The window needs WebKitGTK 4.1. Install libwebkit2gtk-4.1-0 (Debian, Ubuntu) or " +

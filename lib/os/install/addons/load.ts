@@ -2,8 +2,7 @@
  * A build puts the modules of this folder in place of the packages that have a native addon. Those
  * packages' own loaders search folders and obey variables, and would be code outside a signature.
  */
-import { createRequire } from "node:module";
-import process from "node:process";
+import { builtin } from "../../platform/builtin.ts";
 import { LIBRARY } from "../layout.ts";
 import { loadedRoot } from "../root.ts";
 
@@ -14,8 +13,8 @@ import { loadedRoot } from "../root.ts";
 export function loadAddon<Exports>(name: string): Exports {
   const path = `${loadedRoot(import.meta)}/${LIBRARY}/${name}.node`;
   const module = { exports: {} } as NodeJS.Module;
-  process.dlopen(module, path);
+  builtin("node:process").dlopen(module, path);
   // lib/core/terminal/pty.ts looks here for the folder that holds spawn-helper.
-  createRequire(import.meta.url).cache[path] = module;
+  builtin("node:module").createRequire(import.meta.url).cache[path] = module;
   return module.exports;
 }
