@@ -121,14 +121,25 @@ worldTest(
 );
 
 worldTest("with a daemon that knows no MCP, `pond mcp` serves the tools itself", async (world) => {
-  const answers = { "self.progress": { notes: ["From the older one."] }, "self.terminal.list": [] };
+  // As the first release answers.
+  const answers = {
+    "self.terminal.list": [],
+    "self.progress": null,
+    "self.task.post": null,
+    "self.task.finish": { shared: false },
+  };
   const older = createServer((socket) =>
-    new Connection(socket, ({ command }) => answers[command] ?? new Promise(() => {}))
+    new Connection(
+      socket,
+      ({ command }) => command in answers ? answers[command] : new Promise(() => {}),
+    )
   );
   await once(older.listen(`${world.folder}/ptyd.sock`), "listening");
   world.onClose(() => older.close());
   const client = await connect(world, `${world.install}/bin/pond`, ["mcp", "--home", world.folder]);
-  assert.match(await said(client, "post_progress", { text: "Done" }), /From the older one/);
+  assert.equal(await said(client, "post_progress", { text: "Done" }), "Posted.");
+  assert.equal(await said(client, "post_task", { title: "A", body: "B" }), "Posted.");
+  assert.match(await said(client, "finish_task", { summary: "Done" }), /The group has not/);
 });
 
 worldTest("`pond computer-mcp` dozes until it is used, and loses no byte", async (world) => {

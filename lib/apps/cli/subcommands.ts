@@ -13,6 +13,7 @@ import { pullRequest } from "../../features/ship/cli.ts";
 import { skill, skillsService } from "../../features/skills/cli.ts";
 import { TURNS_SUBCOMMANDS } from "../../features/turns/cli.ts";
 import { updatesService } from "../../features/updates/cli.ts";
+import { wholeResult } from "../daemon/older_daemon.ts";
 import { doctor } from "../doctor/cli.ts";
 import { mcp } from "../mcp/cli.ts";
 import { list, newAgent, read, rename, resume, send, stop } from "./agent_commands.ts";
@@ -46,7 +47,7 @@ const FOR_PEOPLE: Record<string, Subcommand> = {
 
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   ...FOR_PEOPLE,
-  mcp,
+  mcp: mcp(wholeResult),
   "computer-mcp": computerMcp,
   hook: hookSubcommand(claudeHooks),
   "codex-relay": codexRelay,

@@ -123,6 +123,9 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "group.link": SENT,
   "group.unlink": SENT,
   "group.leave": SENT,
+  "self.progress": { notes: none },
+  "self.task.post": SENT,
+  "self.task.finish": SENT,
 };
 
 const EVENTS: Record<string, object> = {
@@ -146,7 +149,8 @@ function fill<Value>(value: Value, added?: object): Value {
 
 export function wholeResult(command: string, result: unknown): unknown {
   const added = RESULTS[command as CommandName];
-  return fill(result ?? (added === SENT || command === "review.send" ? {} : null), added);
+  const wasEmpty = added === SENT || command === "review.send" || command === "self.progress";
+  return fill(result ?? (wasEmpty ? {} : null), added);
 }
 
 export function wholeEvent<Event extends { event: string }>(event: Event): Event {

@@ -37,11 +37,11 @@ export const FRIENDS_TOOLS = {
     call: (client, args) =>
       client.call("self.task.finish", args).then(({ shared, sent }) =>
         `Your owner has been told. ${
-          sent
+          !shared
+            ? "The group has not: your owner finishes the task."
+            : sent
             ? "So has the group."
-            : shared
-            ? WAITS
-            : "The group has not: your owner finishes the task."
+            : WAITS
         }`
       ),
   }),
