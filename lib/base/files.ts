@@ -6,6 +6,11 @@ export function lstat(path: string): Promise<Deno.FileInfo | null> {
   return Deno.lstat(path).catch(() => null);
 }
 
+/** Removes what is at `path`, as far as that can be done. */
+export function discard(path: string): Promise<void> {
+  return Deno.remove(path, { recursive: true }).catch(() => {});
+}
+
 /** Makes the folders above `path` in `root`. False if one is a file or a link, which could lead out. */
 export async function makeParents(root: string, path: string): Promise<boolean> {
   let folder = root;

@@ -6,6 +6,7 @@ import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
 import { browserService } from "../../features/browser/cli.ts";
 import { computerMcp } from "../../features/computer/cli.ts";
 import { containedService } from "../../features/contained/cli.ts";
+import { dependencies } from "../../features/dependencies/cli.ts";
 import { FRIENDS_SUBCOMMANDS, friendsService } from "../../features/friends/cli.ts";
 import { historyService } from "../../features/history/cli.ts";
 import { diff } from "../../features/review/cli.ts";
@@ -51,6 +52,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   "computer-mcp": computerMcp,
   hook: hookSubcommand(claudeHooks),
   "codex-relay": codexRelay,
+  dependencies,
   service: service({
     browser: browserService,
     contained: containedService,

@@ -10,6 +10,7 @@ import { BROWSER_NEEDS } from "../../features/browser/for_daemon.ts";
 import { COMPUTER_NEEDS, computerFeature } from "../../features/computer/daemon.ts";
 import { containedFeature } from "../../features/contained/daemon.ts";
 import { CONTAINED_NEEDS } from "../../features/contained/host.ts";
+import { DEPENDENCIES_NEEDS, dependenciesFeature } from "../../features/dependencies/daemon.ts";
 import { friendsFeature } from "../../features/friends/daemon.ts";
 import { FRIENDS_NEEDS } from "../../features/friends/tasks/host.ts";
 import { HISTORY_NEEDS, historyFeature } from "../../features/history/daemon.ts";
@@ -56,6 +57,7 @@ export function featuresOf(core: Core) {
     claudeFeature(only(CLAUDE_NEEDS)),
     codexFeature(only(CODEX_NEEDS)),
     archiveFeature(only(ARCHIVE_NEEDS)),
+    dependenciesFeature(only(DEPENDENCIES_NEEDS)),
     ship,
     historyFeature(only(HISTORY_NEEDS)),
     turns,

@@ -31,6 +31,16 @@ export interface HooksOf<Agent> {
     agent: Agent,
     setup: { command: string; signal: AbortSignal },
   ): Promise<() => Promise<void>>;
+  /**
+   * What to set over `env` for a setup command that is not contained. `isNew` says that this very
+   * request made the worktree, and put nothing of another agent's in it.
+   */
+  setupVariables(
+    agent: Agent,
+    setup: { env: Environment; isNew: boolean; signal: AbortSignal },
+  ): Promise<Environment>;
+  /** The command has succeeded, failed or not started. The agent's CLI has yet to. */
+  setupEnded(agent: Agent): unknown;
   beforeLaunch(agent: Agent, plan: LaunchPlan): unknown;
   /** The run that had this plan has ended, or did not start. */
   runEnded(agent: Agent, plan: LaunchPlan): unknown;

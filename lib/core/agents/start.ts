@@ -98,12 +98,26 @@ export function startAgent(
         const env = installed.env();
         const containment = await containmentOf(host, agent, env);
         const afterwards = await host.hooks.run("beforeSetup", agent, { command, signal });
-        signal.throwIfAborted();
-        const tab = openCommand(host, agent, { kind: "setup", command, containment, env, size });
-        agent.setStatus({ status: "starting", reason: "The setup command is running." });
-        hasAnswered = true;
-        begun.resolve(true);
-        if (!await succeeds(host, tab, signal)) {
+        let hasSucceeded: boolean;
+        try {
+          const setup = { env, isNew: Boolean(options.made), signal };
+          const added = containment ? [] : await host.hooks.run("setupVariables", agent, setup);
+          signal.throwIfAborted();
+          const tab = openCommand(host, agent, {
+            kind: "setup",
+            command,
+            containment,
+            env: Object.assign({}, env, ...added),
+            size,
+          });
+          agent.setStatus({ status: "starting", reason: "The setup command is running." });
+          hasAnswered = true;
+          begun.resolve(true);
+          hasSucceeded = await succeeds(host, tab, signal);
+        } finally {
+          await host.hooks.run("setupEnded", agent);
+        }
+        if (!hasSucceeded) {
           agent.end("setup-failed");
           return true;
         }

@@ -1,12 +1,13 @@
 /** What the setup command made in a worktree. Git's record holds it, so it goes into an archive. */
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import { smallJson, writeDurably } from "../../base/files.ts";
+import { lstat, smallJson, writeDurably } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { ArchiveHost } from "./host.ts";
+import { markUnchanged } from "./unchanged.ts";
 
 const FILE = "pond-setup.json";
 const MAX_LISTED = 2000;
@@ -18,6 +19,9 @@ const Stored = z.object({
   made: z.array(z.tuple([z.string(), z.string()])),
 });
 
+/** The listings that are still being finished, by git's record. */
+const unfinished = new Map<string, Promise<unknown>>();
+
 /** Those of `paths` in `root` that `command` made, and that nothing has changed since. */
 export async function madeBySetup(
   paths: string[],
@@ -28,6 +32,7 @@ export async function madeBySetup(
     signal?: AbortSignal;
   },
 ): Promise<Set<string>> {
+  await unfinished.get(record);
   const stored = Stored.safeParse(smallJson(`${record}/${FILE}`)).data;
   const made = new Map(command && stored?.command === digestOf(command) ? stored.made : []);
   const unchanged = new Set<string>();
@@ -42,7 +47,7 @@ export async function madeBySetup(
  * is never the command's, since it may have left someone's changes in place.
  */
 export async function watchSetup(
-  { projects, tabs }: ArchiveHost,
+  { home, projects, tabs }: ArchiveHost,
   agent: Agent,
   { command, signal }: { command: string; signal: AbortSignal },
 ): Promise<() => Promise<void>> {
@@ -61,12 +66,31 @@ export async function watchSetup(
       !aboveOthers.has(path) && ![path, ...foldersOf(path)].some((place) => others.has(place))
     );
     const made: [string, string][] = [];
+    const later: (() => Promise<void>)[] = [];
     for (const path of paths.slice(0, MAX_LISTED)) {
-      const print = await fingerprint(`${git.folder}/${path}`, signal);
-      if (print) made.push([path, print]);
+      const place = `${git.folder}/${path}`;
+      // npm's packages take seconds to read. Other installers' are hard links, whose times of
+      // change move whenever another worktree gets the same file.
+      const isUnchanged = await lstat(`${place}.package-lock.json`) &&
+        await markUnchanged(place, home.scratch);
+      const list = async () => {
+        const print = await fingerprint(place, signal);
+        if ((!isUnchanged || await isUnchanged()) && print) made.push([path, print]);
+      };
+      if (isUnchanged) later.push(list);
+      else await list();
     }
-    const text = JSON.stringify({ command: digestOf(command), made });
-    await writeDurably(`${record}/${FILE}`, new TextEncoder().encode(text));
+    const save = () => {
+      const text = JSON.stringify({ command: digestOf(command), made });
+      return writeDurably(`${record}/${FILE}`, new TextEncoder().encode(text));
+    };
+    await save();
+    if (later.length === 0) return;
+    const finishing = (async () => {
+      for (const list of later) await list();
+      await save();
+    })();
+    unfinished.set(record, finishing.catch(() => {}).then(() => unfinished.delete(record)));
   };
 }
 

@@ -17,6 +17,8 @@ interface System {
   shellArguments: string[];
   /** Whether watching a whole tree is cheap. Linux needs a watch for each folder in it. */
   watchesTrees: boolean;
+  /** What makes `cp` clone files, which may fail on a disk that cannot. */
+  cloneFlags: string[];
   /** Where editors keep a command that their installer does not put on the PATH. */
   editorFolders: string[];
   defaultPondHome(env: Environment): string;
@@ -35,6 +37,7 @@ const darwin: System = {
   defaultLocale: "en_US.UTF-8",
   shellArguments: ["-l"],
   watchesTrees: true,
+  cloneFlags: ["-c"],
   editorFolders: [
     "/Applications/Cursor.app/Contents/Resources/app/bin",
     "/Applications/Visual Studio Code.app/Contents/Resources/app/bin",
@@ -53,6 +56,7 @@ const linux: System = {
   defaultLocale: "C.UTF-8",
   shellArguments: [],
   watchesTrees: false,
+  cloneFlags: ["--reflink=auto"],
   editorFolders: [],
   defaultPondHome: ({ XDG_DATA_HOME, HOME }) =>
     `${XDG_DATA_HOME?.startsWith("/") ? XDG_DATA_HOME : `${HOME}/.local/share`}/pond`,

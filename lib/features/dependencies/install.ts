@@ -1,0 +1,78 @@
+/** The first half of an `npm ci` or `npm install` in a setup command: unpacking, without scripts. */
+import { discard } from "../../base/files.ts";
+import type { Environment } from "../../os/platform/system.ts";
+import { withoutVariables } from "../../os/process/environment.ts";
+import { print } from "../../os/process/own.ts";
+import type { Offer, Report } from "./api.ts";
+import { keep, take } from "./copies.ts";
+import { type Plan, planInstall } from "./npm_plan.ts";
+import { leaveOutScripts, listIn } from "./npm_scripts.ts";
+import { NEXT, NODE_OPTIONS_VARIABLE, OFFER_VARIABLE } from "./shim.ts";
+
+function say(text: string): void {
+  print(Deno.stderr, `Pond: ${text}`);
+}
+
+function asWritten(why: string): number {
+  say(`No packages are reused, since ${why}.`);
+  return NEXT.asWritten;
+}
+
+/** Resolves with what the shim does next. Unless that is to run npm as written, the half is done. */
+export async function install(
+  [verb, ...options]: string[],
+  { offer, reports, env: given }: { offer: Offer; reports: string; env: Environment },
+): Promise<number> {
+  const folder = Deno.cwd();
+  const modules = `${folder}/node_modules`;
+  const env = {
+    ...withoutVariables(given, [OFFER_VARIABLE, NODE_OPTIONS_VARIABLE]),
+    NODE_OPTIONS: given[NODE_OPTIONS_VARIABLE] ?? "",
+  };
+  const plan = await planInstall(folder, options, env);
+  if (typeof plan === "string") return asWritten(plan);
+  if (Deno.statSync(folder).dev !== Deno.statSync(offer.store).dev) {
+    return asWritten("this folder is on another disk than Pond's copies");
+  }
+  const report = (what: Report) =>
+    Deno.writeTextFile(`${reports}/${crypto.randomUUID()}`, JSON.stringify(what)).catch(() => {});
+  const secondHalf = (isWhole: boolean) => {
+    const isClean = verb === "ci" || verb === "clean-install";
+    if (isClean && isWhole && !plan.hasScripts) return NEXT.nothing;
+    say("npm now installs the rest, and runs every script.");
+    return isClean ? NEXT.installRest : NEXT.asWritten;
+  };
+
+  const set = offer.sets.find(({ key }) => key === plan.key);
+  if (set && await take(offer, set, modules)) {
+    for (const path of [modules, listIn(folder)]) await Deno.utime(path, new Date(), new Date());
+    await report({ did: "reused", set });
+    say("Reused the packages that an earlier setup unpacked from the same lock file.");
+    return secondHalf(set.isWhole);
+  }
+  if (set) await report({ did: "lost", set });
+  if (offer.room === 0) return asWritten("Pond has no copy for this lock file and these settings");
+
+  say("npm first unpacks the packages without their scripts, so that later agents can reuse them.");
+  const isWhole = await unpack(plan, { folder, options, env }).catch(() => null);
+  if (isWhole === null) {
+    await discard(modules);
+    say("That did not give packages that can be reused, so npm runs as you wrote it.");
+    return NEXT.asWritten;
+  }
+  const kept = await keep(offer, modules, { key: plan.key, isWhole });
+  if (kept) await report({ did: "kept", set: kept });
+  else say("No copy is kept, since the packages are too large or could not be copied.");
+  return secondHalf(isWhole);
+}
+
+/** Resolves as `leaveOutScripts` does. */
+async function unpack(
+  { npm, inner }: Plan,
+  { folder, options, env }: { folder: string; options: string[]; env: Environment },
+): Promise<boolean | null> {
+  const args = ["ci", ...options, "--ignore-scripts", "--no-audit", "--no-fund"];
+  const { success } = await new Deno.Command(npm, { args, env, clearEnv: true }).spawn().status;
+  for (const path of inner) await discard(path);
+  return success ? leaveOutScripts(folder) : null;
+}
