@@ -149,7 +149,7 @@ worldTest("whatever decides what npm unpacks is in the key", withNpm, async (wor
     plan({ ...local, "plain.tgz": "two" }),
     plan(workspaces),
     plan({ ...workspaces, "parts/new/package.json": "{}" }),
-    plan({}, { options: ["--omit=dev"] }),
+    plan({}, { options: ["--omit", "dev"] }),
     plan({}, { env: { PATH: `${dirname(node)}:${PATH}` } }),
   ]);
   assert.match(same.key, /^\w{64}$/);

@@ -38,7 +38,7 @@ export async function install(
     Deno.writeTextFile(`${reports}/${crypto.randomUUID()}`, JSON.stringify(what)).catch(() => {});
   const secondHalf = (isWhole: boolean) => {
     const isClean = verb === "ci" || verb === "clean-install";
-    if (isClean && isWhole && !plan.hasScripts) return NEXT.nothing;
+    if (isClean && isWhole && !plan.hasMore) return NEXT.nothing;
     say("npm now installs the rest, and runs every script.");
     return isClean ? NEXT.installRest : NEXT.asWritten;
   };

@@ -14,7 +14,6 @@ const PLAIN_OPTION =
 const SCRIPTS = ["install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"];
 /** These run before packages are unpacked, or only if some are. */
 const EARLY_SCRIPTS = ["preinstall", "predependencies", "dependencies", "postdependencies"];
-/** Packages are chosen by system, processor and C library. */
 const ABOUT_NODE = "JSON.stringify([process.execPath, process.version, process.platform, " +
   "process.arch, process.umask(), process.env.NODE_ENV, process.env.NODE_OPTIONS])";
 
@@ -34,6 +33,7 @@ export const Lock = z.looseObject({
       resolved: z.string().optional(),
       integrity: z.string().optional(),
       link: z.boolean().optional(),
+      optional: z.boolean().optional(),
       inBundle: z.boolean().optional(),
       hasInstallScript: z.boolean().optional(),
       bin: z.record(z.string(), z.string()).optional(),
@@ -59,8 +59,8 @@ export interface Plan {
   npm: string;
   /** The `node_modules` of workspaces and other linked folders. */
   inner: string[];
-  /** Whether the project or a linked folder may have scripts for npm to run. */
-  hasScripts: boolean;
+  /** Whether npm may have more to do: scripts to run, or an optional package to try again. */
+  hasMore: boolean;
 }
 
 export function parsed<T>(text: string | null, schema: z.ZodType<T>): T | undefined {
@@ -81,7 +81,8 @@ export async function planInstall(
   options: string[],
   env: Environment,
 ): Promise<Plan | string> {
-  if (!options.every((word) => PLAIN_OPTION.test(word))) {
+  const joined = options.join("\0").replace(/(--omit|--include|--loglevel|--cache)\0/g, "$1=");
+  if (joined && !joined.split("\0").every((word) => PLAIN_OPTION.test(word))) {
     return "the command names a package, or has an option that Pond does not know";
   }
   const manifest = readJson(`${folder}/package.json`, Manifest);
@@ -135,7 +136,9 @@ export async function planInstall(
     }
     key.update(`\0${file}\0${info.size}\0`).update(await Deno.readFile(path));
   }
-  const hasScripts = linked.size > 0 || existsSync(`${folder}/binding.gyp`) ||
+  const hasMore = linked.size > 0 ||
+    Object.values(lock.packages).some(({ optional }) => optional) ||
+    existsSync(`${folder}/binding.gyp`) ||
     SCRIPTS.some((name) => name in manifest.scripts);
-  return { key: key.digest("hex"), npm, inner, hasScripts };
+  return { key: key.digest("hex"), npm, inner, hasMore };
 }
