@@ -179,8 +179,8 @@ worldTest("only a new worktree of the default branch fills the store", withNpm, 
   const store = `${home.root}/dependencies`;
   const source = dirname(world.write("source/index.js", "good"));
   /** A setup that reports a set, whether or not it may. Resolves with what it was offered. */
-  const setUp = async ({ id = "own", isNew = true, key = "0", ...record } = {}) => {
-    const agent = { id, record: { repo: world.repo, ...record } };
+  const setUp = async ({ id = "own", isNew = true, key = "0", isContained, ...record } = {}) => {
+    const agent = { id, isContained, record: { repo: world.repo, ...record } };
     const { signal } = new AbortController();
     const added = await hooks.setupVariables(agent, { env: world.env, isNew, signal });
     const offer = added.POND_DEPENDENCIES && JSON.parse(added.POND_DEPENDENCIES);
@@ -193,6 +193,7 @@ worldTest("only a new worktree of the default branch fills the store", withNpm, 
     return offer;
   };
 
+  assert.equal(await setUp({ isContained: true }), undefined);
   assert.equal(await setUp({ isForeign: 1 }), undefined);
   assert.equal(await setUp({ id: "friend" }), undefined);
   assert.equal((await setUp({ isNew: false })).room, 0);

@@ -32,7 +32,7 @@ export interface HooksOf<Agent> {
     setup: { command: string; signal: AbortSignal },
   ): Promise<() => Promise<void>>;
   /**
-   * What to set over `env` for a setup command that is not contained. `isNew` says that this very
+   * What to set over `env` for a setup command. `isNew` says that this very
    * request made the worktree, and put nothing of another agent's in it.
    */
   setupVariables(

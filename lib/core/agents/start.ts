@@ -101,7 +101,7 @@ export function startAgent(
         let hasSucceeded: boolean;
         try {
           const setup = { env, isNew: Boolean(options.made), signal };
-          const added = containment ? [] : await host.hooks.run("setupVariables", agent, setup);
+          const added = await host.hooks.run("setupVariables", agent, setup);
           signal.throwIfAborted();
           const tab = openCommand(host, agent, {
             kind: "setup",

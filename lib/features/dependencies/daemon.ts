@@ -36,7 +36,8 @@ export function dependenciesFeature(host: Needs<typeof DEPENDENCIES_NEEDS>) {
     agent: Agent,
     { env, isNew, signal }: { env: Environment; isNew: boolean; signal: AbortSignal },
   ): Promise<Environment> {
-    if (isStrangers(host, agent) || !findProgram("npm", env) || home.root.includes(":")) return {};
+    if (agent.isContained || isStrangers(host, agent)) return {};
+    if (!findProgram("npm", env) || home.root.includes(":")) return {};
     const git = await projects.worktreeOf(agent);
     const locks = await git.list(["ls-files", "-z", "--", ":(glob)**/package-lock.json"], {
       env: { GIT_LITERAL_PATHSPECS: "0" },
