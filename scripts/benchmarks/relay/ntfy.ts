@@ -1,33 +1,11 @@
-import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { delay } from "../../../lib/base/async/deadline.ts";
 import { Child } from "../../../tests/relay/support/child.ts";
 import { freePort, type Scope } from "../../../tests/relay/support/scope.ts";
+import { findOrInstall } from "../conda.ts";
 
 const VERSION = "2.21.0";
-const PREFIX = fileURLToPath(new URL("../../../.tools/ntfy", import.meta.url));
 
-function onPath(name: string): string | undefined {
-  const folders = (Deno.env.get("PATH") ?? "").split(":");
-  return folders.map((folder) => `${folder}/${name}`).find(existsSync);
-}
-
-export async function findNtfy(): Promise<string> {
-  const installed = `${PREFIX}/bin/ntfy`;
-  const found = onPath("ntfy") ?? (existsSync(installed) ? installed : undefined);
-  if (found) return found;
-  const args = ["create", "-y", "-p", PREFIX, "-c", "conda-forge", `ntfy=${VERSION}`];
-  const micromamba = onPath("micromamba");
-  if (!micromamba) {
-    throw new Error(
-      `This needs the ntfy server. Put it on PATH, or run: micromamba ${args.join(" ")}`,
-    );
-  }
-  console.error(`Installing ntfy ${VERSION} into .tools/`);
-  const install = new Child(micromamba, { args });
-  if (!(await install.ended).success) throw new Error(`Could not install ntfy:\n${install.output}`);
-  return installed;
-}
+export const findNtfy = (): Promise<string> => findOrInstall("ntfy", VERSION);
 
 /** Runs ntfy with a SQLite cache that is synced before each answer, and no rate limit. */
 export async function startNtfy(scope: Scope, ntfy: string) {

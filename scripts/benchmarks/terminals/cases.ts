@@ -4,12 +4,15 @@ import type { Row } from "../report.ts";
 import { median, milliseconds, quantile } from "../statistics.ts";
 import type { Host } from "./host.ts";
 import { claudeFrames, colouredLines, erasingLines, type Load, writeLoad } from "./loads.ts";
+import { recorded } from "./programs.ts";
 import type { Workload } from "./workload.ts";
 
 export interface Case {
   rows: Omit<Row, "pond" | "peer">[];
   load: Load;
   amount: Parameters<typeof writeLoad>[2];
+  /** Measured as well as tmux. */
+  peers?: ("Zellij" | "a bare PTY")[];
   /** Gives a figure for each row. */
   measure(host: Host, workload: Workload): Promise<number[]>;
 }
@@ -28,6 +31,14 @@ function flood(work: string, load: Load, target?: string): Case {
   };
 }
 
+function programs(work: string, kind: Parameters<typeof recorded>[0]): Case {
+  return {
+    ...flood(`20 MB from ${work}`, () => recorded(kind), "ratio 0.4"),
+    amount: { bytes: 20_000_000 },
+    peers: ["Zellij", "a bare PTY"],
+  };
+}
+
 /** Opens terminals and fills their history. Gives the seconds that took, and the memory after. */
 async function fill(host: Host, workload: Workload, count: number): Promise<[number, number]> {
   const time = await milliseconds(async () => {
@@ -40,7 +51,13 @@ export const CASES: Record<string, Case> = {
   lines: flood("50 MB of coloured lines", colouredLines, "ratio 0.7"),
   erasing: flood("50 MB of lines that each erase", erasingLines),
   frames: flood("50 MB of redraws recorded from Claude Code", claudeFrames, "ratio 1"),
+  compilers: programs("compilers", "compilers"),
+  git: programs("git log and git diff", "git"),
+  grep: programs("grep", "grep"),
+  progress: programs("progress bars", "progress"),
+  text: programs("text with tabs and wide characters", "text"),
   memory: {
+    peers: ["Zellij"],
     rows: [{ work: "30 terminals of 10,000 lines", unit: "MB", target: "ratio 0.7" }],
     load: colouredLines,
     amount: FULL_HISTORY,
