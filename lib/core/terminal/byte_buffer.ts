@@ -1,6 +1,8 @@
 const encoder = new TextEncoder();
 const EMPTY = new Uint8Array(0);
 const FIRST_CAPACITY = 256;
+/** A loop copies fewer bytes than this sooner than a view of them can be made. */
+const SHORT_COPY = 64;
 
 /** Bytes that grow at the end. Whoever fills it sets the limit. */
 export class ByteBuffer {
@@ -21,6 +23,20 @@ export class ByteBuffer {
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length).set(bytes, this.length);
     this.length += bytes.length;
+  }
+
+  /** Appends a part of `source`, which may be empty or reversed. */
+  copy(source: Uint8Array, start: number, end: number): void {
+    if (end - start >= SHORT_COPY) return this.append(source.subarray(start, end));
+    const bytes = this.reserve(SHORT_COPY);
+    let length = this.length;
+    while (start < end) bytes[length++] = source[start++];
+    this.length = length;
+  }
+
+  repeat(byte: number, count: number): void {
+    const bytes = this.reserve(count);
+    for (let i = 0; i < count; i++) bytes[this.length++] = byte;
   }
 
   /** Quicker than `text` for short strings, which must be ASCII. */

@@ -44,7 +44,7 @@ export class History {
     this.#rows++;
   }
 
-  /** Adds whole lines, each with its CR LF, that take at least `rows` rows. */
+  /** Adds whole lines, each with its CR LF, that take `rows` rows. */
   addLines(bytes: Uint8Array, rows: number): void {
     if (this.#remainder) this.#open.ascii("\r\n");
     this.#remainder = null;

@@ -1,5 +1,6 @@
 import type { ByteBuffer } from "./byte_buffer.ts";
-import { BG, COLOUR, FG, type Pen, UNDERLINE_STYLE_SHIFT } from "./xterm_internals.ts";
+import { BG, COLOUR, FG, UNDERLINE_STYLE_SHIFT } from "./cell.ts";
+import type { Pen } from "./xterm_internals.ts";
 
 export const DEFAULT_PEN: Pen = { fg: 0, bg: 0, underline: 0, link: "" };
 

@@ -1,127 +1,177 @@
 import { ByteBuffer } from "./byte_buffer.ts";
+import { BACKGROUND, LINK, PlainStyles } from "./plain_styles.ts";
+import { TAB_WIDTH } from "./cell.ts";
+import { codeAt, sizeOf, UNICODE } from "./unicode.ts";
 
 /** A longer line is not plain. */
 const MAX_PLAIN_LINE_BYTES = 4096;
+/** A tab leaves no style, so history repeats the sequences of the pen after its spaces. */
+const MAX_PEN_BYTES = 48;
 
+const TAB = 0x09;
 const LF = 0x0a;
 const CR = 0x0d;
 const ESC = 0x1b;
+const CSI = 0x5b;
+const OSC = 0x5d;
+const EL = 0x4b;
 
-/** SGR parameters that set something, with the one that undoes it. */
-const STYLES: [on: number[], off: number][] = [
-  [[1, 2], 22],
-  [[3], 23],
-  [[4], 24],
-  [[5], 25],
-  [[7], 27],
-  [[9], 29],
-  [[30, 31, 32, 33, 34, 35, 36, 37, 38, 90, 91, 92, 93, 94, 95, 96, 97], 39],
-];
-
-/** By SGR parameter, the bits of the styles that it sets and clears. */
-const SETS = new Uint8Array(256);
-const CLEARS = new Uint8Array(256);
-CLEARS[0] = 0xff;
-STYLES.forEach(([on, off], bit) => {
-  for (const parameter of on) SETS[parameter] = 1 << bit;
-  CLEARS[off] = 1 << bit;
-});
-
-/** xterm.js ignores parameters past this many. */
-const MAX_PARAMETERS = 32;
+/** What scanning a line gives, in place of its end. */
+const UNFINISHED = 0;
+const NOT_PLAIN = -1;
 
 /**
  * Output that waits to be emulated, for as long as it is plain lines.
  *
- * A plain line is text and SGR sequences, ends with CR LF and leaves the default pen. It looks the
- * same wherever it is printed, and changes nothing else. So it is already in history's form, and
- * one that scrolls away before anybody looks needs no emulation. Backgrounds are not plain, since
- * they also fill the row that a wrap scrolls in.
+ * A plain line is text, tabs, styles, links and erasures of what is blank anyway. It ends with
+ * CR LF and leaves the default pen. It looks the same wherever it is printed, and changes nothing
+ * else. So it is nearly in history's form, and one that scrolls away before anybody looks needs no
+ * emulation.
  */
 export class PlainLines {
-  #buffer = new ByteBuffer();
-  /** For each whole line, where it ends and how many ASCII characters it has. */
+  #output = new ByteBuffer();
+  /** The lines as history keeps them: with spaces for tabs, and without what has no effect. */
+  #kept = new ByteBuffer();
+  /** Output from here to the scan goes to `#kept` as it is, and has not been copied yet. */
+  #copied = 0;
+  /** For each whole line, where it ends in both, and how many rows it takes. */
   #ends: number[] = [];
-  #widths: number[] = [];
-  /** The styles that are on, in the line being scanned. */
-  #styles = 0;
+  #keptEnds: number[] = [];
+  #heights: number[] = [];
+  #styles = new PlainStyles();
 
   get byteLength(): number {
-    return this.#buffer.length;
+    return this.#output.length;
   }
 
   get lineCount(): number {
     return this.#ends.length;
   }
 
-  /** Takes framed output. Returns false if something in it is not plain; that is kept too. */
-  add(bytes: Uint8Array): boolean {
-    this.#buffer.append(bytes);
-    const { bytes: all, length } = this.#buffer;
-    let start = this.#ends.at(-1) ?? 0;
-    let width = 0;
-    this.#styles = 0;
-    for (let at = start; at < length;) {
-      const byte = all[at++];
-      if (byte >= 0x20) {
-        if (byte < 0x80) width++;
-      } else if (byte === ESC) {
-        at = this.#sgr(all, at);
-        if (at < 0) return false;
-      } else if (byte !== CR || this.#styles !== 0 || at - start > MAX_PLAIN_LINE_BYTES) {
+  /** Takes framed output. Returns false if something in it is not plain; that is held too. */
+  add(bytes: Uint8Array, cols: number): boolean {
+    this.#output.append(bytes);
+    let start = this.#copied = this.#ends.at(-1) ?? 0;
+    this.#kept.length = this.#keptEnds.at(-1) ?? 0;
+    for (let end; (end = this.#scanLine(start, cols)) !== UNFINISHED; start = end) {
+      if (end === NOT_PLAIN) {
+        this.#skip(start, start);
         return false;
-      } else if (at < length) {
-        if (all[at++] !== LF) return false;
-        this.#ends.push(start = at);
-        this.#widths.push(width);
-        width = 0;
       }
     }
-    return length - start <= MAX_PLAIN_LINE_BYTES;
+    this.#skip(start, start);
+    return this.#output.length - start <= MAX_PLAIN_LINE_BYTES;
   }
 
-  /** Removes the first `count` lines. `use` gets them, and the least number of rows that they take. */
-  shift(count: number, cols: number, use: (bytes: Uint8Array, rows: number) => void): void {
+  /** Removes the first `count` lines. `use` gets them in history's form, and their number of rows. */
+  shift(count: number, use: (bytes: Uint8Array, rows: number) => void): void {
     const end = this.#ends[count - 1];
+    const keptEnd = this.#keptEnds[count - 1];
     let rows = 0;
-    for (let i = 0; i < count; i++) rows += Math.ceil(this.#widths[i] / cols) || 1;
-    use(this.#buffer.bytes.subarray(0, end), rows);
-    this.#buffer.dropFirst(end);
-    this.#ends = this.#ends.slice(count).map((at) => at - end);
-    this.#widths = this.#widths.slice(count);
+    for (let i = 0; i < count; i++) rows += this.#heights[i];
+    use(this.#kept.bytes.subarray(0, keptEnd), rows);
+    this.#output.dropFirst(end);
+    this.#kept.dropFirst(keptEnd);
+    dropFirst(this.#ends, count, end);
+    dropFirst(this.#keptEnds, count, keptEnd);
+    dropFirst(this.#heights, count, 0);
   }
 
-  /** Removes everything. The result is valid until the next `add`. */
+  /** Removes everything, and returns it as it came. The result is valid until the next `add`. */
   take(): Uint8Array {
-    const bytes = this.#buffer.view();
-    this.#buffer.length = this.#ends.length = this.#widths.length = 0;
+    const bytes = this.#output.view();
+    this.#output.length =
+      this.#ends.length =
+      this.#keptEnds.length =
+      this.#heights.length =
+        0;
     return bytes;
   }
 
-  /** Follows the sequence after an ESC. Returns its end, or -1 if it is not a plain SGR. */
-  #sgr(bytes: Uint8Array, at: number): number {
-    if (bytes[at++] !== 0x5b) return -1;
-    /** How many parameters of a 38 are still to come, or -1 before its kind. */
-    let colour = 0;
-    for (let count = 0; count < MAX_PARAMETERS; count++) {
-      let value = 0;
-      let byte = bytes[at++];
-      for (; byte >= 0x30 && byte <= 0x39 && value < 256; byte = bytes[at++]) {
-        value = value * 10 + byte - 0x30;
+  /** Records the line that starts at `start`, and returns its end. */
+  #scanLine(start: number, cols: number): number {
+    const { bytes, length } = this.#output;
+    const styles = this.#styles;
+    let x = 0;
+    let rows = 1;
+    let textEnd = -1;
+    let tabEnd = -1;
+    /** The styles that have been on. */
+    let used = styles.on = 0;
+    /** Where the sequences lie that made the pen, unless other things came between them. */
+    let penStart = -1;
+    let penEnd = -1;
+    for (let at = start; at < length;) {
+      const from = at;
+      const byte = bytes[at++];
+      if (byte >= 0x80) {
+        at = from + sizeOf(byte);
+        const width = UNICODE.wcwidth(codeAt(bytes, from, at));
+        if (width === 0 && textEnd !== from) return NOT_PLAIN;
+        if ((x += width) > cols) {
+          x = width;
+          rows++;
+        }
+        textEnd = at;
+      } else if (byte >= 0x20) {
+        while (at < length && (bytes[at] - 0x20 & 0xff) < 0x60) at++;
+        for (x += at - from; x > cols; x -= cols) rows++;
+        textEnd = at;
+      } else if (byte === ESC) {
+        const kind = bytes[at++];
+        if (kind === CSI && (bytes[at] === EL || bytes[at] === 0x30 && bytes[at + 1] === EL)) {
+          if (styles.on & BACKGROUND) return NOT_PLAIN;
+          this.#skip(from, at += bytes[at] === EL ? 1 : 2);
+        } else if (kind === CSI) {
+          if (styles.on === 0) penStart = from;
+          else if (penEnd !== from) penStart = -1;
+          at = penEnd = styles.sgr(bytes, at);
+          used |= styles.on;
+        } else if (kind === OSC) at = styles.link(bytes, at);
+        // The usual character set, which `tput sgr0` chooses again.
+        else if (kind === 0x28 && bytes[at] === 0x42) this.#skip(from, ++at);
+        else return NOT_PLAIN;
+        if (at < 0) return NOT_PLAIN;
+      } else if (byte === TAB) {
+        const canRepeatPen = penStart >= 0 && penEnd - penStart <= MAX_PEN_BYTES;
+        if (styles.on & LINK || (styles.on !== 0 && !canRepeatPen)) return NOT_PLAIN;
+        const spaces = Math.max(0, Math.min(TAB_WIDTH - x % TAB_WIDTH, cols - 1 - x));
+        this.#skip(from, tabEnd = at);
+        if (styles.on !== 0) this.#kept.ascii("\x1b[m");
+        this.#kept.repeat(0x20, spaces);
+        if (styles.on !== 0) this.#kept.copy(bytes, penStart, penEnd);
+        x += spaces;
+      } else if (byte !== CR) return NOT_PLAIN;
+      else {
+        while (at < length && bytes[at] === CR) at++;
+        if (at === length) break;
+        if (bytes[at++] !== LF || at - start > MAX_PLAIN_LINE_BYTES) return NOT_PLAIN;
+        // Spaces for a last tab would wrap in a narrower terminal.
+        if (styles.on !== 0 || tabEnd > textEnd) return NOT_PLAIN;
+        // A background also fills the row that a wrap scrolls in, so history erases that.
+        if (used & BACKGROUND) {
+          if (rows > 1) return NOT_PLAIN;
+          this.#skip(from, from);
+          this.#kept.ascii("\x1b[K");
+        }
+        this.#ends.push(at);
+        this.#keptEnds.push(this.#kept.length + at - this.#copied);
+        this.#heights.push(rows);
+        return at;
       }
-      if (value > 255) return -1;
-      if (colour > 0) colour--;
-      else if (colour < 0) {
-        if (value !== 5 && value !== 2) return -1;
-        colour = value === 5 ? 1 : 3;
-      } else {
-        if ((SETS[value] | CLEARS[value]) === 0) return -1;
-        this.#styles = this.#styles & ~CLEARS[value] | SETS[value];
-        if (value === 38) colour = -1;
-      }
-      if (byte === 0x6d) return at;
-      if (byte !== 0x3b) return -1;
     }
-    return -1;
+    return UNFINISHED;
   }
+
+  /** Copies output to `#kept` as far as `from`, and leaves out what lies between there and `to`. */
+  #skip(from: number, to: number): void {
+    this.#kept.copy(this.#output.bytes, this.#copied, from);
+    this.#copied = to;
+  }
+}
+
+/** Removes the first `count` numbers, and lowers the others. */
+function dropFirst(numbers: number[], count: number, lower: number): void {
+  for (let i = count; i < numbers.length; i++) numbers[i - count] = numbers[i] - lower;
+  numbers.length -= count;
 }

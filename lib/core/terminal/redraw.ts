@@ -1,13 +1,11 @@
 import type { IModes, Terminal as Xterm } from "@xterm/headless";
 import { ByteBuffer } from "./byte_buffer.ts";
+import { CELL_WORDS, COLOUR, CONTENT, TAB_WIDTH } from "./cell.ts";
 import type { History } from "./history.ts";
 import { changePen, DEFAULT_PEN, eraser } from "./pen.ts";
 import { writeJoint, writeRow } from "./row_writer.ts";
 import {
-  CELL_WORDS,
   cellsOf,
-  COLOUR,
-  CONTENT,
   type Emulator,
   type HiddenState,
   type Line,
@@ -27,7 +25,6 @@ const MOUSE_ENCODING = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
 const STEADY_CURSOR = { block: 2, underline: 4, bar: 6 };
 const DESIGNATE = ["\x1b(", "\x1b)", "\x1b*", "\x1b+"];
 const INVOKE = ["", "\x0e", "\x1bn", "\x1bo"];
-const TAB_WIDTH = 8;
 
 /** The output that brings a freshly reset xterm.js to the state of `emulator`. It holds no query. */
 export function redraw(emulator: Emulator, history: History, isWhole: boolean): Uint8Array {

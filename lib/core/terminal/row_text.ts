@@ -1,4 +1,5 @@
-import { BG, CELL_WORDS, cellsOf, CONTENT, type Line } from "./xterm_internals.ts";
+import { BG, CELL_WORDS, CONTENT } from "./cell.ts";
+import { cellsOf, type Line } from "./xterm_internals.ts";
 
 export function rowText(line: Line): string {
   return withoutTrailingSpaces(line.translateToString(true, 0, visibleEnd(line)));

@@ -1,6 +1,7 @@
 import type { ByteBuffer } from "./byte_buffer.ts";
+import { BG, CELL_WORDS, COLOUR, CONTENT } from "./cell.ts";
 import { changePen, DEFAULT_PEN, eraser } from "./pen.ts";
-import { BG, CELL_WORDS, cellsOf, COLOUR, CONTENT, type Line, penAt } from "./xterm_internals.ts";
+import { cellsOf, type Line, penAt } from "./xterm_internals.ts";
 
 /** What is left of a row after its last character: so many blank cells, in this background. */
 export interface Remainder {
@@ -35,8 +36,10 @@ export function writeRow(out: ByteBuffer, line: Line): Remainder {
   // A row counts as wrapped only once a character lands on it.
   const end = Math.max(textEnd(cells, cols, restBg), line.isWrapped ? 1 : 0);
   let pen = DEFAULT_PEN;
+  let backgrounds = restBg;
   let x = 0;
   while (x < end) {
+    backgrounds |= cells[x * CELL_WORDS + 2] & COLOUR.all;
     const content = cells[x * CELL_WORDS];
     const width = content >> CONTENT.widthShift;
     const fits = x + width <= cols && (width > 0 || x > 0 || !line.isWrapped);
@@ -52,8 +55,8 @@ export function writeRow(out: ByteBuffer, line: Line): Remainder {
     else out.codePoint(content & CONTENT.code);
     x = width === 1 ? copyAscii(out, cells, x, end) : x + (width || 1);
   }
-  // Wrapping may have filled the row with the first character's background.
-  if (x < cols && (restBg !== 0 || line.isWrapped)) {
+  // Wrapping, at this width or another, fills a row with its first character's background.
+  if (x < cols && (backgrounds !== 0 || line.isWrapped)) {
     pen = changePen(out, pen, eraser(restBg));
     out.ascii("\x1b[K");
   }

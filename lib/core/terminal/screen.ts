@@ -1,6 +1,6 @@
 import { HISTORY_LINES } from "../../base/limits.ts";
 import { answerQueries } from "./answers.ts";
-import { BLOCK_BYTES, History } from "./history.ts";
+import { History } from "./history.ts";
 import { PlainLines } from "./plain_lines.ts";
 import { redraw } from "./redraw.ts";
 import { brightText, rowText } from "./row_text.ts";
@@ -8,6 +8,8 @@ import type { Answerers, Row, Size } from "./types.ts";
 import { Emulator } from "./xterm_internals.ts";
 
 const LF = 0x0a;
+/** With so much plain output waiting, the lines that have scrolled away go to history. */
+const MAX_WAITING_BYTES = 8 * 1024;
 
 /** What a program has drawn: its screen, in an emulator, and its history. */
 export class Screen {
@@ -54,8 +56,8 @@ export class Screen {
       if (!this.#emulator.isAtFreshLine()) return this.#emulator.parse(bytes);
       this.#deferring = true;
     }
-    if (!this.#plain.add(bytes)) this.#current();
-    else if (this.#plain.byteLength >= BLOCK_BYTES) this.#skipScrolledLines();
+    if (!this.#plain.add(bytes, this.#emulator.xterm.cols)) this.#current();
+    else if (this.#plain.byteLength >= MAX_WAITING_BYTES) this.#skipScrolledLines();
   }
 
   resize(size: Size): void {
@@ -115,10 +117,9 @@ export class Screen {
 
   /** Moves plain lines straight to history, if a screenful of others follows them. */
   #skipScrolledLines(): void {
-    const { cols, rows } = this.size;
-    const count = this.#plain.lineCount - rows;
+    const count = this.#plain.lineCount - this.size.rows;
     if (count <= 0) return;
-    this.#plain.shift(count, cols, (bytes, height) => {
+    this.#plain.shift(count, (bytes, height) => {
       this.#emulator.skipRows(height);
       this.#history.addLines(bytes, height);
     });

@@ -10,6 +10,7 @@ import {
   cuts,
   erasure,
   logOutput,
+  progressOutput,
   shellOutput,
   sizes,
 } from "./testing/streams.ts";
@@ -35,7 +36,7 @@ Deno.test("a redraw equals the original, and later output does the same to both"
 
 Deno.test("lines that skip the emulator leave the same screen and history as in xterm.js", async () => {
   const steps = fc.array(
-    fc.tuple(fc.oneof(logOutput, logOutput, anyOutput, erasure), fc.boolean()),
+    fc.tuple(fc.oneof(logOutput, logOutput, progressOutput, anyOutput, erasure), fc.boolean()),
     { maxLength: 5 },
   );
   await check(
@@ -59,13 +60,18 @@ Deno.test("plain lines are emulated when a mode changes how they print", () => {
     "\x1b[2;4r\x1b[4H",
     "\x1b[1;3r\x1b[4H",
     "\x1b[?1049h",
+    "\x1b[3G\x1bH\r",
+    "\x1b)B\x1b(0\x0e",
     "\x1b]8;;https://a.example\x07",
     "\x1b]0;\r\n\x07",
   ];
   for (const mode of modes) {
     const pair = new Pair({ cols: 8, rows: 4 });
     pair.print("\r\n".repeat(5));
-    pair.print(mode + numbered(30, (n) => `line ${n} wraps`));
+    pair.print(
+      mode +
+        numbered(30, (n) => `l\tine ${n} wraps${n === 9 && mode.endsWith("\x0e") ? "\x1b(B" : ""}`),
+    );
     pair.assertSame();
   }
 });
@@ -77,6 +83,16 @@ Deno.test("a style that a line leaves on reaches the lines after it", () => {
       pair.print(`\r\n\x1b[${on}mon\x1b[${off}m\r\n${numbered(5, String)}`);
       pair.assertSame();
     }
+  }
+});
+
+Deno.test("tabs, erasures and backgrounds in skipped lines reflow as in xterm.js", () => {
+  const lines = ["a\tb\tc", "\x1b[4m-\tx\x1b[m\x1b[K", "ends\t\t", "\x1b[42m PASSED it \x1b[m."];
+  for (const cols of [5, 9, 40]) {
+    const pair = new Pair({ cols: 20, rows: 2 });
+    for (const line of lines) pair.print(numbered(40, () => line) + "\r\n".repeat(9));
+    pair.resize({ cols, rows: 2 });
+    pair.assertSame();
   }
 });
 
@@ -172,7 +188,7 @@ Deno.test("a combining mark that comes after the redraw joins its character", ()
   }
 });
 
-for (const [kind, prefix] of [["plain", ""], ["emulated", "\x1b[K"]]) {
+for (const [kind, prefix] of [["plain", ""], ["emulated", "\x1b[2K"]]) {
   Deno.test(`history keeps the last 10,000 ${kind} lines and little more`, () => {
     const pair = new Pair({ cols: 30, rows: 10 });
     pair.print(numbered(25_000, (n) => `${prefix}\x1b[3${n % 8}m${n}\x1b[m ${"x".repeat(n % 40)}`));

@@ -1,47 +1,19 @@
 /**
- * All that Pond knows about @xterm/headless beyond its public API: the layout of a cell, and the
- * private objects behind a terminal. The differential tests fail when a new version changes them.
+ * The private objects behind a terminal of @xterm/headless. The differential tests fail when a new
+ * version changes them.
  */
 import type { Terminal as Xterm } from "@xterm/headless";
 // The package's `module` field names a file that it does not ship, which stops `deno bundle`.
 import headless from "@xterm/headless/lib-headless/xterm-headless.js";
 import { HISTORY_LINES } from "../../base/limits.ts";
 import { capMarks } from "./cap_marks.ts";
+import { BG, CELL_WORDS, CONTENT, TAB_WIDTH } from "./cell.ts";
+import { GROUND, type Parts, QuickParser } from "./quick_parser.ts";
 import type { Size } from "./types.ts";
 import { UNICODE } from "./unicode.ts";
 
 /** An OSC 8 link with a longer payload stays plain text. */
 const MAX_LINK_LENGTH = 4096;
-
-/** A cell is three words: content, foreground and background. */
-export const CELL_WORDS = 3;
-export const CONTENT = {
-  code: 0x1fffff,
-  combined: 1 << 21,
-  any: 0x3fffff,
-  widthShift: 22,
-} as const;
-/** The low bits of the foreground, background and underline words. */
-export const COLOUR = { all: 0x3ffffff, mode: 3 << 24, ansi: 1 << 24, indexed: 2 << 24 } as const;
-export const FG = {
-  inverse: 1 << 26,
-  bold: 1 << 27,
-  underline: 1 << 28,
-  blink: 1 << 29,
-  invisible: 1 << 30,
-  strike: 1 << 31,
-} as const;
-export const BG = {
-  italic: 1 << 26,
-  dim: 1 << 27,
-  extended: 1 << 28,
-  guarded: 1 << 29,
-  overline: 1 << 30,
-} as const;
-export const UNDERLINE_STYLE_SHIFT = 26;
-
-/** The parser's state outside any sequence. */
-const GROUND = 0;
 
 /** How text is drawn. `link` is an OSC 8 payload, or empty. */
 export interface Pen {
@@ -103,7 +75,7 @@ interface InnerBuffer {
 
 interface Core {
   _inputHandler: {
-    parse(data: Uint8Array | string): void;
+    parse(data: string): void;
     _curAttrData: Attributes;
     _parser: { currentState: number; precedingJoinState: number };
   };
@@ -175,6 +147,7 @@ function toPen(fg: number, bg: number, extended?: Extended): Pen {
 export class Emulator {
   readonly xterm: Xterm;
   #core: Core;
+  #parser: QuickParser;
   #onLeave: (line: Line) => void;
   /** How many rows of scrollback a viewer has. */
   #above = 0;
@@ -191,6 +164,7 @@ export class Emulator {
     this.xterm.unicode.register(UNICODE);
     this.xterm.unicode.activeVersion = UNICODE.version;
     this.#core = (this.xterm as unknown as { _core: Core })._core;
+    this.#parser = new QuickParser(this.#core as unknown as Parts);
     this.#onLeave = onLeave;
     capMarks(this.xterm);
 
@@ -220,7 +194,8 @@ export class Emulator {
 
   /** `bytes` must hold whole characters: xterm.js loses some that are split. */
   parse(bytes: Uint8Array | string): void {
-    this.#core._inputHandler.parse(bytes);
+    if (typeof bytes === "string") this.#core._inputHandler.parse(bytes);
+    else this.#parser.parse(bytes);
   }
 
   /** Calls `listener` when the program erases the scrollback, with ED 3 or RIS. */
@@ -256,9 +231,13 @@ export class Emulator {
     const { fg, bg, extended } = _inputHandler._curAttrData;
     if (fg || bg || extended._ext || extended._urlId || _charsetService.charset) return false;
     const line = buffer.lines.get(bottom);
-    const blank = 1 << CONTENT.widthShift;
-    return !line.isWrapped &&
-      cellsOf(line).every((word, i) => word === (i % CELL_WORDS ? 0 : blank));
+    if (line.isWrapped || _charsetService._charsets[0]) return false;
+    const cells = cellsOf(line);
+    for (let x = 0, at = 0; x < line.length; x++, at += CELL_WORDS) {
+      if (cells[at] !== 1 << CONTENT.widthShift || cells[at + 1] || cells[at + 2]) return false;
+      if (x > 0 && !buffer.tabs[x] === (x % TAB_WIDTH === 0)) return false;
+    }
+    return true;
   }
 
   /**

@@ -63,7 +63,9 @@ const COMMANDS = {
 /** What the programs of one kind print, over and over. */
 export async function* recorded(kind: keyof typeof COMMANDS): AsyncGenerator<string> {
   const cwd = Deno.makeTempDirSync({ prefix: "pond-bench-" });
-  for (const [name, text] of Object.entries(INPUTS)) Deno.writeTextFileSync(`${cwd}/${name}`, text());
+  for (const [name, text] of Object.entries(INPUTS)) {
+    Deno.writeTextFileSync(`${cwd}/${name}`, text());
+  }
   const env = {
     ...Deno.env.toObject(),
     ROOT,

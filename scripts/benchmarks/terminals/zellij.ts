@@ -26,7 +26,8 @@ export async function startZellij(workload: Workload): Promise<Host> {
       show_release_notes false
       load_plugins {}
       default_layout "${home}/idle.kdl"`,
-    "idle.kdl": `layout { pane command="sh" { args "-c" "echo $PPID > pid; echo ${READY}; cat"; }; }`,
+    "idle.kdl":
+      `layout { pane command="sh" { args "-c" "echo $PPID > pid; echo ${READY}; cat"; }; }`,
     "work.kdl": `layout { pane command="${workload.program}"; }`,
   };
   for (const [name, text] of Object.entries(files)) Deno.writeTextFileSync(`${home}/${name}`, text);

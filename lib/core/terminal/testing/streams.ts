@@ -166,24 +166,89 @@ export const anyOutput = joined(
 
 export const erasure = fc.constantFrom("\x1b[3J", "\x1b[?3J", "\x1bc");
 
-/** Coloured lines, most of them plain. */
+const linked = fc.tuple(
+  fc.constantFrom(";https://a.example/é", "id=7;https://b.example/?x;y"),
+  fc.oneof(text, sgr(plainStyle), fc.constantFrom("\t", "\x1b[mx")),
+  fc.constantFrom("\x07", "\x1b\\"),
+).map(([payload, inside, end]) => `\x1b]8;${payload}${end}a${inside}\x1b]8;;${end}`);
+
+/** What compilers, git and grep put between their words. */
+const logControl = fc.constantFrom("\t", "\t", "\x1b[K", "\x1b[0K", "\x1b[m", "\x1b(B\x1b[m");
+
+/** What looks plain, and may not be. */
+const nearlyPlain = fc.oneof(
+  style,
+  link,
+  fc.constantFrom(
+    "\x1b[1K",
+    "\x1b[2K",
+    "\x1b[K\u0301",
+    "\t\u0301",
+    "\ufeff",
+    "\b",
+    "\r",
+    "\r\x1b[K",
+    "\x1bH",
+    "\x1b(0",
+    "\x1b]8;id=7;\x07",
+    "\x1b]8;\x07",
+    "\x1b]0;title\x07",
+  ),
+);
+
+const lineEnd = weighted(
+  [30, fc.constant("\x1b[m\r\n")],
+  [3, fc.constantFrom("\x1b[39;22m\r\n", "\x1b[39;49m\r\n", "\x1b[m\r\r\n")],
+  [2, fc.constant("\r\n")],
+  [1, fc.constantFrom("\r", "\n")],
+);
+
+/** Lines as compilers, git and grep print them, most of them plain. */
 export const logOutput = joined(
   fc.tuple(
-    joined(weighted([40, text], [20, sgr(plainStyle)], [1, style]), 5),
-    weighted([30, fc.constant("\x1b[m\r\n")], [3, fc.constant("\x1b[39;22m\r\n")], [
-      2,
-      fc.constant("\r\n"),
-    ], [1, fc.constantFrom("\r", "\n")]),
+    joined(
+      weighted(
+        [80, text],
+        [30, sgr(plainStyle)],
+        [30, logControl],
+        [4, linked],
+        [4, sgr(colour(40))],
+        [2, nearlyPlain],
+      ),
+      6,
+    ),
+    fc.constantFrom("", "x", "x", "x"),
+    lineEnd,
   ).map((parts) => parts.join("")),
+  60,
+);
+
+/** Rows that are drawn again in place, as by progress bars. */
+export const progressOutput = joined(
+  weighted(
+    [10, text],
+    [4, fc.constant("\r")],
+    [4, fc.constantFrom("\x1b[K", "\x1b[0K", "\x1b[2K", "\x1b[1K")],
+    [3, fc.constantFrom("\b", "\t", "\r\n", "\x1b[A", "\x1b[2D", "\x1b[2G", "\x1b[?25l")],
+    [2, style],
+    [1, nearlyPlain],
+    [1, fc.constantFrom("\x1b[9999999999C", `\x1b[${"1;".repeat(40)}31m`, "\x1b[?1m", "\x1b[1?K")],
+  ),
   60,
 );
 
 /** Lines as a shell prints them, with one combined character only: reflow in xterm.js mixes them up. */
 export const shellOutput = joined(
-  weighted([8, text.filter((piece) => !piece.includes("\u0302"))], [3, fc.constant("\x1b[m\r\n")], [
-    2,
-    sgr(plainStyle),
-  ], [1, link]),
+  weighted(
+    [8, text.filter((piece) => !piece.includes("\u0302"))],
+    [3, fc.constant("\x1b[m\r\n")],
+    [
+      2,
+      sgr(plainStyle),
+    ],
+    [1, link],
+    [1, fc.constantFrom("\x1b[K", "\x1b(B", "\tx")],
+  ),
   80,
 );
 
