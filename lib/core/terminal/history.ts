@@ -1,5 +1,5 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { HISTORY_LINES } from "../../base/limits.ts";
+import { Block } from "./block.ts";
 import { ByteBuffer } from "./byte_buffer.ts";
 import { type Remainder, writeJoint, writeRow } from "./row_writer.ts";
 import { Emulator, type Line } from "./xterm_internals.ts";
@@ -14,14 +14,6 @@ const MAX_REFLOW_BYTES = 256 * 1024;
 const RECENT_LINES = 60;
 
 const LF = 0x0a;
-
-interface Block {
-  packed: Uint8Array<ArrayBuffer>;
-  /** Its size unpacked. */
-  length: number;
-  /** The value of `#rows` when the block was closed. */
-  endRow: number;
-}
 
 /**
  * The rows that have scrolled off the screen, kept as the output that draws them, in deflated
@@ -53,6 +45,15 @@ export class History {
     this.#closeFullBlock();
   }
 
+  get isPacked(): boolean {
+    return this.#blocks.at(-1)?.isPacked ?? true;
+  }
+
+  /** Deflates the oldest block that needs it. */
+  packSome(): void {
+    this.#blocks.find((block) => !block.isPacked)?.pack();
+  }
+
   clear(): void {
     this.#blocks = [];
     this.#blockBytes = this.#rows = 0;
@@ -69,7 +70,7 @@ export class History {
   writeTo(out: ByteBuffer, firstRow: Line, isWhole: boolean): void {
     if (isWhole) {
       out.reserve(this.#blockBytes + this.#open.length + BLOCK_BYTES);
-      for (const block of this.#blocks) out.append(inflateRawSync(block.packed));
+      for (const block of this.#blocks) out.append(block.read());
       out.append(this.#open.view());
     } else for (const part of this.#tail(RECENT_LINES, BLOCK_BYTES).parts) out.append(part);
     if (this.#remainder) writeJoint(out, this.#remainder, firstRow);
@@ -101,9 +102,7 @@ export class History {
     let bytes = 0;
     let breaks = this.#remainder ? lines : lines + 1;
     for (let i = this.#blocks.length; i >= 0 && breaks > 0 && bytes < maxBytes; i--) {
-      const block = i < this.#blocks.length
-        ? inflateRawSync(this.#blocks[i].packed)
-        : this.#open.view();
+      const block = i < this.#blocks.length ? this.#blocks[i].read() : this.#open.view();
       let at = block.length;
       while (at > 0 && (block[at - 1] !== LF || --breaks > 0)) at--;
       parts.unshift(block.subarray(at));
@@ -123,24 +122,21 @@ export class History {
   #closeFullBlock(): void {
     if (this.#open.length < BLOCK_BYTES) return;
     const blocks = this.#blocks;
-    // The copy sheds the rest of zlib's output buffer.
-    const packed = new Uint8Array(deflateRawSync(this.#open.view(), { level: 1 }));
-    blocks.push({ packed, length: this.#open.length, endRow: this.#rows });
+    blocks.push(new Block(this.#open.view(), this.#rows));
     this.#blockBytes += this.#open.length;
     this.#open.length = 0;
     while (
       blocks.length > 0 &&
       (this.#rows - blocks[0].endRow >= HISTORY_LINES || this.#blockBytes > MAX_HISTORY_BYTES)
     ) {
-      const { packed, length } = blocks.shift()!;
-      this.#blockBytes -= length;
-      // Frees it now. Under a flood, dead blocks would pile up by the megabyte until a collection.
-      packed.buffer.transfer(0);
+      const oldest = blocks.shift()!;
+      this.#blockBytes -= oldest.length;
+      oldest.free();
     }
   }
 
   #reopenBlock(): void {
-    const bytes = inflateRawSync(this.#blocks.pop()!.packed);
+    const bytes = this.#blocks.pop()!.read();
     const rest = this.#open.take();
     this.#blockBytes -= bytes.length;
     this.#open.append(bytes);

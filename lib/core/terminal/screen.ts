@@ -100,6 +100,15 @@ export class Screen {
     return [...above.slice(-wanted), ...screen].join("\n");
   }
 
+  /** Until it is, `packSome` makes history smaller. */
+  get isPacked(): boolean {
+    return this.#history.isPacked;
+  }
+
+  packSome(): void {
+    this.#history.packSome();
+  }
+
   dispose(): void {
     this.#history.clear();
     this.#emulator.xterm.dispose();

@@ -194,6 +194,8 @@ for (const [kind, prefix] of [["plain", ""], ["emulated", "\x1b[2K"]]) {
     pair.print(numbered(25_000, (n) => `${prefix}\x1b[3${n % 8}m${n}\x1b[m ${"x".repeat(n % 40)}`));
     const lines = pair.original.lines();
     assert.deepEqual(pair.redrawn().lines(), lines);
+    assert.ok(!pair.screen.isPacked);
+    while (!pair.screen.isPacked) pair.screen.packSome();
     assert.deepEqual(pair.screen.text(1e9).split("\n"), lines);
     assert.ok(pair.screen.redraw({ history: true }).length < HISTORY_LINES * 36 + 3 * BLOCK_BYTES);
   });
@@ -204,6 +206,7 @@ Deno.test("dragging the window's edge loses no history", () => {
   const line = (n) => `${n} ${"x".repeat(n > 11_900 ? 50 : 10)}`;
   pair.print(numbered(12_000, line));
   for (let step = 0; step < 200; step++) {
+    pair.screen.packSome();
     pair.screen.resize({ cols: 10 + step % 30, rows: 15 + step % 11 });
   }
   pair.screen.resize({ cols: 30, rows: 20 });

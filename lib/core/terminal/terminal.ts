@@ -18,6 +18,8 @@ export interface TerminalOptions extends Program, Answerers {
 
 /** xterm.js needs room for a wide character. */
 const MIN_COLS = 2;
+/** The time between deflating one block of history and the next. */
+const PACK_MS = 4;
 
 /** A program on a PTY, with its screen and history. docs/terminals.md says how the parts fit. */
 export class Terminal {
@@ -32,6 +34,7 @@ export class Terminal {
   #feeds = new Set<ViewerFeed>();
   #size: Size;
   #running = true;
+  #cancelPacking?: () => void;
 
   /** Throws if the program cannot start, and then leaves nothing behind. */
   constructor(options: TerminalOptions) {
@@ -46,6 +49,7 @@ export class Terminal {
       },
       pause: () => {
         for (const feed of this.#feeds) reportFaults(() => feed.sendSoon());
+        this.#packSoon();
         if (this.#screen && onOutput) reportFaults(onOutput);
       },
     });
@@ -104,6 +108,7 @@ export class Terminal {
     for (const feed of this.#feeds) feed.sendNow();
     this.#screen?.resize(this.#size);
     this.#pty.resize(this.#size);
+    this.#packSoon();
   }
 
   /**
@@ -145,6 +150,16 @@ export class Terminal {
     this.#pty.close();
     this.#screen?.dispose();
     this.#screen = null;
+    this.#cancelPacking?.();
+  }
+
+  #packSoon(): void {
+    if (this.#cancelPacking || !this.#screen || this.#screen.isPacked) return;
+    this.#cancelPacking = systemClock.after(PACK_MS, () => {
+      this.#cancelPacking = undefined;
+      this.#screen?.packSome();
+      this.#packSoon();
+    });
   }
 }
 

@@ -18,6 +18,8 @@ export class Pair {
   print(output, lengths = [4096]) {
     this.original.data(output);
     for (const piece of pieces(output, lengths)) this.screen.write(this.framer.push(piece));
+    // A long history is then partly packed, as during a flood.
+    this.screen.packSome();
   }
 
   resize(size) {
