@@ -22,7 +22,7 @@ export class ByteBuffer {
 
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length).set(bytes, this.length);
-    this.length += bytes.length;
+    this.length += bytes.length | 0;
   }
 
   /** Appends a part of `source`, which may be empty or reversed. */

@@ -34,6 +34,9 @@ const COLUMN_COUNTS = codes("IZb");
  */
 const INCOMPLETE = 0;
 
+/** Where a held start and its rest are put together. */
+const joined = new ByteBuffer();
+
 /**
  * Cuts a program's output into whole characters and whole escape sequences, and drops what is
  * malformed or over a limit. The daemon's screen and every viewer get the same result, so a viewer
@@ -51,18 +54,22 @@ export class Framer {
     this.#rows = rows;
   }
 
-  /** May overwrite `bytes`, and may return part of it. */
+  /** May overwrite `bytes`. The result is valid until they change, or any framer is next given some. */
   push(bytes: Uint8Array): Uint8Array {
     if (this.#held.length > 0) {
-      this.#held.append(bytes);
-      bytes = this.#held.take();
+      joined.length = 0;
+      joined.append(this.#held.take());
+      joined.append(bytes);
+      bytes = joined.view();
     }
-    const length = bytes.length;
+    const length = bytes.length | 0;
+    const words = new DataView(bytes.buffer, bytes.byteOffset, length);
     let at = this.#skipping ? this.#skipString(bytes, 0) : 0;
     let keptFrom = at;
     let written = 0;
     while (at < length) {
       const from = at;
+      while (at + 4 <= length && isAllSimple(words.getInt32(at, true))) at += 4;
       while (at < length && bytes[at] < DEL && bytes[at] !== ESC) at++;
       if (at > from) this.#marks = 0;
       if (at === length) break;
@@ -152,6 +159,11 @@ export class Framer {
     }
     return at;
   }
+}
+
+/** Whether all four bytes of `word` are ASCII, and none is ESC or DEL. */
+function isAllSimple(word: number): boolean {
+  return ((word | word + 0x01010101 | (word ^ 0x1b1b1b1b) - 0x01010101) & 0x80808080) === 0;
 }
 
 /** Measures a sequence that runs from `at` to its first byte of `leastFinal` or more. */

@@ -51,9 +51,10 @@ export class PlainLines {
   /** Takes framed output. Returns false if something in it is not plain; that is held too. */
   add(bytes: Uint8Array, cols: number): boolean {
     this.#output.append(bytes);
+    const words = new DataView(this.#output.bytes.buffer);
     let start = this.#copied = this.#ends.at(-1) ?? 0;
     this.#kept.length = this.#keptEnds.at(-1) ?? 0;
-    for (let end; (end = this.#scanLine(start, cols)) !== UNFINISHED; start = end) {
+    for (let end; (end = this.#scanLine(words, start, cols)) !== UNFINISHED; start = end) {
       if (end === NOT_PLAIN) {
         this.#skip(start, start);
         return false;
@@ -89,7 +90,7 @@ export class PlainLines {
   }
 
   /** Records the line that starts at `start`, and returns its end. */
-  #scanLine(start: number, cols: number): number {
+  #scanLine(words: DataView, start: number, cols: number): number {
     const { bytes, length } = this.#output;
     const styles = this.#styles;
     let x = 0;
@@ -114,6 +115,7 @@ export class PlainLines {
         }
         textEnd = at;
       } else if (byte >= 0x20) {
+        while (at + 4 <= length && isAllPrintable(words.getInt32(at, true))) at += 4;
         while (at < length && (bytes[at] - 0x20 & 0xff) < 0x60) at++;
         for (x += at - from; x > cols; x -= cols) rows++;
         textEnd = at;
@@ -168,6 +170,11 @@ export class PlainLines {
     this.#kept.copy(this.#output.bytes, this.#copied, from);
     this.#copied = to;
   }
+}
+
+/** Whether all four bytes of `word` are ASCII, and none is a control. */
+function isAllPrintable(word: number): boolean {
+  return ((word | word - 0x20202020) & 0x80808080) === 0;
 }
 
 /** Removes the first `count` numbers, and lowers the others. */

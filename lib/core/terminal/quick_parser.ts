@@ -139,7 +139,7 @@ export class QuickParser {
     const row = buffer.lines.get(buffer.ybase + buffer.y);
     const cells = row._data;
     const from = buffer.x;
-    const length = bytes.length;
+    const length = bytes.length | 0;
     const rowEnd = cols * CELL_WORDS;
     let cell = from * CELL_WORDS;
     if (cutsWide(cells, from)) return at;
@@ -201,7 +201,7 @@ export class QuickParser {
 
   /** Takes a CSI sequence that has only numbers, after a `?` or not. */
   #sequence(bytes: Uint8Array, start: number): number {
-    const length = bytes.length;
+    const length = bytes.length | 0;
     if (start + 2 >= length || bytes[start + 1] !== CSI) return start;
     const prefix = bytes[start + 2] === PRIVATE ? PRIVATE : 0;
     const parameters = this.#parser._params;

@@ -33,8 +33,7 @@ function flood(work: string, load: Load, target?: string): Case {
 
 function programs(work: string, kind: Parameters<typeof recorded>[0]): Case {
   return {
-    ...flood(`20 MB from ${work}`, () => recorded(kind), "ratio 0.4"),
-    amount: { bytes: 20_000_000 },
+    ...flood(`50 MB from ${work}`, () => recorded(kind), "ratio 0.4"),
     peers: ["Zellij", "a bare PTY"],
   };
 }

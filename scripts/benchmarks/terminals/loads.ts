@@ -31,9 +31,9 @@ export function* colouredLines(): Generator<string> {
   }
 }
 
-/** The same lines, each ending in an erase, which keeps Pond from skipping their emulation. */
+/** The same lines, each starting by erasing its whole row, which keeps Pond from skipping their emulation. */
 export function* erasingLines(): Generator<string> {
-  for (const line of colouredLines()) yield line.replace("\n", "\x1b[K\n");
+  for (const line of colouredLines()) yield `\x1b[2K${line}`;
 }
 
 /** What the pinned Claude Code draws while it answers and its transcript is scrolled, over and over. */
