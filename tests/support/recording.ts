@@ -1,9 +1,10 @@
 /** Records what the pinned Claude Code draws. */
 import { Buffer } from "node:buffer";
+import { Window } from "../../lib/core/terminal/testing/window.ts";
 import { World } from "./world.ts";
 
 const TURNS = 4;
-const [PAGE_UP, PAGE_DOWN] = ["\x1b[5~", "\x1b[6~"];
+const [PAGE_UP, PAGE_DOWN, CTRL_END] = ["\x1b[5~", "\x1b[6~", "\x1b[1;5F"];
 
 function answer(turn) {
   const section = (n) =>
@@ -42,7 +43,15 @@ export async function recordClaude() {
         await owner.until(() => output.length > before, "a redraw");
       }
     }
-    const [start, frames] = [output.slice(0, started), output.slice(started)];
+    // Not every piece of output answers a key, so the scrolling may still be behind.
+    await owner.type(terminal, CTRL_END);
+    const window = new Window({ cols: 120, rows: 36 });
+    let ended = 0;
+    await owner.until(() => {
+      while (ended < output.length) window.data(output[ended++]);
+      return window.lines().join("\n").includes(`Finished${TURNS - 1}`);
+    }, "the end of the last answer");
+    const [start, frames] = [output.slice(0, started), output.slice(started, ended)];
     return { start: Buffer.concat(start), frames: Buffer.concat(frames) };
   } finally {
     await world.close();
