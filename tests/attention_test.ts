@@ -21,6 +21,11 @@ worldTest("what happens out of view", { claude: PLAIN_SHELL }, async (world, t) 
     await become(`blocked:kind=permission:${saying("approve Bash: make zebra")}`, "needs-you");
     await notified("Needs you. Approve Bash: make zebra");
     await become(
+      `blocked:kind=permission:${saying(`approve Update: ${worktree}/a/b`)}`,
+      "needs-you",
+    );
+    await notified("Needs you. Approve Update: a/b");
+    await become(
       `blocked:kind=permission:${saying("approve Bash: make\nokapi\u202e")}`,
       "needs-you",
     );
@@ -98,7 +103,7 @@ worldTest("what happens out of view", { claude: PLAIN_SHELL }, async (world, t) 
       `error:${saying("You've hit your session limit · resets 3pm")}`,
       "failed",
     );
-    assert.match(reason, /^It hit a usage limit, which resets at \d\d:\d\d\./);
+    assert.match(reason, /^It hit a usage limit, which resets at \d+:\d\d(\s[AP]M)?\./);
     assert.equal((await world.json(["list"]))[0].reason, reason);
     assert.deepEqual([costUsd, contextPercent], [1.5, 41]);
     assert.deepEqual(owner.state.limits, [{

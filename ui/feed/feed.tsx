@@ -1,6 +1,7 @@
 import { Fragment, type JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { FeedEntry } from "../../lib/apps/daemon/api.ts";
+import { timeWords } from "../../lib/base/text/times.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { showAgent } from "../model/navigation.ts";
 import { findAgent } from "../model/state.ts";
@@ -20,15 +21,6 @@ const KINDS: Record<FeedEntry["kind"], { word: string; icon: IconName }> = {
   refusal: { word: "Refused", icon: "close" },
 };
 
-const dayOf = formatter({ weekday: "long", month: "long", day: "numeric" });
-const timeOf = formatter({ timeStyle: "medium", hourCycle: "h23" });
-
-/** The format is made at its first use, which keeps that out of the window's start. */
-function formatter(options: Intl.DateTimeFormatOptions): (at: string) => string {
-  let format: Intl.DateTimeFormat | undefined;
-  return (at) => (format ??= new Intl.DateTimeFormat("en", options)).format(new Date(at));
-}
-
 export function ActivityPage(): JSX.Element {
   return (
     <>
@@ -45,7 +37,7 @@ export function Feed({ agent }: { agent?: string }): JSX.Element {
   const { entries, status, failure, loadOlder } = useFeed(agent);
   const body = useRef<HTMLDivElement>(null);
   usePageFocus(() => body.current?.focus());
-  const days = entries.map((entry) => dayOf(entry.at));
+  const days = entries.map((entry) => timeWords(entry.at, "day"));
 
   return (
     <div class="page-body feed" ref={body} tabIndex={0} role="group" aria-label="Activity feed">
@@ -80,7 +72,7 @@ function Entry({ entry, withAgent }: { entry: FeedEntry; withAgent: boolean }): 
   const agent = findAgent(entry.agent);
   return (
     <div class="entry">
-      <time class="faint" dateTime={entry.at}>{timeOf(entry.at)}</time>
+      <time class="faint" dateTime={entry.at}>{timeWords(entry.at, "exactTime")}</time>
       {withAgent && (agent
         ? (
           <button type="button" class="entry-agent" onClick={() => showAgent(agent.id, "activity")}>

@@ -1,5 +1,6 @@
 /** Words for the connection to the relay, and for the wait near the usage limit. */
 import type { JSX } from "preact";
+import { timeWords } from "../../lib/base/text/times.ts";
 import { oneLine } from "../model/words.ts";
 import { friends } from "./model.ts";
 
@@ -18,9 +19,6 @@ export function offlineReason(): string | null {
 
 export function usageWait(): string | null {
   const until = friends.value.usageWaitUntil;
-  const when = { weekday: "long", hour: "numeric", minute: "2-digit" } as const;
-  return until &&
-    `Auto waits until ${
-      new Date(until).toLocaleString("en", when)
-    }, since you are close to your usage limit.`;
+  const when = until && `${timeWords(until, "weekday")} ${timeWords(until, "time")}`;
+  return when && `Auto waits until ${when}, since you are close to your usage limit.`;
 }

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { timeWords } from "../../lib/base/text/times.ts";
 import { age, countdown } from "../model/words.ts";
 
 /** A count that rises every `period` milliseconds, while something on screen reads it. */
@@ -30,11 +31,6 @@ export function Countdown({ deadline }: { deadline: string }): JSX.Element {
   return <time dateTime={deadline}>{countdown(deadline, Date.now())}</time>;
 }
 
-const DATE_AND_TIME = { dateStyle: "medium", timeStyle: "short" } as const;
-
-/** Nothing for a text that is no date. */
-export function DateAndTime({ of }: { of: string }): JSX.Element | null {
-  const date = new Date(of);
-  if (Number.isNaN(date.getTime())) return null;
-  return <time dateTime={of}>{date.toLocaleString(undefined, DATE_AND_TIME)}</time>;
+export function DateAndTime({ of }: { of: string }): JSX.Element {
+  return <time dateTime={of}>{timeWords(of, "dateAndTime")}</time>;
 }

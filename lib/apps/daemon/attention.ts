@@ -78,7 +78,8 @@ export function attention(needs: Needs<typeof ATTENTION_NEEDS>) {
     const moment = {
       status: goesOn ? "working" : agent.status,
       reason: run?.state.reason ?? null,
-      says: run?.says,
+      // A file's whole path would push its name out of a notification.
+      says: run?.says?.replace(`: ${agent.worktree}/`, ": "),
     };
     const before = moments.get(agent) ?? moment;
     const isSame = moment.status === before.status &&

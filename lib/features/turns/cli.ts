@@ -1,4 +1,5 @@
 import { table } from "../../base/text/table.ts";
+import { timeWords } from "../../base/text/times.ts";
 import { number, textOf } from "../../core/callers/operands.ts";
 import type { Subcommand } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
@@ -21,7 +22,7 @@ const turns: Subcommand<TurnsCalls> = {
         ["KEPT", "AT", "BEFORE"],
         kept.map(({ kept, at, to }) => [
           `${kept}`,
-          at,
+          timeWords(at, "dateAndTime"),
           to ? `a rewind to the files ${wordsFor(to)}` : "a discard or its undo",
         ]),
       ]
@@ -30,7 +31,7 @@ const turns: Subcommand<TurnsCalls> = {
         ["TURN", "STARTED", "FILES", "LINES", "PROMPT"],
         turns.map(({ turn, startedAt, endedAt, files, added, removed, prompt }) => [
           `${turn}`,
-          startedAt,
+          timeWords(startedAt, "dateAndTime"),
           ...endedAt ? [`${files}`, `+${added} -${removed}`] : ["", "not ended yet"],
           (prompt ?? "").slice(0, 60).toWellFormed(),
         ]),

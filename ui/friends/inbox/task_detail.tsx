@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { timeWords } from "../../../lib/base/text/times.ts";
 import { visible } from "../../../lib/base/text/visible.ts";
 import type { Group, Pushed, TaskView } from "../../../lib/features/friends/api.ts";
 import { isUnfinished } from "../../../lib/features/friends/tasks/advance.ts";
@@ -21,8 +22,6 @@ import { Bar } from "./bars.tsx";
 import { TASK_STATUSES } from "./task_list.tsx";
 
 const PRIMARY = ["task-take", "task-start", "task-forward", "task-open"];
-const POSTED = { dateStyle: "medium", timeStyle: "short" } as const;
-
 const ADD_PROJECT: ButtonAction = {
   id: "add-project",
   label: "Go to Settings",
@@ -53,7 +52,7 @@ export function TaskDetail({ group, task }: Props): JSX.Element {
       <p class="task-status">
         <span class={`pill ${task.status}`}>{TASK_STATUSES[task.status]}</span>
         <span class="faint">
-          Task {number} · {new Date(task.postedAt).toLocaleString("en", POSTED)}
+          Task {number} · {timeWords(task.postedAt, "dateAndTime")}
         </span>
       </p>
       <h2>{oneLine(task.title)}</h2>
