@@ -22,6 +22,7 @@ import { WarningBar } from "./warning_bar.tsx";
 export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
   const rename = () => overlay.value = { kind: "rename", id: agent.id };
   const busy = changing.value.includes(agent.id);
+  const reason = isRunning(agent) && statusDetail(agent) || "";
   const ownStop = partsIn("headerStop", agent);
   // A button that was pressed for the last agent must not take the next Return for this one.
   useLayoutEffect(() => document.querySelector<HTMLElement>("main button:focus")?.blur(), [
@@ -42,7 +43,9 @@ export function AgentPage({ agent }: { agent: AgentState }): JSX.Element {
           <StatusWord agent={agent} />
         </span>
         {agent.status !== "archived" && partsIn("headerChips", agent)}
-        <span class="agent-reason clip muted">{isRunning(agent) && statusDetail(agent)}</span>
+        <span class="agent-reason clip muted">
+          <span title={reason}>{reason}</span>
+        </span>
         {ownStop}
         {isRunning(agent) && ownStop.length === 0 && (
           <button

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { AgentState } from "../../lib/apps/daemon/api.ts";
 import { visible } from "../../lib/base/text/visible.ts";
 import { copyText } from "../link/host.ts";
@@ -24,9 +25,19 @@ export function TabStrip({ agent }: { agent: AgentState }): JSX.Element {
     copyText(agent.branch);
     note("Copied the branch name.");
   };
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    list.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" });
+  }, [current.key]);
   return (
     <div class="tab-strip">
-      <div role="tablist" aria-label="Views of this agent" onKeyDown={moveWithArrows}>
+      <div
+        ref={list}
+        role="tablist"
+        aria-label="Views of this agent"
+        onKeyDown={moveWithArrows}
+        onWheel={({ currentTarget, deltaY }) => currentTarget.scrollLeft += deltaY}
+      >
         {tabsOf(agent).map(({ key, label, icon, sign, isUrgent }, i) => (
           <button
             key={key}
