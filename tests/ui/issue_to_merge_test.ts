@@ -96,6 +96,7 @@ worldTest("from an issue to a merged pull request", { script }, async (world) =>
   assert.ok(!await field("debug.log").isChecked());
   await ui.grant("Commit and push");
   await ui.button("Draft #1").waitFor();
+  await ui.button("Mark ready").waitFor();
   assert.partialDeepStrictEqual(pullRequests, [
     {
       title: "Round the tax",

@@ -26,6 +26,15 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     await mark("Conflicts with two").waitFor();
   });
 
+  await t.step("cuts no tab's name in a narrow window", async () => {
+    await page.setViewportSize({ width: 840, height: 760 });
+    const cut = await page.locator(".tab .clip").evaluateAll((names) =>
+      names.map((name) => name.scrollWidth > name.clientWidth)
+    );
+    assert.deepEqual([...new Set(cut)], [false]);
+    await page.setViewportSize({ width: 1200, height: 760 });
+  });
+
   await t.step("commits in one dialog, which keeps its text after a no", async () => {
     world.write(`${one.worktree}/stray.log`, "");
     await ui.chord("S");
@@ -39,7 +48,8 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     assert.equal(await field("Subject").inputValue(), "Say one");
     await field("stray.log").uncheck();
     await ui.grant("Commit");
-    await ui.button("Commit and push").waitFor();
+    // What was left out does not hold up the next step.
+    await ui.button("Push").waitFor();
     assert.equal(
       world.git(one.worktree, "show", "--name-only", "--format=%s"),
       "Say one\n\nREADME.md",
@@ -64,11 +74,24 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     await page.locator(".grant[aria-disabled=false]").click();
     await page.getByText("That branch name is taken").waitFor();
     await field("Branch").fill("say-one");
+    github.isDown = true;
     assert.match(await ui.grant("Push"), /origin/);
+    const failure = page.getByText("No pull request was opened");
+    await failure.waitFor();
+    github.isDown = false;
+    await ui.button("Open a pull request").click();
+    await ui.grant("Push");
     await mark("Draft #1").waitFor();
+    assert.equal(await failure.count(), 0);
     const [{ title, body, isDraft, headRefName }] = pullRequests;
     assert.deepEqual([title, body, isDraft, headRefName], ["The first", "Why", true, "say-one"]);
     await page.getByRole("dialog").waitFor({ state: "detached" });
+  });
+
+  await t.step("`pond pr` names that pull request, with its title on GitHub", async () => {
+    pullRequests[0].title = "Renamed there";
+    const { stdout } = await world.pond(["pr", one.id]);
+    assert.match(stdout, /^Title +Renamed there\n[^]*#1, draft: https:/);
   });
 
   await t.step("asks about checks only while they run and the window is focused", async () => {
@@ -107,7 +130,11 @@ worldTest("shipping from the window", { claude: PLAIN_SHELL }, async (world, t) 
     await ui.command("check the remote");
     await page.getByText(/GitHub could not be reached.* The marks are from/).waitFor();
     await mark("Out of date").waitFor();
+    assert.match((await world.json(["pr", one.id])).warnings[0], /out of date/);
     github.isDown = false;
+    await ui.command("check the remote");
+    await mark("Out of date").waitFor({ state: "detached" });
+    assert.equal(await page.getByText(/GitHub could not be reached/).count(), 0);
   });
 
   await t.step(

@@ -1,6 +1,6 @@
 /** The slow step that each agent has under way. */
 import { signal } from "@preact/signals";
-import { note } from "./toasts.ts";
+import { dismissFailures, note } from "./toasts.ts";
 
 /** By agent, a word such as "Pushing…". */
 export const busy = signal<Readonly<Record<string, string | undefined>>>({});
@@ -15,6 +15,7 @@ export async function whileBusy(
     note("This agent has another step under way. Try again when it is done.");
     return false;
   }
+  dismissFailures();
   busy.value = { ...busy.value, [id]: word };
   try {
     await step();

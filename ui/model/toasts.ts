@@ -6,7 +6,7 @@ const MAX_TOASTS = 3;
 
 interface Toast {
   text: string;
-  /** A failure stays until it is dismissed, or another page is shown. */
+  /** A failure stays until it is dismissed, another step starts, or another page is shown. */
   failure: boolean;
 }
 

@@ -7,7 +7,7 @@ import { call, codeOf } from "../link/daemon.ts";
 import type { Action, ButtonAction } from "../model/action.ts";
 import { whileBusy } from "../model/busy.ts";
 import { overlay, selected, showAgent } from "../model/navigation.ts";
-import { attempt, note, warn } from "../model/toasts.ts";
+import { attempt, dismissFailures, note, warn } from "../model/toasts.ts";
 import type { IconName } from "../style/icons.ts";
 import { stopPreparing } from "./form_sheet.tsx";
 import { countChecks, openPullRequest, staleWords } from "./marks.ts";
@@ -143,7 +143,7 @@ export function shipSteps(agent: AgentState) {
       asking("Sent the output to the agent.", () => call("ship.sendOutput", { id })),
     ),
     propose: action(
-      ["propose", "send", "Ask the agent to write the commit and pull request"],
+      ["propose", "send", "Ask the agent to write the commit and PR"],
       asking(
         "Asked the agent. Its text will be in the dialogs.",
         () => call("ship.askToPropose", { id }),
@@ -167,6 +167,7 @@ export function shipSteps(agent: AgentState) {
 }
 
 async function checkRemote(id: string): Promise<void> {
+  dismissFailures();
   const answer = await call("marks.refresh", { id, remote: true });
   if (answer?.marks === null) {
     warn("Pond cannot read this worktree, so it did not check the remote.");
@@ -182,7 +183,7 @@ export function nextStep(agent: AgentState): ButtonAction | null {
   const pullRequest = openPullRequest(marks);
   const hasConflict = marks.conflictsWithBase || marks.conflictsWithIncoming;
   if (marks.isMerging) return steps.commit;
-  if (marks.uncommitted > 0) {
+  if (marks.uncommitted > agent.unticked) {
     const mayPush = marks.unpushed !== null && !marks.incoming && !marks.wasSquashed &&
       !hasConflict;
     return mayPush ? steps.both : steps.commit;

@@ -69,6 +69,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       next: nothing,
       marks: MARKS,
       gitFailure: nothing,
+      unticked: () => 0,
     },
     clis: () => [{
       id: "claude",
@@ -102,6 +103,7 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
   "agent.archive": AGENT,
   "agent.restore": AGENT,
   "agent.diff": SCAN,
+  "agent.pr": { pullRequest: nothing, warnings: none },
   "review.watch": REVIEW,
   "review.send": { waitsFor: nothing },
   "review.patches": { versions: () => ({ old: null, new: null }) },

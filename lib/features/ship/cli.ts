@@ -17,15 +17,22 @@ export const pullRequest: Subcommand<ShipCalls & AgentCalls> = {
       (await client.call("agent.list", {})).find(({ worktree }) => here.startsWith(`${worktree}/`))
         ?.id;
     const preview = await client.call("agent.pr", { id });
-    const { title, branch, base, remote, commits, moreCommits } = preview;
+    const { title, branch, base, remote, commits, moreCommits, pullRequest, warnings } = preview;
     const lines = [
-      table([["Title", title], ["Branch", `${branch} into ${base}`], ["Remote", remote ?? "none"]]),
+      table([
+        ["Title", title],
+        ["Branch", `${branch} into ${base}`],
+        ["Remote", remote ?? "none"],
+        ...pullRequest
+          ? [["GitHub", `#${pullRequest.number}, ${pullRequest.state}: ${pullRequest.url}`]]
+          : [],
+      ]),
       "",
       ...(commits.length
         ? commits.map(({ id, subject }) => `${id} ${subject}`)
-        : ["No commits yet."]),
+        : [`No commits that ${base} lacks.`]),
       ...(moreCommits ? [`and ${moreCommits} more`] : []),
     ];
-    return { json: preview, text: visible(lines.join("\n")) };
+    return { json: preview, warnings, text: visible(lines.join("\n")) };
   },
 };

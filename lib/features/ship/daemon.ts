@@ -12,7 +12,6 @@ import {
   owners,
 } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
-import { listCommits, positionOf } from "../../core/git/position.ts";
 import { askingCommands } from "./asking.ts";
 import { Draft, Forms, LeftOut, splitMessage } from "./forms.ts";
 import { GitTabs } from "./git_tab.ts";
@@ -20,17 +19,18 @@ import type { ShipHost } from "./host.ts";
 import { bringIn, mergeLocally, updateFromBase } from "./local.ts";
 import { MarkKeeper } from "./mark_keeper.ts";
 import { markReady, mergeOnGitHub } from "./on_github.ts";
+import { preview } from "./preview.ts";
 import { refusal } from "./refusals.ts";
 import { type RemarksHost, RemoteKeeper } from "./remote_keeper.ts";
 import { renameStep } from "./rename.ts";
 import { forgetRuns } from "./settings.ts";
 import { commitAndPushStep, commitStep, type Problem, pushStep } from "./steps.ts";
-import { describeWork, withIssue } from "./suggestions.ts";
+import { withIssue } from "./suggestions.ts";
 
 export type ShipCalls = CallsOf<ReturnType<typeof shipFeature>["commands"]>;
 
 export function shipFeature(core: ShipHost & RemarksHost) {
-  const { agents, projects, window } = core;
+  const { agents, window } = core;
   const remotes = new RemoteKeeper(core);
   const marks = new MarkKeeper(core, remotes);
   const host = { ...core, remotes, forms: new Forms(core), gitTabs: new GitTabs(core) };
@@ -58,24 +58,9 @@ export function shipFeature(core: ShipHost & RemarksHost) {
       access: LOOK,
       target: "id",
       args: z.object({ id: id.optional() }),
-      run: async ({ id }) => {
+      run: ({ id }, { caller }) => {
         if (id === undefined) throw refusal("which-agent");
-        const agent = agents.get(id);
-        const git = await projects.worktreeOf(agent);
-        const position = await positionOf(git, agent.record);
-        const { head, others, branch, base, remote } = position;
-        if (!branch) throw refusal("detached");
-        const { title } = {
-          ...await describeWork(git, position, agent.record),
-          ...forms.written(agent),
-        };
-        return {
-          title: title || agent.record.title,
-          branch,
-          base,
-          remote,
-          ...await listCommits(git, head, others),
-        };
+        return preview(host, agents.get(id), { isByAgent: caller.kind === "agent" });
       },
     }),
     /** Text for the owner to edit. It changes nothing else. */
@@ -208,6 +193,8 @@ export function shipFeature(core: ShipHost & RemarksHost) {
     agentState: (agent) => ({
       /** Null until they are known, and whenever they could not be found. */
       marks: marks.of(agent),
+      /** How many of the uncommitted files the owner has left out of commits. */
+      unticked: forms.countLeftOut(agent, marks.uncommittedOf(agent)),
       gitFailure: host.gitTabs.failureOf(agent),
     }),
   } satisfies Feature;

@@ -58,6 +58,7 @@ export function splitMessage(message: string): Texts {
 /** Both are kept until they have been used, also across a restart. */
 export class Forms {
   #open = new Map<ShipForm, Agent>();
+  #leftOut = new WeakMap<Agent, Set<string>>();
 
   constructor(private host: Pick<ShipHost, "changes" | "database" | "sheets">) {}
 
@@ -71,6 +72,14 @@ export class Forms {
   /** A file stays without its tick for as long as it is not committed. */
   keepLeftOut(agent: Agent, leftOut: string[]): void {
     this.#write(agent, { ...this.#read(agent), leftOut });
+    this.#leftOut.delete(agent);
+  }
+
+  countLeftOut(agent: Agent, paths: string[]): number {
+    if (paths.length === 0) return 0;
+    const leftOut = this.#leftOut.get(agent) ?? new Set(this.#read(agent).leftOut);
+    this.#leftOut.set(agent, leftOut);
+    return leftOut.size && paths.filter((path) => leftOut.has(path)).length;
   }
 
   /** The owner's text, or else the agent's. */

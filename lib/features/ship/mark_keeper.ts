@@ -49,6 +49,10 @@ export class MarkKeeper {
     await this.refresh(agents);
   }
 
+  uncommittedOf(agent: Agent): string[] {
+    return this.#surveyOf(agent)?.uncommitted ?? [];
+  }
+
   #surveyOf(agent: Agent): Survey | undefined {
     const isCurrent = agent.status !== "archived" && this.host.agents.has(agent);
     return isCurrent ? this.#surveys.get(agent) : undefined;

@@ -179,7 +179,10 @@ export function mergeThereQuestion(agent: Named, pullRequest: WholePullRequest, 
           threads ? `, ${threads} unresolved` : ""
         }`,
       ),
-      line("Checks", `${named("passing").length} of ${checks.length} pass`),
+      line(
+        "Checks",
+        checks.length ? `${named("passing").length} of ${checks.length} pass` : "None",
+      ),
       ...list("Failing", named("failing")),
       ...list("Still running", named("pending")),
       ...merge.unseen
