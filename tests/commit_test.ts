@@ -143,4 +143,13 @@ worldTest("committing and pushing", { ...plain, env: { JAVA_HOME: "/jdk" } }, as
     assert.equal(world.git(bare, "rev-parse", branch), shown);
     assert.equal(git("status", "--short"), "");
   });
+
+  await t.step(
+    "a hook's output that the daemon's end takes from the queue is told of",
+    async () => {
+      await world.json(["daemon", "stop"]);
+      const { warnings } = await world.json(["resume", id, "--no-repo-settings"]);
+      assert.match(warnings.join(), /A hook's output was still in its queue/);
+    },
+  );
 });

@@ -3,7 +3,7 @@ import type { DatabaseSync } from "node:sqlite";
 import arg from "arg";
 import { deadline, delay } from "../../base/async/deadline.ts";
 import { logFault, logTo, surviveRejections } from "../../base/log.ts";
-import { noteRuns } from "../../core/agents/cut_off.ts";
+import { noteCutOff } from "../../core/agents/cut_off.ts";
 import type { LifecycleHost } from "../../core/agents/host.ts";
 import { startAgent } from "../../core/agents/start.ts";
 import { clearLeftovers, stopAgent } from "../../core/agents/stop.ts";
@@ -110,7 +110,7 @@ async function stop({ host, database, kept, successor }: {
 
   async function stopAll(): Promise<void> {
     kept.stopListening();
-    noteRuns(host);
+    noteCutOff(host);
     const stopped = agents.all.map((agent) => stopAgent(host, agent, "daemon-stopped"));
     await deadline(Promise.all(stopped), STOP_TIMEOUT_MS, () => new Error("An agent hangs."))
       .catch((error) => logFault("stopping agents", error));

@@ -63,6 +63,10 @@ export class PromptQueue {
     return this.#items.length;
   }
 
+  get hasUnstored(): boolean {
+    return this.#items.some(({ isUnstored }) => isUnstored);
+  }
+
   /** Whether a prompt is on its way, so that an idle agent is not done. */
   get isPending(): boolean {
     return this.#next !== undefined && !this.#guard &&

@@ -40,6 +40,10 @@ export class PromptQueues {
     return this.#queues.get(agent)?.view ?? [];
   }
 
+  hasUnstored(agent: Agent): boolean {
+    return this.#queues.get(agent)?.hasUnstored ?? false;
+  }
+
   /**
    * Sends nothing more, and gives each agent's digests. Whoever resumes an agent may send it any
    * prompt, and so may vouch for these: a restart keeps the queues going even with no keyring.
