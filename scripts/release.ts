@@ -28,6 +28,7 @@ async function writeArchives(options: ReleaseOptions): Promise<void> {
   using scratch = scratchFolder();
   const bundles = `${scratch.path}/bundles`;
   const working = `${scratch.path}/${FOLDER}`;
+  console.error("Building Pond");
   await bundleAll(bundles);
   await writeBundledInstall(working, bundles);
   if (options.bundled) {
