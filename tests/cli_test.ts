@@ -56,6 +56,9 @@ worldTest("each outcome has its exit code", plain, async (world) => {
   await world.json(["stop", id]);
   assert.equal((await world.json(["stop", id])).status, "stopped");
   assert.equal((await world.failure(["send", id, "hello"])).code, "not-running");
+  await world.json(["archive", id]);
+  assert.equal((await world.failure(["send", id, "hello"])).code, "archived");
+  assert.equal((await world.failure(["read", id])).code, "archived");
 });
 
 worldTest(

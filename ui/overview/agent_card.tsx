@@ -84,7 +84,7 @@ function useScreen(agent: AgentState, card: { current: HTMLElement | null }): st
   const [screen, setScreen] = useState("");
   // What a CLI prints as it stops says nothing about the agent's work.
   const hasScreen = agent.status !== "stopped" &&
-    agent.terminals.some((terminal) => terminal.kind === "claude");
+    agent.terminals.some(({ kind }) => kind === "claude" || kind === "setup");
 
   useEffect(() => {
     if (!hasScreen || !windowVisible.value) return;

@@ -102,7 +102,13 @@ function ProjectGroup(
         />
       </header>
       {agents.map((agent) => <AgentRow key={agent.id} agent={agent} />)}
-      {agents.length === 0 && <p class="project-empty faint">No agents yet</p>}
+      {agents.length === 0 && (
+        <p class="project-empty faint">
+          {state.value.agents.some(({ repo }) => repo === project.repo)
+            ? "All are archived"
+            : "No agents yet"}
+        </p>
+      )}
     </section>
   );
 }

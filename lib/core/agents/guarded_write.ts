@@ -59,8 +59,8 @@ export function offerPrompt(
  * Pastes, and presses Return only once the text shows in the input box. While the box holds text
  * the CLI gives it every key, or has a `submitKey`, so a dialog that opens meanwhile cannot take it.
  */
-function promptWrite({ live, cli, turn, workingFolder }: Agent, text: string) {
-  if (!live) throw refusal("not-running");
+function promptWrite({ live, cli, status, turn, workingFolder }: Agent, text: string) {
+  if (!live) throw refusal(status === "archived" ? "archived" : "not-running");
   const { run } = live;
   const { tab } = run;
   const { terminal } = tab;

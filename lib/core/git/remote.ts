@@ -25,13 +25,6 @@ export function splitRemote(git: Git, name: string): { remote: string | null; br
   return { remote, branch: remote ? name.slice(remote.length + 1) : name };
 }
 
-/** False in a single-branch, shallow or bare clone, where git keeps no copy of a pushed branch. */
-export function tracksEveryBranch(git: Git, remote: string): boolean {
-  return git.config.some(({ key, value }) =>
-    key === `remote.${remote}.fetch` && value.endsWith(`refs/heads/*:refs/remotes/${remote}/*`)
-  );
-}
-
 /** As `gh` and `git push` choose them. `branch` may have a remote of its own to push to. */
 export async function remotesOf(git: Git, branch?: string | null): Promise<Remotes | null> {
   const names = remotes(git);

@@ -11,8 +11,7 @@ interface Facts
   unsaved: Failure | null;
 }
 
-const UNTIL_SEALED =
-  "Until this is solved, what you allow lasts only until Pond's daemon stops, and what you take away stays away.";
+const UNTIL_SEALED = "What you allow now lasts only until Pond's daemon stops.";
 
 /** The bar about the sealed settings. */
 export function sealNotice(facts: Facts): Notice | null {
@@ -26,7 +25,7 @@ export function sealNotice(facts: Facts): Notice | null {
   });
   const inForce = isKnown
     ? "Your safety settings stay in force."
-    : "Your saved safety settings are not in use, and each has its safe value unless you change it.";
+    : "Safety settings start from safe values.";
   const pending = facts.hasUnsealed ? ` ${UNTIL_SEALED}` : "";
   const retry = { action: "retry-keyring" } as const;
 

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { lstat } from "../../base/files.ts";
 import { realPath } from "../../base/paths.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { ATTACHMENTS } from "../../core/agents/attachments.ts";
 import type { Loss } from "../../core/agents/hooks.ts";
 import { ignoredPaths, uncommittedFiles } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
@@ -88,6 +89,7 @@ async function onlyHere(
   const made = await madeBySetup([...uncommitted, ...innermost(ignored)], place);
   const kept: string[] = [];
   for (const path of innermost(ignored).filter((path) => !made.has(path))) {
+    if (`/${path}`.endsWith(`/${ATTACHMENTS}/.gitignore`)) continue;
     const [ours, theirs] = [place.root, place.project.folder].map((top) => resolve(top, path));
     // A name that is not UTF-8 cannot be looked up, and may well be there.
     const isThere = path.includes("\ufffd") || await lstat(ours);

@@ -1,6 +1,7 @@
 /** Names each turn by its prompt, which is read from the CLI's transcript and kept nowhere. */
 import { cleanLine } from "../../base/text/outside.ts";
 import type { Agent } from "../../core/agents/agent.ts";
+import { withPlainNames } from "../../core/agents/attachments.ts";
 import { readTranscript, TranscriptFinder } from "../../core/agents/transcript_file.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import type { TurnView } from "./api.ts";
@@ -26,7 +27,8 @@ export async function withPrompts(
     // A prompt is written down a moment before or after its turn's first checkpoint.
     const distance = (at: string) => Math.abs(Date.parse(at) - Date.parse(turn.startedAt));
     const [nearest] = own.sort((a, b) => distance(a.at!) - distance(b.at!));
-    const text = nearest && cleanLine(nearest.text.slice(0, MAX_PROMPT_LENGTH).toWellFormed());
+    const text = nearest &&
+      cleanLine(withPlainNames(nearest.text).slice(0, MAX_PROMPT_LENGTH).toWellFormed());
     return { ...turn, prompt: text || null };
   });
 }

@@ -146,7 +146,7 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
         const [[main], [setup]] = [tabs.of(agent.id, MAIN_TERMINAL), tabs.of(agent.id, "setup")];
         // Until setup has succeeded, it stands in the CLI's place.
         const tab = agent.record.setupDue && !agent.live ? setup ?? main : main ?? setup;
-        if (!tab) throw refusal("no-screen");
+        if (!tab) throw refusal(agent.status === "archived" ? "archived" : "no-screen");
         return { text: tab.terminal.text(lines) };
       },
     }),
