@@ -25,7 +25,7 @@ export function sealNotice(facts: Facts): Notice | null {
   });
   const inForce = isKnown
     ? "Your safety settings stay in force."
-    : "Safety settings start from safe values.";
+    : "Any saved safety settings are not in use.";
   const pending = facts.hasUnsealed ? ` ${UNTIL_SEALED}` : "";
   const retry = { action: "retry-keyring" } as const;
 
