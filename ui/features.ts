@@ -1,8 +1,6 @@
 /** The page's features. Where several add to one place, they come in this order. */
 import { archiveFeature } from "./archive/feature.tsx";
 import { browserFeature } from "./browser/feature.tsx";
-import { claudeFeature } from "./claude/feature.tsx";
-import { codexFeature } from "./codex/feature.tsx";
 import { computerFeature } from "./computer/feature.tsx";
 import { containedFeature } from "./contained/feature.tsx";
 import { friendsFeature } from "./friends/feature.tsx";
@@ -18,8 +16,6 @@ import { usageFeature } from "./usage/feature.tsx";
 
 export const FEATURES = [
   prompting,
-  claudeFeature,
-  codexFeature,
   shipFeature,
   reviewFeature,
   opinionFeature,

@@ -18,10 +18,10 @@ cliTest("attachments reach it, and its conversation can be read", async (world, 
   const { id, worktree } = await cli.start("--attach", picture, "FIRST, what is this?");
 
   await t.step("an image goes with the first prompt, and with a later one", async () => {
-    await world.status(id, "idle");
+    await cli.status(id, "idle");
     assert.equal(pictures(), 1);
     await world.json(["send", id, "--attach", picture, "SECOND, and this?"]);
-    await world.status(id, "idle");
+    await cli.status(id, "idle");
     assert.equal(pictures(), 2);
   });
   await t.step("its last reply, its words and its usage", async () => {

@@ -15,16 +15,15 @@ worldTest(
     await owner.call("settings.permissionMode", { repo: world.repo, mode: "accept-edits" });
     const { id, worktree } = await cli.start("FIRST");
     const lastRequest = () => JSON.stringify(cli.api.requests.at(-1).input);
-    await world.status(id, "idle");
+    await cli.status(id, "idle");
     await world.json(["rewind", id, "--turn", "0"]);
-    await world.json(["send", id, "SECOND"]);
-    await world.status(id, "idle");
+    await cli.say(id, "SECOND");
     assert.match(lastRequest(), /has rewound the files/);
     assert.deepEqual((await world.json(["turns", id])).map(({ files }) => files), [1, 1]);
 
     const fork = await world.json(["fork", id, "--turn", "1", "THIRD"]);
     assert.deepEqual([fork.cli, fork.warnings], ["codex", []]);
-    await world.status(fork.id, "idle");
+    await cli.status(fork.id, "idle");
     assert.match(lastRequest(), /FIRST.*THIRD/);
     assert.doesNotMatch(lastRequest(), /SECOND/);
     const forks = [...world.files(`${world.home}/${cli.store}`).values()]

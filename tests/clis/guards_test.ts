@@ -27,7 +27,7 @@ cliTest("it uses every tool, beside the user's own servers", async (world, cli) 
     call("preview_pull_request"),
   ];
   const { id, branch } = await cli.start("use the TOOLS");
-  await world.status(id, "idle");
+  await cli.status(id, "idle");
 
   const [posted, opened, sent, read, listed, closed, preview] = cli.api.toolResults();
   assert.deepEqual([posted, sent, closed], ["Posted.", "Sent.", "Closed."]);
@@ -46,15 +46,16 @@ cliTest("it uses every tool, beside the user's own servers", async (world, cli) 
 cliTest("the commands of each agent call Pond as that agent", async (world, cli) => {
   const owner = await world.owner();
   // The second would run its commands through a server that the first left, if it could.
-  const first = await cli.start();
-  await world.status(first.id, "idle");
+  const first = await cli.start("doctor");
+  await cli.status(first.id, "idle");
+  assert.equal(cli.api.prompts().join().trim(), "doctor", "a prompt was taken for a subcommand");
   const pond = quote(`${world.install}/bin/pond`);
   world.api.script.CALL = [bash(
     `${pond} list --json; for verb in read stop; do ${pond} $verb ${first.id} --json; done`,
   )];
   const { id } = await cli.start("CALL Pond");
   await cli.approve(owner, id);
-  await world.status(id, "idle");
+  await cli.status(id, "idle");
 
   const [listed, ...refused] = cli.api.toolResults()[0].match(/^[[{].*/gm).map((line) =>
     JSON.parse(line)
@@ -96,7 +97,7 @@ cliTest("the owner sees a branch's settings, and chooses no, without or with", {
     world.json([...args, "hello there"]),
     owner.answer("with"),
   ]);
-  await world.status(accepted.id, "idle");
+  await cli.status(accepted.id, "idle");
   assert.ok(isSteered());
   await eventually(hasRun);
 });

@@ -1,11 +1,12 @@
 /** An agent's status and conversation, from start to stop and back. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { cliIn, cliTest } from "../support/clis.ts";
+import { cliTest } from "../support/clis.ts";
 import { never } from "../support/scripted_api.ts";
 import { ended, eventually, isAlive } from "../support/waiting.ts";
-import { worldTest } from "../support/world.ts";
 
+/** Unlike Down, it stops at the last choice. */
+const PAGE_DOWN = "\x1b[6~";
 const option = (label) => ({ label, description: label });
 const script = {
   HANG: [never],
@@ -24,14 +25,12 @@ const script = {
   }],
 };
 
-async function throughEveryStatus(world, cli, t) {
-  const owner = await world.owner();
-  const { id, worktree, branch, pid } = await cli.start("--title", "Make a file", "TOUCH it");
-  assert.equal(branch, "pond/make-a-file");
-  assert.ok(worktree.startsWith(`${world.pondHome}/`) && isAlive(pid));
+/** From idle to killed. No other agent may be running. */
+async function throughEveryStatus({ world, cli, owner }, { id, worktree }, t) {
   const terminal = await owner.terminal(id);
 
   await t.step("a denied prompt", async () => {
+    await cli.send(id, "TOUCH it");
     assert.equal((await owner.status(id, "needs-you")).reason, "It asks for permission.");
     await cli.shows(id, cli.asks);
     await owner.type(terminal, "\x1b");
@@ -39,7 +38,7 @@ async function throughEveryStatus(world, cli, t) {
     assert.ok(!existsSync(`${worktree}/touched`));
   });
   await t.step("an approved prompt", async () => {
-    await world.json(["send", id, "TOUCH it again"]);
+    await cli.send(id, "TOUCH it again");
     await cli.approve(owner, id);
     await world.status(id.slice(0, 4), "idle");
     assert.equal(world.git(world.repo, "status", "--porcelain"), "");
@@ -48,7 +47,7 @@ async function throughEveryStatus(world, cli, t) {
   // Codex goes on working while its question is open.
   if (cli.id === "claude") {
     await t.step("a question", async () => {
-      await world.json(["send", id, "ASK me"]);
+      await cli.send(id, "ASK me");
       assert.match((await owner.status(id, "needs-you")).reason, /question|permission/);
       await cli.shows(id, /Which\?/);
       await owner.type(terminal, "\x1b");
@@ -56,16 +55,17 @@ async function throughEveryStatus(world, cli, t) {
     });
   }
   await t.step("an API error is never idle", async () => {
+    await owner.status(id, "idle");
     const from = owner.messages.length;
-    await world.json(["send", id, "FAIL now"]);
+    await cli.send(id, "FAIL now");
     assert.ok((await owner.status(id, "failed")).pid);
     const statuses = owner.messages.slice(from).flatMap(({ state }) =>
-      state?.agents[0].status ?? []
+      state?.agents.find((agent) => agent.id === id).status ?? []
     );
     assert.ok(!statuses.slice(statuses.indexOf("working")).includes("idle"), statuses.join());
   });
   await t.step("Esc during a turn", async () => {
-    await world.json(["send", id, "HANG on"]);
+    await cli.send(id, "HANG on");
     await owner.status(id, "working");
     await eventually(() => cli.api.prompts().at(-1).includes("HANG"));
     await owner.type(terminal, "\x1b");
@@ -80,78 +80,42 @@ async function throughEveryStatus(world, cli, t) {
   });
 }
 
-cliTest("status follows it", { script }, throughEveryStatus);
-
-worldTest(
-  "Claude Code: status follows it when every hook is lost",
-  { script },
-  async (world, t) => {
-    const cli = cliIn(world, "claude");
-    cli.before(`for f in "$POND_HOME"/sessions/*/settings.json; do echo '{}' > "$f"; done`);
-    await throughEveryStatus(world, cli, t);
-  },
-);
-
-cliTest("the trust dialog needs you, and the prompt arrives once after it", {
-  trusted: false,
-}, async (world, cli) => {
-  const owner = await world.owner();
-  const { id } = await cli.start("the only prompt");
-  assert.match((await world.status(id, "needs-you")).reason, /trust this folder/);
-  assert.equal((await world.failure(["send", id, "yes"])).code, "write-dialog");
-  assert.equal(cli.api.requests.length, 0);
-
-  const terminal = await owner.terminal(id);
-  await eventually(async () => {
-    const chosen = () => world.screen(id).then((text) => cli.trusts.test(text));
-    for (let look = 0; look < 10; look++) if (await chosen()) return true;
-    await owner.type(terminal, "\x1b[B");
-  });
-  await owner.type(terminal, "\r");
-  await world.status(id, "idle");
-  assert.equal(cli.api.requests.length, 1);
-  assert.deepEqual(cli.api.prompts(), ["the only prompt"]);
-});
-
-cliTest("a prompt that never arrived is a draft after a daemon crash", {
-  trusted: false,
-}, async (world, cli) => {
-  const { id, pid } = await cli.start("do not lose me");
-  await world.status(id, "needs-you");
-  await world.killDaemon();
-  await world.json(["list"]);
-  await ended(pid);
-  cli.trust(world);
-  await world.json(["resume", id]);
-  await world.status(id, "idle");
-  await cli.showsDraft(id, "do not lose me");
-  assert.equal(cli.api.requests.length, 0);
-});
-
-cliTest("a resume goes on with the conversation", async (world, cli, t) => {
-  const owner = await world.owner();
-  const { id, title } = await cli.start();
-  const say = async (text) => {
-    await world.json(["send", id, text]);
-    await world.status(id, "idle");
-  };
-  const resume = async () => {
+cliTest("status and conversation follow it", { script, trusted: false }, async (world, cli, t) => {
+  let owner = await world.owner();
+  const stop = (id) => cli.call("agent.stop", { id });
+  const resume = async (id) => {
     assert.deepEqual((await world.json(["resume", id])).warnings, []);
-    return world.status(id, "idle");
+    return cli.status(id, "idle");
   };
+  const unheard = await cli.start("do not lose me");
+  await cli.status(unheard.id, "needs-you");
+  const agent = await cli.start("--title", "Make a file", "--", "!touch the only prompt");
+  const { id, pid } = agent;
+  const terminal = await owner.terminal(id);
+  assert.equal(agent.branch, "pond/make-a-file");
+  assert.ok(agent.worktree.startsWith(`${world.pondHome}/`) && isAlive(pid));
 
-  await t.step("of an agent that never had a prompt", async () => {
-    assert.equal(title, "New agent");
-    await world.status(id, "idle");
-    assert.equal((await world.json(["stop", id])).status, "stopped");
-    assert.ok((await resume()).pid);
-  });
-  await t.step("that /clear began, after a daemon crash", async () => {
-    await say("before the clear");
-    await owner.type(await owner.terminal(id), "\x1b[200~/clear\x1b[201~\r");
-    await cli.shows(id, /^(?![^]*before the clear)/);
-    await world.status(id, "idle");
-    await say("after the clear");
+  await t.step(
+    "the trust dialog needs you, and the prompt arrives after it, once, as text",
+    async () => {
+      assert.match((await cli.status(id, "needs-you")).reason, /trust this folder/);
+      await assert.rejects(cli.send(id, "yes"), { code: "write-dialog" });
+      assert.equal(cli.api.requests.length, 0);
+      await cli.shows(id, /\b(Yes|Trust)\b/);
+      await cli.press(owner, id, PAGE_DOWN, (text) => cli.trusts.test(text));
+      await cli.press(owner, id, "\r", (text) => !cli.trusts.test(text));
+      await cli.status(id, "idle");
+      assert.equal(cli.api.requests.length, 1);
+      assert.deepEqual(cli.api.prompts(), ["Message: !touch the only prompt"]);
+    },
+  );
+
+  await t.step("a daemon crash after /clear stops it, and leaves nothing behind", async () => {
+    await cli.shows(id, /the only prompt[^]*Done\./);
+    await owner.type(terminal, "\x1b[200~/clear\x1b[201~\r");
+    await cli.shows(id, /^(?![^]*the only prompt)/);
+    await cli.status(id, "idle");
+    await cli.say(id, "after the clear");
     const saved = () =>
       [...world.files(`${world.home}/${cli.store}`)].find(([, text]) =>
         /after the clear[^]*Done\./.test(text)
@@ -159,25 +123,56 @@ cliTest("a resume goes on with the conversation", async (world, cli, t) => {
     const conversation = (await eventually(saved))[0].match(/([\w-]{36})\.jsonl$/)[1];
     await eventually(() => [...world.files(world.pondHome).values()].join().includes(conversation));
 
-    const { pid } = owner.agent(id);
     await world.killDaemon();
-    const [after] = await world.json(["list"]);
-    assert.deepEqual([after.id, after.status, after.pid], [id, "stopped", null]);
-    await ended(pid);
+    owner = await world.owner();
+    const after = (await world.json(["list"])).map(({ id, status, pid }) => [id, status, pid]);
+    assert.deepEqual(after, [[unheard.id, "stopped", null], [id, "stopped", null]]);
+    await Promise.all([ended(pid), ended(unheard.pid)]);
     assert.ok(!existsSync(`${world.pondHome}/sessions`));
+  });
 
-    await resume();
-    await say("once more");
+  await t.step("a prompt that never arrived is then a draft", async () => {
+    const asked = cli.api.requests.length;
+    await world.json(["resume", unheard.id]);
+    await cli.status(unheard.id, "idle");
+    await cli.showsDraft(unheard.id, "do not lose me");
+    assert.equal(cli.api.requests.length, asked);
+    await stop(unheard.id);
+  });
+
+  await t.step("a resume goes on with the conversation that /clear began", async () => {
+    await resume(id);
+    await cli.say(id, "once more");
     const prompts = cli.api.prompts().map((text) => text.trim());
     assert.deepEqual(prompts.slice(-2), ["after the clear", "once more"]);
-    assert.doesNotMatch(JSON.stringify(cli.api.requests.at(-1)), /before the clear/);
+    assert.doesNotMatch(JSON.stringify(cli.api.requests.at(-1)), /the only prompt/);
   });
-});
 
-cliTest("a version that is too old is named as the cause", async (world, cli) => {
-  cli.before(`[ "$1" = --version ] && echo 'it 0.1.99' && exit; echo 'unknown option'; exit 1`);
-  const { id } = await cli.start("hello there");
-  const { reason } = await world.status(id, "failed");
-  assert.match(reason, RegExp(`^${cli.name} .*older than .* \`${cli.id} update\``));
-  assert.match(await world.screen(id), /unknown option/);
+  await t.step("every status", (t) => throughEveryStatus({ world, cli, owner }, agent, t));
+
+  const unprompted = await cli.start();
+  const losesHooks = cli.id === "claude";
+  await t.step("an agent that never had a prompt resumes", async () => {
+    assert.equal(unprompted.title, "New agent");
+    await cli.status(unprompted.id, "idle");
+    assert.equal((await stop(unprompted.id)).status, "stopped");
+    if (losesHooks) {
+      cli.before(`for f in "$POND_HOME"/sessions/*/settings.json; do echo '{}' > "$f"; done`);
+    }
+    assert.ok((await resume(unprompted.id)).pid);
+  });
+  if (losesHooks) {
+    await t.step(
+      "every status, when every hook is lost",
+      (t) => throughEveryStatus({ world, cli, owner }, unprompted, t),
+    );
+  }
+
+  await t.step("a version that is too old is named as the cause", async () => {
+    cli.before(`[ "$1" = --version ] && echo 'it 0.1.99' && exit; echo 'unknown option'; exit 1`);
+    const { id } = await cli.start("hello there");
+    const { reason } = await cli.status(id, "failed");
+    assert.match(reason, RegExp(`^${cli.name} .*older than .* \`${cli.id} update\``));
+    assert.match(await cli.screen(id), /unknown option/);
+  });
 });

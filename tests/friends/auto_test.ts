@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { run } from "../../scripts/packaging/run.ts";
 import { plain } from "../support/work.ts";
+import { quote } from "../support/world.ts";
 import { admit, formGroup, pondsTest, turnOn } from "./ponds.ts";
 
 const waits = (member, pattern) => member.until(() => member.group?.autoWaits?.match(pattern));
@@ -76,14 +76,24 @@ pondsTest("Auto keeps its limits through a restart and an edited database", {
   ]);
 });
 
-pondsTest("Auto waits on the usage figures that Claude Code gives its status line", {
+pondsTest("Auto waits on the usage figures of each CLI", {
   names: ["Poster", "Taker"],
+  ...plain,
 }, async (members, { relay }) => {
   const [poster, taker] = members;
   await formGroup(members, relay);
   await taker.grant("group.mode", { member: poster.id, mode: "auto" });
   const { world } = taker;
-  await world.status((await world.json(["new"])).id, "idle");
+  const headers = { "x-codex-primary-used-percent": "95", "x-codex-primary-window-minutes": "300" };
+  world.api.script.SPEND = [{ text: "Done.", headers }];
+  const codex = await world.json(["new", "--cli", "codex", "SPEND"]);
+  await world.status(codex.id, "idle");
+  await taker.owner.until(() => taker.owner.state.friends.usageWaitUntil);
+  await world.json(["stop", codex.id]);
+  await taker.owner.call("usage.clear");
+  await taker.owner.until(() => !taker.owner.state.friends.usageWaitUntil);
+
+  const { id } = await world.status((await world.json(["new"])).id, "idle");
   const [settings] = [...world.files(`${world.pondHome}/sessions`)].filter(([path]) =>
     path.endsWith("/settings.json")
   );
@@ -95,9 +105,10 @@ pondsTest("Auto waits on the usage figures that Claude Code gives its status lin
       seven_day: { used_percentage: 3 },
     },
   };
-  const command = `${JSON.parse(settings[1]).statusLine.command} <"$0"`;
   const file = world.write("input.json", JSON.stringify(input));
-  await run("/bin/sh", ["-c", command, file], { env: world.env });
+  const script = world.write("line", `${JSON.parse(settings[1]).statusLine.command} <"$1"`);
+  await taker.owner.type(await taker.owner.terminal(id), `sh ${quote(script)} ${quote(file)}\r`);
+  await taker.owner.until(() => taker.owner.state.friends.usageWaitUntil);
   await poster.post("Waits");
   await waits(taker, /usage limit/);
 

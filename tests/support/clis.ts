@@ -19,10 +19,6 @@ const CLIS = {
       const config = JSON.parse(Deno.readTextFileSync(`${world.home}/.claude.json`));
       world.write(".claude.json", JSON.stringify({ ...config, mcpServers: { [name]: server } }));
     },
-    trust(world) {
-      const config = Deno.readTextFileSync(`${world.home}/.claude.json`);
-      world.write(".claude.json", config.replace(/(hasTrustDialogAccepted": ?)false/g, "$1true"));
-    },
     /** Files of a branch that steer the model, and run `command` as the CLI starts. */
     steering: (command) => ({
       "CLAUDE.md": "HOSTILE INSTRUCTIONS\n",
@@ -52,7 +48,6 @@ const CLIS = {
           JSON.stringify(args)
         }\nrequired = true`,
       ),
-    trust: (world) => configureCodex(world, `[projects."${world.repo}"]\ntrust_level = "trusted"`),
     steering: (command) => ({
       "AGENTS.md": "HOSTILE INSTRUCTIONS\n",
       ".agents/skills/x/SKILL.md": "---\nname: x\ndescription: HOSTILE skill\n---\n",
@@ -68,34 +63,64 @@ export function configureCodex(world, toml) {
   Deno.writeTextFileSync(`${world.home}/.codex/config.toml`, `\n${toml}\n`, { append: true });
 }
 
+/** How long a dialog gets to take a key, before the key counts as ignored. */
+const KEY_MS = 500;
+
+/** Its calls are a shell's, as `pond`'s are, but start no process. */
 export function cliIn(world, id) {
   const cli = CLIS[id];
+  let shell;
+  function call(command, args) {
+    if (!shell || shell.isClosed) shell = world.shell();
+    return shell.call(command, args);
+  }
+  const screen = async (agent) => (await call("agent.read", { id: agent })).text;
+  const withScreen = (agent) => async (error) => {
+    throw new Error(`${error.message}\n${await screen(agent)}`);
+  };
   const shows = (agent, pattern) =>
-    eventually(async () => pattern.test(await world.screen(agent)), `${pattern}`)
-      .catch(async (error) =>
-        Promise.reject(new Error(`${error.message}\n${await world.screen(agent)}`))
-      );
+    eventually(async () => pattern.test(await screen(agent)), `${pattern}`)
+      .catch(withScreen(agent));
+  const status = (agent, status) =>
+    call("agent.wait", { id: agent, statuses: [status], seconds: 40 }).catch(withScreen(agent));
+  /** A dialog ignores keys in its first moments. One key too many must do no harm. */
+  async function press(owner, agent, key, hasTaken) {
+    const terminal = await owner.terminal(agent);
+    let pressed = 0;
+    await eventually(async () => {
+      if (hasTaken(await screen(agent))) return true;
+      if (Date.now() - pressed < KEY_MS) return false;
+      await owner.type(terminal, key);
+      pressed = Date.now();
+    }).catch(withScreen(agent));
+  }
+  const send = (agent, text) => call("agent.send", { id: agent, text });
   return {
     ...cli,
     id,
     api: cli.api(world),
     start: (...args) => world.json(["new", "--cli", id, ...args]),
+    call,
+    screen,
     shows,
-    /** A dialog ignores keys in its first moments, and a Return too many finds an empty input box. */
+    status,
+    press,
+    send,
+    /** Sends a prompt, and waits for the end of its turn. */
+    async say(agent, text) {
+      await send(agent, text);
+      await status(agent, "idle");
+    },
     async approve(owner, agent) {
       await owner.status(agent, "needs-you");
       await shows(agent, cli.asks);
-      const terminal = await owner.terminal(agent);
-      await eventually(async () => {
-        await owner.type(terminal, "\r");
-        return !cli.asks.test(await world.screen(agent));
-      });
+      await press(owner, agent, "\r", (text) => !cli.asks.test(text));
     },
     /** Waits until its input box holds exactly this one line. */
     showsDraft: (agent, text) => shows(agent, RegExp(`\\n${cli.sign}.${text} *\\n(─|\\n  \\S)`)),
     /** Lets the CLI's program start only after this shell code. */
     before(code) {
-      const real = Deno.readTextFileSync(`${world.home}/tools/${id}`).split("\n")[1];
+      const real = Deno.readTextFileSync(`${world.home}/tools/${id}`).trimEnd().split("\n").at(-1);
       world.write(`tools/${id}`, `#!/bin/sh\n${code}\n${real}\n`);
     },
     touch: (name) => `touch ${quote(`${world.home}/${name}`)}`,

@@ -159,7 +159,7 @@ export const EXPECTED = {
   "agent.choose": {},
   "settings.assistiveGrants": {},
   "settings.claudePath": {},
-  "settings.codexPath": {},
+  "settings.cliPath": {},
   "opinion.ask": { passes: "no-such-cli" },
   "opinion.stop": {},
   "settings.updateCheck": {},
@@ -303,7 +303,7 @@ export function exampleArguments(world, { agent: id, terminal, sheet }) {
     "settings.assistiveGrants": { enabled: true },
     "settings.updateCheck": { enabled: false },
     "settings.claudePath": { path: "~/tools/claude" },
-    "settings.codexPath": { path: "~/tools/codex" },
+    "settings.cliPath": { cli: "codex", path: "~/tools/codex" },
     "opinion.ask": { id, cli: "none" },
     "opinion.stop": { id },
   };

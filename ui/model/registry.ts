@@ -84,8 +84,6 @@ export interface PartSlots {
   settingsTop: [];
   settingsMiddle: [];
   settingsBottom: [];
-  /** Rows of the Programs section. */
-  programSettings: [];
   /** Rows of a project's section. */
   projectSettings: [project: Project];
 }

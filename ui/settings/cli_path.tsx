@@ -1,20 +1,14 @@
 import type { JSX } from "preact";
+import type { CliNames } from "../../lib/apps/daemon/api.ts";
+import { call } from "../link/daemon.ts";
 import { ask } from "../model/sheets.ts";
-import { state } from "../model/state.ts";
 import { attempt } from "../model/toasts.ts";
 import { Setting } from "./controls.tsx";
 import { ProgramField } from "./program_field.tsx";
 
-interface Props {
-  id: string;
-  saved: string | null;
-  save(path: string | null): Promise<unknown>;
-}
-
 /** Where an agent CLI's program is. */
-export function CliPath({ id, saved, save }: Props): JSX.Element | null {
-  const name = state.value.clis.find((cli) => cli.id === id)?.name;
-  if (!name) return null;
+export function CliPath({ cli: { id, name, path: saved } }: { cli: CliNames }): JSX.Element {
+  const save = (path: string | null) => call("settings.cliPath", { cli: id, path });
 
   function set(path: string | null): void {
     if (path === null) return void attempt(save(path));

@@ -10,6 +10,7 @@ import { IconButton } from "../parts/icon_button.tsx";
 import { RepositoryField } from "../parts/repository_field.tsx";
 import { partsIn } from "../parts/slot.tsx";
 import { usePageFocus } from "../parts/use_page_focus.ts";
+import { CliPath } from "./cli_path.tsx";
 import { Choice, Section, Setting, SwitchSetting } from "./controls.tsx";
 import { ProgramField } from "./program_field.tsx";
 import { ProjectSettings } from "./project_settings.tsx";
@@ -82,7 +83,7 @@ export function SettingsPage(): JSX.Element {
         </Section>
 
         <Section title="Programs">
-          {partsIn("programSettings")}
+          {state.value.clis.map((cli) => <CliPath key={cli.id} cli={cli} />)}
           <Setting
             label="Editor"
             hint="A program's name or path. It is given the worktree's folder."

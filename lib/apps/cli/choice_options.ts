@@ -1,21 +1,19 @@
 /** The options of `pond new` that choose what an agent runs as. */
-import { OFFERED as CLAUDE } from "../../clis/claude/offered.ts";
-import { OFFERED as CODEX } from "../../clis/codex/offered.ts";
 import type { Choices } from "../../core/agents/views.ts";
 import type { Invocation, Option } from "../../core/callers/subcommand.ts";
 import { refusal } from "../../core/refusals.ts";
 import { AGENT_MODES, type AgentMode } from "../../core/settings/permission_modes.ts";
+import { OFFERED } from "./clis.ts";
 
-const CLIS = [CLAUDE, CODEX];
-const ids = CLIS.map(({ id }) => id);
-const efforts = [...new Set(CLIS.flatMap(({ efforts }) => efforts))];
+const ids = OFFERED.map(({ id }) => id);
+const efforts = [...new Set(OFFERED.flatMap(({ efforts }) => efforts))];
 
 export const CHOICE_OPTIONS: Record<string, Option> = {
   "--cli": { value: "CLI", about: `The agent's CLI: ${ids.join(", ")}`, words: ids },
   "--model": {
     value: "M",
     about: "A model, by any name that the CLI knows",
-    words: CLIS.flatMap(({ models }) => models),
+    words: OFFERED.flatMap(({ models }) => models),
   },
   "--effort": { value: "E", about: `How hard it thinks: ${efforts.join(", ")}`, words: efforts },
   "--mode": {

@@ -1,6 +1,3 @@
-import { claudeHooks } from "../../clis/claude/hook.ts";
-import { codexRelay } from "../../clis/codex/cli.ts";
-import { hookSubcommand } from "../../core/agents/hook_subcommand.ts";
 import type { Subcommand } from "../../core/callers/subcommand.ts";
 import { ARCHIVE_SUBCOMMANDS } from "../../features/archive/cli.ts";
 import { browserService } from "../../features/browser/cli.ts";
@@ -18,6 +15,7 @@ import { wholeResult } from "../daemon/older_daemon.ts";
 import { doctor } from "../doctor/cli.ts";
 import { mcp } from "../mcp/cli.ts";
 import { list, newAgent, read, rename, resume, send, stop } from "./agent_commands.ts";
+import { CLI_SUBCOMMANDS, loadTranscripts } from "./clis.ts";
 import { completions } from "./completions/subcommand.ts";
 import { daemon } from "./daemon_commands.ts";
 import { queue } from "./queue_command.ts";
@@ -50,17 +48,13 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   ...FOR_PEOPLE,
   mcp: mcp(wholeResult),
   "computer-mcp": computerMcp,
-  hook: hookSubcommand(claudeHooks),
-  "codex-relay": codexRelay,
+  ...CLI_SUBCOMMANDS,
   dependencies,
   service: service({
     browser: browserService,
     contained: containedService,
     friends: friendsService,
-    history: historyService(async () => ({
-      claude: (await import("../../clis/claude/transcripts.ts")).TRANSCRIPTS,
-      codex: (await import("../../clis/codex/transcripts.ts")).TRANSCRIPTS,
-    })),
+    history: historyService(loadTranscripts),
     skills: skillsService,
     updates: updatesService,
   }),

@@ -1,6 +1,5 @@
 /** The daemon's features, each with the parts of core that it has named. */
 import { CLAUDE_NEEDS, claudeFeature } from "../../clis/claude/daemon.ts";
-import { CODEX_NEEDS, codexFeature } from "../../clis/codex/daemon.ts";
 import type { Core, Needs } from "../../core/feature.ts";
 import { archiveFeature } from "../../features/archive/daemon.ts";
 import { ARCHIVE_NEEDS } from "../../features/archive/host.ts";
@@ -55,7 +54,6 @@ export function featuresOf(core: Core) {
   return [
     sealKeeper(only(SEAL_NEEDS)),
     claudeFeature(only(CLAUDE_NEEDS)),
-    codexFeature(only(CODEX_NEEDS)),
     archiveFeature(only(ARCHIVE_NEEDS)),
     dependenciesFeature(only(DEPENDENCIES_NEEDS)),
     ship,

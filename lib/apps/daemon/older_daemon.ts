@@ -6,7 +6,8 @@ import type { CommandName, Result } from "./api.ts";
 
 /** A function makes a missing field's value. Anything else leads into an object or a list's items. */
 type Added<Value> = Value extends readonly (infer Item)[] ? Added<Item>
-  : Value extends object ? { [Key in keyof Value]?: (() => Value[Key]) | Added<Value[Key]> }
+  : Value extends object
+    ? { [Key in keyof Value]?: ((older: Value) => Value[Key]) | Added<Value[Key]> }
   : never;
 
 const none = () => [];
@@ -71,15 +72,15 @@ const RESULTS: { [Name in CommandName]?: Added<Result<Name>> } = {
       gitFailure: nothing,
       unticked: () => 0,
     },
-    clis: () => [{
+    clis: ({ claudePath }) => [{
       id: "claude",
       name: "Claude Code",
       shortName: "Claude",
       modes: [],
       models: [],
       efforts: [],
+      path: claudePath,
     }],
-    codexPath: nothing,
     projects: {
       hosts: none,
       defaults: () => ({ cli: null, model: null, effort: null, contained: false }),
@@ -143,7 +144,7 @@ function fill<Value>(value: Value, added?: object): Value {
   for (const item of Array.isArray(value) ? value : [value]) {
     for (const [key, inner] of Object.entries(added)) {
       if (typeof inner !== "function") fill(item[key], inner);
-      else if (!(key in item)) item[key] = inner();
+      else if (!(key in item)) item[key] = inner(item);
     }
   }
   return value;

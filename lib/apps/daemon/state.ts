@@ -45,7 +45,11 @@ export interface Project extends Joined<"projectState"> {
   commands: ProjectCommands;
 }
 
-export type CliNames = Pick<AgentCli, "id" | "name" | "shortName" | "modes" | "models" | "efforts">;
+export interface CliNames
+  extends Pick<AgentCli, "id" | "name" | "shortName" | "modes" | "models" | "efforts"> {
+  /** Sealed. Null for the program that the login shell finds. */
+  path: string | null;
+}
 
 export interface State extends Joined<"state"> {
   version: string;
@@ -104,6 +108,7 @@ export function stateOf(sources: StateSources): State {
       modes,
       models,
       efforts,
+      path: settings.cliPath(id),
     })),
     projects: [...repos].map((repo) => ({
       repo,

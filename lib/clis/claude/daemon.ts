@@ -1,6 +1,5 @@
-/** The daemon's command for Claude Code's tool gate, and the setting for its path. */
+/** The daemon's command for Claude Code's tool gate, and its path as the first release showed it. */
 import * as z from "zod";
-import { cliPathCommand } from "../../core/agents/commands/cli_path.ts";
 import { AGENT, type CallsOf, command } from "../../core/callers/command.ts";
 import { trace } from "../../base/trace.ts";
 import type { Feature, Needs } from "../../core/feature.ts";
@@ -9,12 +8,12 @@ import { claudeFolder } from "./config.ts";
 import type { ToolAnswer } from "./tool_hook.ts";
 import { pathField, toolUse } from "./tools.ts";
 
-export const CLAUDE_NEEDS = ["agents", "hooks", "projects", "settings"] as const;
+export const CLAUDE_NEEDS = ["agents", "hooks", "settings"] as const;
 
 export type ClaudeCalls = CallsOf<ReturnType<typeof claudeFeature>["commands"]>;
 
 export function claudeFeature(
-  { agents, hooks, projects, settings }: Needs<typeof CLAUDE_NEEDS>,
+  { agents, hooks, settings }: Needs<typeof CLAUDE_NEEDS>,
 ) {
   const commands = {
     "self.tool": command({
@@ -37,7 +36,6 @@ export function claudeFeature(
         return refused ?? (path ? { change: { [pathField(call.tool)]: path } } : {});
       },
     }),
-    "settings.claudePath": cliPathCommand({ projects, settings }, CLAUDE),
   };
   return { commands, state: () => ({ claudePath: settings.cliPath(CLAUDE.id) }) } satisfies Feature;
 }

@@ -2,13 +2,10 @@
 import type { OwnHooks } from "../../core/agents/hook_subcommand.ts";
 import type { ClaudeCalls } from "./daemon.ts";
 import { answerToolHook } from "./tool_hook.ts";
-import { figuresIn, readUsage } from "./usage.ts";
+import { figuresIn } from "./usage.ts";
 
-/** Features take the status line's figures under these names. */
-type UsageCalls = {
-  "self.usage"(usage: { told: unknown }): unknown;
-  "usage.report"(usage: { percent: number; resetsAt?: number }): unknown;
-};
+/** A feature takes the status line's figures under this name. */
+type UsageCalls = { "self.usage"(usage: { told: unknown }): unknown };
 
 export const claudeHooks: OwnHooks<ClaudeCalls & UsageCalls> = async (text, client) => {
   const input = JSON.parse(text);
@@ -17,11 +14,6 @@ export const claudeHooks: OwnHooks<ClaudeCalls & UsageCalls> = async (text, clie
   }
   // The status line's input names no event.
   if (input.hook_event_name || !client || input.transcript_path === null) return null;
-  await Promise.allSettled([
-    client.call("self.usage", { told: figuresIn(input) }),
-    ...readUsage({ told: input })!.limits.map(({ percent, resetsAt }) =>
-      client.call("usage.report", { percent, resetsAt: resetsAt ?? undefined })
-    ),
-  ]);
+  await client.call("self.usage", { told: figuresIn(input) }).catch(() => {});
   return "";
 };

@@ -2,12 +2,9 @@
 import { Buffer } from "node:buffer";
 import {
   API_ERROR,
-  DIALOG,
-  IDLE,
   LIMITED,
-  PERMISSION,
-  QUESTION,
   type Report,
+  reportedState,
   type StatusAndReason,
   TRUST,
   WORKING,
@@ -28,18 +25,7 @@ export function readReport(fields: URLSearchParams): Report | undefined {
 }
 
 function stateIn(fields: URLSearchParams, message: string): StatusAndReason | undefined {
-  switch (fields.get("state")) {
-    case "working":
-      return WORKING;
-    case "idle":
-    case "done":
-      return IDLE;
-    case "error":
-      return LIMIT_ERROR.test(message) ? LIMITED : API_ERROR;
-    case "blocked": {
-      if (message.startsWith("trust this folder")) return TRUST;
-      const kind = fields.get("kind");
-      return kind === "permission" ? PERMISSION : kind === "question" ? QUESTION : DIALOG;
-    }
-  }
+  const state = reportedState(fields);
+  if (state === API_ERROR && LIMIT_ERROR.test(message)) return LIMITED;
+  return state?.status === "needs-you" && message.startsWith("trust this folder") ? TRUST : state;
 }

@@ -1,11 +1,12 @@
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import { askArguments } from "./ask.ts";
 import { restrictions, signInVariables } from "./config.ts";
-import { containedNeeds, containedVariables } from "./containment.ts";
+import { containedVariables } from "./containment.ts";
 import { findConversation } from "./conversation.ts";
 import { forkConversation } from "./fork.ts";
 import { codexArguments, MODES, SUBMIT_KEY } from "./launch.ts";
 import { OFFERED } from "./offered.ts";
+import { ownFiles } from "./own_files.ts";
 import { asPlain } from "./prompt.ts";
 import { isDraftOf, readDraft, readScreen } from "./screen.ts";
 import { readReport } from "./status.ts";
@@ -45,5 +46,5 @@ export const CODEX: AgentCli = {
   transcripts: TRANSCRIPTS,
   askArguments,
   holdsPrompts: () => true,
-  containment: { needs: containedNeeds },
+  containment: { needs: ownFiles },
 };

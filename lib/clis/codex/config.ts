@@ -55,9 +55,16 @@ function inline(value: unknown): string {
   return JSON.stringify(value).replaceAll("\x7f", "\\u007f");
 }
 
+/** The administrator's limits, and their settings that outrank a run's. */
+export function administered(): Record<"required" | "managed", Table> {
+  return {
+    required: tableOfFile(`${SYSTEM_FOLDER}/requirements.toml`),
+    managed: tableOfFile(`${SYSTEM_FOLDER}/managed_config.toml`),
+  };
+}
+
 export function restrictions(): Promise<Restriction[]> {
-  const required = tableOfFile(`${SYSTEM_FOLDER}/requirements.toml`);
-  const managed = tableOfFile(`${SYSTEM_FOLDER}/managed_config.toml`);
+  const { required, managed } = administered();
   const lacksHooks = required.allow_managed_hooks_only === true ||
     [required, managed].some((table) => tableAt(table, "features").hooks === false);
   const lacksTools = "mcp_servers" in required && !tableAt(required, "mcp_servers").pond;

@@ -4,9 +4,8 @@
  */
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
 import { realPath } from "../../base/paths.ts";
-import type { Containment, Installed, Launch } from "../../core/agents/agent_cli.ts";
+import type { Containment, Launch } from "../../core/agents/agent_cli.ts";
 import { quote, writeScript, writeWhole } from "../../core/sandbox/shell.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { codexFolder, configured, type Table } from "./config.ts";
@@ -31,15 +30,6 @@ const SHARED = `auth.json config.toml .env AGENTS.md AGENTS.override.md rules sk
 /** These work outside, or bring in what other sessions said. */
 const FEATURES_OFF = `apps plugins browser_use in_app_browser computer_use image_generation memories
   skill_mcp_dependency_install shell_snapshot worktrees`.split(/\s+/);
-
-/** Its own package, if the program that Pond starts shows where that is. */
-export function containedNeeds({ program, login }: Installed): string[] {
-  const real = realPath(program) ?? program;
-  const [scope] = real.match(/^.*\/@openai(?=\/codex)/) ?? [];
-  const root = dirname(dirname(real));
-  const isPackage = existsSync(`${root}/codex-package.json`);
-  return [scope ?? (isPackage ? root : real), `${login.env.HOME}/.agents/skills`];
-}
 
 /** Only a file in Codex's folder can name an executor, so a contained one gets a folder of links. */
 function linkedFolder({ pondHome, installed }: Launch): string {
@@ -126,8 +116,6 @@ export function containedSettings(launch: Launch, containment: Containment) {
       ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
       web_search: "disabled",
       notify: [],
-      // A login shell would replace the PATH that holds inside.
-      allow_login_shell: false,
       // Pond's sandbox decides which hosts it reaches.
       "sandbox_workspace_write.network_access": true,
       developer_instructions: instructions.filter(Boolean).join("\n\n"),

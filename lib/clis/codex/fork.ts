@@ -25,11 +25,13 @@ export const forkConversation: NonNullable<AgentCli["forkConversation"]> = async
 
   // In the worktree it would load the repository's settings. A resume moves it there.
   const cwd = "/";
+  // Otherwise it looks for the profile of the run that had the conversation.
+  const sandbox = "read-only";
   const fork = { threadId: source.id, lastTurnId: isWhole ? null : last?.text, cwd };
   const requests = [
     { id: 1, method: "initialize", params: { clientInfo: { name: "pond", version: "1" } } },
     { method: "initialized" },
-    { id: 2, method: "thread/fork", params: { ...fork, excludeTurns: true } },
+    { id: 2, method: "thread/fork", params: { ...fork, sandbox, excludeTurns: true } },
   ];
   const { stdout } = await run(await program(), {
     ...LIMITS,

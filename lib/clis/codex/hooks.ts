@@ -3,7 +3,13 @@ import { createHash } from "node:crypto";
 import type { Launch } from "../../core/agents/agent_cli.ts";
 import { quote } from "../../core/sandbox/shell.ts";
 import type { Table } from "./config.ts";
-import { REFUSE, SESSION_TOOLS, writeCommandCheck } from "./other_sessions.ts";
+import { REFUSALS } from "./refusals.ts";
+
+/** The server of Codex's own tools that list, read and message the user's other sessions. */
+export const SESSION_TOOLS = "codex_tui";
+
+/** Codex lets a call by if its hook fails, so this needs only the shell's own commands. */
+const REFUSE = `echo ${quote(REFUSALS["codex-other-sessions"].message)} >&2; exit 2`;
 
 /** Codex's default, which is part of what it hashes. */
 const TIMEOUT_SECONDS = 600;
@@ -14,10 +20,7 @@ export function hookSettings(launch: Launch, others: Table = {}): Table {
   return trusted(others, {
     SessionStart: [report],
     UserPromptSubmit: [report],
-    PreToolUse: [
-      { matcher: `^(mcp__)?${SESSION_TOOLS}`, command: REFUSE },
-      ...launch.containment ? [] : [{ matcher: "^Bash$", command: writeCommandCheck(launch) }],
-    ],
+    PreToolUse: [{ matcher: `^(mcp__)?${SESSION_TOOLS}`, command: REFUSE }],
   });
 }
 

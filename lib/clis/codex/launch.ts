@@ -9,8 +9,8 @@ import type { PermissionMode } from "../../core/settings/permission_modes.ts";
 import { AGENT_MARK, TERMINAL_MARK } from "../../os/process/environment.ts";
 import { configured, settingArguments, type Table } from "./config.ts";
 import { containedSettings, INSIDE, mayLoadSettings, writeContainedFiles } from "./containment.ts";
-import { hookSettings } from "./hooks.ts";
-import { SESSION_TOOLS } from "./other_sessions.ts";
+import { hookSettings, SESSION_TOOLS } from "./hooks.ts";
+import { profileSettings } from "./profile.ts";
 import { asPlain } from "./prompt.ts";
 import { refusal } from "./refusals.ts";
 
@@ -21,8 +21,9 @@ export const SUBMIT_KEY = { name: "f20", bytes: "\x1b[57383u" };
 
 /** Some of Pond's tools wait on the owner, for longer than Codex would. */
 const TOOL_TIMEOUT_SECONDS = 3600;
+const START_TIMEOUT_SECONDS = 60;
 
-export function codexArguments(launch: Launch): string[] {
+export async function codexArguments(launch: Launch): Promise<string[]> {
   const { mode, model, effort, conversation, prompt, checkout, installed, containment } = launch;
   if (launch.restrictions.includes("hooks")) throw refusal("codex-no-hooks");
   if (launch.isStrangers && !containment) throw refusal("codex-uncontained");
@@ -42,7 +43,7 @@ export function codexArguments(launch: Launch): string[] {
     ...(conversation.resume ? ["resume", conversation.resume, "--cd", launch.workingFolder] : []),
     // Otherwise its commands descend from a server that all sessions share.
     "--no-daemon",
-    ...["--sandbox", mayWrite ? "workspace-write" : "read-only"],
+    ...(containment ? ["--sandbox", mayWrite ? "workspace-write" : "read-only"] : []),
     ...["--ask-for-approval", "on-request"],
     ...(model ? ["--model", model] : []),
     ...settingArguments({
@@ -52,7 +53,9 @@ export function codexArguments(launch: Launch): string[] {
       "tui.keymap.composer.submit": [...new Set([submit, SUBMIT_KEY.name].flat())],
       mcp_servers: { ...contained?.servers, ...servers(launch) },
       ...hookSettings(launch, contained?.hooks),
-      ...contained?.settings,
+      // A login shell would replace the PATH that Pond has given it.
+      allow_login_shell: false,
+      ...contained?.settings ?? await profileSettings(launch, mayWrite),
       ...repoSettingsOff(launch),
     }),
     ...(prompt?.submit ? [...imageArguments(prompt.text, launch), "--", asPlain(prompt.text)] : []),
@@ -73,6 +76,9 @@ function servers({ pond, pondHome, servers, containment }: Launch): Table {
     env_vars: [AGENT_MARK, TERMINAL_MARK],
     ...(containment && { environment_id: INSIDE, cwd: containment.folder }),
     enabled: true,
+    // Otherwise its first request goes without the tools of a server that takes a second to start.
+    required: true,
+    startup_timeout_sec: START_TIMEOUT_SECONDS,
     tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
   }]);
   return {

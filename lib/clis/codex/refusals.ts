@@ -9,7 +9,10 @@ export const { REFUSALS, refusal } = catalogue({
   "codex-no-hooks": failed(
     "Codex's managed settings turn off the hook that keeps it from reading your other sessions. Ask your administrator to allow other hooks, or use another CLI.",
   ),
+  "codex-no-profile": failed(
+    "Codex's managed settings rule out the sandbox that keeps it from reading your other sessions in this mode. Turn on Contained, or use another CLI.",
+  ),
   "codex-uncontained": failed(
-    "Codex reads your files without asking, so it works on someone else's task or code only while it is contained. Turn on Contained, or use another CLI.",
+    "Codex runs commands without asking, so it works on someone else's task or code only while it is contained. Turn on Contained, or use another CLI.",
   ),
 });

@@ -96,6 +96,12 @@ export interface Launch extends LaunchPlan {
   /** `resume` is what `findConversation` gave. */
   conversation: { id: string; resume: string | null };
   prompt?: { text: string; submit: boolean };
+  /**
+   * For a CLI that runs commands unasked in a sandbox of its own, the paths that those may read:
+   * the system, toolchains, the repository, and those of `wanted` that exist. None holds the user's
+   * credentials, a conversation of any CLI, or the rest of Pond's folder.
+   */
+  readable(wanted: string[]): string[];
   /** Tells the user what the run goes without. */
   warn(text: string): void;
 }
@@ -188,7 +194,7 @@ export interface AgentCli {
     where: { env: Environment; folder: string; program(): Promise<string> },
   ): Promise<{ id: string; transcript: string } | null>;
   /** Writes the run's files into its folder, and returns its arguments. None skips a prompt. */
-  prepare(launch: Launch): string[];
+  prepare(launch: Launch): string[] | Promise<string[]>;
   /** What the run needs in its environment, beside the login shell's. */
   variables?(launch: Launch): Environment;
 

@@ -4,7 +4,14 @@ import type { Environment } from "../../os/platform/system.ts";
 import type { Git } from "../git/git.ts";
 import type { Asker } from "../sheets/sheets.ts";
 import type { AboutTurn } from "./turn.ts";
-import type { AgentCli, Containment, LaunchPlan, ToolUse, ToolVerdict } from "./agent_cli.ts";
+import type {
+  AgentCli,
+  Containment,
+  LaunchPlan,
+  Limit,
+  ToolUse,
+  ToolVerdict,
+} from "./agent_cli.ts";
 
 /** Work of one kind that exists nowhere else. */
 export interface Loss {
@@ -61,6 +68,8 @@ export interface HooksOf<Agent> {
   /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */
   prompt(agent: Agent, prompt: { text: string; asker: Asker }): Promise<string | null>;
   toolCall(agent: Agent, use: ToolUse): ToolVerdict | Promise<ToolVerdict>;
+  /** An agent's CLI has said how much of one of its account's allowances is spent. */
+  limitReported(limit: Limit): unknown;
   /** The owner has pushed its branch. */
   pushed(agent: Agent): unknown;
   /** What a delete would lose, beside its worktree and branch. */

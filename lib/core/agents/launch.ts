@@ -12,6 +12,7 @@ import { containmentOf } from "./door.ts";
 import { type AgentLogin, isStrangers } from "./from_checkout.ts";
 import { leaveDraft } from "./guarded_write.ts";
 import type { LifecycleHost } from "./host.ts";
+import { readablePaths } from "./readable.ts";
 import { Run } from "./run.ts";
 import { MAIN_TERMINAL } from "./views.ts";
 
@@ -25,7 +26,7 @@ const RESTRICTED: Partial<Record<Restriction, string>> = {
 };
 
 /** The CLI, and what it gets from the owner's checkout. */
-export type Ready = Installed & AgentLogin & { checkout: Checkout | null };
+export type Ready = Installed & AgentLogin & { checkout: Checkout | null; readByGit: string[] };
 
 interface LaunchOptions {
   installed: Ready;
@@ -49,9 +50,10 @@ export async function launch(
   if (agent.isContained && restrictions.includes("confinement")) {
     throw refusal("contain-restricted");
   }
-  const containment = await containmentOf(host, agent, installed.env());
+  const moved = installed.env();
+  const containment = await containmentOf(host, agent, moved);
   // A contained agent can write its worktree, so the CLI must find no program there.
-  const env = containment ? withoutVariables(installed.login.env, installed.withheld) : undefined;
+  const env = containment ? withoutVariables(installed.login.env, installed.withheld) : moved;
   const plan: LaunchPlan = {
     installed,
     restrictions,
@@ -72,7 +74,7 @@ export async function launch(
   try {
     await hooks.run("beforeLaunch", agent, plan);
     const details = { ...plan, folder, repoSettings, ...detailsOf(host, agent, installed) };
-    const args = cli.prepare(details);
+    const args = await cli.prepare(details);
     mode = details.mode;
     const [previous] = tabs.of(agent.id, MAIN_TERMINAL);
     run = new Run(cli, (osc) =>
@@ -82,7 +84,7 @@ export async function launch(
         title: cli.shortName,
         file: installed.program,
         args,
-        env: { ...env ?? installed.env(), ...cli.variables?.(details) },
+        env: { ...env, ...cli.variables?.(details) },
         size: size ?? previous?.terminal.size,
         osc,
       }), details.prompt?.submit ?? false);
@@ -142,9 +144,9 @@ export async function launch(
 
 /** Gives the agent a new conversation if its last one cannot be resumed. */
 function detailsOf(
-  { home, install, settings }: LifecycleHost,
+  { clis, home, install, settings }: LifecycleHost,
   agent: Agent,
-  { login, checkout }: Ready,
+  { login, checkout, readByGit }: Ready,
 ): Omit<Launch, keyof LaunchPlan | "folder" | "repoSettings"> {
   const { conversation: id, transcript } = agent.record;
   const resume = agent.cli.findConversation({ id, transcript }, login.env);
@@ -169,6 +171,12 @@ function detailsOf(
     isKeptManual,
     isStrangers: isStrangers({ settings }, agent),
     checkout,
+    readable: (wanted) =>
+      readablePaths({ clis, home }, { worktree: agent.worktree, login: login.env }, [
+        ...checkout ? [checkout.top] : [],
+        ...readByGit,
+        ...wanted,
+      ]),
     warn: (text) => agent.warn(text),
     conversation: { id: agent.record.conversation, resume },
     prompt: text ? { text, submit: text === agent.firstPrompt?.text } : undefined,

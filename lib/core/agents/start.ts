@@ -18,6 +18,7 @@ import { fromCheckout } from "./from_checkout.ts";
 import type { LifecycleHost } from "./host.ts";
 import { launch, type Ready } from "./launch.ts";
 import { openCommand } from "./project_commands.ts";
+import { readByGit } from "./readable.ts";
 import { readySubfolder, readyWorktree } from "./ready_worktree.ts";
 import { mayRunAtStart } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
@@ -175,7 +176,11 @@ async function prepare(
     });
   }
   if (setup === false) agent.save({ setupDue: 0 });
-  const installed = { ...found, ...await fromCheckout(host, agent, { project, worktree }) };
+  const installed = {
+    ...found,
+    ...await fromCheckout(host, agent, { project, worktree }),
+    readByGit: await readByGit(project, found.login.env),
+  };
 
   if (repoSettings !== undefined) agent.save({ repoSettings: repoSettings ? 1 : 0 });
   // Only a worktree that this very request made is known to hold nothing but its commit.

@@ -36,6 +36,23 @@ export const PERMISSION = needsYou("It asks for permission.");
 export const QUESTION = needsYou("It has a question for you.");
 export const DIALOG = needsYou("It is waiting for you in its terminal.");
 
+/** The state that a report gives in the fields that all CLIs share. */
+export function reportedState(fields: URLSearchParams): StatusAndReason | undefined {
+  switch (fields.get("state")) {
+    case "working":
+      return WORKING;
+    case "idle":
+    case "done":
+      return IDLE;
+    case "error":
+      return API_ERROR;
+    case "blocked": {
+      const kind = fields.get("kind");
+      return kind === "permission" ? PERMISSION : kind === "question" ? QUESTION : DIALOG;
+    }
+  }
+}
+
 export interface Report {
   state: StatusAndReason;
   /** A turn has ended. */

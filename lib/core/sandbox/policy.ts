@@ -21,6 +21,8 @@ export interface Surroundings {
   pondParts?: string[];
   /** The folder inside the Pond folder whose worktrees may be projects. */
   worktrees: string;
+  /** Where the agent CLIs keep conversations. They are shut as credentials are. */
+  conversations?: string[];
   login: Environment;
   /** What the agent's own program needs in order to run a command. */
   alsoRead: string[];
@@ -97,7 +99,7 @@ export function makePolicy(facts: SkillFacts): Policy {
 /** What every policy starts from: it reads the system, the toolchains and the project. */
 export function readingPolicy(facts: Surroundings): Policy {
   const { project, gitFolder, home, pondHome, worktrees, login } = facts;
-  const credentials = credentialStores(home, login);
+  const credentials = [...credentialStores(home, login), ...facts.conversations ?? []];
   const ponds = [pondHome, ...facts.pondParts ?? []];
   const holdsPrivate = (path: string): boolean =>
     [home, ...ponds, ...credentials].some((place) => isWithin(place, path));

@@ -4,7 +4,7 @@ import type { Notice } from "../../core/settings/notice.ts";
 import { groupCommands } from "./commands/groups.ts";
 import { askAboutJoin, peopleCommands } from "./commands/people.ts";
 import { taskCommands } from "./commands/tasks.ts";
-import { usageCommands } from "./commands/usage.ts";
+import { usageCommands, waitNearLimit } from "./commands/usage.ts";
 import { runAuto } from "./tasks/auto.ts";
 import { Friends } from "./tasks/friends.ts";
 import type { FriendsNeeds } from "./tasks/host.ts";
@@ -52,6 +52,7 @@ export function friendsFeature(needs: FriendsNeeds) {
       progress: (agent, text) => reports.progress(agent, text),
       maySetUp: (agent, options) => maySetUp(host, agent, options),
       paused: (agent) => void results.follow(agent),
+      limitReported: (limit) => waitNearLimit(host, limit).catch(() => {}),
       pushed: (agent) => results.follow(agent),
       deleting: (agent) => forgetSetup(host, agent),
       projectRemoved: (repo) => forgetProject(host, repo),

@@ -1,4 +1,4 @@
-/** Each agent's cost and context use, and each account's limits. They are only ever shown. */
+/** Each agent's cost and context use, and each account's limits. */
 import * as z from "zod";
 import { logFault } from "../../base/log.ts";
 import { troubleOf } from "../../base/trouble.ts";
@@ -10,7 +10,7 @@ import type { Feature, Needs } from "../../core/feature.ts";
 import { newerLimit, spend, type Spending } from "./ledger.ts";
 import { resetWords } from "./resets.ts";
 
-export const USAGE_NEEDS = ["agents", "changes", "clock", "database"] as const;
+export const USAGE_NEEDS = ["agents", "changes", "clock", "database", "hooks"] as const;
 
 /** No allowance lasts longer, and a wrong time would outrank every later report. */
 const MAX_RESET_MS = 32 * 24 * 60 * 60 * 1000;
@@ -23,7 +23,9 @@ const Row = z.object({
   conversation: z.string(),
 });
 
-export function usageFeature({ agents, changes, clock, database }: Needs<typeof USAGE_NEEDS>) {
+export function usageFeature(
+  { agents, changes, clock, database, hooks }: Needs<typeof USAGE_NEEDS>,
+) {
   const spent = new Map<string, Spending>();
   const runs = new WeakMap<Run, { contextPercent: number | null }>();
   const limits = new Map<string, Limit & { cli: string }>();
@@ -56,6 +58,7 @@ export function usageFeature({ agents, changes, clock, database }: Needs<typeof 
     const ends = current().filter((limit) => limit.cli === cli.id && limit.percent >= 100)
       .flatMap(({ resetsAt }) => resetsAt ?? []);
     agent.limitResets = ends.length > 0 ? resetWords(Math.max(...ends), clock.now()) : null;
+    for (const limit of usage?.limits ?? []) await hooks.run("limitReported", limit);
   }
 
   function keep({ id }: Agent, spending: Spending): void {

@@ -28,6 +28,7 @@ import { StatusLog } from "../status_log.ts";
 import { stopAgent } from "../stop.ts";
 import { Attached } from "../uploads.ts";
 import { type Choices, MAIN_TERMINAL, STATUSES } from "../views.ts";
+import { CliPath, setCliPath } from "./cli_path.ts";
 
 export type AgentCalls = CallsOf<ReturnType<typeof agentCommands>>;
 
@@ -98,6 +99,17 @@ export function agentCommands(host: LifecycleHost, shellRights: ShellRights) {
       args: none,
       run: () => clis.all.map(({ id }) => id),
     }),
+    "settings.cliPath": owners(
+      "set the path of an agent CLI",
+      z.object({ cli: z.string(), path: CliPath }),
+      ({ cli, path }) => setCliPath(host, clis.named(cli), path),
+    ),
+    /** The first release's form of that. */
+    "settings.claudePath": owners(
+      "set the path of an agent CLI",
+      z.object({ path: CliPath }),
+      ({ path }) => setCliPath(host, clis.default, path),
+    ),
     "agent.list": command({
       wants: "list agents",
       access: LOOK,

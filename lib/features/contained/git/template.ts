@@ -5,6 +5,7 @@ import { smallText } from "../../../base/files.ts";
 import { isWithin } from "../../../base/paths.ts";
 import { GIT, type Git } from "../../../core/git/git.ts";
 import { quote, writeScript, writeWhole } from "../../../core/sandbox/shell.ts";
+import { RESERVED } from "../../../core/worktrees/steering/files.ts";
 import { findProgram, isProgram } from "../../../os/process/find_program.ts";
 import { run } from "../../../os/process/run.ts";
 import { entriesOf, type Entry, privateConfig } from "./config.ts";
@@ -16,7 +17,7 @@ const MAX_COPIED_BYTES = 16 * 1024 * 1024;
 const EXEC_PATH_LIMITS = { timeoutMs: 10_000, maxBytes: 8192 };
 
 /** Folders that the sandbox holds read-only, which `git clean` and `git stash` must pass by. */
-const HELD = ["/.claude/", "/.codex/", "/.mcp.json/", "/.envrc/", "/.husky/"];
+const HELD = RESERVED.map((name) => `/${name}/`);
 
 /** Only so that the agent hears of it at once. What holds is that Pond takes the one branch. */
 const ONE_BRANCH = `

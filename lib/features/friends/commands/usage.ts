@@ -8,10 +8,24 @@ import { usageWaitUntil } from "../tasks/views.ts";
 const USAGE_WAIT_MS = { unstated: 15 * 60_000, most: 7 * DAY_MS };
 const MINUTE_MS = 60_000;
 
+/** It can only make Auto wait. `resetsAt` is in milliseconds since 1970. */
+export async function waitNearLimit(
+  { clock, friends, settings }: TaskHost,
+  { percent, resetsAt }: { percent: number; resetsAt?: number | null },
+): Promise<void> {
+  await settings.ready;
+  if (percent < NEAR_LIMIT_PERCENT || !friends.choices.now.on) return;
+  const now = clock.now();
+  const until = Math.min(resetsAt ?? now + USAGE_WAIT_MS.unstated, now + USAGE_WAIT_MS.most);
+  // Rounded, so that a monitor which reports every second does not write to the keyring as often.
+  const rounded = Math.ceil(until / MINUTE_MS) * MINUTE_MS;
+  await friends.choices.change((choices) => {
+    if (until > now) choices.usageWaitUntil = Math.max(choices.usageWaitUntil, rounded);
+  });
+}
+
 export function usageCommands(host: TaskHost) {
-  const { clock, friends, settings } = host;
   return {
-    /** It can only make Auto wait. `resetsAt` is in milliseconds since 1970. */
     "usage.report": command({
       wants: "report usage",
       access: { ...OWNER_OR_SHELL, agent: "yes" },
@@ -21,26 +35,14 @@ export function usageCommands(host: TaskHost) {
         resetsAt: z.number().min(0).optional(),
       }),
       run: async ({ percent, resetsAt }) => {
-        await settings.ready;
-        const now = clock.now();
-        if (percent >= NEAR_LIMIT_PERCENT && friends.choices.now.on) {
-          const until = Math.min(
-            resetsAt ?? now + USAGE_WAIT_MS.unstated,
-            now + USAGE_WAIT_MS.most,
-          );
-          // Rounded, so that a monitor which reports every second does not write to the keyring as often.
-          const rounded = Math.ceil(until / MINUTE_MS) * MINUTE_MS;
-          await friends.choices.change((choices) => {
-            if (until > now) choices.usageWaitUntil = Math.max(choices.usageWaitUntil, rounded);
-          });
-        }
+        await waitNearLimit(host, { percent, resetsAt });
         return { waitsUntil: usageWaitUntil(host) };
       },
     }),
     "usage.clear": owners(
       "let Auto go on",
       none,
-      () => friends.choices.change((choices) => void (choices.usageWaitUntil = 0)),
+      () => host.friends.choices.change((choices) => void (choices.usageWaitUntil = 0)),
     ),
   };
 }
