@@ -3,6 +3,7 @@ import { systemClock } from "../../lib/base/async/clock.ts";
 import { Git } from "../../lib/core/git/git.ts";
 import { openWorktree } from "../../lib/core/git/worktree.ts";
 import { History } from "../../lib/features/turns/history.ts";
+import { importFiles, pathOf } from "./many_files.ts";
 import { printHeading, printRow } from "./report.ts";
 import { milliseconds } from "./statistics.ts";
 
@@ -12,9 +13,6 @@ const CHANGED = 10;
 const SETTLE_MS = 1100;
 const TARGETS = new Map([[10_000, "under 100 ms"], [100_000, "a ratio of at most 2"]]);
 
-/** Twenty files to a folder. */
-const pathOf = (file: number) =>
-  `part-${Math.floor(file / 1000)}/folder-${Math.floor(file / 20)}/${file}.ts`;
 const settle = () => new Promise((settled) => setTimeout(settled, SETTLE_MS));
 
 printHeading("git status");
@@ -26,13 +24,8 @@ for (const files of Deno.args.length > 0 ? Deno.args.map(Number) : TARGETS.keys(
     for (const folder of [repo, scratch]) Deno.mkdirSync(folder);
     const git = await Git.at(repo, env);
     await git.text(["init", "--quiet", "--initial-branch=main"]);
-    const entries = Array.from({ length: files }, (_, file) => {
-      const text = `export const value = ${file};\n`.repeat(20);
-      return `M 100644 inline ${pathOf(file)}\ndata ${text.length}\n${text}`;
-    });
-    const commit = "commit refs/heads/main\ncommitter B <b@example.invalid> 0 +0000\ndata 0\n";
+    await importFiles(git, files);
     const slow = { timeoutMs: 600_000 };
-    await git.text(["fast-import", "--quiet"], { ...slow, input: commit + entries.join("") });
     await git.text(["worktree", "add", "--quiet", "-b", "work", tree], slow);
     const project = () => Git.at(repo, env);
     const worktree = async () => openWorktree(await project(), tree);

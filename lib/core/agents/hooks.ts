@@ -29,7 +29,7 @@ export interface HooksOf<Agent> {
   contain(agent: Agent, env: Environment): Promise<Containment>;
   /** It is about to start outside a sandbox, and nothing in one may go on writing its files. */
   uncontain(agent: Agent): unknown;
-  /** In its repository's turn, before its worktree is made or mended. */
+  /** Before its worktree is made or mended. */
   beforeWorktree(agent: Agent, project: Git): unknown;
   /** Before it gets its included files and setup. A false starts it without them. */
   maySetUp(agent: Agent, options: { project: Git; asker: Asker }): Promise<boolean>;

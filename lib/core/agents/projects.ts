@@ -98,7 +98,7 @@ export class Projects {
     return folder === git.folder ? git : git.at(folder);
   }
 
-  /** Git cannot add two worktrees to one repository at once. */
+  /** Git cannot change two records of a repository's worktrees at once. No work on their files belongs here. */
   inTurn<T>(repo: string, job: () => Promise<T>): Promise<T> {
     if (!this.#turns.has(repo)) this.#turns.set(repo, new Queue());
     return this.#turns.get(repo)!.run(job);

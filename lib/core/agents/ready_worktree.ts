@@ -20,10 +20,11 @@ export async function readyWorktree(
 ): Promise<Git> {
   const { adopted, repo, branch } = agent.record;
   if (!adopted) {
-    await host.projects.inTurn(repo, async () => {
-      await host.hooks.run("beforeWorktree", agent, project);
-      await attachWorktree(project, { path: agent.worktree, branch });
-    });
+    await host.hooks.run("beforeWorktree", agent, project);
+    await host.projects.inTurn(
+      repo,
+      () => attachWorktree(project, { path: agent.worktree, branch }),
+    );
   }
   let worktree = await openWorktree(project, agent.worktree);
   const hasFiles = Boolean(adopted) || await isFilled(worktree);

@@ -6,6 +6,7 @@ import { uncommittedFiles } from "../git/diff.ts";
 import { isFilled } from "../git/fill.ts";
 import type { Git } from "../git/git.ts";
 import { openWorktree, removeWorktree } from "../git/worktree.ts";
+import { removeGroupFolder } from "../worktrees/group_folder.ts";
 import type { StartingPoint } from "../worktrees/sources.ts";
 import type { Agent } from "./agent.ts";
 import type { LifecycleHost } from "./host.ts";
@@ -28,11 +29,12 @@ export async function undoAgent(
     const worktree = await openWorktree(git, path).catch(() => null);
     const hasWork = worktree && await holdsWork(worktree, from.commit, home.scratch);
     if (hasWork && !await isMereCopy?.(agent)) return;
-    await projects.inTurn(agent.record.repo, async () => {
-      // Git will not remove one that it had not finished making.
-      if (realPath(path) === path) await Deno.remove(path, { recursive: true });
-      if (!existsSync(path)) await removeWorktree(git, path);
-    });
+    // Git will not remove one that it had not finished making.
+    if (realPath(path) === path) await Deno.remove(path, { recursive: true });
+    if (!existsSync(path)) {
+      await projects.inTurn(agent.record.repo, () => removeWorktree(git, path));
+      removeGroupFolder(agent, agents.all);
+    }
   }
   await undoBranch(git, agent.record.branch, from);
   await hooks.run("deleting", agent);

@@ -82,12 +82,15 @@ export async function openCheckout(git: Git, path: string): Promise<Git> {
 }
 
 /** Every checkout of the repository that exists and is on a branch. The main one is first. */
-export async function checkouts(git: Git): Promise<(Worktree & { isMain: boolean })[]> {
+export async function checkouts(
+  git: Git,
+  exists: (path: string) => boolean = existsSync,
+): Promise<(Worktree & { isMain: boolean })[]> {
   const blocks = (await git.text(["worktree", "list", "--porcelain"])).split("\n\n");
   return blocks.flatMap((block, index) => {
     const path = block.match(/^worktree (.*)/)?.[1];
     const branch = block.match(/^branch refs\/heads\/(.*)/m)?.[1];
-    return path && branch && existsSync(path) ? { path, branch, isMain: index === 0 } : [];
+    return path && branch && exists(path) ? { path, branch, isMain: index === 0 } : [];
   });
 }
 
@@ -110,5 +113,4 @@ export async function removeWorktree(project: Git, path: string): Promise<void> 
   if (existsSync(path)) {
     await project.text(args, { ...CHECKOUT, causes: [[/locked/, REFUSALS["archive-locked"]]] });
   } else await project.ask(args);
-  await Deno.remove(dirname(path)).catch(() => {});
 }

@@ -1,5 +1,6 @@
 /** Where one project's worktrees go. */
 import { lstatSync } from "node:fs";
+import { dirname } from "node:path";
 import { isWithin, realPath, withRealParents } from "../../base/paths.ts";
 import type { Home } from "../../os/home.ts";
 import { type Environment, system } from "../../os/platform/system.ts";
@@ -28,5 +29,19 @@ export function groupFolder(home: Home, name: string, env: Environment): string 
     }
     if (!found) Deno.symlinkSync(target, link);
     return group;
+  }
+}
+
+/** Removes the empty folder that a worktree was in, unless another may be on its way there. */
+export function removeGroupFolder(
+  leaving: { worktree: string },
+  all: { worktree: string }[],
+): void {
+  const folder = dirname(leaving.worktree);
+  if (all.some((other) => other !== leaving && dirname(other.worktree) === folder)) return;
+  try {
+    Deno.removeSync(folder);
+  } catch {
+    // Something else is in it.
   }
 }

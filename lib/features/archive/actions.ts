@@ -4,6 +4,7 @@ import { Refusal } from "../../base/refusal.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { removeWorktree } from "../../core/git/worktree.ts";
 import type { Asker } from "../../core/sheets/sheets.ts";
+import { removeGroupFolder } from "../../core/worktrees/group_folder.ts";
 import { run } from "../../os/process/run.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import type { ArchiveHost } from "./host.ts";
@@ -40,7 +41,7 @@ async function afterStopping(
 /** A worktree that Pond adopted stays where it is. */
 export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<void> {
   const { projects, settings, home } = host;
-  const { repo, adopted } = agent.record;
+  const { adopted } = agent.record;
   if (agent.status === "archived") return;
   await checkPlaces(home, agent);
   if (!adopted) await checkPresent(home.archive);
@@ -53,12 +54,10 @@ export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<voi
     if (agent.status === "archived") return;
     if (!adopted) {
       const project = await projects.of(agent);
-      await projects.inTurn(repo, async () => {
-        await unpack(host, agent, project);
-        await pack(host, agent, project).catch(async (error) => {
-          await unpack(host, agent, project).catch(() => {});
-          throw error;
-        });
+      await unpack(host, agent, project);
+      await pack(host, agent, project).catch(async (error) => {
+        await unpack(host, agent, project).catch(() => {});
+        throw error;
       });
     }
     agent.end("archived");
@@ -105,19 +104,27 @@ async function remove(
   if (!adopted) {
     // The repository may be gone, and the agent must still be removable.
     const project = await projects.open(repo).catch(() => null);
-    await projects.inTurn(repo, async () => {
-      if (existsSync(path)) {
-        await checkRemovable(home, path);
-        // Its `.git` file goes last, so that a delete that is cut short passes that check again.
-        for (const { name } of await Array.fromAsync(Deno.readDir(path)).catch(() => [])) {
-          if (name !== ".git") await removeTree(`${path}/${name}`);
-        }
-        await removeTree(path);
+    if (existsSync(path)) {
+      await checkRemovable(home, path);
+      // Its `.git` file goes last, so that a delete that is cut short passes that check again.
+      for (const { name } of await Array.fromAsync(Deno.readDir(path)).catch(() => [])) {
+        if (name !== ".git") await removeTree(`${path}/${name}`);
       }
-      if (project) await removeWorktree(project, path);
-      await new Archive(home, agent).remove(project);
-      if (branch) await project?.text(["branch", "--delete", "--force", "--", branch]);
-    });
+      await removeTree(path);
+    }
+    const archive = new Archive(home, agent);
+    if (project) {
+      await projects.inTurn(repo, async () => {
+        await removeWorktree(project, path);
+        await archive.removeRef(project);
+      });
+    }
+    await archive.removeFolder();
+    if (project && branch) {
+      const args = ["branch", "--delete", "--force", "--", branch];
+      await projects.inTurn(repo, () => project.text(args));
+    }
+    removeGroupFolder(agent, agents.all);
   }
   await hooks.run("deleting", agent);
   agents.remove(agent);

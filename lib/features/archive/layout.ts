@@ -1,4 +1,5 @@
 /** One agent's archive. docs/storage.md gives the format. */
+import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
@@ -8,13 +9,14 @@ import { InnerPath, ObjectId, RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
 import type { Home } from "../../os/home.ts";
+import { droppedInArray, droppedInLines, type DroppedList } from "./dropped.ts";
 import { refusal } from "./refusals.ts";
 import { removeTree } from "./trees.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 const Manifest = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([1, FORMAT]),
   /** The name of git's record of the worktree, under .git/worktrees. */
   record: InnerPath.refine((name) => !name.includes("/")),
   head: ObjectId,
@@ -24,10 +26,8 @@ const Manifest = z.object({
   /** For Delete to list. Null if they could not be found. */
   uncommitted: z.array(z.string()).nullable(),
   ignored: z.array(z.string()),
-  /** Tracked files that were left out, since the repository has their exact bytes. */
-  dropped: z.array(
-    z.object({ path: InnerPath, id: ObjectId, size: z.int(), mode: z.int(), mtime: z.number() }),
-  ),
+  /** How many files `dropped.jsonl` lists. Format 1 has the list itself here. */
+  dropped: z.union([z.int().min(0), z.custom<unknown[]>(Array.isArray)]),
   /** Whether folders that the setup command makes were left out. */
   needsSetup: z.boolean(),
 });
@@ -45,6 +45,7 @@ export class Archive {
   readonly spare: string;
   /** Beside the worktree, for its folder on the way to or from another file system. */
   readonly transit: string;
+  readonly #list: string;
 
   constructor(home: Home, { id, worktree }: Pick<Agent, "id" | "worktree">) {
     this.folder = withRealParents(`${home.archive}/${id}`);
@@ -52,6 +53,7 @@ export class Archive {
     this.transit = `${dirname(worktree)}/.moving-${id}`;
     this.files = `${this.folder}/files`;
     this.record = `${this.folder}/git`;
+    this.#list = `${this.folder}/dropped.jsonl`;
     this.ref = `refs/pond/archive/${id}`;
   }
 
@@ -74,17 +76,29 @@ export class Archive {
     return manifest;
   }
 
-  write(manifest: Omit<Manifest, "format">): Promise<void> {
-    const text = JSON.stringify(Manifest.parse({ ...manifest, format: FORMAT }));
-    return writeDurably(`${this.folder}/manifest.json`, new TextEncoder().encode(text));
+  async dropped({ dropped }: Manifest): Promise<DroppedList> {
+    if (Array.isArray(dropped)) return droppedInArray(dropped);
+    if (!existsSync(this.#list)) throw refusal("archive-damaged");
+    return droppedInLines(await Deno.readFile(this.#list), dropped);
   }
 
-  async remove(project: Git | null): Promise<void> {
-    await project?.text(["update-ref", "-d", this.ref]);
+  /** `lines` are those of `dropped.jsonl`. */
+  async write(manifest: Omit<Manifest, "format">, lines: Uint8Array[]): Promise<void> {
+    const text = JSON.stringify(Manifest.parse({ ...manifest, format: FORMAT }));
+    await writeDurably(this.#list, Buffer.concat(lines));
+    await writeDurably(`${this.folder}/manifest.json`, new TextEncoder().encode(text));
+  }
+
+  /** Call it in the repository's turn, since git deletes one ref at a time. */
+  async removeRef(project: Git): Promise<void> {
+    await project.text(["update-ref", "-d", this.ref]);
+  }
+
+  async removeFolder(): Promise<void> {
     if (!this.exists) return;
     // Only by name, since a link can make any folder pass for the archive folder.
-    const manifest = `${this.folder}/manifest.json`;
-    const parts = [this.transit, this.files, this.spare, this.record, `${manifest}.new`, manifest];
+    const written = [this.#list, `${this.folder}/manifest.json`].flatMap((to) => [`${to}.new`, to]);
+    const parts = [this.transit, this.files, this.spare, this.record, ...written];
     for (const path of [...parts, `${this.folder}/.DS_Store`]) await removeTree(path);
     await Deno.remove(this.folder).catch(() => {});
   }

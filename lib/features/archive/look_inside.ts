@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { lstat } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Git } from "../../core/git/git.ts";
 import { linkedRepositories } from "../../core/git/other_repositories.ts";
 import { commitOf } from "../../core/git/repository.ts";
 import { inScratch } from "../../core/git/scratch.ts";
 import { openWorktree } from "../../core/git/worktree.ts";
+import { FileThreads } from "./file_threads.ts";
 import type { ArchiveHost } from "./host.ts";
 import { Archive } from "./layout.ts";
 import { checkPlaces } from "./places.ts";
@@ -43,8 +43,12 @@ export function lookInside<Result>(
 
       // A submodule's own record is out of git's reach until a restore.
       const absent = await (hasFiles ? linkedRepositories(git) : git.list(["ls-files", "-z"]));
-      for (const { path } of hasFiles ? manifest.dropped : []) {
-        if (!await lstat(`${files}/${path}`)) absent.push(path);
+      if (hasFiles) {
+        using threads = new FileThreads();
+        await threads.each(await archive.dropped(manifest), async (batch, call) => {
+          const paths = batch.map(({ path }) => path);
+          absent.push(...await call("absent", { root: files, paths }));
+        });
       }
       const input = absent.map((path) => `${path}\0`).join("");
       await git.text(["update-index", "-z", "--skip-worktree", "--stdin"], { input });

@@ -7,6 +7,7 @@ import { ATTACHMENTS } from "../../core/agents/attachments.ts";
 import type { Loss } from "../../core/agents/hooks.ts";
 import { ignoredPaths, uncommittedFiles } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
+import { linkedRepositories } from "../../core/git/other_repositories.ts";
 import { commitOf, defaultBranch, innerRepository } from "../../core/git/repository.ts";
 import { checkouts, openWorktree, recordOf } from "../../core/git/worktree.ts";
 import { isCopyOf } from "./fingerprint.ts";
@@ -109,13 +110,13 @@ export async function privateCommits(git: Git): Promise<string[]> {
 
 /** Beside what a diff shows: what is only staged, and repositories inside, which it does not enter. */
 export async function unsavedIn(git: Git, scratch: string): Promise<string[]> {
-  const [changed, staged, entries] = await Promise.all([
+  const [changed, staged, links] = await Promise.all([
     uncommittedFiles(git, scratch),
     git.list(["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"]),
-    git.list(["ls-files", "-z", "--stage"]),
+    linkedRepositories(git),
   ]);
   const unsaved = new Set([...changed, ...staged]);
-  for (const path of entries.flatMap((line) => line.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
+  for (const path of links) {
     const inner = await innerRepository(git, path);
     if (!inner) continue;
     if (!await isPushed(inner)) unsaved.add(`${path}/`);

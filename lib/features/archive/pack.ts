@@ -6,13 +6,16 @@ import type { Git } from "../../core/git/git.ts";
 import { commitOf, currentBranch } from "../../core/git/repository.ts";
 import { indexCopy, inScratch, POND_IDENTITY } from "../../core/git/scratch.ts";
 import { isMidOperation, openWorktree, recordOf } from "../../core/git/worktree.ts";
+import { FileThreads } from "./file_threads.ts";
 import type { ArchiveHost } from "./host.ts";
-import { Archive, type Manifest, recordInTransit } from "./layout.ts";
+import { Archive, recordInTransit } from "./layout.ts";
 import { privateCommits, unsavedIn } from "./losses.ts";
 import { moveIn } from "./move.ts";
 import { refusal } from "./refusals.ts";
-import { dropFiles, findDroppable } from "./slim.ts";
+import { dropFiles, type Droppable, findDroppable } from "./slim.ts";
 import { copyTree, holdsWorktree, removeTree } from "./trees.ts";
+
+const NOTHING: Droppable = { count: 0, batches: [], folders: [] };
 
 export async function checkUnlocked(project: Git, agent: Agent): Promise<void> {
   const record = await recordOf(project, agent.worktree);
@@ -34,7 +37,7 @@ export async function checkPackable(project: Git, agent: Agent): Promise<void> {
  * `unpack` undoes this from any point at which it is cut short. Nothing may be running in it.
  */
 export async function pack(
-  { home, settings }: ArchiveHost,
+  { home, projects, settings }: ArchiveHost,
   agent: Agent,
   project: Git,
 ): Promise<void> {
@@ -48,31 +51,32 @@ export async function pack(
   const head = await commitOf(git, "HEAD");
   if (!head) throw refusal("no-commit");
   const hasFiles = !wasMissing && existsSync(`${record}/index`);
-  const manifest: Omit<Manifest, "format"> = {
-    record: basename(record),
-    head,
-    branch: await currentBranch(git),
-    wasMissing,
-    uncommitted: hasFiles ? await unsavedIn(git, home.scratch).catch(() => null) : null,
-    ignored: hasFiles ? await ignoredPaths(git) : [],
-    dropped: [],
-    needsSetup: false,
-  };
+  const ignored = hasFiles ? await ignoredPaths(git) : [];
   const { setup: command } = settings.commands(agent.record.repo);
-  const droppable = hasFiles
-    ? await findDroppable(git, { ignored: manifest.ignored, command })
-    : null;
+  using threads = new FileThreads();
+  const branch = await currentBranch(git);
+  const [uncommitted, droppable] = await Promise.all([
+    hasFiles ? unsavedIn(git, home.scratch).catch(() => null) : null,
+    hasFiles ? findDroppable(git, { ignored, command, threads }) : NOTHING,
+  ]);
 
   await keepObjects(git, { ref: archive.ref, head, scratch: home.scratch });
   await Deno.mkdir(archive.folder, { recursive: true, mode: 0o700 });
   await copyTree(record, archive.record, agent.id);
-  await archive.write({ ...manifest, ...droppable?.manifest });
+  await archive.write(
+    {
+      ...{ record: basename(record), head, branch, wasMissing, uncommitted, ignored },
+      dropped: droppable.count,
+      needsSetup: droppable.folders.length > 0,
+    },
+    droppable.batches.map(({ line }) => line),
+  );
   if (wasMissing) await Deno.mkdir(archive.files);
   else await moveIn(agent, archive);
   const leaving = await recordInTransit(project, agent);
-  await Deno.rename(record, leaving);
+  await projects.inTurn(agent.record.repo, () => Deno.rename(record, leaving));
   await removeTree(leaving);
-  if (droppable) await dropFiles(archive, droppable);
+  await dropFiles(archive, droppable, threads);
 }
 
 /** One commit that reaches what is staged, HEAD, and the commits that HEAD has been at. */

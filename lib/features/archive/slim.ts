@@ -1,62 +1,49 @@
 /** What an archive may leave out because it can be made again. When in doubt, a file stays. */
-import { basename, dirname } from "node:path";
+import type { Buffer } from "node:buffer";
+import { basename } from "node:path";
 import { lstat } from "../../base/files.ts";
-import { blobId } from "../../core/git/blobs.ts";
 import type { Git } from "../../core/git/git.ts";
 import { InnerPath } from "../../base/text/checked.ts";
-import type { Archive, Manifest } from "./layout.ts";
+import { BATCH_FILES } from "./dropped.ts";
+import type { FileThreads } from "./file_threads.ts";
+import type { FileWork } from "./file_work.ts";
+import type { Archive } from "./layout.ts";
 import { madeBySetup } from "./setup_listing.ts";
 import { removeTree } from "./trees.ts";
 
-const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
 /** How a folder declares itself a cache, as Cargo's and pytest's do: bford.info/cachedir. */
 const CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55";
 const INSTALLED = new Set(["node_modules", ".venv", "venv"]);
 
-interface Droppable {
-  manifest: Pick<Manifest, "dropped" | "needsSetup">;
-  /** For each dropped file, when it last changed. */
-  stamps: Map<string, string>;
+export interface Droppable {
+  /** Of tracked files, in all the batches. */
+  count: number;
+  batches: ReturnType<FileWork["survey"]>[];
   folders: string[];
-}
-
-function stampOf(info: Deno.FileInfo | null): string {
-  return `${info?.ino} ${info?.size} ${info?.mtime?.getTime()} ${info?.ctime?.getTime()}`;
 }
 
 /** `command` is the project's setup command. */
 export async function findDroppable(
   git: Git,
-  { ignored, command }: { ignored: string[]; command: string | null },
+  { ignored, command, threads }: {
+    ignored: string[];
+    command: string | null;
+    threads: FileThreads;
+  },
 ): Promise<Droppable> {
-  const found: Droppable = {
-    manifest: { dropped: [], needsSetup: false },
-    stamps: new Map(),
-    folders: [],
-  };
-  const isReal = new Map<string, boolean>();
-  for (const line of await git.list(["ls-files", "-z", "--stage"])) {
-    const [, id, path] = line.match(/^100\d+ (\w+) 0\t(.*)$/s) ?? [];
-    if (!InnerPath.safeParse(path).success) continue;
-    const file = `${git.folder}/${path}`;
-    const info = await lstat(file);
-    // An empty entry may only be marked to be added, with no object behind it.
-    if (!info?.isFile || info.size === 0 || info.size > MAX_DROPPED_BYTES || info.nlink !== 1) {
-      continue;
-    }
-    if (info.mode! & 0o7000 || info.uid !== Deno.uid()) continue;
-    const folder = dirname(file);
-    if (!isReal.has(folder)) isReal.set(folder, await Deno.realPath(folder) === folder);
-    if (!isReal.get(folder) || !await isBlob(file, id)) continue;
-    found.manifest.dropped.push({
-      path,
-      id,
-      size: info.size,
-      mode: info.mode! & 0o777,
-      mtime: info.mtime!.getTime(),
-    });
-    found.stamps.set(path, stampOf(info));
-  }
+  const found: Droppable = { count: 0, batches: [], folders: [] };
+  await threads.each(
+    inBatches(await git.bytes(["ls-files", "-z", "--stage"])),
+    async (part, call) => {
+      const entries = part.toString().split("\0").flatMap((line) => {
+        const [, id, path] = line.match(/^100\d+ (\w+) 0\t(.*)$/s) ?? [];
+        return InnerPath.safeParse(path).success ? { path, id } : [];
+      });
+      const batch = await call("survey", { root: git.folder, entries });
+      found.count += batch.count;
+      found.batches.push(batch);
+    },
+  );
 
   // Setup may also make what is different each time, such as a key or a database.
   const packages: string[] = [];
@@ -67,30 +54,34 @@ export async function findDroppable(
   }
   const { own: record } = await git.folders();
   found.folders = [...await madeBySetup(packages, { root: git.folder, record, command })];
-  found.manifest.needsSetup = found.folders.length > 0;
   return found;
+}
+
+/** Cuts a listing whose entries each end in NUL. */
+function inBatches(listing: Buffer): { count: number; batches: Buffer[] } {
+  const batches: Buffer[] = [];
+  let count = 0;
+  for (let from = 0, to = 0; to < listing.length;) {
+    to = Uint8Array.prototype.indexOf.call(listing, 0, to) + 1 || listing.length;
+    if (++count % BATCH_FILES !== 0 && to < listing.length) continue;
+    batches.push(listing.subarray(from, to));
+    from = to;
+  }
+  return { count, batches };
 }
 
 /** A file that a program outside Pond has changed meanwhile stays, and `unpack` leaves it be. */
 export async function dropFiles(
   archive: Archive,
-  { manifest, stamps, folders }: Droppable,
+  { folders, ...files }: Droppable,
+  threads: FileThreads,
 ): Promise<void> {
-  for (const { path, id } of manifest.dropped) {
-    const file = `${archive.files}/${path}`;
-    const isSame = stampOf(await lstat(file)) === stamps.get(path) || await isBlob(file, id);
-    if (isSame) await Deno.remove(file).catch(() => {});
-  }
+  await threads.each(files, (batch, call) => call("drop", { root: archive.files, ...batch }));
   for (const path of folders) {
     // In one step, since setup may take half a folder for a finished one.
     await Deno.rename(`${archive.files}/${path.slice(0, -1)}`, archive.spare).catch(() => {});
     await removeTree(archive.spare).catch(() => {});
   }
-}
-
-async function isBlob(file: string, id: string): Promise<boolean> {
-  const bytes = (await lstat(file))?.isFile && await Deno.readFile(file).catch(() => null);
-  return Boolean(bytes && blobId(bytes, id.length) === id);
 }
 
 async function isTaggedCache(folder: string): Promise<boolean> {

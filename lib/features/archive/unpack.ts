@@ -1,18 +1,25 @@
 import { existsSync } from "node:fs";
-import { lstat, makeParents } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { mayHideSetup } from "../../core/agents/start.ts";
-import { readBlobs } from "../../core/git/blobs.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf } from "../../core/git/repository.ts";
-import { checkouts, createBranch, recordOf, writePointer } from "../../core/git/worktree.ts";
+import {
+  checkouts,
+  createBranch,
+  openWorktree,
+  recordOf,
+  type Worktree,
+  writePointer,
+} from "../../core/git/worktree.ts";
+import { AGENT_MARK } from "../../os/process/environment.ts";
 import type { ArchiveHost } from "./host.ts";
 import { Archive, type Manifest, recordInTransit } from "./layout.ts";
 import { moveOut } from "./move.ts";
-import { refusal, REFUSALS } from "./refusals.ts";
-import { copyTree, removeTree } from "./trees.ts";
+import { refill, renewIndex } from "./refill.ts";
+import { copyTree } from "./trees.ts";
 
-const BATCH_BYTES = 32 * 1024 * 1024;
+/** Git reads fewer again in no time. */
+const MANY_FILES = 1000;
 const WAS_MISSING =
   "The worktree's folder had been removed before it was archived, so only what was committed or staged is back.";
 const LEFT_OUT = "Packages that the setup command had installed were left out of the archive.";
@@ -34,12 +41,13 @@ export async function unpack(
 ): Promise<void> {
   const archive = new Archive(host.home, agent);
   if (!archive.exists) return;
+  let refilled = 0;
   if (existsSync(archive.files)) {
     const manifest = await archive.read();
     const path = agent.worktree;
-    await refill(project, archive, manifest.dropped);
+    refilled = await refill(project, archive, manifest);
     const record = await recordOf(project, path) ??
-      await putRecordBack(project, { agent, archive, manifest });
+      await putRecordBack(host, project, { agent, archive, manifest });
     await writePointer(`${archive.files}/.git`, `gitdir: ${record}`);
     if (manifest.wasMissing) {
       await (await project.at(archive.files)).text(["checkout-index", "--all", "--force"]);
@@ -51,7 +59,12 @@ export async function unpack(
     }
   }
   await moveOut(agent, archive);
-  await archive.remove(project);
+  await host.projects.inTurn(agent.record.repo, () => archive.removeRef(project));
+  await archive.removeFolder();
+  if (refilled < MANY_FILES) return;
+  // It only saves time, so the restore stands without it.
+  await openWorktree(project, agent.worktree)
+    .then((git) => renewIndex(git, { [AGENT_MARK]: agent.id })).catch(() => {});
 }
 
 async function whatInstalls(host: ArchiveHost, { record }: Agent): Promise<string> {
@@ -62,57 +75,46 @@ async function whatInstalls(host: ArchiveHost, { record }: Agent): Promise<strin
   return mayHideSetup(host) ? SETUP_IS_HIDDEN : NO_SETUP;
 }
 
-async function refill(project: Git, archive: Archive, dropped: Manifest["dropped"]): Promise<void> {
-  const draft = archive.spare;
-  for (let start = 0, end = 0; start < dropped.length; start = end) {
-    for (let bytes = 0; end < dropped.length && bytes < BATCH_BYTES; end++) {
-      bytes += dropped[end].size;
-    }
-    const batch = dropped.slice(start, end);
-    const blobs = await readBlobs(project, batch.map(({ id }) => id), REFUSALS["archive-damaged"]);
-    for (const [index, { path, mode, mtime }] of batch.entries()) {
-      if (!await makeParents(archive.files, path)) throw refusal("archive-damaged");
-      if (await lstat(`${archive.files}/${path}`)) continue;
-      await removeTree(draft);
-      await Deno.writeFile(draft, blobs[index], { createNew: true });
-      await Deno.chmod(draft, mode & 0o777);
-      await Deno.utime(draft, new Date(mtime), new Date(mtime));
-      await Deno.rename(draft, `${archive.files}/${path}`);
-    }
-  }
-}
-
 async function putRecordBack(
+  { agents, projects }: ArchiveHost,
   project: Git,
   { agent, archive, manifest }: { agent: Agent; archive: Archive; manifest: Manifest },
 ): Promise<string> {
   const records = `${(await project.folders()).common}/worktrees`;
-  let record = `${records}/${manifest.record}`;
-  for (let number = 1; existsSync(record); number++) {
-    record = `${records}/${manifest.record}${number}`;
-  }
   const arriving = await recordInTransit(project, agent);
   await copyTree(archive.record, arriving, agent.id);
   await writePointer(`${arriving}/gitdir`, `${agent.worktree}/.git`);
-  if (manifest.branch) {
-    const branch = await branchAt(project, { name: manifest.branch, commit: manifest.head });
-    if (branch !== manifest.branch) {
-      await writePointer(`${arriving}/HEAD`, `ref: refs/heads/${branch}`);
-      agent.warn(await renamedBranch(project, { ...manifest, from: manifest.branch, to: branch }));
+  return projects.inTurn(agent.record.repo, async () => {
+    const { branch: name, head } = manifest;
+    if (name) {
+      // Another agent's folder may be on its way back, after its record.
+      const users = await checkouts(
+        project,
+        (path) => existsSync(path) || agents.all.some(({ worktree }) => worktree === path),
+      );
+      const branch = await branchAt(project, { name, commit: head, users });
+      if (branch !== name) {
+        await writePointer(`${arriving}/HEAD`, `ref: refs/heads/${branch}`);
+        agent.warn(await renamedBranch(project, { from: name, to: branch, head, users }));
+      }
+      agent.observe(branch === name ? { branch } : { branch, madeBranch: branch });
     }
-    agent.observe(branch === manifest.branch ? { branch } : { branch, madeBranch: branch });
-  }
-  await Deno.mkdir(records, { recursive: true });
-  await Deno.rename(arriving, record);
-  return record;
+    let record = `${records}/${manifest.record}`;
+    for (let number = 1; existsSync(record); number++) {
+      record = `${records}/${manifest.record}${number}`;
+    }
+    await Deno.mkdir(records, { recursive: true });
+    await Deno.rename(arriving, record);
+    return record;
+  });
 }
 
 async function renamedBranch(
   project: Git,
-  { from, to, head }: { from: string; to: string; head: string },
+  { from, to, head, users }: { from: string; to: string; head: string; users: Worktree[] },
 ): Promise<string> {
   const hasMoved = await commitOf(project, `refs/heads/${from}`) !== head;
-  const user = (await checkouts(project)).find(({ branch }) => branch === from);
+  const user = users.find(({ branch }) => branch === from);
   const why = hasMoved ? "has moved since the archive was made" : "is checked out elsewhere";
   const steps = [
     ...(user ? [`switch ${user.path} to another branch`] : []),
@@ -126,9 +128,9 @@ async function renamedBranch(
 /** The same branch if it is free and has not moved. Otherwise that one is left to its new user. */
 async function branchAt(
   project: Git,
-  { name, commit }: { name: string; commit: string },
+  { name, commit, users }: { name: string; commit: string; users: Worktree[] },
 ): Promise<string> {
-  const inUse = new Set((await checkouts(project)).map(({ branch }) => branch));
+  const inUse = new Set(users.map(({ branch }) => branch));
   for (let number = 0;; number++) {
     const branch = number === 0 ? name : `${name}-restored${number > 1 ? `-${number}` : ""}`;
     const now = await commitOf(project, `refs/heads/${branch}`);

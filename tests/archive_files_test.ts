@@ -1,0 +1,133 @@
+/** The tracked files that an archive leaves out, and other agents while that takes long. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { Git } from "../lib/core/git/git.ts";
+import { FileThreads } from "../lib/features/archive/file_threads.ts";
+import { Archive } from "../lib/features/archive/layout.ts";
+import { refill, renewIndex } from "../lib/features/archive/refill.ts";
+import { dropFiles, findDroppable } from "../lib/features/archive/slim.ts";
+import { granted, ownedAgent, plain, snapshot } from "./support/work.ts";
+import { worldTest } from "./support/world.ts";
+
+worldTest("files that are left out", plain, async (world, t) => {
+  // More than one batch, both by number and by size.
+  const small = Array.from({ length: 1010 }, (_, n) => [`many/${n % 3}/${n}`, `${n % 7}\n`]);
+  world.commit(world.repo, {
+    ...Object.fromEntries(small),
+    ...{ large: "x".repeat(5_000_000), same: "ours\n", short: "ours\n", "z/linked": "ours\n" },
+  });
+  const files = world.repo;
+  Deno.chmodSync(`${files}/large`, 0o777);
+  const git = await Git.at(files, world.env);
+  const archive = new Archive({ archive: world.folder }, { id: "a", worktree: files });
+  Object.assign(archive, { files });
+  Deno.mkdirSync(archive.folder);
+  const head = world.git(files, "rev-parse", "HEAD");
+  const rest = { record: "a", head, branch: null, wasMissing: false, uncommitted: [], ignored: [] };
+  const restore = async () => refill(git, archive, await archive.read());
+  const described = () => snapshot(world, files).files.filter(([path]) => !path.startsWith(".git"));
+  const list = `${archive.folder}/dropped.jsonl`;
+  let before;
+
+  await t.step("never include one that changed after it was read", async () => {
+    using threads = new FileThreads();
+    const found = await findDroppable(git, { ignored: [], command: null, threads });
+    assert.deepEqual([found.count, found.batches.length], [1015, 2]);
+    const { mtime } = Deno.statSync(`${files}/same`);
+    Deno.utimeSync(world.write(`${files}/same`, "mine\n"), mtime, mtime);
+    Deno.truncateSync(`${files}/short`, 2);
+    Deno.removeSync(`${files}/z/linked`);
+    Deno.symlinkSync("nowhere", `${files}/z/linked`);
+    before = described();
+    const lines = found.batches.map(({ line }) => line);
+    await archive.write({ ...rest, dropped: found.count, needsSetup: false }, lines);
+    await dropFiles(archive, found, threads);
+    const left = described().map(([path]) => path).join(" ");
+    assert.equal(left, "many many/0 many/1 many/2 same short z z/linked");
+  });
+
+  await t.step("are not written through a link", async () => {
+    Deno.renameSync(`${files}/many/1`, `${world.folder}/outside`);
+    Deno.symlinkSync(`${world.folder}/outside`, `${files}/many/1`);
+    await assert.rejects(restore(), isDamaged);
+    assert.deepEqual([...Deno.readDirSync(`${world.folder}/outside`)], []);
+    Deno.removeSync(`${files}/many/1`);
+    Deno.renameSync(`${world.folder}/outside`, `${files}/many/1`);
+  });
+
+  await t.step("need a list that is whole, and leads nowhere else", async () => {
+    const whole = Deno.readTextFileSync(list);
+    const damaged = [whole.replace("README.md", "../escaped"), "{\n", whole.replace(/.*\n/, "")];
+    for (const text of damaged) {
+      Deno.writeTextFileSync(list, text);
+      await assert.rejects(restore(), isDamaged);
+    }
+    Deno.removeSync(list);
+    await assert.rejects(restore(), isDamaged);
+    assert.ok(!existsSync(`${files}/../escaped`));
+    Deno.writeTextFileSync(list, whole);
+  });
+
+  await t.step("come back exactly, after a restore that was cut short", async () => {
+    world.write(`${archive.spare}/0/file`, "half of a fi");
+    await restore();
+    assert.deepEqual(described(), before);
+  });
+
+  await t.step("no longer look changed to git, and the others still do", async () => {
+    const suspects = () => world.git(files, "diff-files", "--name-only").split("\n");
+    const entries = world.git(files, "ls-files", "--stage", "-v");
+    world.git(files, "config", "core.ignoreStat", "true");
+    await renewIndex(git, {});
+    assert.deepEqual(suspects(), ["same", "short", "z/linked"]);
+    assert.equal(world.git(files, "ls-files", "--stage", "-v"), entries);
+  });
+});
+
+function isDamaged({ failure }) {
+  return failure.code === "archive-damaged";
+}
+
+worldTest("other agents go on while one is archived or restored", plain, async (world) => {
+  const { owner, id, tree } = await ownedAgent(world);
+  const other = await owner.call("agent.new", { repo: world.repo });
+  const folder = `${world.pondHome}/archive/${id}`;
+
+  /** Holds a request in the middle of its work, where it reads the file `gate`. */
+  async function whileHeld(command, gate) {
+    const text = Deno.readFileSync(gate);
+    Deno.renameSync(gate, `${gate}.real`);
+    assert.ok(new Deno.Command("mkfifo", { args: [gate] }).outputSync().success);
+    const held = owner.call(command, { id });
+    {
+      using pipe = await Deno.open(gate, { write: true });
+      Deno.renameSync(`${gate}.real`, gate);
+      await owner.call("agent.stop", { id: other.id });
+      await owner.call("agent.resume", { id: other.id });
+      await owner.call("agent.new", { repo: world.repo });
+      world.write(`${other.worktree}/${command}`, "");
+      await granted(owner, "ship.commit", { id: other.id, message: command });
+      await pipe.write(text);
+    }
+    await held;
+  }
+
+  await whileHeld("agent.archive", `${world.git(tree, "rev-parse", "--git-dir")}/logs/HEAD`);
+  await whileHeld("agent.restore", `${folder}/dropped.jsonl`);
+  assert.equal(Deno.readTextFileSync(`${tree}/README.md`), "Hello\n");
+});
+
+worldTest(
+  "two archives of one branch that are restored together do not share it",
+  plain,
+  async (world) => {
+    const { owner, id, agent: { branch } } = await ownedAgent(world);
+    await owner.call("agent.archive", { id });
+    const second = await owner.call("agent.new", { repo: world.repo, branch });
+    await owner.call("agent.archive", { id: second.id });
+    const both = await Promise.all(
+      [id, second.id].map((id) => owner.call("agent.restore", { id })),
+    );
+    assert.deepEqual(both.map(({ branch }) => branch).sort(), [branch, `${branch}-restored`]);
+  },
+);
