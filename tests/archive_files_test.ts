@@ -91,29 +91,36 @@ function isDamaged({ failure }) {
 worldTest("other agents go on while one is archived or restored", plain, async (world) => {
   const { owner, id, tree } = await ownedAgent(world);
   const other = await owner.call("agent.new", { repo: world.repo });
-  const folder = `${world.pondHome}/archive/${id}`;
-
-  /** Holds a request in the middle of its work, where it reads the file `gate`. */
-  async function whileHeld(command, gate) {
-    const text = Deno.readFileSync(gate);
-    Deno.renameSync(gate, `${gate}.real`);
-    assert.ok(new Deno.Command("mkfifo", { args: [gate] }).outputSync().success);
-    const held = owner.call(command, { id });
-    {
-      using pipe = await Deno.open(gate, { write: true });
-      Deno.renameSync(`${gate}.real`, gate);
-      await owner.call("agent.stop", { id: other.id });
-      await owner.call("agent.resume", { id: other.id });
-      await owner.call("agent.new", { repo: world.repo });
-      world.write(`${other.worktree}/${command}`, "");
-      await granted(owner, "ship.commit", { id: other.id, message: command });
-      await pipe.write(text);
-    }
-    await held;
+  async function othersGoOn(name) {
+    await owner.call("agent.stop", { id: other.id });
+    await owner.call("agent.resume", { id: other.id });
+    await owner.call("agent.new", { repo: world.repo });
+    world.write(`${other.worktree}/${name}`, "");
+    await granted(owner, "ship.commit", { id: other.id, message: name });
   }
 
-  await whileHeld("agent.archive", `${world.git(tree, "rev-parse", "--git-dir")}/logs/HEAD`);
-  await whileHeld("agent.restore", `${folder}/dropped.jsonl`);
+  // The archive is held where git waits for this lock.
+  world.git(world.repo, "config", "core.filesRefLockTimeout", "-1");
+  const lock = world.write(`${world.repo}/.git/refs/pond/archive/${id}.lock`, "");
+  const archived = owner.call("agent.archive", { id });
+  await owner.status(id, "stopped");
+  await othersGoOn("first");
+  assert.ok(existsSync(tree));
+  Deno.removeSync(lock);
+  await archived;
+
+  // The restore is held where it reads this list.
+  const list = `${world.pondHome}/archive/${id}/dropped.jsonl`;
+  const bytes = Deno.readFileSync(list);
+  Deno.removeSync(list);
+  assert.ok(new Deno.Command("mkfifo", { args: [list] }).outputSync().success);
+  const restored = owner.call("agent.restore", { id });
+  {
+    using pipe = await Deno.open(list, { write: true });
+    await othersGoOn("second");
+    await pipe.write(bytes);
+  }
+  await restored;
   assert.equal(Deno.readTextFileSync(`${tree}/README.md`), "Hello\n");
 });
 

@@ -11,7 +11,7 @@ import { milliseconds } from "./statistics.ts";
 import { support } from "./support.ts";
 
 const VERBS = ["archive", "restore"] as const;
-const REMOVALS_AT_ONCE = 32;
+const REMOVALS_AT_ONCE = 128;
 /** How long the work has been going when another agent is resumed. */
 const HEAD_START_MS = 300;
 const MEMORY = { targetMegabytes: 150, withinSeconds: 30 };
@@ -54,18 +54,17 @@ for (const files of chosen) {
     const [checkouts, alone]: number[][] = [[], []];
     for (let round = 0; round < runs; round++) {
       Deno.writeTextFileSync(`${worktree}/${pathOf(round)}`, "edited\n");
-      // Files that the disk does not have yet are far cheaper to remove.
-      await run("sync", []);
       const plain = `${world.folder}/plain-${round}`;
       const add = ["worktree", "add", "--quiet", "--detach", plain];
       checkouts.push(await milliseconds(() => git.text(add)));
+      await removeFiles(plain, files);
+      // Files that the disk does not have yet are far cheaper to remove.
       await run("sync", []);
       for (const verb of VERBS) {
         const { result, echoes } = await probe.during(() => act(verb));
         figures[verb].times.push(result / 1000);
         figures[verb].echoes.push(Math.max(...echoes));
       }
-      await removeFiles(plain, files);
     }
 
     // Only a daemon that runs from source can give this script a window, and that one is larger.

@@ -8,7 +8,9 @@ export function fileWork() {
   const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
   /** Past this, a removal is waiting on the disk, and many can wait together. */
   const QUICK_REMOVAL_MS = 0.1;
-  const REMOVALS_AT_ONCE = 32;
+  const REMOVALS_AT_ONCE = 128;
+  /** So that one pause does not pass for a slow disk. */
+  const SLACK_MS = 3;
   const { createHash } = process.getBuiltinModule("node:crypto");
   const { existsSync } = process.getBuiltinModule("node:fs");
   const hasLinks = new Map<string, boolean>();
@@ -83,8 +85,7 @@ export function fileWork() {
         return info && (stampOf(info) === stamp || isBlob(file, info, id)) ? file : null;
       }
       const began = performance.now();
-      const isQuick = () =>
-        performance.now() - began < (next + REMOVALS_AT_ONCE) * QUICK_REMOVAL_MS;
+      const isQuick = () => performance.now() - began < SLACK_MS + next * QUICK_REMOVAL_MS;
       while (next < files.length && isQuick()) {
         const file = take();
         if (file) orNull(() => Deno.removeSync(file));

@@ -53,12 +53,10 @@ export async function pack(
   const hasFiles = !wasMissing && existsSync(`${record}/index`);
   const ignored = hasFiles ? await ignoredPaths(git) : [];
   const { setup: command } = settings.commands(agent.record.repo);
-  using threads = new FileThreads();
   const branch = await currentBranch(git);
-  const [uncommitted, droppable] = await Promise.all([
-    hasFiles ? unsavedIn(git, home.scratch).catch(() => null) : null,
-    hasFiles ? findDroppable(git, { ignored, command, threads }) : NOTHING,
-  ]);
+  const uncommitted = hasFiles ? await unsavedIn(git, home.scratch).catch(() => null) : null;
+  using threads = new FileThreads();
+  const droppable = hasFiles ? await findDroppable(git, { ignored, command, threads }) : NOTHING;
 
   await keepObjects(git, { ref: archive.ref, head, scratch: home.scratch });
   await Deno.mkdir(archive.folder, { recursive: true, mode: 0o700 });
