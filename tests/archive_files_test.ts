@@ -79,7 +79,7 @@ worldTest("files that are left out", plain, async (world, t) => {
     const entries = world.git(files, "ls-files", "--stage", "-v");
     world.git(files, "config", "core.ignoreStat", "true");
     await renewIndex(git, {});
-    assert.deepEqual(suspects(), ["same", "short", "z/linked"]);
+    assert.deepEqual(suspects(), ["large", "same", "short", "z/linked"]);
     assert.equal(world.git(files, "ls-files", "--stage", "-v"), entries);
   });
 });

@@ -1,4 +1,5 @@
 /** Runs `fileWork` off the thread that serves terminals. Unlike a process, none outlives a crash. */
+import { delay } from "../../base/async/deadline.ts";
 import { requireDescriptors } from "../../base/trouble.ts";
 import { type FileWork, fileWork } from "./file_work.ts";
 
@@ -58,9 +59,10 @@ export class FileThreads implements Disposable {
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 
-  /** One after another, since each start holds up this thread. */
+  /** Each in a turn of its own, since a start holds up this thread. */
   async #start(wanted: number): Promise<void> {
     while (this.#workers.length < Math.min(wanted, MAX_THREADS, navigator.hardwareConcurrency)) {
+      await delay(0);
       requireDescriptors(DESCRIPTORS_FOR_A_THREAD);
       const address = `data:text/javascript,${encodeURIComponent(SOURCE)}`;
       const worker = new Worker(address, { type: "module" });
