@@ -6,6 +6,8 @@ export type FileWork = ReturnType<typeof fileWork>;
 /** A thread is given this function as text, so it may use nothing else of this module's. */
 export function fileWork() {
   const MAX_DROPPED_BYTES = 16 * 1024 * 1024;
+  /** The coarsest that a time of change can be, by the file system or as Deno gives it. */
+  const TICK_MS = 2000;
   /** Past this, a removal is waiting on the disk, and many can wait together. */
   const QUICK_REMOVAL_MS = 0.1;
   const REMOVALS_AT_ONCE = 128;
@@ -54,6 +56,7 @@ export function fileWork() {
       const stamps: string[] = [];
       const isReal = new Map<string, boolean>();
       const uid = Deno.uid();
+      const settled = Date.now() - TICK_MS;
       for (const { path, id } of entries) {
         const file = `${root}/${path}`;
         const info = lstat(file);
@@ -65,7 +68,8 @@ export function fileWork() {
         if (!isReal.get(folder) || !isBlob(file, info, id)) continue;
         const { size, mode, mtime } = info;
         files.push({ path, id, size, mode: mode! & 0o777, mtime: mtime!.getTime() });
-        stamps.push(stampOf(info));
+        // A second change in the same tick would leave the same stamp, so that file is read again.
+        stamps.push(info.ctime!.getTime() < settled ? stampOf(info) : "");
       }
       // In the forms that cost the main thread the least to hold.
       const line = new TextEncoder().encode(`${JSON.stringify(files)}\n`);
