@@ -41,3 +41,9 @@ export function withRealParents(path: string): string {
 export function foldName(name: string): string {
   return name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "").toLowerCase();
 }
+
+/** The folders that a relative path lies in, outermost first, with no last slash. */
+export function foldersAbove(path: string): string[] {
+  const names = path.split("/").filter(Boolean).slice(0, -1);
+  return names.map((_, index) => names.slice(0, index + 1).join("/"));
+}

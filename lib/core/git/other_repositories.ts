@@ -1,4 +1,5 @@
 /** Repositories inside a worktree. No diff or commit of the worktree holds their files. */
+import { eachEntry } from "./entries.ts";
 import type { Git } from "./git.ts";
 import { innerRepository } from "./repository.ts";
 
@@ -14,8 +15,14 @@ export async function untrackedRepositories(git: Git): Promise<string[]> {
 
 /** The folders for which the index has a commit, as it has for a submodule. */
 export async function linkedRepositories(git: Git): Promise<string[]> {
-  const index = await git.text(["ls-files", "-z", "--stage"]);
-  return [...index.matchAll(/(?<=^|\0)160000 [^\t]*\t([^\0]*)/g)].map(([, path]) => path);
+  const index = await git.bytes(["ls-files", "-z", "--stage"]);
+  const paths: string[] = [];
+  await eachEntry(index, (start, end) => {
+    // Of the modes 100644, 100755, 120000 and 160000, the second digit tells.
+    if (index[start + 1] !== "6".charCodeAt(0)) return;
+    paths.push(index.toString("utf8", index.indexOf("\t", start) + 1, end));
+  });
+  return paths;
 }
 
 /** Those with files that a diff or a commit would seem to hold: all but the clean submodules. */

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import type { Environment } from "../../os/platform/system.ts";
 import { refusal } from "../refusals.ts";
 import { blobId } from "./blobs.ts";
+import { eachEntry } from "./entries.ts";
 import type { Git, GitOptions } from "./git.ts";
 
 /** For commits that only Pond reads. */
@@ -64,17 +65,21 @@ export async function indexWithUntracked(git: Git, folder: string): Promise<GitO
   return options;
 }
 
-/** Clears the flags that hide a file's edits, in a copy of the index. Returns all its paths, as latin1. */
-export async function unhideEdits(git: Git, copy: GitOptions): Promise<string[]> {
-  const tagged = names(await git.bytes(["ls-files", "-z", "-v"], copy));
-  const flagged = (tag: RegExp) =>
-    tagged.filter((line) => tag.test(line)).map((line) => line.slice(2));
-  await update(git, copy, ["--no-assume-unchanged", "--stdin"], flagged(/^[a-z]/));
+/** Clears the flags that hide a file's edits, in a copy of the index. */
+export async function unhideEdits(git: Git, copy: GitOptions): Promise<void> {
+  const tagged = await git.bytes(["ls-files", "-z", "-v"], copy);
+  const [assumed, skipped]: string[][] = [[], []];
   // Only a sparse checkout has a reason to skip files.
-  if (git.setting("core.sparsecheckout") !== "true") {
-    await update(git, copy, ["--no-skip-worktree", "--stdin"], flagged(/^s/i));
-  }
-  return flagged(/^/);
+  const isSparse = git.setting("core.sparsecheckout") === "true";
+  await eachEntry(tagged, (start, end) => {
+    const tag = String.fromCharCode(tagged[start]);
+    if (tag >= "a") assumed.push(tagged.toString("latin1", start + 2, end));
+    if (!isSparse && (tag === "s" || tag === "S")) {
+      skipped.push(tagged.toString("latin1", start + 2, end));
+    }
+  });
+  await update(git, copy, ["--no-assume-unchanged", "--stdin"], assumed);
+  await update(git, copy, ["--no-skip-worktree", "--stdin"], skipped);
 }
 
 /** As latin1, names that are not UTF-8 pass through whole. */
@@ -87,13 +92,18 @@ async function update(git: Git, copy: GitOptions, flags: string[], entries: stri
   if (entries.length > 0) await git.text(["update-index", "-z", ...flags], { ...copy, input });
 }
 
-/** Variables under which git reads the repository's objects and writes new ones to `folder`. */
-export async function objectsAside(git: Git, folder: string): Promise<Environment> {
+/**
+ * Variables under which git reads the repository's objects and writes new ones to `folder`. It also
+ * reads those that were written to the `earlier` folders.
+ */
+export async function objectsAside(
+  git: Git,
+  folder: string,
+  earlier: string[] = [],
+): Promise<Environment> {
   const objects = `${folder}/objects`;
   await Deno.mkdir(`${objects}/info`, { recursive: true });
-  await Deno.writeTextFile(
-    `${objects}/info/alternates`,
-    `${(await git.folders()).common}/objects\n`,
-  );
+  const stores = [(await git.folders()).common, ...earlier].map((top) => `${top}/objects\n`);
+  await Deno.writeTextFile(`${objects}/info/alternates`, stores.join(""));
   return { GIT_OBJECT_DIRECTORY: objects, ...POND_IDENTITY };
 }

@@ -84,9 +84,10 @@ export class Snapshots {
       "4",
       "--force-write-index",
     ], usual);
-    const paths = await unhideEdits(git, usual);
-    await Deno.writeFile(this.#listing, listOf(paths));
-    return { tree: null, lacking: [], stale: new Set(await convertedAmong(git, paths)) };
+    await unhideEdits(git, usual);
+    const listing = await git.bytes(["ls-files", "-z"], usual);
+    await Deno.writeFile(this.#listing, listing);
+    return { tree: null, lacking: [], stale: new Set(await convertedAmong(git, listing)) };
   }
 
   async #update(

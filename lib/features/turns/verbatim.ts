@@ -1,9 +1,10 @@
 /** Makes git store and write a file's very bytes, which is what lets a rewind be exact. */
+import type { Buffer } from "node:buffer";
 import type { Setting } from "../../core/git/config_guard.ts";
 import type { Git, GitOptions } from "../../core/git/git.ts";
 import { ENCRYPTING_NAME } from "../../core/git/unfiltered.ts";
 import { CHECKOUT } from "../../core/git/worktree.ts";
-import { listOf } from "./paths.ts";
+import { listOf, pathsIn } from "./paths.ts";
 
 const CONVERSIONS = ["text", "crlf", "eol", "ident", "filter", "working-tree-encoding"];
 const FROM_REPOSITORY = /^core\.(filemode|symlinks|ignorecase|precomposeunicode|sharedrepository)$/;
@@ -63,13 +64,13 @@ function isKept(filter: string): boolean {
 export async function filteredAmong(git: Git, paths: string[]): Promise<Set<string>> {
   const hasOne = git.config.some(({ key }) => isKept(key.match(/^filter\.(.*)\.\w+$/)?.[1] ?? ""));
   if (!hasOne || paths.length === 0) return new Set();
-  const found = await attributesOf(git, paths, "filter");
+  const found = await attributesOf(git, listOf(paths), "filter");
   return new Set(found.filter(({ value }) => isKept(value)).map(({ path }) => path));
 }
 
-/** Those of `paths` whose bytes may differ from what git has stored for them, filtered ones aside. */
-export async function convertedAmong(git: Git, paths: string[]): Promise<string[]> {
-  const found = await attributesOf(git, paths, "--all");
+/** The listed paths whose bytes may differ from what git has stored for them, filtered ones aside. */
+export async function convertedAmong(git: Git, listing: Buffer): Promise<string[]> {
+  const found = await attributesOf(git, listing, "--all");
   const filtered = new Set(
     found.filter(({ name, value }) => name === "filter" && isKept(value)).map(({ path }) => path),
   );
@@ -77,12 +78,12 @@ export async function convertedAmong(git: Git, paths: string[]): Promise<string[
   const converted = found.filter(({ name, value }) =>
     CONVERSIONS.includes(name) && value !== "unset"
   );
-  return (convertsAll ? paths : converted.map(({ path }) => path))
+  return (convertsAll ? pathsIn(listing) : converted.map(({ path }) => path))
     .filter((path) => !filtered.has(path));
 }
 
-async function attributesOf(git: Git, paths: string[], which: string) {
-  const output = await git.bytes(["check-attr", "-z", "--stdin", which], { input: listOf(paths) });
+async function attributesOf(git: Git, input: Buffer, which: string) {
+  const output = await git.bytes(["check-attr", "-z", "--stdin", which], { input });
   return [...output.toString("latin1").matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)]
     .map(([, path, name, value]) => ({ path, name, value }));
 }
