@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { run } from "../scripts/packaging/run.ts";
 import { addRemote, commitElsewhere } from "./support/github.ts";
+import { eventually } from "./support/waiting.ts";
 import { facts, granted, marksOf, ownedAgent, plain, queued, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
@@ -163,6 +164,22 @@ worldTest("agents are marked only while their changes really conflict", plain, a
   assert.equal((await marksOf(owner, other.id)).conflictsWithBase, true);
   await owner.call("agent.archive", { id: other.id });
   assert.deepEqual((await marksOf(owner, id)).conflictsWith, []);
+
+  // A filter of the user's own holds up this repository's scan, and no other's.
+  const elsewhere = await owner.call("agent.new", { repo: world.makeRepo("code/other") });
+  world.write(`${elsewhere.worktree}/README.md`, "edited\n");
+  const [hold, held] = [world.write(`${world.folder}/hold`, ""), `${world.folder}/held`];
+  const filter = `touch ${held}; while [ -e ${hold} ]; do sleep 0.05; done; cat`;
+  world.git(world.home, "config", "--global", "filter.slow.clean", filter);
+  world.write(`${tree}/.gitattributes`, "a.txt filter=slow\n");
+  world.write(`${tree}/a.txt`, "edited\n");
+  let isDone = false;
+  const slow = owner.call("marks.refresh", { id }).then(() => isDone = true);
+  await eventually(() => existsSync(held));
+  assert.equal((await marksOf(owner, elsewhere.id, { only: true })).files, 1);
+  assert.ok(!isDone);
+  Deno.removeSync(hold);
+  await slow;
 });
 
 worldTest(

@@ -1,5 +1,6 @@
 /** Compares a worktree's files, untracked ones too, with a commit. It takes no lock. */
 import type { Buffer } from "node:buffer";
+import { mapInSlices } from "../../base/async/give_way.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import type { Git, GitOptions } from "./git.ts";
 import { untrackedRepositories } from "./other_repositories.ts";
@@ -25,6 +26,15 @@ export interface PatchForm {
   /** Larger files count as binary. */
   maxFileBytes: number;
   paths?: string[];
+}
+
+/** A rename counts once in `files`, and gives both its names to `paths`. */
+interface Summary {
+  files: number;
+  added: number;
+  removed: number;
+  paths: string[];
+  renames: [from: string, to: string][];
 }
 
 /** From one tree to another, or with only one to the worktree's files. */
@@ -63,22 +73,17 @@ export class WorktreeDiff {
     return patchOf(this.git, [commit], { ...form, options: this.options });
   }
 
-  /** A rename counts once in `files`, and gives both its names to `paths`. */
-  async summary(
-    commit: string,
-  ): Promise<{ files: number; added: number; removed: number; paths: string[] }> {
+  async summary(commit: string): Promise<Summary> {
     const text = await this.#run(["--find-renames", "--numstat", "-z", commit]);
-    const summary = { files: 0, added: 0, removed: 0, paths: [] as string[] };
-    for (
-      const [, added, removed, ...names] of text.matchAll(
-        /([-\d]+)\t([-\d]+)\t(?:\0([^\0]*)\0)?([^\0]*)\0/g,
-      )
-    ) {
+    const summary: Summary = { files: 0, added: 0, removed: 0, paths: [], renames: [] };
+    const records = text.matchAll(/([-\d]+)\t([-\d]+)\t(?:\0([^\0]*)\0)?([^\0]*)\0/g);
+    await mapInSlices(records, ([, added, removed, oldPath, path]) => {
       summary.files++;
       summary.added += Number(added) || 0;
       summary.removed += Number(removed) || 0;
-      summary.paths.push(...names.filter(Boolean));
-    }
+      summary.paths.push(...oldPath ? [oldPath, path] : [path]);
+      if (oldPath) summary.renames.push([oldPath, path]);
+    });
     return summary;
   }
 

@@ -87,3 +87,17 @@ export function mergeIfGitCan(git: Git, commits: [string, string], env: Environm
     if (!isRefusal(error, "git-too-old", "no-merge-base")) throw error;
   });
 }
+
+/** As `mergeIfGitCan` for each pair, with one process for them all. */
+export async function mergeEach(git: Git, pairs: [string, string][], env: Environment) {
+  const args = ["merge-tree", "--stdin", "-z", "--name-only", "--no-messages"];
+  const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
+  // Each answer is a status, a tree, the paths and an empty entry.
+  const answers = (await git.ask(args, { env, input }))?.split("\0\0").slice(0, -1)
+    .map((answer) => answer.split("\0")).map(([, tree, ...conflicts]) => ({ tree, conflicts }));
+  if (answers?.length === pairs.length) return answers;
+  // Git 2.38 has no --stdin, and a later one stops at the first merge that it cannot make.
+  const merges = [];
+  for (const pair of pairs) merges.push(await mergeIfGitCan(git, pair, env));
+  return merges;
+}

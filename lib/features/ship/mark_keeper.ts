@@ -1,24 +1,35 @@
 import { Coalesced } from "../../base/async/coalesced.ts";
+import { fewAtOnce } from "../../base/async/few_at_once.ts";
 import { RefName } from "../../base/text/checked.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { Marks } from "./api.ts";
+import { Conflicts, WORKTREES_AT_ONCE } from "./conflicts.ts";
 import type { ShipHost } from "./host.ts";
-import { conflict, type Survey, survey } from "./marks.ts";
+import { type Survey, survey } from "./marks.ts";
 import type { RemoteKeeper } from "./remote_keeper.ts";
 
 const REST_MS = 500;
 
 type Sources = Pick<ShipHost, "agents" | "projects" | "changes" | "home" | "clock">;
 
-/** Every agent's marks. They are renewed when asked for, one scan at a time, and never by a timer. */
+/** One repository's scans, which run one at a time and wait for no other's. */
+interface Lane {
+  due: Set<Agent>;
+  scans: Coalesced;
+  conflicts: Conflicts<Agent>;
+}
+
+/** Every agent's marks. They are renewed when asked for, and never by a timer. */
 export class MarkKeeper {
   #surveys = new WeakMap<Agent, Survey>();
-  #conflicts = new WeakMap<Agent, Set<Agent>>();
-  #due = new Set<Agent>();
-  #scans: Coalesced;
+  #lanes = new Map<string, Lane>();
 
   constructor(private host: Sources, private remotes: RemoteKeeper) {
-    this.#scans = new Coalesced(() => this.#scan(), { clock: host.clock, restMs: REST_MS });
+    host.changes.listen(() => {
+      for (const { conflicts } of this.#lanes.values()) {
+        conflicts.keepOnly((agent) => this.#surveyOf(agent) !== undefined);
+      }
+    });
   }
 
   of(agent: Agent): Marks | null {
@@ -30,23 +41,46 @@ export class MarkKeeper {
       ...found.marks,
       ...(isMergedThere ? { merged: true } : {}),
       ...(isMergedThere && !found.marks.uncommitted ? { conflictsWithBase: false } : {}),
-      conflictsWith: [...this.#conflicts.get(agent) ?? []].filter((other) => this.#surveyOf(other))
-        .map(({ id }) => id),
+      conflictsWith: (this.#lanes.get(agent.record.repo)?.conflicts.of(agent) ?? [])
+        .filter((other) => this.#surveyOf(other)).map(({ id }) => id),
       pullRequest: this.remotes.pullRequestOf(agent),
       remote: this.remotes.checkOf(agent),
     };
   }
 
-  refresh(agents: Agent[]): Promise<void> {
-    for (const agent of agents) this.#due.add(agent);
-    return this.#scans.request();
+  async refresh(agents: Agent[]): Promise<void> {
+    await Promise.all(
+      byRepository(agents).map(([repo, own]) => {
+        const { due, scans } = this.#laneOf(repo);
+        for (const agent of own) due.add(agent);
+        return scans.request();
+      }),
+    );
   }
 
   async refreshFromRemote(agents: Agent[]): Promise<void> {
-    await this.refresh(agents);
-    const round = new Map();
-    for (const agent of agents) if (this.#surveyOf(agent)) await this.remotes.renew(agent, round);
-    await this.refresh(agents);
+    await Promise.all(
+      byRepository(agents).map(async ([, own]) => {
+        await this.refresh(own);
+        const round = new Map();
+        for (const agent of own) if (this.#surveyOf(agent)) await this.remotes.renew(agent, round);
+        await this.refresh(own);
+      }),
+    );
+  }
+
+  #laneOf(repo: string): Lane {
+    const { clock, home, projects } = this.host;
+    const lane: Lane = this.#lanes.get(repo) ?? {
+      due: new Set(),
+      scans: new Coalesced(() => this.#scan(repo, lane), { clock, restMs: REST_MS }),
+      conflicts: new Conflicts({
+        scratch: home.scratch,
+        open: (agent) => projects.worktreeOf(agent),
+      }),
+    };
+    this.#lanes.set(repo, lane);
+    return lane;
   }
 
   uncommittedOf(agent: Agent): string[] {
@@ -58,17 +92,22 @@ export class MarkKeeper {
     return isCurrent ? this.#surveys.get(agent) : undefined;
   }
 
-  async #scan(): Promise<void> {
-    const due = [...this.#due];
-    this.#due.clear();
-    // A scan that fails leaves no marks, rather than ones that look clean.
-    for (const agent of due) await this.#survey(agent).catch(() => this.#surveys.delete(agent));
+  async #scan(repo: string, lane: Lane): Promise<void> {
+    const due = new Set(lane.due);
+    lane.due.clear();
+    await fewAtOnce(
+      [...due],
+      WORKTREES_AT_ONCE,
+      // A scan that fails leaves no marks, rather than ones that look clean.
+      (agent) => this.#survey(agent).catch(() => this.#surveys.delete(agent)),
+    );
     this.host.changes.notify();
-    for (const [index, agent] of due.entries()) {
-      for (const other of this.host.agents.all) {
-        if (due.lastIndexOf(other, index) === -1) await this.#compare(agent, other);
-      }
+    const open = new Map<Agent, Survey>();
+    for (const agent of this.host.agents.all) {
+      const found = agent.record.repo === repo && this.#surveyOf(agent);
+      if (found && !(found.marks.merged && found.marks.uncommitted === 0)) open.set(agent, found);
     }
+    await lane.conflicts.renew(open, due);
     this.host.changes.notify();
   }
 
@@ -85,23 +124,8 @@ export class MarkKeeper {
       agent.observe({ branch, ownCommit });
     }
   }
+}
 
-  async #compare(one: Agent, other: Agent): Promise<void> {
-    const { projects, home } = this.host;
-    const [a, b] = [this.#surveyOf(one), this.#surveyOf(other)];
-    const mayConflict = a && b && one.record.repo === other.record.repo &&
-      !a.paths.isDisjointFrom(b.paths) &&
-      ![a, b].some(({ marks }) => marks.merged && marks.uncommitted === 0);
-    const check = async () =>
-      conflict([
-        { git: await projects.worktreeOf(one), survey: a! },
-        { git: await projects.worktreeOf(other), survey: b! },
-      ], home.scratch);
-    const conflicts = mayConflict && await check().catch(() => false);
-    for (const [agent, partner] of [[one, other], [other, one]]) {
-      const set = this.#conflicts.get(agent) ?? new Set();
-      if (conflicts) this.#conflicts.set(agent, set.add(partner));
-      else set.delete(partner);
-    }
-  }
+function byRepository(agents: Agent[]): [string, Agent[]][] {
+  return [...Map.groupBy(agents, ({ record }) => record.repo)];
 }

@@ -1,8 +1,8 @@
-/** Works out where one agent's work stands, and whether two agents' work conflicts. */
+/** Works out where one agent's work stands. */
 import { WorktreeDiff } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
 import { knowingOf } from "../../core/git/landed.ts";
-import { mergeIfGitCan } from "../../core/git/own_work.ts";
+import { mergeEach } from "../../core/git/own_work.ts";
 import { countCommits, nameOfTip, type Position, positionOf } from "../../core/git/position.ts";
 import { commitOf, isAncestor } from "../../core/git/repository.ts";
 import { inScratch, objectsAside } from "../../core/git/scratch.ts";
@@ -10,13 +10,14 @@ import { unfinishedOperation } from "../../core/git/worktree.ts";
 import type { AgentRecord } from "../../core/store/agent_records.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import type { Marks } from "./api.ts";
+import { type Reach, reachOf } from "./reach.ts";
 import { upstreamOf } from "./upstream.ts";
 
 export interface Survey {
   marks: Omit<Marks, "conflictsWith" | "pullRequest" | "remote">;
   position: Position;
-  /** Every path that its own work changes, and those that differ from HEAD. */
-  paths: Set<string>;
+  reach: Reach;
+  /** The paths that differ from HEAD. */
   uncommitted: string[];
   /** The branches that it conflicts with, as git names them. */
   rivals: string[];
@@ -41,14 +42,13 @@ export async function survey(git: Git, record: AgentRecord, scratch: string): Pr
       countCommits(git, [pushed], had),
     ])
     : [pushed ? 0 : ahead, 0];
-  const { summary: { paths, ...counts }, uncommitted } = await WorktreeDiff.open(
-    git,
-    scratch,
-    async (diff) => ({
-      summary: await diff.summary((await diff.start(position)).commit),
-      uncommitted: await diff.uncommitted(),
-    }),
-  );
+  const { counts, reach, uncommitted } = await WorktreeDiff.open(git, scratch, async (diff) => {
+    const start = (await diff.start(position)).commit;
+    const { paths, renames, ...counts } = await diff.summary(start);
+    const reach = await reachOf(start, { paths, renames });
+    // With no commit of its own, the comparison with HEAD has just been made.
+    return { counts, reach, uncommitted: start === head ? paths : await diff.uncommitted() };
+  });
   const isMerging = operation === "merge";
   const theirs = [...behind > 0 ? tips : [], ...incoming > 0 ? [pushed!] : []];
   // The files of a merge that is under way hold both sides already.
@@ -76,7 +76,7 @@ export async function survey(git: Git, record: AgentRecord, scratch: string): Pr
   const rivals = conflicting.map((tip) =>
     tips.includes(tip) ? nameOfTip(position, tip) : upstream!.name
   );
-  return { marks, position, paths: new Set(paths), uncommitted, rivals };
+  return { marks, position, reach, uncommitted, rivals };
 }
 
 /** Those of `theirs` that the work conflicts with, and whether the base has all of its commits' work. */
@@ -87,29 +87,40 @@ async function against(
 ): Promise<{ conflicting: string[]; hasAll: boolean }> {
   const { head, tips, landed } = position;
   const env = await objectsAside(git, folder);
-  const work = await workCommit(git, { head, paths: uncommitted, env, index: `${folder}/index` });
-  const found = { conflicting: [] as string[], hasAll: false };
+  const index = `${folder}/index`;
+  const work = (await workCommit(git, { head, paths: uncommitted, env, index })).commit;
+  const ours = [...new Set([head, work])];
+  const pairs: [string, string][] = [];
   for (const commit of theirs) {
     const tip = await knowingOf(git, commit, { landed, env });
-    const merge = await mergeIfGitCan(git, [tip, head], env);
+    for (const own of ours) pairs.push([tip, own]);
+  }
+  const [merges, trees] = await Promise.all([
+    mergeEach(git, pairs, env),
+    git.text(["rev-parse", ...theirs.map((commit) => `${commit}^{tree}`)]),
+  ]);
+  const found = { conflicting: [] as string[], hasAll: false };
+  for (const [index, commit] of theirs.entries()) {
+    const both = merges.slice(index * ours.length, (index + 1) * ours.length);
     // A conflict in a binary file leaves the base's tree too.
-    found.hasAll ||= tips.includes(commit) && merge?.conflicts.length === 0 &&
-      merge.tree === await git.text(["rev-parse", `${commit}^{tree}`]);
-    const conflicts = merge?.conflicts.length ||
-      (work !== head && (await mergeIfGitCan(git, [tip, work], env))?.conflicts.length);
-    if (conflicts) found.conflicting.push(commit);
+    found.hasAll ||= tips.includes(commit) && both[0]?.conflicts.length === 0 &&
+      both[0].tree === trees.split("\n")[index];
+    if (both.some((merge) => merge?.conflicts.length)) found.conflicting.push(commit);
   }
   return found.hasAll
     ? { hasAll: true, conflicting: work === head ? [] : found.conflicting }
     : found;
 }
 
-/** A commit on `head`, written under `env`, that has `paths` as they are in the worktree. */
-async function workCommit(
+/**
+ * A commit on `head`, written under `env`, that has `paths` as they are in the worktree. With none
+ * it is `head` itself, and there is no new `tree`.
+ */
+export async function workCommit(
   git: Git,
   { head, paths, env, index }: { head: string; paths: string[]; env: Environment; index: string },
-): Promise<string> {
-  if (paths.length === 0) return head;
+): Promise<{ commit: string; tree: string | null }> {
+  if (paths.length === 0) return { commit: head, tree: null };
   const options = {
     env: { ...env, GIT_INDEX_FILE: index },
     config: [["core.splitIndex", "false"] as [string, string]],
@@ -120,23 +131,5 @@ async function workCommit(
     input: `${paths.join("\0")}\0`,
   });
   const tree = await git.text(["write-tree"], options);
-  return git.text(["commit-tree", "-p", head, "-m", "Work", tree], options);
-}
-
-/** Whether two worktrees' changes, committed or not, would conflict in a file that both touch. */
-export function conflict(pair: { git: Git; survey: Survey }[], scratch: string): Promise<boolean> {
-  const shared = pair[0].survey.paths.intersection(pair[1].survey.paths);
-  return inScratch(scratch, async (folder) => {
-    const env = await objectsAside(pair[0].git, folder);
-    const [one, other] = await Promise.all(pair.map(({ git, survey }, index) =>
-      workCommit(git, {
-        head: survey.position.head,
-        paths: survey.uncommitted.filter((path) => shared.has(path)),
-        env,
-        index: `${folder}/index-${index}`,
-      })
-    ));
-    const merge = await mergeIfGitCan(pair[0].git, [one, other], env);
-    return merge?.conflicts.some((path) => shared.has(path)) ?? false;
-  });
+  return { tree, commit: await git.text(["commit-tree", "-p", head, "-m", "Work", tree], options) };
 }
