@@ -78,6 +78,15 @@ export function ChangesTab({ agent }: { agent: AgentState }): JSX.Element {
           <p>{leftOut}</p>
         </div>
       )}
+      {review.isPolled.value && !problem && (
+        <div class="bar" role="status">
+          <Icon name="alert" />
+          <p>
+            Pond cannot watch all of this worktree's folders, so it looks every few seconds. A
+            change may show late.
+          </p>
+        </div>
+      )}
       {problem && files && !isEmpty && (
         <div class="bar warning" role="alert">
           <Icon name="alert" />

@@ -34,6 +34,7 @@ export class Review {
   readonly scanned = signal<ChangedFile[] | null>(null);
   readonly problem = signal<string | null>(null);
   readonly leftOut = signal<string | null>(null);
+  readonly isPolled = signal(false);
   readonly patches = signal<ReadonlyMap<string, Patch>>(new Map());
   readonly filter = signal("");
   readonly search = signal<RegExp | null>(null);
@@ -294,7 +295,7 @@ export class Review {
     return paths;
   }
 
-  #take({ scope, files, comments, remarks, shifts, problem, leftOut }: Scan): void {
+  #take({ scope, files, comments, remarks, shifts, problem, leftOut, isPolled }: Scan): void {
     const paths = new Set(files.map(({ path }) => path));
     batch(() => {
       // From then on the window's own list is the newer one.
@@ -309,6 +310,7 @@ export class Review {
       this.scanned.value = files.toSorted(byFolder);
       this.problem.value = problem;
       this.leftOut.value = leftOut;
+      this.isPolled.value = isPolled;
       this.patches.value = new Map([...this.patches.value].filter(([path]) => paths.has(path)));
     });
     this.#isWatching = true;

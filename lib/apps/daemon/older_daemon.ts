@@ -45,6 +45,7 @@ const REVIEW = {
   scope: () => ({ kind: "branch" as const }),
   remarks: none,
   shifts: () => ({}),
+  isPolled: no,
 };
 const FRIENDS = {
   needsKeyring: no,

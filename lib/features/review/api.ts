@@ -89,6 +89,8 @@ export interface Review {
   problem: string | null;
   /** A sentence about changes in the worktree that `files` cannot show. */
   leftOut: string | null;
+  /** The files cannot be watched, so they are scanned at intervals and a change shows late. */
+  isPolled: boolean;
 }
 
 /** Sent for the agent named in `review.watch`, after each scan that finds a difference. */

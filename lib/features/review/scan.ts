@@ -1,5 +1,6 @@
 import type { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
+import { mapInSlices } from "../../base/async/give_way.ts";
 import { lstat } from "../../base/files.ts";
 import { someOf } from "../../base/text/some_of.ts";
 import { visible } from "../../base/text/visible.ts";
@@ -155,8 +156,8 @@ function modeIn(sections: string[]): ChangedFile["mode"] {
   return head.includes("\nold mode 100755") ? "not executable" : null;
 }
 
-export function parseDiff(output: string): ScannedFile[] {
-  return sectionsOf(output).map(({ sections, ...file }) => {
+export function parseDiff(output: string): Promise<ScannedFile[]> {
+  return mapInSlices(sectionsOf(output), ({ sections, ...file }): ScannedFile => {
     const hunks = sections.map((section) => section.match(/\n(@@ .*)/s)?.[1] ?? "").join("");
     const lines = hunks.split("\n");
     const isHuge = lines.length > HUGE.lines || hunks.length > HUGE.bytes ||

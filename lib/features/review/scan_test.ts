@@ -34,7 +34,7 @@ Deno.test("no file's name or lines are taken for git's own", async () => {
     Deno.writeTextFileSync(`${folder}/${name}`, lines.map((line) => `${line}\n`).join(""));
   }
   git("add", "--all");
-  const parsed = parseDiff(git("diff", "--cached", "--raw", "-z", "--patch"));
+  const parsed = await parseDiff(git("diff", "--cached", "--raw", "-z", "--patch"));
   Deno.removeSync(folder, { recursive: true });
 
   assert.deepEqual(

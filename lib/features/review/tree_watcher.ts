@@ -1,23 +1,29 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Clock } from "../../base/async/clock.ts";
+import { mapInSlices } from "../../base/async/give_way.ts";
+import { foldersAbove } from "../../base/paths.ts";
 import { ignoredPaths } from "../../core/git/diff.ts";
 import type { Git } from "../../core/git/git.ts";
-import { system } from "../../os/platform/system.ts";
+import { watchTrees } from "../../os/platform/tree_watch.ts";
+import type { TreeWatch } from "../../os/platform/tree_watch_api.ts";
 
-const MAX_WATCHED_FOLDERS = 20_000;
-const POLL_MS = 3000;
+const MAX_WATCHED_FOLDERS = 100_000;
+const POLL_MS = 2000;
+/** In the git folder: the branches, and the repository's own ignore rules. */
+const SHARED = ["refs/heads", "refs/remotes", "reftable", "info"];
 
 /**
- * Calls back when a worktree's files, its HEAD or a branch may have changed. Only if the system
- * cannot watch all of that, it calls back a while after each `follow` instead.
+ * Calls back when a worktree's files, its HEAD or a branch may have changed. Only while it cannot
+ * watch all of that, it calls back at intervals instead.
  */
 export class TreeWatcher {
-  #watcher?: Deno.FsWatcher;
-  #watched = "";
+  #watch?: TreeWatch;
   #ignored = new Set<string>();
+  #next?: Git;
+  #following?: Promise<void>;
   #isClosed = false;
-  #polls = false;
+  #hasGivenUp = false;
   #cancelPoll?: () => void;
 
   constructor(
@@ -26,98 +32,87 @@ export class TreeWatcher {
     private maxFolders = MAX_WATCHED_FOLDERS,
   ) {}
 
-  /** Call before each scan, to take in new folders and ignore rules. */
-  async follow(git: Git): Promise<void> {
-    this.#cancelPoll?.();
-    const isWatched = !this.#polls && await this.#watch(git).catch(() => false);
-    if (!isWatched && !this.#isClosed) this.#cancelPoll = this.clock.after(POLL_MS, this.onChange);
+  get polls(): boolean {
+    return this.#cancelPoll !== undefined;
+  }
+
+  /**
+   * Call with each scan, to take in new folders and ignore rules. The scan need not wait: it calls
+   * back if it has begun to watch more. It never rejects.
+   */
+  follow(git: Git): Promise<void> {
+    this.#next = git;
+    return this.#following ??= this.#followAll();
   }
 
   close(): void {
     this.#isClosed = true;
     this.#cancelPoll?.();
-    this.#unwatch();
+    this.#watch?.close();
   }
 
-  #unwatch(): void {
-    this.#watcher?.close();
-    this.#watcher = undefined;
-    this.#watched = "";
+  async #followAll(): Promise<void> {
+    for (let git; (git = this.#next);) {
+      this.#next = undefined;
+      await this.#follow(git).catch(() => this.#startPolling());
+    }
+    this.#following = undefined;
   }
 
-  /** False if a change could go unseen. */
-  async #watch(git: Git): Promise<boolean> {
-    const [ignored, { own, common }] = await Promise.all([ignoredPaths(git), git.folders()]);
-    this.#ignored = new Set(ignored.map((path) => join(git.folder, path).replace(/\/$/, "")));
-    const refs = ["refs/heads", "refs/remotes", "reftable"].map((name) => join(common, name));
-    const roots = [git.folder, ...refs.filter(existsSync)];
-    const inside = system.watchesTrees ? roots : await this.#foldersIn(roots);
-    if (!inside) return this.#giveUp();
-    const folders = [own, ...inside];
-    // A folder that was removed and made again is a new one to the kernel.
-    const watched = (await Promise.all(folders.map(identityOf))).join("\0");
-    if (this.#isClosed || watched === this.#watched) return true;
-
-    this.#unwatch();
+  async #follow(git: Git): Promise<void> {
+    if (this.#hasGivenUp) return;
+    const [ignored, { own, common }] = await Promise.all([ignoredIn(git), git.folders()]);
+    if (this.#isClosed) return;
+    const before = this.#ignored;
+    this.#ignored = ignored;
+    const trees = [git.folder, ...SHARED.map((name) => join(common, name)).filter(existsSync)];
     try {
-      this.#watcher = Deno.watchFs(folders, { recursive: system.watchesTrees });
+      this.#watch ??= watchTrees({
+        changed: (path) => void ((path && this.#isIgnored(path)) || this.onChange()),
+        failed: () => this.#giveUp(),
+      }, this.maxFolders);
+      const skips = (folder: string) => folder.endsWith("/.git") || ignored.has(folder);
+      await this.#watch.follow({ trees, flat: own, skips });
     } catch (error) {
-      if (!(error instanceof Deno.errors.NotFound)) return this.#giveUp();
-      this.onChange();
-      return false;
-    }
-    this.#watched = watched;
-    this.#listen(this.#watcher);
-    // A folder made between the listing and the watch would go unseen.
-    if (!system.watchesTrees) this.onChange();
-    return true;
-  }
-
-  #giveUp(): false {
-    this.#unwatch();
-    this.#polls = true;
-    return false;
-  }
-
-  async #listen(watcher: Deno.FsWatcher): Promise<void> {
-    try {
-      for await (const { kind, paths } of watcher) {
-        if (
-          kind !== "access" && !(paths.length > 0 && paths.every((path) => this.#isIgnored(path)))
-        ) {
-          this.onChange();
-        }
-      }
-    } catch {
-      if (watcher !== this.#watcher) return;
+      if (error instanceof Deno.errors.NotFound) throw error;
       this.#giveUp();
-      this.onChange();
     }
+    if (this.#hasGivenUp) return;
+    // A change to what is no longer ignored may have been passed over.
+    const isBehind = this.polls || !before.isSubsetOf(ignored);
+    this.#cancelPoll?.();
+    this.#cancelPoll = undefined;
+    if (isBehind) this.onChange();
+  }
+
+  #giveUp(): void {
+    this.#hasGivenUp = true;
+    this.#watch?.close();
+    this.#startPolling();
+  }
+
+  #startPolling(): void {
+    if (this.polls || this.#isClosed) return;
+    const poll = () => {
+      this.#cancelPoll = this.clock.after(POLL_MS, poll);
+      this.onChange();
+    };
+    poll();
   }
 
   #isIgnored(path: string): boolean {
     return this.#ignored.has(path) || (path !== "/" && this.#isIgnored(dirname(path)));
   }
-
-  /** Null if they are too many, or one has a name that is not UTF-8. */
-  async #foldersIn(roots: string[]): Promise<string[] | null> {
-    const folders = [...roots];
-    for (const folder of folders) {
-      if (folders.length > this.maxFolders) return null;
-      for (
-        const { name, isDirectory } of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])
-      ) {
-        const path = `${folder}/${name}`;
-        if (!isDirectory || name === ".git" || this.#ignored.has(path)) continue;
-        if (name.includes("\ufffd")) return null;
-        folders.push(path);
-      }
-    }
-    return folders;
-  }
 }
 
-async function identityOf(folder: string): Promise<string> {
-  const info = await Deno.stat(folder).catch(() => null);
-  return `${folder} ${info?.ino} ${info?.birthtime?.getTime()}`;
+/** Git also lists a folder that only holds ignored things. A new file in that one may count. */
+async function ignoredIn(git: Git): Promise<Set<string>> {
+  const listed = await ignoredPaths(git);
+  const [above, ignored] = [new Set<string>(), new Set<string>()];
+  await mapInSlices(listed, (path) => foldersAbove(path).forEach((folder) => above.add(folder)));
+  await mapInSlices(listed, (entry) => {
+    const path = entry.replace(/\/$/, "");
+    if (!above.has(path)) ignored.add(`${git.folder}/${path}`);
+  });
+  return ignored;
 }

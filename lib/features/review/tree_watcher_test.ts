@@ -1,29 +1,103 @@
 import assert from "node:assert/strict";
+import { Changes } from "../../base/async/changes.ts";
 import { Git } from "../../core/git/git.ts";
-import { system } from "../../os/platform/system.ts";
+import { watchTrees } from "../../os/platform/tree_watch.ts";
 import { TreeWatcher } from "./tree_watcher.ts";
 
-Deno.test("a worktree with too many folders to watch is polled", {
-  ignore: system.watchesTrees,
-}, async () => {
+const PATIENCE = { ms: 60_000 };
+const onLinux = { ignore: Deno.build.os !== "linux" };
+
+function folder() {
   const top = Deno.realPathSync(Deno.makeTempDirSync());
-  const env = { HOME: top, GIT_CONFIG_NOSYSTEM: "1" };
-  new Deno.Command("/usr/bin/git", { args: ["init"], cwd: top, env, clearEnv: true }).outputSync();
-  const git = await Git.at(top, env);
+  return {
+    top,
+    make: (path) => Deno.mkdirSync(`${top}/${path}`, { recursive: true }),
+    write: (path, text = "") => Deno.writeTextFileSync(`${top}/${path}`, text),
+    async git() {
+      const git = await Git.at(top, { HOME: top, GIT_CONFIG_NOSYSTEM: "1" });
+      await git.text(["init"]);
+      return git;
+    },
+    [Symbol.dispose]: () => Deno.removeSync(top, { recursive: true }),
+  };
+}
+
+Deno.test("a watch follows folders that are made, moved, replaced or no longer skipped", async () => {
+  using place = folder();
+  const { top, make, write } = place;
+  for (const path of ["flat", "tree/old/deep", "tree/skipped/deep"]) make(path);
+  const [seen, changes, skipped] = [new Set(), new Changes(), new Set([`${top}/tree/skipped`])];
+  const changed = (path) => (seen.add(path), changes.notify());
+  const watch = watchTrees({ changed, failed: assert.fail }, Infinity);
+  const follow = () =>
+    watch.follow({ trees: [`${top}/tree`], flat: `${top}/flat`, skips: (at) => skipped.has(at) });
+  async function sees(path) {
+    write(path);
+    assert.ok(await changes.until(() => seen.has(`${top}/${path}`), PATIENCE), path);
+  }
+  let marks = 0;
+  /** Events come in order, so the earlier ones have been taken once a mark is seen. */
+  async function thenSees(path) {
+    await sees(`flat/${marks++}`);
+    await follow();
+    await sees(path);
+  }
+
+  await follow();
+  await sees("tree/old/deep/first");
+  make("tree/new é/deep");
+  await thenSees("tree/new é/deep/made");
+  Deno.renameSync(`${top}/tree/old`, `${top}/tree/new é/moved`);
+  await thenSees("tree/new é/moved/deep/moved");
+  Deno.removeSync(`${top}/tree/new é`, { recursive: true });
+  make("tree/new é/deep");
+  await thenSees("tree/new é/deep/replaced");
+  skipped.clear();
+  await thenSees("tree/skipped/deep/taken-in");
+  Deno.removeSync(`${top}/tree`, { recursive: true });
+  make("tree/again");
+  await thenSees("tree/again/root");
+  watch.close();
+});
+
+Deno.test("a new file is seen in a folder that held only ignored ones", onLinux, async () => {
+  using place = folder();
+  const git = await place.git();
+  place.make("logs");
+  place.write(".gitignore", "*.log\n");
+  place.write("logs/a.log");
+  const changes = new Changes();
+  let count = 0;
+  const watcher = new TreeWatcher(() => (count++, changes.notify()), { after: assert.fail });
+  await watcher.follow(git);
+  count = 0;
+  place.write("logs/README");
+  assert.ok(await changes.until(() => count > 0, PATIENCE));
+  watcher.close();
+});
+
+Deno.test("a worktree with too many folders is polled, and that is known", onLinux, async () => {
+  using place = folder();
+  const git = await place.git();
   const timers = new Set();
   const after = (_ms, job) => (timers.add(job), () => timers.delete(job));
-  const onChange = () => {};
-  const watcher = new TreeWatcher(onChange, { after }, 5);
-
+  let count = 0;
+  const watcher = new TreeWatcher(() => count++, { after }, 8);
+  place.write(".gitignore", "ignored\n");
+  place.make("ignored/a/b/c/d/e/f");
   await watcher.follow(git);
-  assert.equal(timers.size, 0);
-  Deno.mkdirSync(`${top}/a/b/c/d/e`, { recursive: true });
+  assert.deepEqual([watcher.polls, timers.size], [false, 0]);
+
+  place.write(".gitignore");
+  await watcher.follow(git);
+  assert.ok(watcher.polls);
+  // It goes on without another `follow`, which a scan that fails early never reaches.
   for (const _ of [1, 2]) {
+    const [[job], before] = [[...timers], count];
     timers.clear();
-    await watcher.follow(git);
-    assert.deepEqual([...timers], [onChange]);
+    job();
+    assert.deepEqual([count, timers.size], [before + 1, 1]);
   }
   watcher.close();
   assert.equal(timers.size, 0);
-  Deno.removeSync(top, { recursive: true });
 });

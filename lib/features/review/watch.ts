@@ -116,6 +116,7 @@ export class ReviewWatch {
       shifts: this.#shifts,
       problem: this.#problem,
       leftOut: this.#leftOut,
+      isPolled: this.#watcher.polls || this.#otherWatcher.polls,
     };
   }
 
@@ -154,15 +155,15 @@ export class ReviewWatch {
     const { agents, projects } = this.host;
     try {
       const git = await projects.worktreeOf(this.agent);
-      await this.#watcher.follow(git);
+      this.#watcher.follow(git);
       if (this.scope.kind === "agent") {
-        await this.#otherWatcher.follow(await projects.worktreeOf(agents.get(this.scope.other)));
+        this.#otherWatcher.follow(await projects.worktreeOf(agents.get(this.scope.other)));
       }
       const scan = await scanOf(this.host, this.agent, this.scope);
-      const files = await scanFiles(git, scan);
+      const [files, leftOut] = await Promise.all([scanFiles(git, scan), leftOutOfDiff(git, scan)]);
       this.#scanned = scan;
       await this.#follow(() => git, () => files);
-      this.#leftOut = await leftOutOfDiff(git, scan);
+      this.#leftOut = leftOut;
       this.#problem = null;
     } catch (error) {
       this.#problem = failureOf(error).message;

@@ -15,8 +15,6 @@ interface System {
   defaultLocale: string;
   /** Arguments that make a shell read the start-up files that the system's terminals read. */
   shellArguments: string[];
-  /** Whether watching a whole tree is cheap. Linux needs a watch for each folder in it. */
-  watchesTrees: boolean;
   /** What makes `cp` clone files, which may fail on a disk that cannot. */
   cloneFlags: string[];
   /** Where editors keep a command that their installer does not put on the PATH. */
@@ -36,7 +34,6 @@ const darwin: System = {
   defaultShell: "/bin/zsh",
   defaultLocale: "en_US.UTF-8",
   shellArguments: ["-l"],
-  watchesTrees: true,
   cloneFlags: ["-c"],
   editorFolders: [
     "/Applications/Cursor.app/Contents/Resources/app/bin",
@@ -55,7 +52,6 @@ const linux: System = {
   defaultShell: "/bin/bash",
   defaultLocale: "C.UTF-8",
   shellArguments: [],
-  watchesTrees: false,
   cloneFlags: ["--reflink=auto"],
   editorFolders: [],
   defaultPondHome: ({ XDG_DATA_HOME, HOME }) =>
