@@ -120,6 +120,14 @@ worldTest("the diff follows files, and 200 commits meet no lock", plain, async (
 
   world.git(world.repo, "merge", "--quiet", "--ff-only", owner.agent(id).branch);
   await owner.until(() => newest(owner).files.length === 0 && owner.agent(id).marks.merged);
+
+  if (Deno.build.os !== "linux") return;
+  // A folder whose name is not UTF-8 cannot be watched.
+  assert.equal(newest(owner).isPolled, false);
+  await run("/bin/sh", ["-c", `mkdir "$(printf '\\377')"`], { cwd: tree, env: world.env });
+  await owner.until(() => newest(owner).isPolled);
+  world.write(`${tree}/polled.txt`, "late\n");
+  await shows(owner, "polled.txt");
 });
 
 worldTest("scans run no program that the repository configures", plain, async (world) => {

@@ -143,7 +143,7 @@ function changes(runs: number, { folders, files }: { folders: number; files: num
         const isShown = () =>
           owner.messages.findLast(({ review }: World) => review)?.review.files
             .some((file: { path: string }) => file.path === path);
-        world.write(`${worktree}/${path}`, "edited\n");
+        await Deno.writeTextFile(`${worktree}/${path}`, "edited\n");
         edits.push(await milliseconds(() => owner.until(isShown)));
       }
       return opening;

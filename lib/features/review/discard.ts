@@ -71,7 +71,7 @@ async function freshSections(
   const output = await diffOf(git, { ...scan, paths }, ["--raw", "-z", "--full-index", form]);
   const name = Buffer.from(file.path).toString("latin1");
   const { sections = [] } =
-    sectionsOf(output.toString("latin1")).find(({ path }) => path === name) ??
+    [...sectionsOf(output.toString("latin1"))].find(({ path }) => path === name) ??
       {};
   if (
     sections.length === 0 || JSON.stringify(versionsIn(sections)) !== JSON.stringify(file.versions)

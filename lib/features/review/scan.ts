@@ -123,24 +123,25 @@ async function isText(path: string): Promise<boolean> {
 }
 
 /** Reads `git diff --raw -z --patch`: a record for each file, a NUL, then the patches in order. */
-export function sectionsOf(output: string) {
+export function* sectionsOf(output: string) {
   const record = /:[^\0]* (?:R\d*\0([^\0]*)|([A-Z])\d*)\0([^\0]*)\0/y;
-  const records: RegExpExecArray[] = [];
-  let end = 0;
-  for (let found; (found = record.exec(output)); end = record.lastIndex) records.push(found);
-
-  // Every line of content has a prefix, so none can start like a header.
-  const all = output.slice(end + 1).split(/(?<=\n)(?=diff --git )/).filter(Boolean);
-  let next = 0;
-  const files = records.map(([, oldPath, letter = "R", path]) => ({
-    path,
-    oldPath: oldPath ?? null,
-    status: STATUSES[letter] ?? "modified",
-    // A file that became a link, or the reverse, is a removal and an addition.
-    sections: all.slice(next, next += letter === "T" ? 2 : 1),
-  }));
-  if (next !== all.length) throw refusal("git-failed");
-  return files;
+  let at = output ? output.indexOf("\0\0") + 2 : 0;
+  function nextSection(): string {
+    if (at >= output.length) throw refusal("git-failed");
+    // Every line of content has a prefix, so none can start like a header.
+    return output.slice(at, at = output.indexOf("\ndiff --git ", at) + 1 || output.length);
+  }
+  for (let found; (found = record.exec(output));) {
+    const [, oldPath, letter = "R", path] = found;
+    yield {
+      path,
+      oldPath: oldPath ?? null,
+      status: STATUSES[letter] ?? "modified",
+      // A file that became a link, or the reverse, is a removal and an addition.
+      sections: letter === "T" ? [nextSection(), nextSection()] : [nextSection()],
+    };
+  }
+  if (at !== output.length) throw refusal("git-failed");
 }
 
 export function versionsIn(sections: string[]): Versions {
