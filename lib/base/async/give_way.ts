@@ -2,12 +2,23 @@
 import { setImmediate } from "node:timers";
 
 const SLICE_MS = 4;
+const STEPS_AT_ONCE = 4;
 
-let lastTurn: Promise<void> = Promise.resolve();
+let lastStep: Promise<void> = Promise.resolve();
+let queued = 0;
 
-/** Each caller goes on in a turn of the event loop of its own, so input is served between them. */
+/** With a real timer, since Deno seldom looks for input while it has other work ready. */
 export function giveWay(): Promise<void> {
-  return lastTurn = lastTurn.then(() => new Promise((resolve) => void setImmediate(resolve)));
+  return new Promise((resolve) => void setTimeout(resolve, 1));
+}
+
+/** Call before a step of a few milliseconds. Of many that come together, every few give way. */
+export function beforeStep(): Promise<void> {
+  const place = ++queued;
+  return lastStep = lastStep.then(async () => {
+    await (place % STEPS_AT_ONCE ? new Promise((resolve) => setImmediate(resolve)) : giveWay());
+    if (place === queued) queued = 0;
+  });
 }
 
 /** As `map`, giving way every few milliseconds. */

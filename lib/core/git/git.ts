@@ -1,5 +1,5 @@
 import type { Buffer } from "node:buffer";
-import { giveWay } from "../../base/async/give_way.ts";
+import { beforeStep } from "../../base/async/give_way.ts";
 import { type Failure, Refusal } from "../../base/refusal.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { gitEnvironment } from "../../os/process/environment.ts";
@@ -204,7 +204,7 @@ export class Git {
     const env = this.#environment(options);
     const limits = { timeoutMs, maxBytes: MAX_OUTPUT_BYTES, leavesJobs: asUser, signal };
     // Starting a process holds this thread for a moment, and scans start many at once.
-    if (!signal) await giveWay();
+    if (!signal) await beforeStep();
     const ran = await run(GIT, { args, cwd: this.folder, env, input, ...limits });
     if (ran.trouble) throw ran.trouble;
     return ran;

@@ -15,6 +15,9 @@ export async function untrackedRepositories(git: Git): Promise<string[]> {
 
 /** The folders for which the index has a commit, as it has for a submodule. */
 export async function linkedRepositories(git: Git): Promise<string[]> {
+  // Most repositories have none, and the modes alone are a tenth of the list.
+  const modes = await git.ask(["ls-files", "--format=%(objectmode)"]);
+  if (modes?.includes("160000") === false) return [];
   const index = await git.bytes(["ls-files", "-z", "--stage"]);
   const paths: string[] = [];
   await eachEntry(index, (start, end) => {
