@@ -3,6 +3,7 @@
  * work, with a key's echo meanwhile and the daemon's memory afterwards.
  */
 import { delay } from "../../lib/base/async/deadline.ts";
+import { denoFlags } from "../../lib/os/install/runtime.ts";
 import { ECHOING, type EchoProbe, echoProbe } from "./echo.ts";
 import { chooseCases } from "./options.ts";
 import { residentMegabytes } from "./processes.ts";
@@ -37,6 +38,10 @@ async function git(world: World, cwd: string, args: string[], input = ""): Promi
 async function inWorld(job: (world: World, owner: World, probe: EchoProbe) => Promise<void>) {
   const world = new World({ claude: ECHOING });
   try {
+    const v8 = denoFlags("pond-ptyd").find((flag) => flag.startsWith("--v8-flags="))!;
+    await world.startOwnedDaemon({
+      under: ["/usr/bin/env", v8.replace("--v8-flags", "DENO_V8_FLAGS")],
+    });
     const owner = await world.owner();
     const { id } = await owner.call("agent.new", { repo: world.repo, title: "Echo" });
     await job(world, owner, await echoProbe(owner, id));
