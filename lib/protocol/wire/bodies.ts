@@ -1,5 +1,5 @@
 /** What is inside items and entries. Unknown fields are ignored, so later Ponds can add some. */
-import { z } from "zod";
+import * as z from "zod";
 import { toUtf8 } from "./bytes.ts";
 import { Count, distinct, Id, Key, toJson } from "./json.ts";
 import {

@@ -1,5 +1,5 @@
 /** JSON on the wire, and the field types that its schemas share. */
-import { z } from "zod";
+import * as z from "zod";
 import { type Bytes, fromUtf8, toUtf8, tryBase64, WireError } from "./bytes.ts";
 
 export const ID_BYTES = 16;

@@ -1,5 +1,5 @@
 /** What a client may ask of a relay, and how a relay says no. */
-import { z } from "zod";
+import * as z from "zod";
 import { Count, distinct, Id, Key } from "./json.ts";
 import {
   INVITE_MS,

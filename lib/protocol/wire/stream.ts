@@ -1,6 +1,6 @@
 /** The server-sent events that a relay pushes to a listening client. */
 import { createParser } from "eventsource-parser";
-import { z } from "zod";
+import * as z from "zod";
 import { type Bytes, toUtf8, WireError } from "./bytes.ts";
 import { Count, fromJson, Id, Key } from "./json.ts";
 import { MAX_FRAME_BYTES } from "./limits.ts";

@@ -1,5 +1,5 @@
 /** The one record in the sealed store. All that grants anything, and every counter, is here. */
-import { z } from "zod";
+import * as z from "zod";
 import { Card, Name, Roster, Settings } from "../../../protocol/wire/bodies.ts";
 import { inviteToken } from "../../../protocol/wire/invite.ts";
 import { Count, Id, Key } from "../../../protocol/wire/json.ts";
