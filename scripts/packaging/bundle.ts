@@ -4,7 +4,9 @@ import { pathToFileURL } from "node:url";
 import { type Executable, PERMISSIONS } from "../../lib/os/install/permissions.ts";
 import { buildPage } from "../build_page.ts";
 import { ADDONS } from "./addons.ts";
+import { compact } from "./compact.ts";
 import { scratchFolder, write } from "./files.ts";
+import { packageComments } from "./licences.ts";
 import { ROOT, run } from "./run.ts";
 
 export const EXECUTABLES = Object.keys(PERMISSIONS) as Executable[];
@@ -46,7 +48,8 @@ async function bundle(name: Executable, folder: string, importMap: string): Prom
   ], { cwd: ROOT });
   for (const file of globSync("*.js", { cwd: folder })) {
     const path = `${folder}/${file}`;
-    write(path, withLateRequire(withoutOptionalPackages(Deno.readTextFileSync(path))));
+    const code = withLateRequire(withoutOptionalPackages(Deno.readTextFileSync(path)));
+    write(path, name === "pond-ptyd" ? `${compact(code)}\n${packageComments(code)}\n` : code);
   }
 }
 

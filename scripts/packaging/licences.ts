@@ -15,6 +15,11 @@ const IN_PAGE = [
   "highlight.js",
 ];
 
+/** The comments that `licences` needs, for a bundle that loses its own. */
+export function packageComments(code: string): string {
+  return [...new Set(code.match(PACKAGE))].join("\n");
+}
+
 /** Pond's licence, then that of each package whose code is in the bundles or the addons. */
 export function licences(bundles: string): string {
   const named = [...IN_PAGE, ...Object.values(ADDONS).map(({ from }) => from)];

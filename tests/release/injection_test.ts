@@ -105,7 +105,8 @@ Deno.test("no bundle names a package that Deno would search the disk for", () =>
   assert.ok(paths.length >= Object.keys(RUNS).length);
   for (const path of paths) {
     const code = Deno.readTextFileSync(`${BUNDLED}/${path}`);
-    const named = /(?:\b(?:__require|import)\(|^import .*from )"(?!node:|\.\/)[^"]+"/gm;
+    const named =
+      /(?:\b(?:__require|import)\(|(?:^|[;}])import\b[^;"`\n]*\bfrom ?)["`](?!node:|\.\/)[^"`]+["`]/gm;
     assert.deepEqual(code.match(named), null, path);
   }
 });
