@@ -1,5 +1,6 @@
 import "../lib/os/platform/no_inspector.ts";
 import "../lib/os/platform/more_files.ts";
+import "../lib/os/platform/thrifty_malloc_linux.ts";
 import { systemClock } from "../lib/base/async/clock.ts";
 import { launchNotifier, launchWindow } from "../lib/apps/daemon/launch_window.ts";
 import { runDaemon } from "../lib/apps/daemon/run_daemon.ts";

@@ -3,7 +3,8 @@ import { type Executable, PERMISSIONS } from "./permissions.ts";
 
 const V8_FLAGS: Partial<Record<Executable, string[]>> = {
   // The daemon's garbage is short-lived, and a small young generation saves it about 25 MB.
-  "pond-ptyd": ["--max-semi-space-size=1"],
+  // The others have V8 collect the old one sooner and give back its pages, which saves 12 MB more.
+  "pond-ptyd": ["--max-semi-space-size=1", "--optimize-for-size", "--no-memory-pool"],
 };
 
 /** Each makes the `deno` command load code, open a port or hand over its permission checks. */
