@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Clock } from "../../base/async/clock.ts";
 import { mapInSlices } from "../../base/async/give_way.ts";
 import { foldersAbove } from "../../base/paths.ts";
@@ -71,7 +71,7 @@ export class TreeWatcher {
         changed: (path) => void ((path && this.#isIgnored(path)) || this.onChange()),
         failed: () => this.#giveUp(),
       }, this.maxFolders);
-      const skips = (folder: string) => folder.endsWith("/.git") || ignored.has(folder);
+      const skips = (folder: string) => folder.endsWith("/.git") || ignored.has(`${folder}/`);
       await this.#watch.follow({ trees, flat: own, skips });
     } catch (error) {
       if (error instanceof Deno.errors.NotFound) throw error;
@@ -100,19 +100,23 @@ export class TreeWatcher {
     poll();
   }
 
+  /** An ignored folder's own name is not, since a file or a link in its place may count. */
   #isIgnored(path: string): boolean {
-    return this.#ignored.has(path) || (path !== "/" && this.#isIgnored(dirname(path)));
+    return this.#ignored.has(path) || (path !== "/" && this.#isIgnored(join(dirname(path), "/")));
   }
 }
 
-/** Git also lists a folder that only holds ignored things. A new file in that one may count. */
+/**
+ * A folder ends in a slash. Git also lists a folder that only holds ignored things, and rules that
+ * ignore themselves. A change to either may count.
+ */
 async function ignoredIn(git: Git): Promise<Set<string>> {
   const listed = await ignoredPaths(git);
   const [above, ignored] = [new Set<string>(), new Set<string>()];
   await mapInSlices(listed, (path) => foldersAbove(path).forEach((folder) => above.add(folder)));
   await mapInSlices(listed, (entry) => {
     const path = entry.replace(/\/$/, "");
-    if (!above.has(path)) ignored.add(`${git.folder}/${path}`);
+    if (!above.has(path) && basename(path) !== ".gitignore") ignored.add(`${git.folder}/${entry}`);
   });
   return ignored;
 }

@@ -60,20 +60,32 @@ Deno.test("a watch follows folders that are made, moved, replaced or no longer s
   watch.close();
 });
 
-Deno.test("a new file is seen in a folder that held only ignored ones", onLinux, async () => {
+Deno.test("a change among ignored files is seen if it may count", onLinux, async () => {
   using place = folder();
   const git = await place.git();
-  place.make("logs");
-  place.write(".gitignore", "*.log\n");
+  for (const name of ["logs", "own", "build"]) place.make(name);
+  place.write(".gitignore", "*.log\nbuild/\n");
   place.write("logs/a.log");
-  const changes = new Changes();
-  let count = 0;
-  const watcher = new TreeWatcher(() => (count++, changes.notify()), { after: assert.fail });
-  await watcher.follow(git);
-  count = 0;
-  place.write("logs/README");
-  assert.ok(await changes.until(() => count > 0, PATIENCE));
-  watcher.close();
+  place.write("own/.gitignore", "*\n");
+  const cases = {
+    "a new file beside ignored ones": () => place.write("logs/README"),
+    "rules that ignored themselves": () => place.write("own/.gitignore", "*\n!.gitignore\n"),
+    "a link in an ignored folder's place": () => {
+      Deno.removeSync(`${place.top}/build`);
+      Deno.symlinkSync("logs", `${place.top}/build`);
+    },
+  };
+  for (const [name, change] of Object.entries(cases)) {
+    const changes = new Changes();
+    let count = 0;
+    const watcher = new TreeWatcher(() => (count++, changes.notify()), { after: assert.fail });
+    await watcher.follow(git);
+    count = 0;
+    change();
+    const isSeen = await changes.until(() => count > 0, PATIENCE);
+    watcher.close();
+    assert.ok(isSeen, name);
+  }
 });
 
 Deno.test("a worktree with too many folders is polled, and that is known", onLinux, async () => {
