@@ -38,6 +38,9 @@ worldTest("a later setup reuses packages, and ends as npm alone does", withNpm, 
   }, { prepare: "plain >>prepared; echo '# patched' >>node_modules/plain/tool.js" });
   const allowed = { ...JSON.parse(files["package.json"]), allowScripts: { built: true } };
   world.commit(world.repo, { ...files, "package.json": JSON.stringify(allowed) });
+  // Like npm 10 in a workspace, this one runs scripts even when it is told to ignore them.
+  const careless = `exec env PATH='${PATH}' npm "\${@/#--ignore-scripts/--no-fund}"`;
+  world.write("tools/npm", `#!/bin/bash\n${careless}\n`, 0o755);
   const owner = await world.owner();
   await owner.call("project.add", { repo: world.repo });
   const command = "pwd >.env && sh -c 'npm ci'";
@@ -71,6 +74,14 @@ worldTest("a later setup reuses packages, and ends as npm alone does", withNpm, 
   await owner.call("agent.archive", { id: second.id });
   const archived = `${world.pondHome}/archive/${second.id}/files`;
   assert.ok(existsSync(`${archived}/.env`) && !existsSync(`${archived}/node_modules`));
+
+  // `npm ci` refuses a lock file that is behind, which `npm install` takes.
+  const behind = { dependencies: { part: "file:part" } };
+  world.commit(world.repo, { "package.json": JSON.stringify(behind), "part/package.json": "{}" });
+  await owner.call("settings.command", { repo: world.repo, kind: "setup", command: "npm install" });
+  const setup = (await started()).terminals.find(({ kind }) => kind === "setup");
+  const { input: said } = await owner.sees(setup.id, /npm runs as you wrote it/);
+  assert.doesNotMatch(said, /EUSAGE|npm ci/);
 });
 
 worldTest("no changed copy leaves the store", async (world) => {

@@ -9,6 +9,10 @@ import { type Plan, planInstall } from "./npm_plan.ts";
 import { leaveOutScripts, listIn } from "./npm_scripts.ts";
 import { NEXT, NODE_OPTIONS_VARIABLE, OFFER_VARIABLE } from "./shim.ts";
 
+/** Before version 11, npm runs a workspace's `prepare` script even with `--ignore-scripts`. */
+const NO_SCRIPTS = ["--ignore-scripts", "--script-shell=/usr/bin/true"];
+const MAX_WARNINGS_LENGTH = 64 * 1024;
+
 function say(text: string): void {
   print(Deno.stderr, `Pond: ${text}`);
 }
@@ -39,7 +43,7 @@ export async function install(
   const secondHalf = (isWhole: boolean) => {
     const isClean = verb === "ci" || verb === "clean-install";
     if (isClean && isWhole && !plan.hasMore) return NEXT.nothing;
-    say("npm now installs the rest, and runs every script.");
+    say("npm now does the rest of the install, with any scripts that it would run.");
     return isClean ? NEXT.installRest : NEXT.asWritten;
   };
 
@@ -71,8 +75,15 @@ async function unpack(
   { npm, inner }: Plan,
   { folder, options, env }: { folder: string; options: string[]; env: Environment },
 ): Promise<boolean | null> {
-  const args = ["ci", ...options, "--ignore-scripts", "--no-audit", "--no-fund"];
-  const { success } = await new Deno.Command(npm, { args, env, clearEnv: true }).spawn().status;
+  const args = ["ci", ...options, ...NO_SCRIPTS, "--no-audit", "--no-fund"];
+  const child = new Deno.Command(npm, { args, env, clearEnv: true, stderr: "piped" }).spawn();
+  let warnings = "";
+  for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
+    warnings = (warnings + text).slice(-MAX_WARNINGS_LENGTH);
+  }
+  const { success } = await child.status;
+  // An error is about a command that nobody wrote. The real one follows, and gives its own.
+  if (success && warnings) print(Deno.stderr, warnings.trimEnd());
   for (const path of inner) await discard(path);
   return success ? leaveOutScripts(folder) : null;
 }
