@@ -11,7 +11,8 @@ const WATCH_MS = 30_000;
 export async function thirtyAtRest(): Promise<void> {
   const { World } = await support("support/world.ts");
   const { startDesktop } = await support("window/desktop.ts");
-  const { openWindow, titled } = await support("window/real_window.ts");
+  const { openWindow } = await support("window/real_window.ts");
+  const { eventually } = await support("support/waiting.ts");
 
   await using desktop = await startDesktop();
   const world = new World({ env: desktop.env });
@@ -23,7 +24,7 @@ export async function thirtyAtRest(): Promise<void> {
     }
     const window = familyOf(await openWindow(world, desktop));
     await desktop.press("ctrl+shift+Down");
-    await titled(desktop, "Idle – Pond");
+    await eventually(async () => /^Idle /.test(await desktop.activeTitle()), "an agent to show");
     const daemon = [(await world.json(["daemon", "status"])).pid];
     await delay(SETTLE_MS);
     const relays = agents.flatMap((pid) => familyOf(pid).slice(1));
