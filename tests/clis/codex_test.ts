@@ -25,6 +25,15 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
   world.write(".codex/history.jsonl", "PRIVATE-2\n");
   world.write(".codex/skills/a", "A skill\n");
   world.write("tools/greet", "#!/bin/sh\necho Hello\n", 0o755);
+  world.write(".config/git/config", "[include]\npath = more/first\n");
+  world.write(".config/git/more/first", "[include]\npath = second\n");
+  world.write(".config/git/more/second", "[my]\nword = Included\n");
+  world.write("moved/cargo/registry/crate", "Moved\n");
+  world.write(".local/share/mise/installs/tool", "Installed\n");
+  const variables =
+    "export CARGO_HOME=~/moved/cargo RIPGREP_CONFIG_PATH=~/.ripgreprc GOMODCACHE=~\n";
+  world.write(".bashrc", variables + Deno.readTextFileSync(`${world.home}/.bashrc`));
+  world.write(".ripgreprc", "--ignore-case\n");
   Deno.symlinkSync("../sessions", `${world.home}/.codex/skills/link`);
   Deno.symlinkSync(`${world.home}/.codex/sessions`, `${world.repo}/codex`);
   Deno.symlinkSync(`${world.home}/.claude/projects/other`, `${world.repo}/claude`);
@@ -76,11 +85,16 @@ worldTest("no setting turns off Codex's prompts, or opens other sessions to it",
     ];
     world.api.script.PEEK = [
       ...commands.map(unasked),
-      unasked("git log --format=%an:%s -1; git config user.name; cat ~/.codex/skills/a; greet"),
+      unasked(`git log --format=%an:%s -1; git config user.name; cat ~/.codex/skills/a; greet
+        git config my.word; cat "$CARGO_HOME"/registry/* ~/.local/share/mise/installs/*
+        rg HELLO README.md`),
     ];
     await cli.say(id, "PEEK at them");
     const results = cli.api.toolResults().slice(-4);
-    assert.equal(results.pop(), "Test:Change\nTest\nA skill\nHello\n");
+    assert.equal(
+      results.pop(),
+      "Test:Change\nTest\nA skill\nHello\nIncluded\nMoved\nInstalled\nHello\n",
+    );
     for (const result of results) {
       assert.match(result, /No such file|not permitted/);
       assert.doesNotMatch(result, /FIRST|PRIVATE/);
