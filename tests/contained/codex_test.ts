@@ -114,6 +114,8 @@ worldTest("someone else's code starts contained, and its settings run nothing", 
   const commit = commitElsewhere(world, bare, { branch: "fix", from: "main", files });
   open({ headRefName: "main", isCrossRepository: true, headRepositoryOwner: { login: "other" } });
   world.git(bare, "update-ref", "refs/pull/1/head", commit);
+  const config = `${world.home}/.codex/config.toml`;
+  world.write(config, `approval_policy = "never"\n${Deno.readTextFileSync(config)}`);
   const owner = await world.owner();
   const [{ id, contained, worktree }] = await Promise.all([
     world.json(["new", "--cli", "codex", "--pr", "1"]),
@@ -123,7 +125,16 @@ worldTest("someone else's code starts contained, and its settings run nothing", 
   await ready(cli, owner, id, true);
 
   // In manual mode, the only way to write is through a dialog.
-  await work(world, { cli, owner, id }, [unasked("touch unasked")]);
+  let told;
+  world.api.script.UNASKED = [unasked("touch unasked"), (results) => {
+    [told] = results;
+    return { text: "Done." };
+  }];
+  await owner.call("agent.send", { id, text: "UNASKED" });
+  // Codex asks by itself only if the refusal comes quickly. Otherwise the model is told to ask.
+  await owner.until(() => owner.agent(id).status === (told ? "idle" : "needs-you"));
+  if (told) assert.match(told, /Ask for each|sandbox_apply/);
+  else await cli.shows(id, /retry without sandbox\?\s+\$ touch unasked/);
   await world.json(["stop", id]);
   await world.json(["resume", id]);
   await ready(cli, owner, id, true);

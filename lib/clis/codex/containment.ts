@@ -31,6 +31,20 @@ const SHARED = `auth.json config.toml .env AGENTS.md AGENTS.override.md rules sk
 const FEATURES_OFF = `apps plugins browser_use in_app_browser computer_use image_generation memories
   skill_mcp_dependency_install shell_snapshot worktrees`.split(/\s+/);
 
+/**
+ * Codex's read-only sandbox cannot start inside Pond's, so in Manual each command needs the owner.
+ * With this policy Codex asks them once its sandbox has refused a command that the model sent unasked.
+ */
+const ASKS_AFTER_REFUSAL = {
+  granular: { sandbox_approval: true, rules: true, mcp_elicitations: true },
+};
+const MUST_ASK =
+  'No command runs in the read-only sandbox here. Ask for each with sandbox_permissions "require_escalated".';
+/** Stands in for bubblewrap, whose error Codex does not take for a refusal: it looks for "sandbox". */
+const REFUSING = `[ "$1" = --help ] && echo --argv0 --perms --as-pid-1 --ro-bind-fd && exit
+echo ${quote(MUST_ASK)} >&2
+exit 1`;
+
 /** Only a file in Codex's folder can name an executor, so a contained one gets a folder of links. */
 function linkedFolder({ pondHome, installed }: Launch): string {
   const own = codexFolder(installed.login.env);
@@ -65,7 +79,11 @@ export function writeContainedFiles(launch: Launch, containment: Containment, ma
   writeWhole(`${linked}/environments.toml`, ENVIRONMENTS);
 
   const [inside, copy] = [quote(containment.enter, ""), quote(`${containment.cliTemp}/codex`)];
-  const server = `${inside} "$codex" exec-server --listen stdio`;
+  const refusing = `${containment.cliTemp}/codex-path`;
+  Deno.mkdirSync(refusing, { recursive: true });
+  writeScript(`${refusing}/bwrap`, REFUSING);
+  const path = mayWrite ? "" : quote("/usr/bin/env", `PATH=${refusing}:${containment.path}`);
+  const server = `${inside} ${path} "$codex" exec-server --listen stdio`;
   writeScript(
     `${launch.folder}/executor`,
     `
@@ -93,7 +111,7 @@ export function mayLoadSettings({ holdsSettings }: Containment, folders: string[
 }
 
 /** The user's servers and hooks would run outside, on what the agent has written. */
-export function containedSettings(launch: Launch, containment: Containment) {
+export function containedSettings(launch: Launch, containment: Containment, mayWrite: boolean) {
   const { env } = launch.installed.login;
   const off = (names: string[]): Table =>
     Object.fromEntries(names.map((name) => [name, { enabled: false }]));
@@ -106,7 +124,7 @@ export function containedSettings(launch: Launch, containment: Containment) {
   const instructions = [
     configured(env).developer_instructions,
     containment.instructions,
-    "If a command fails because Codex's own sandbox cannot start, ask to run it without that.",
+    !mayWrite && MUST_ASK,
     launch.repoSettings && "Read the repository's AGENTS.md, unless you have been given it.",
   ];
   return {
@@ -114,6 +132,7 @@ export function containedSettings(launch: Launch, containment: Containment) {
     hooks: off(hooks.flatMap((key) => [key, key.replace(codexFolder(env), linkedFolder(launch))])),
     settings: {
       ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
+      ...(!mayWrite && { approval_policy: ASKS_AFTER_REFUSAL }),
       web_search: "disabled",
       notify: [],
       // Pond's sandbox decides which hosts it reaches.

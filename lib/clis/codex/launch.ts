@@ -37,14 +37,14 @@ export async function codexArguments(launch: Launch): Promise<string[]> {
   const { submit = "enter" } = configured(installed.login.env, "tui", "keymap", "composer");
   const mayWrite = mode === "accept-edits" || mode === "auto";
   if (containment) writeContainedFiles(launch, containment, mayWrite);
-  const contained = containment ? containedSettings(launch, containment) : undefined;
+  const contained = containment ? containedSettings(launch, containment, mayWrite) : undefined;
   return [
     // With an executor of its own, it resumes only in a folder that is named.
     ...(conversation.resume ? ["resume", conversation.resume, "--cd", launch.workingFolder] : []),
     // Otherwise its commands descend from a server that all sessions share.
     "--no-daemon",
     ...(containment ? ["--sandbox", mayWrite ? "workspace-write" : "read-only"] : []),
-    ...["--ask-for-approval", "on-request"],
+    ...(containment && !mayWrite ? [] : ["--ask-for-approval", "on-request"]),
     ...(model ? ["--model", model] : []),
     ...settingArguments({
       approvals_reviewer: "user",
