@@ -15,9 +15,11 @@ const DATABASE = `<KeePassFile><Meta><CustomData><Item>
 export async function startKeePassXC(world, { asks = false } = {}) {
   const { env, send } = await startBus(world);
   const folder = `${world.folder}/keepassxc`;
+  // It saves only as it locks or closes, so that no change can come in the middle of a save.
   const config = world.write(
     `${folder}/config.ini`,
     `[General]\nSingleInstance=false\nOpenPreviousDatabasesOnStartup=false\nUpdateCheckMessageShown=true
+AutoSaveAfterEveryChange=false\nAutoSaveOnExit=true
 [GUI]\nCheckForUpdates=false
 [FdoSecrets]\nEnabled=true\nShowNotification=false\nConfirmDeleteItem=false\nConfirmAccessItem=${asks}\n`,
   );
