@@ -129,6 +129,7 @@ console.log("Turns kept, and commits, edits and new files made and lost");
 console.table(work);
 const spared = Object.keys(VICTIMS).find((name) => !counts.has(`kills of the ${name}`));
 if (spared) throw new Error(`The ${spared} was never killed.`);
+if (world.api.requests.length === 0) throw new Error("The real Claude Code never ran.");
 if (Object.values(work).some(({ turns, made, lost }) => lost > 0 || made === 0 || turns === 0)) {
   throw new Error("The agents' work is not whole.");
 }

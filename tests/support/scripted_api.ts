@@ -5,7 +5,7 @@ import { responsesApi } from "./scripted_responses.ts";
  * A script maps a word to the replies that a prompt containing it gets, one for each request:
  * `{ text }`, `{ tool, input }`, `{ status }` for an HTTP error, or a function of the results of
  * the tools so far that returns (a promise of) one of those. Any other request gets "Done.".
- * `tokens` in a reply is the size of the context that it reports.
+ * `sandboxed` in an input is only for Codex. `tokens` in a reply is the size of the context that it reports.
  */
 export function startScriptedApi(script = {}) {
   const requests = [];
@@ -108,7 +108,10 @@ function stream({ text, tool, input, tokens = 10 }) {
     ["content_block_delta", {
       index: 0,
       delta: tool
-        ? { type: "input_json_delta", partial_json: JSON.stringify(input ?? {}) }
+        ? {
+          type: "input_json_delta",
+          partial_json: JSON.stringify({ ...input, sandboxed: undefined }),
+        }
         : { type: "text_delta", text },
     }],
     ["content_block_stop", { index: 0 }],

@@ -42,7 +42,7 @@ export function scriptFor(note: (agent: string, mark: string) => void): object {
 export const standIn = (real: string): string =>
   String.raw`
 [ "$1" = --version ] && { echo "2.1.358 (Claude Code)"; exit; }
-case "$*" in *${PROMPT}) : > "$HOME/real-$POND_AGENT_ID" ;; esac
+case "$*" in *${PROMPT}*) : > "$HOME/real-$POND_AGENT_ID" ;; esac
 [ -e "$HOME/real-$POND_AGENT_ID" ] && exec ${real} "$@"
 ${WORK} && echo $mark >> "$HOME/ledger-$POND_AGENT_ID"
 setsid -f sleep 3600
