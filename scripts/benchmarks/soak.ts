@@ -43,7 +43,8 @@ await using desktop = await startDesktop();
 const ledgerOf = (agent: string): string => `${world.home}/ledger-${agent}`;
 const world = new World({
   claude: standIn(quote(PINNED_CLAUDE)),
-  env: desktop.env,
+  // Auto mode then asks the scripted API itself, and not a server behind it.
+  env: { ...desktop.env, CLAUDE_CODE_AUTO_MODE_SERVER: "0" },
   script: scriptFor((agent, mark) =>
     Deno.writeTextFileSync(ledgerOf(agent), `${mark}\n`, { append: true })
   ),
