@@ -1,5 +1,5 @@
 /** What lies under a point. No toolkit's own answer is complete, so it is only one of the sources. */
-import type { Point } from "../../geometry.ts";
+import { contains, grown, type Point } from "../../geometry.ts";
 import { ancestors, MAX_DEPTH, walk } from "../tree.ts";
 import { isBrowser, PASSWORD_TEXT, ROLE_NUMBERS } from "./atspi.ts";
 import type { AtspiElement } from "./element.ts";
@@ -10,6 +10,9 @@ const TELLING_ROLES = [
     .flatMap((role) => ROLE_NUMBERS[role]),
   PASSWORD_TEXT,
 ];
+
+/** How far a box that a script has made a button may reach beyond its text. */
+const MAX_PADDING = 48;
 
 interface Candidate {
   element: AtspiElement;
@@ -64,12 +67,23 @@ async function hitsInPage(page: AtspiElement, point: Point): Promise<AtspiElemen
     page.matches(["showing"], TELLING_ROLES),
     page.under(point),
   ]);
-  const holds = await Promise.all(telling.map((element) => element.holds(point)));
+  const others = await Promise.all(telling.map((element) => withPadding(element, point)));
   const chain = await chainTo(page, point);
-  const others = telling.filter(({ key }, index) =>
-    holds[index] && !chain.some((one) => one.key === key)
-  );
-  return [...others, ...chain];
+  const met = new Set(chain.map(({ key }) => key));
+  return [...others.flat().filter(({ key }) => !met.has(key) && met.add(key)), ...chain];
+}
+
+/** The element if it holds the point. A text that is alone in a box counts, with it, if that does. */
+async function withPadding(element: AtspiElement, point: Point): Promise<AtspiElement[]> {
+  const bounds = await element.bounds();
+  if (bounds && contains(bounds, point)) return [element];
+  if (!bounds || !contains(grown(bounds, MAX_PADDING), point) || await element.role() !== "text") {
+    return [];
+  }
+  const box = await element.parent();
+  const isPadding = box && await box.holds(point) && await box.role() !== "document" &&
+    (await box.children()).length === 1;
+  return isPadding ? [element, box] : [];
 }
 
 async function chainTo(page: AtspiElement, point: Point): Promise<AtspiElement[]> {
