@@ -86,6 +86,10 @@ cliTest(
         assert.doesNotMatch(await cli.screen(id), /intrusion/);
         if (draft === "half") await cli.showsDraft(id, "half");
         for (const _ of draft) await type("\x7f");
+        // Spaces look like an empty box, so a letter shows that they have gone.
+        await type("x");
+        await cli.showsDraft(id, "x");
+        await type("\x7f");
         await shows(EMPTY);
       }
     });
