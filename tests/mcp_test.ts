@@ -1,22 +1,13 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:net";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { kernel } from "../lib/os/platform/kernel.ts";
 import { Connection } from "../lib/protocol/connection.ts";
+import { connect, connectThrough } from "./support/mcp_servers.ts";
 import { eventually, isAlive } from "./support/waiting.ts";
 import { ownedAgent, plain } from "./support/work.ts";
 import { INSTALL, PLAIN_SHELL, quote, worldTest } from "./support/world.ts";
-
-async function connect(world, command, args) {
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command, args, env: world.env }));
-  world.onClose(() => client.close());
-  return client;
-}
 
 const said = async (client, name, args) =>
   (await client.callTool({ name, arguments: args })).content[0].text;
@@ -96,17 +87,16 @@ worldTest(
   plain,
   async (world) => {
     const { owner, id } = await ownedAgent(world);
-    const [input, output] = ["in", "out"].map((name) => `${world.folder}/${name}`);
-    execFileSync("mkfifo", [input, output]);
     const server = world.write(
       "server",
-      `pond mcp <${quote(input)} >${quote(output)} & echo "pid=$!."; wait $!; echo "code=$?."`,
+      `"$@" pond mcp & echo "pid=$!."; wait $!; echo "code=$?."`,
     );
     const terminal = await owner.terminal(id);
-    await owner.type(terminal, `sh ${quote(server)}\r`);
+    const client = await connectThrough(
+      world,
+      (before) => owner.type(terminal, `sh ${quote(server)} ${before}\r`),
+    );
     const pid = Number((await owner.sees(terminal, /pid=(\d+)\./))[1]);
-    const bridge = 'exec 3<&0; cat <&3 >"$0" & exec cat "$1"';
-    const client = await connect(world, "sh", ["-c", bridge, input, output]);
 
     assert.ok(!isDeno(pid));
     assert.match(client.getInstructions(), /You are a Pond agent/);

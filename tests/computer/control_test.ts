@@ -4,10 +4,11 @@ import { existsSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
 import { BURST_IDLE_MS } from "../../helper/bursts.ts";
 import { run } from "../../scripts/packaging/run.ts";
+import { connect } from "../support/mcp_servers.ts";
 import { Peer } from "../support/peer.ts";
 import { ended, eventually, isAlive } from "../support/waiting.ts";
 import { worldTest } from "../support/world.ts";
-import { connect, Driver, stageTest } from "./support/stage.ts";
+import { Driver, stageTest } from "./support/stage.ts";
 
 const LONG_TEXT = "Ab".repeat(2000);
 

@@ -1,16 +1,12 @@
 /** A world with a private desktop, a keyring and computer use turned on, and agents to drive it. */
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { createInterface } from "node:readline";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { Changes } from "../../../lib/base/async/changes.ts";
 import { REFUSALS } from "../../../lib/features/computer/refusals.ts";
 import { PERMISSIONS } from "../../../lib/os/install/permissions.ts";
 import { startKeyring } from "../../support/keyring.ts";
+import { connectThrough } from "../../support/mcp_servers.ts";
 import { eventually, PATIENCE_MS } from "../../support/waiting.ts";
 import { PLAIN_SHELL, quote, ROOT, worldTest } from "../../support/world.ts";
 import { startDesktop } from "../../window/desktop.ts";
@@ -112,38 +108,23 @@ export async function openStage(world, { screen = "1280x800", lingerMs, isOn = t
     /** Starts an agent, and connects an MCP client to a `pond computer-mcp` that runs inside it. */
     async agent() {
       const { id } = await world.json(["new"]);
-      const [path, env] = ["sock", "env"].map((end) => `${world.folder}/${id}.${end}`);
-      const server = createServer().listen(path);
-      const command = `/usr/bin/python3 ${quote(`${import.meta.dirname}/on_socket.py`)} ${path}`;
-      const [[socket]] = await Promise.all([
-        once(server, "connection", { signal: AbortSignal.timeout(PATIENCE_MS) }),
-        owner.type(
-          await owner.terminal(id),
-          `env -0 >${env}; (${command} pond computer-mcp; echo "It ended with $?.") &\r`,
-        ),
-      ]).finally(() => server.close());
-      // This transport is only lines of JSON on two streams, which suits a client as well.
-      const transport = new StdioServerTransport(socket, socket);
-      socket.on("close", () => transport.close());
-      world.onClose(() => socket.destroy());
-      const driver = new Driver(id, await connectBy(world, transport), owner);
+      const env = `${world.folder}/${id}.env`;
+      const terminal = await owner.terminal(id);
+      const client = await connectThrough(
+        world,
+        (before) =>
+          owner.type(
+            terminal,
+            `env -0 >${env}; (${before} pond computer-mcp; echo "It ended with $?.") &\r`,
+          ),
+      );
+      const driver = new Driver(id, client, owner);
       const variables = Deno.readTextFileSync(env).split("\0").filter(Boolean);
       // What a program that the agent starts would get.
       driver.env = Object.fromEntries(variables.map((one) => one.split(/=(.*)/s, 2)));
       return driver;
     },
   };
-}
-
-export function connect(world, command, args) {
-  return connectBy(world, new StdioClientTransport({ command, args, env: world.env }));
-}
-
-async function connectBy(world, transport) {
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(transport);
-  world.onClose(() => client.close());
-  return client;
 }
 
 export class Form {
