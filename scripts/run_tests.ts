@@ -42,7 +42,7 @@ async function runFile(file: string): Promise<Result> {
 /** Each failed test's name, and the first lines of its error and their causes. */
 function summaryOf({ file, output }: Result): string {
   const lines = output.split("\n").filter((line) =>
-    / => |error.*: |Caused by: |^\s+at .*_test/.test(line)
+    / => \.|^error: |^Caused by: |^\s+at .*_test\.ts/.test(line)
   );
   return [`FAILED ${file}`, ...lines.slice(0, SUMMARY_LINES)].join("\n  ");
 }
