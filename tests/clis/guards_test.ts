@@ -85,10 +85,7 @@ cliTest("the owner sees a branch's settings, and chooses no, without or with", {
   assert.doesNotMatch(world.git(world.repo, "branch"), /pond/);
 
   const [without] = await Promise.all([world.json([...args, "TOUCH it"]), owner.answer("without")]);
-  if (cli.id === "codex") {
-    await cli.shows(without.id, /› 1\. Open restricted/);
-    await owner.type(await owner.terminal(without.id), "\r");
-  }
+  if (cli.id === "codex") await cli.openRestricted(owner, without.id);
   await cli.shows(without.id, cli.asks);
   assert.deepEqual([hasRun(), isSteered()], [false, false]);
   assert.ok(!existsSync(`${without.worktree}/touched`));

@@ -12,10 +12,7 @@ const browser = (name, input) => ({ tool: `mcp__pond__browser_${name}`, input })
 
 /** Where the kernel does not hold a repository's settings, Codex is told not to trust the folder. */
 async function ready(cli, owner, id, isRestricted = !IS_APART) {
-  if (isRestricted) {
-    await cli.shows(id, /› 1\. Open restricted/);
-    await owner.type(await owner.terminal(id), "\r");
-  }
+  if (isRestricted) await cli.openRestricted(owner, id);
   await owner.status(id, "idle");
 }
 

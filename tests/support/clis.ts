@@ -65,6 +65,7 @@ export function configureCodex(world, toml) {
 
 /** How long a dialog gets to take a key, before the key counts as ignored. */
 const KEY_MS = 500;
+const RESTRICTED = /› 1\. Open restricted/;
 
 /** Its calls are a shell's, as `pond`'s are, but start no process. */
 export function cliIn(world, id) {
@@ -115,6 +116,11 @@ export function cliIn(world, id) {
       await owner.status(agent, "needs-you");
       await shows(agent, cli.asks);
       await press(owner, agent, "\r", (text) => !cli.asks.test(text));
+    },
+    /** Takes Codex's question about a folder whose settings Pond has turned off. */
+    async openRestricted(owner, agent) {
+      await shows(agent, RESTRICTED);
+      await press(owner, agent, "\r", (text) => !RESTRICTED.test(text));
     },
     /** Waits until its input box holds exactly this one line. */
     showsDraft: (agent, text) => shows(agent, RegExp(`\\n${cli.sign}.${text} *\\n(─|\\n  \\S)`)),
