@@ -102,8 +102,10 @@ cliTest("status and conversation follow it", { script, trusted: false }, async (
       await assert.rejects(cli.send(id, "yes"), { code: "write-dialog" });
       assert.equal(cli.api.requests.length, 0);
       await cli.shows(id, /\b(Yes|Trust)\b/);
-      await cli.press(owner, id, PAGE_DOWN, (text) => cli.trusts.test(text));
-      await cli.press(owner, id, "\r", (text) => !cli.trusts.test(text));
+      await owner.status(id, "needs-you");
+      // A Return that comes too soon puts Claude Code's choice back to No.
+      const key = (text) => cli.trusts.test(text) ? "\r" : PAGE_DOWN;
+      await cli.press(owner, id, key, () => owner.agent(id).status !== "needs-you");
       await cli.status(id, "idle");
       assert.equal(cli.api.requests.length, 1);
       assert.deepEqual(cli.api.prompts(), ["Message: !touch the only prompt"]);

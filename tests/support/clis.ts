@@ -84,14 +84,18 @@ export function cliIn(world, id) {
       .catch(withScreen(agent));
   const status = (agent, status) =>
     call("agent.wait", { id: agent, statuses: [status], seconds: 40 }).catch(withScreen(agent));
-  /** A dialog ignores keys in its first moments. One key too many must do no harm. */
+  /**
+   * A dialog ignores keys in its first moments. One key too many must do no harm.
+   * `key` may be a function of the screen.
+   */
   async function press(owner, agent, key, hasTaken) {
     const terminal = await owner.terminal(agent);
     let pressed = 0;
     await eventually(async () => {
-      if (hasTaken(await screen(agent))) return true;
+      const text = await screen(agent);
+      if (hasTaken(text)) return true;
       if (Date.now() - pressed < KEY_MS) return false;
-      await owner.type(terminal, key);
+      await owner.type(terminal, typeof key === "string" ? key : key(text));
       pressed = Date.now();
     }).catch(withScreen(agent));
   }
