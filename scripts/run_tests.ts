@@ -6,6 +6,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, globSync, openSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { fewAtOnce } from "../lib/base/async/few_at_once.ts";
 import { ROOT } from "./packaging/run.ts";
 
 /** The short unit tests come last, where they fill the gaps beside the last long ones. */
@@ -48,11 +49,8 @@ function summaryOf({ file, output }: Result): string {
 }
 
 const files = FOLDERS.flatMap((folder) => globSync(`${folder}/**/*_test.ts`, { cwd: ROOT }).sort());
-const waiting = files.values();
 const results: Result[] = [];
-await Promise.all(Array.from({ length: JOBS }, async () => {
-  for (const file of waiting) results.push(await runFile(file));
-}));
+await fewAtOnce(files, JOBS, async (file) => results.push(await runFile(file)));
 
 const failures = results.filter(({ passed }) => !passed);
 for (const { output } of failures) console.log(`${output}\n`);

@@ -3,7 +3,7 @@
  * them with no question, and an archive keeps them. Their folder hides itself from git.
  */
 import { Buffer } from "node:buffer";
-import { lstat, smallText } from "../../base/files.ts";
+import { discard, lstat, smallText } from "../../base/files.ts";
 import { MAX_ATTACHMENT_BYTES } from "../../base/limits.ts";
 import { realPath } from "../../base/paths.ts";
 import { refusal } from "../refusals.ts";
@@ -103,5 +103,5 @@ async function writeNew(path: string, bytes: Uint8Array): Promise<void> {
 export async function removeAttachments(working: string): Promise<void> {
   const folder = `${working}/${ATTACHMENTS}`;
   const isOurs = realPath(folder) === folder && smallText(`${folder}/.gitignore`) === IGNORE_ALL;
-  if (isOurs) await Deno.remove(folder, { recursive: true }).catch(() => {});
+  if (isOurs) await discard(folder);
 }

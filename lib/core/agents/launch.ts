@@ -1,3 +1,4 @@
+import { discard } from "../../base/files.ts";
 import { logFault } from "../../base/log.ts";
 import { isOlder } from "../../base/text/version.ts";
 import { withoutVariables } from "../../os/process/environment.ts";
@@ -64,7 +65,7 @@ export async function launch(
   };
   const folder = `${home.sessions}/${crypto.randomUUID()}`;
   const removeFiles = async () => {
-    await Deno.remove(folder, { recursive: true }).catch(() => {});
+    await discard(folder);
     await hooks.run("runEnded", agent, plan);
   };
 

@@ -1,3 +1,4 @@
+import { discard } from "../../base/files.ts";
 import { AGENT_MARK } from "../../os/process/environment.ts";
 import { endTree } from "../../os/process/tree.ts";
 import type { Ending } from "../store/agent_records.ts";
@@ -50,7 +51,7 @@ async function endRun(
 /** Removes the processes and temporary files that a daemon which crashed has left behind. */
 export async function clearLeftovers({ agents, home }: LifecycleHost): Promise<void> {
   for (const folder of [home.sessions, home.scratch]) {
-    await Deno.remove(folder, { recursive: true }).catch(() => {});
+    await discard(folder);
   }
   await Deno.mkdir(home.scratch, { recursive: true, mode: 0o700 });
   if (agents.all.length > 0) {

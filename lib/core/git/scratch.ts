@@ -1,5 +1,6 @@
 /** Lets background work use git's index and object store without writing to the repository's. */
 import { Buffer } from "node:buffer";
+import { discard } from "../../base/files.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { refusal } from "../refusals.ts";
 import { blobId } from "./blobs.ts";
@@ -22,7 +23,7 @@ export async function inScratch<T>(
   try {
     return await job(folder);
   } finally {
-    await Deno.remove(folder, { recursive: true }).catch(() => {});
+    await discard(folder);
   }
 }
 

@@ -1,3 +1,4 @@
+import { discard } from "../../base/files.ts";
 import { makeChromeFolder } from "../../os/platform/chrome.ts";
 import { GRACE_MS } from "../../os/process/launch_service.ts";
 import type { Channel } from "../../protocol/channel.ts";
@@ -46,7 +47,7 @@ export class ServiceSlot {
     link.closed.then(() => {
       if (this.#running?.link === link) this.#running = null;
       // The service removes the folder itself, unless it was killed.
-      host.clock.after(GRACE_MS, () => Deno.remove(folder, { recursive: true }).catch(() => {}));
+      host.clock.after(GRACE_MS, () => discard(folder));
     });
     return { link, ready, holders: 0 };
   }

@@ -3,6 +3,7 @@
  * tool that changes anything. It gets the diff as text, so no setting of the branch's steers it.
  */
 import * as z from "zod";
+import { discard } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import type { AgentCli } from "../../core/agents/agent_cli.ts";
 import { findCli } from "../../core/agents/find_cli.ts";
@@ -68,7 +69,7 @@ export function opinionFeature(host: Needs<typeof OPINION_NEEDS> & { addComments
       input,
       signal,
     })
-      .finally(() => Deno.remove(cwd, { recursive: true }).catch(() => {}));
+      .finally(() => discard(cwd));
     if (signal.aborted) throw refusal("withdrawn");
     if (end === "timeout") throw refusal("opinion-timeout");
     const answer = stdout.toString().trim();

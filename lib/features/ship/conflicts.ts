@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { fewAtOnce } from "../../base/async/few_at_once.ts";
 import { mapInSlices } from "../../base/async/give_way.ts";
-import { smallText } from "../../base/files.ts";
+import { discard, smallText } from "../../base/files.ts";
 import type { Git } from "../../core/git/git.ts";
 import { mergeEach } from "../../core/git/own_work.ts";
 import { objectsAside } from "../../core/git/scratch.ts";
@@ -96,7 +96,7 @@ export class Conflicts<Tree> {
 
   #dropWork(tree: Tree): void {
     const folder = this.#works.get(tree)?.folder;
-    if (folder) Deno.remove(folder, { recursive: true }).catch(() => {});
+    if (folder) discard(folder);
     this.#works.delete(tree);
   }
 

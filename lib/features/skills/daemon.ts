@@ -1,3 +1,4 @@
+import { discard } from "../../base/files.ts";
 import type { Agent, Hooks } from "../../core/agents/agent.ts";
 import type { Feature } from "../../core/feature.ts";
 import { checkTool } from "./check_tool.ts";
@@ -52,7 +53,7 @@ export function skillsFeature(host: SkillsHost) {
     }),
 
     async deleting(agent) {
-      await Deno.remove(projectWork(home, agent.worktree), { recursive: true }).catch(() => {});
+      await discard(projectWork(home, agent.worktree));
       await uses.sealed.setActive(agent.id, undefined);
     },
   };

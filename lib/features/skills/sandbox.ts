@@ -1,7 +1,7 @@
 /** Sets out the folders for one use of a skill in one project, and the way into its sandbox. */
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { lstat, smallText } from "../../base/files.ts";
+import { discard, lstat, smallText } from "../../base/files.ts";
 import { realPath } from "../../base/paths.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { Git } from "../../core/git/git.ts";
@@ -145,7 +145,7 @@ async function placeVerified({ bundle, info }: Skill, folder: string): Promise<v
 /** Removes the temporary files. No command can enter afterwards, and the workspace stays. */
 export async function closeSandbox({ enter, folder }: Sandbox): Promise<void> {
   if (enter) await Deno.remove(enter).catch(() => {});
-  await Deno.remove(folder, { recursive: true }).catch(() => {});
+  await discard(folder);
 }
 
 /** A folder below a checkout's top gets none of it: the history would show the rest. */

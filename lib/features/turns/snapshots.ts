@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { lstat } from "../../base/files.ts";
+import { discard, lstat } from "../../base/files.ts";
 import type { Git, GitOptions } from "../../core/git/git.ts";
 import { indexCopy, inScratch, unhideEdits } from "../../core/git/scratch.ts";
 import { MAX_CHANGED_BYTES, MAX_FILE_BYTES, MAX_LEFT_OUT } from "./limits.ts";
@@ -69,7 +69,7 @@ export class Snapshots {
 
   async forget(): Promise<void> {
     this.#known = null;
-    await Deno.remove(this.folder, { recursive: true }).catch(() => {});
+    await discard(this.folder);
   }
 
   /** Starts from the worktree's own index, which already has most files. */

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { discard } from "../../../base/files.ts";
 import { isSnap } from "../../../os/platform/chrome.ts";
 import { isRefusal } from "../refusals.ts";
 import { type Chrome, startChrome } from "./chrome.ts";
@@ -39,7 +40,7 @@ export class Launcher {
     this.#isClosed = true;
     this.#chrome.kill();
     await this.#chrome.exited;
-    await Deno.remove(this.folder, { recursive: true }).catch(() => {});
+    await discard(this.folder);
   }
 
   #start(options: { isManaged: boolean }): Chrome {
@@ -61,7 +62,7 @@ export class Launcher {
     };
     return {
       readable: (paths) => Promise.all(isSnap(this.program) ? paths.map(copy) : paths),
-      clear: () => Deno.remove(root, { recursive: true }).catch(() => {}),
+      clear: () => discard(root),
     };
   }
 }
