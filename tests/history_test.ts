@@ -1,12 +1,12 @@
 /** Attachments, titles, replies and search, against the real Claude Code and its transcripts. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { encode } from "fast-png";
+import { PNG } from "pngjs";
 import { eventually } from "./support/waiting.ts";
 import { granted } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
-const PICTURE = encode({ width: 2, height: 2, data: new Uint8Array(16).fill(200) });
+const PICTURE = PNG.sync.write({ width: 2, height: 2, data: new Uint8Array(16).fill(200) });
 const LOG = Array.from(
   { length: 4000 },
   (_, n) => `entry-${n}. ${"the disk is slow ".repeat(2)}ok now`,

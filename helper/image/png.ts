@@ -1,8 +1,9 @@
-import { encode } from "fast-png";
+import { PNG } from "pngjs";
 import type { Bitmap } from "../desktop/bitmap.ts";
 
-/** Screens are mostly flat colour, which the quick levels already pack well. */
-const LEVEL = 2;
+const RGB = { colorType: 2, inputColorType: 2, inputHasAlpha: false };
+/** Screens are mostly flat colour, which zlib's quick levels pack well with no filter. */
+const QUICK = { filterType: 0, deflateLevel: 2, deflateStrategy: 0 };
 
 /** In base64. */
 export function encodePng({ width, height, pixels }: Bitmap): string {
@@ -12,5 +13,5 @@ export function encodePng({ width, height, pixels }: Bitmap): string {
     data[out++] = pixels[at] >> 8;
     data[out++] = pixels[at];
   }
-  return encode({ width, height, data, channels: 3 }, { zlib: { level: LEVEL } }).toBase64();
+  return PNG.sync.write({ width, height, data }, { ...RGB, ...QUICK }).toString("base64");
 }

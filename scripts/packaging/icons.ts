@@ -1,6 +1,6 @@
 /** Pond's icon as files. */
 import { Buffer } from "node:buffer";
-import { encode } from "fast-png";
+import { PNG } from "pngjs";
 import { coverage, drawIcon } from "../../lib/apps/window/icon.ts";
 
 const TILE = [0xf2, 0xf7, 0xf5];
@@ -53,5 +53,5 @@ function onTile(size: number): Uint8Array {
 }
 
 function png(data: Uint8Array, size: number): Buffer {
-  return Buffer.from(encode({ width: size, height: size, data }));
+  return PNG.sync.write({ width: size, height: size, data });
 }

@@ -1,9 +1,9 @@
 /** What Pond's features need of an agent's CLI. */
 import assert from "node:assert/strict";
-import { encode } from "fast-png";
+import { PNG } from "pngjs";
 import { cliTest } from "../support/clis.ts";
 
-const PICTURE = encode({ width: 2, height: 2, data: new Uint8Array(16).fill(200) });
+const PICTURE = PNG.sync.write({ width: 2, height: 2, data: new Uint8Array(16).fill(200) });
 const LIMIT = { "x-codex-primary-used-percent": "40", "x-codex-primary-window-minutes": "300" };
 
 cliTest("attachments reach it, and its conversation can be read", async (world, cli, t) => {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { encode } from "fast-png";
+import { PNG } from "pngjs";
 import { eventually } from "../support/waiting.ts";
 import { answerRead, dimmed, onScreen, openWindow, titled, windowTest } from "./real_window.ts";
 
-const picture = (shade) => encode({ width: 2, height: 2, data: new Uint8Array(16).fill(shade) });
+const picture = (shade) => PNG.sync.write({ width: 2, height: 2, data: new Uint8Array(16).fill(shade) });
 const MIDDLE = { x: 800, y: 500 };
 
 windowTest(
