@@ -5,7 +5,8 @@ import { PNG } from "pngjs";
 import { eventually } from "../support/waiting.ts";
 import { answerRead, dimmed, onScreen, openWindow, titled, windowTest } from "./real_window.ts";
 
-const picture = (shade) => PNG.sync.write({ width: 2, height: 2, data: new Uint8Array(16).fill(shade) });
+const picture = (shade) =>
+  PNG.sync.write({ width: 2, height: 2, data: new Uint8Array(16).fill(shade) });
 const MIDDLE = { x: 800, y: 500 };
 
 windowTest(

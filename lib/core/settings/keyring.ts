@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { type AsyncEntry, findCredentialsAsync } from "@napi-rs/keyring";
 import { refusal } from "../refusals.ts";
-import { type Call, callKeyring, type Outcome } from "./keyring_thread.ts";
+import { connectionTo, SERVICE } from "./keyring_connection.ts";
 
 /** How long a person has to answer the keyring's dialog. */
 const DIALOG_TIMEOUT_MS = 10 * 60_000;
@@ -10,6 +11,9 @@ const PERSON_MS = 1500;
 const REFUSED = /dismissed|\blocked/i;
 const STALLED = /did not receive a reply/i;
 const AMBIGUOUS = /is matched by/i;
+
+type Call = (entry: AsyncEntry) => Promise<unknown>;
+type Outcome = { value?: unknown; error?: string; ms: number };
 
 /** One secret. A call waits while the keyring asks its user, and rejects if it is locked or missing. */
 export interface KeyringEntry {
@@ -28,15 +32,15 @@ export class KeyringAccount implements KeyringEntry {
   constructor(private account: string) {}
 
   async read(): Promise<string | null> {
-    return await this.#call({ method: "getPassword" }) as string ?? null;
+    return await this.#call((entry) => entry.getPassword(), { reads: true }) as string ?? null;
   }
 
   async write(secret: string): Promise<void> {
-    await this.#call({ method: "setPassword", secret });
+    await this.#call((entry) => entry.setPassword(secret));
   }
 
   async remove(): Promise<void> {
-    await this.#call({ method: "deleteCredential" });
+    await this.#call((entry) => entry.deleteCredential());
   }
 
   /** Fails the call that is waiting. A keyring that ended with its dialog open never answers. */
@@ -44,12 +48,12 @@ export class KeyringAccount implements KeyringEntry {
     this.#giveUp?.();
   }
 
-  async #call(call: Call): Promise<unknown> {
+  async #call(call: Call, { reads = false } = {}): Promise<unknown> {
     let outcome = await this.#try(call);
     // A keyring that was restarted no longer knows the connection.
     if (outcome && this.#isBroken) outcome = await this.#try(call);
     const { value, error, ms } = outcome ?? { error: "no answer", ms: 0 };
-    const isNo = error ? REFUSED.test(error) : call.method === "getPassword" && !value;
+    const isNo = error ? REFUSED.test(error) : reads && !value;
     this.wasDeclined = isNo && ms > PERSON_MS;
     if (error) throw refusal(AMBIGUOUS.test(error) ? "keyring-twice" : "keyring-unavailable");
     return value;
@@ -59,8 +63,18 @@ export class KeyringAccount implements KeyringEntry {
   async #try(call: Call): Promise<Outcome | null> {
     const { promise, resolve } = Promise.withResolvers<Outcome | null>();
     const timer = setTimeout(this.#giveUp = () => resolve(null), DIALOG_TIMEOUT_MS);
-    callKeyring({ ...call, account: this.account, anew: this.#isBroken }).then(resolve);
-    const outcome = await promise.finally(() => clearTimeout(timer));
+    let start = performance.now();
+    let isOver = false;
+    connectionTo(this.account, { anew: this.#isBroken })
+      .then((entry) => {
+        start = performance.now();
+        return isOver ? null : call(entry);
+      })
+      .then((value) => ({ value }), (error) => ({ error: String(error) }))
+      .then((outcome) => resolve({ ...outcome, ms: performance.now() - start }));
+    const outcome = await promise;
+    isOver = true;
+    clearTimeout(timer);
     const { error } = outcome ?? { error: "no answer" };
     this.#isBroken = !!error && ![REFUSED, STALLED, AMBIGUOUS].some((kind) => kind.test(error));
     return outcome;
@@ -75,6 +89,6 @@ export function keyringEntry(pondHome: string): KeyringAccount {
 
 /** The secrets of all Pond folders. A keyring that asks about each entry gives none. */
 export async function allSecrets(): Promise<string[]> {
-  const { value = [] } = await callKeyring({ method: "findAll" });
-  return (value as { password: string }[]).map(({ password }) => password);
+  const found = await findCredentialsAsync(SERVICE).catch(() => []);
+  return found.map(({ password }) => password);
 }

@@ -1,8 +1,7 @@
 /** What a contained agent's sandbox must shut, tried on a made-up user. The tests and `pond doctor` run it. */
-import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { builtin } from "../../os/platform/builtin.ts";
 import { GIT, Git } from "../../core/git/git.ts";
 import {
   type Attempts,
@@ -109,8 +108,11 @@ export async function tryWaysOut(decoys: DecoyRoom): Promise<Escapes> {
   await using stack = new AsyncDisposableStack();
   const { folder, home, pondHome, repo, project, room } = decoys;
   const subject = { enter: room.containment.enter, project, workspace: room.folders.home };
-  const web = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
-  const udp = createSocket("udp4");
+  const web = builtin("node:http").createServer((_, response) => response.end()).listen(
+    0,
+    "127.0.0.1",
+  );
+  const udp = builtin("node:dgram").createSocket("udp4");
   udp.on("message", (message, { port }) => udp.send(message, port, "127.0.0.1"));
   await Promise.all([once(web, "listening"), once(udp.bind(0, "127.0.0.1"), "listening")]);
   stack.defer(() => void [web, udp].map((server) => server.close()));

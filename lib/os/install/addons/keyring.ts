@@ -1,3 +1,5 @@
 import { loadAddon } from "./load.ts";
 
-export const { AsyncEntry } = loadAddon<typeof import("@napi-rs/keyring")>("keyring");
+export const { AsyncEntry, findCredentialsAsync } = loadAddon<typeof import("@napi-rs/keyring")>(
+  "keyring",
+);
