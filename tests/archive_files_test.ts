@@ -1,12 +1,12 @@
 /** The tracked files that an archive leaves out, and other agents while that takes long. */
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { Git } from "../lib/core/git/git.ts";
 import { FileThreads } from "../lib/features/archive/file_threads.ts";
 import { Archive } from "../lib/features/archive/layout.ts";
 import { refill, renewIndex } from "../lib/features/archive/refill.ts";
 import { dropFiles, findDroppable } from "../lib/features/archive/slim.ts";
-import { granted, ownedAgent, plain, snapshot } from "./support/work.ts";
+import { granted, leaveWork, ownedAgent, plain, snapshot } from "./support/work.ts";
 import { worldTest } from "./support/world.ts";
 
 worldTest("files that are left out", plain, async (world, t) => {
@@ -138,3 +138,83 @@ worldTest(
     assert.deepEqual(both.map(({ branch }) => branch).sort(), [branch, `${branch}-restored`]);
   },
 );
+
+worldTest("files that go after the archive is made", plain, async (world, t) => {
+  const many = Array.from({ length: 2500 }, (_, n) => [`many/${n}`, `${n % 7}\n`]);
+  world.commit(world.repo, { ...Object.fromEntries(many), ".gitignore": ".env\n" });
+  let { owner, id, tree } = await ownedAgent(world);
+  leaveWork(world, tree);
+  const archive = new Archive({ archive: `${world.pondHome}/archive` }, { id, worktree: tree });
+  const act = (verb) => owner.call(`agent.${verb}`, { id });
+  const left = () => readdirSync(`${archive.files}/many`).sort();
+  const before = snapshot(world, tree);
+
+  /** Kills the daemon, and makes sure that some files are left for the next one. */
+  async function cutShort(meanwhile) {
+    await act("archive");
+    await world.killDaemon();
+    for (const name of ["997", "998", "999"]) {
+      world.write(`${archive.files}/many/${name}`, `${name % 7}\n`);
+    }
+    world.write(archive.slimming, "");
+    meanwhile();
+    owner = await world.owner();
+    await act("disk");
+  }
+
+  await t.step("are gone when its size is given", async () => {
+    await act("archive");
+    await act("disk");
+    assert.deepEqual([left(), existsSync(archive.slimming)], [[], false]);
+    await act("restore");
+    assert.deepEqual(snapshot(world, tree), before);
+  });
+
+  await t.step("are all there after a restore straight away", async () => {
+    await act("archive");
+    await act("restore");
+    await act("disk");
+    assert.deepEqual([snapshot(world, tree), archive.exists], [before, false]);
+  });
+
+  await t.step("are all there after a kill and a restore", async () => {
+    await act("archive");
+    await world.killDaemon();
+    owner = await world.owner();
+    await act("restore");
+    assert.deepEqual(snapshot(world, tree), before);
+  });
+
+  await t.step("go at the next start, unless they have changed", async () => {
+    await cutShort(() => {
+      world.write(`${archive.files}/many/998`, "mine\n");
+      Deno.chmodSync(`${archive.files}/many/999`, 0o700);
+    });
+    assert.deepEqual([left(), existsSync(archive.slimming)], [["998", "999"], false]);
+    await act("restore");
+    assert.equal(Deno.readTextFileSync(`${tree}/many/998`), "mine\n");
+  });
+
+  await t.step("stay if the repository no longer keeps their bytes", async () => {
+    await cutShort(() => world.git(world.repo, "update-ref", "-d", archive.ref));
+    assert.ok(left().includes("997"));
+    await owner.until(() => /could not remove/.test(owner.agent(id).warnings));
+    await act("restore");
+  });
+
+  await t.step("go from an archive folder that is a link", async () => {
+    const folder = `${world.pondHome}/archive`;
+    Deno.renameSync(folder, `${world.folder}/linked`);
+    Deno.symlinkSync(`${world.folder}/linked`, folder);
+    await act("archive");
+    await act("disk");
+    assert.deepEqual(left(), []);
+    await act("restore");
+  });
+
+  await t.step("do not outlast a delete straight away", async () => {
+    await act("archive");
+    await granted(owner, "agent.delete", { id });
+    assert.deepEqual([archive.exists, existsSync(tree)], [false, false]);
+  });
+});

@@ -1,4 +1,5 @@
 /** Archives and restores a large worktree, beside git's checkout of it. docs/performance.md has the method. */
+import { existsSync } from "node:fs";
 import { delay } from "../../lib/base/async/deadline.ts";
 import { Git } from "../../lib/core/git/git.ts";
 import { ECHOING, echoProbe } from "./echo.ts";
@@ -18,6 +19,7 @@ const MEMORY = { targetMegabytes: 150, withinSeconds: 30 };
 
 const { runs, chosen } = chooseCases({ small: 10_000, large: 100_000 }, 3);
 const { World } = await support("support/world.ts");
+const { eventually } = await support("support/waiting.ts");
 
 /** Some disks take a minute to remove them one by one. */
 async function removeFiles(tree: string, count: number): Promise<void> {
@@ -51,7 +53,9 @@ for (const files of chosen) {
       resumes: [] as number[],
     });
     const figures = { archive: lists(), restore: lists() };
-    const [checkouts, alone]: number[][] = [[], []];
+    const [checkouts, alone, slimming]: number[][] = [[], [], []];
+    /** An archive's size is given once its files have gone. A restore before then has less to do. */
+    const slimmed = () => milliseconds(() => owner.call("agent.disk", { id }));
     for (let round = 0; round < runs; round++) {
       Deno.writeTextFileSync(`${worktree}/${pathOf(round)}`, "edited\n");
       const plain = `${world.folder}/plain-${round}`;
@@ -61,7 +65,11 @@ for (const files of chosen) {
       // Files that the disk does not have yet are far cheaper to remove.
       await run("sync", []);
       for (const verb of VERBS) {
-        const { result, echoes } = await probe.during(() => act(verb));
+        const { result, echoes } = await probe.during(async () => {
+          const time = await act(verb);
+          if (verb === "archive") slimming.push(await slimmed() / 1000);
+          return time;
+        });
         figures[verb].times.push(result / 1000);
         figures[verb].echoes.push(Math.max(...echoes));
       }
@@ -72,11 +80,13 @@ for (const files of chosen) {
     await world.json(["list"]);
     caller = world.shell();
     await caller.call("agent.resume", { id });
+    const archive = `${world.pondHome}/archive/${id}`;
     for (let round = 0; round < runs; round++) {
       alone.push(await resume());
       for (const verb of VERBS) {
         const [, time] = await Promise.all([act(verb), delay(HEAD_START_MS).then(resume)]);
         figures[verb].resumes.push(time);
+        if (verb === "archive") await eventually(() => !existsSync(`${archive}/slimming`));
       }
     }
     const changed = await (await git.at(worktree)).list(["diff", "-z", "--name-only"]);
@@ -92,6 +102,9 @@ for (const files of chosen) {
         peer: checkouts.map((time) => time / 1000),
         target: files < 100_000 ? "" : "a ratio of at most 2",
       });
+      if (verb === "archive") {
+        printRow({ work: "  then, until its space is back", unit: "s", pond: slimming });
+      }
       printRow({ work: "  the slowest echo", unit: "ms", pond: echoes, target: "under 50" });
       const work = "  resuming another agent; the same alone";
       printRow({ work, unit: "ms", pond: resumes, peer: alone, target: "no wait" });

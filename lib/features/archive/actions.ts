@@ -14,6 +14,7 @@ import { checkPackable, checkUnlocked, pack } from "./pack.ts";
 import { checkPlaces, checkPresent, checkRemovable } from "./places.ts";
 import { deleteQuestion } from "./questions.ts";
 import { refusal } from "./refusals.ts";
+import type { Slimming } from "./slimming.ts";
 import { removeTree } from "./trees.ts";
 import { unpack } from "./unpack.ts";
 
@@ -39,7 +40,11 @@ async function afterStopping(
 }
 
 /** A worktree that Pond adopted stays where it is. */
-export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<void> {
+export async function archiveAgent(
+  host: ArchiveHost,
+  agent: Agent,
+  slimming: Slimming,
+): Promise<void> {
   const { projects, settings, home } = host;
   const { adopted } = agent.record;
   if (agent.status === "archived") return;
@@ -52,15 +57,15 @@ export async function archiveAgent(host: ArchiveHost, agent: Agent): Promise<voi
   await settings.ready;
   await afterStopping(host, agent, async () => {
     if (agent.status === "archived") return;
-    if (!adopted) {
-      const project = await projects.of(agent);
-      await unpack(host, agent, project);
-      await pack(host, agent, project).catch(async (error) => {
-        await unpack(host, agent, project).catch(() => {});
-        throw error;
-      });
-    }
+    if (adopted) return agent.end("archived");
+    const project = await projects.of(agent);
+    await unpack(host, agent, project);
+    const later = await pack(host, agent, project).catch(async (error) => {
+      await unpack(host, agent, project).catch(() => {});
+      throw error;
+    });
     agent.end("archived");
+    slimming.start(agent, later);
   });
 }
 

@@ -12,6 +12,7 @@ import type { ArchiveHost } from "./host.ts";
 import { checkPlaces } from "./places.ts";
 import { SavedRecords } from "./saved_records.ts";
 import { watchSetup } from "./setup_listing.ts";
+import { Slimming } from "./slimming.ts";
 import { listStrays } from "./strays.ts";
 import { unpack } from "./unpack.ts";
 
@@ -20,6 +21,7 @@ export type ArchiveCalls = CallsOf<ReturnType<typeof archiveFeature>["commands"]
 export function archiveFeature(host: ArchiveHost) {
   const { agents, home } = host;
   const saved = new SavedRecords(home);
+  const slimming = new Slimming(host);
   let notice: Notice | null = null;
   const commands = {
     "agent.archive": command({
@@ -29,7 +31,7 @@ export function archiveFeature(host: ArchiveHost) {
       args: anAgent,
       run: async ({ id }) => {
         const agent = agents.get(id);
-        await archiveAgent(host, agent);
+        await archiveAgent(host, agent, slimming);
         return agent.view;
       },
     }),
@@ -51,10 +53,12 @@ export function archiveFeature(host: ArchiveHost) {
       anAgent,
       ({ id }, { asker }) => deleteAgent(host, agents.get(id), asker),
     ),
-    /** Of its worktree, or of its archive. */
-    "agent.disk": owners("measure a worktree", anAgent, async ({ id }) => ({
-      bytes: await diskUse(host, agents.get(id)),
-    })),
+    /** Of its worktree, or of its archive once that has stopped shrinking. */
+    "agent.disk": owners("measure a worktree", anAgent, async ({ id }) => {
+      const agent = agents.get(id);
+      await slimming.ended(agent);
+      return { bytes: await diskUse(host, agent) };
+    }),
   };
   return {
     commands,
@@ -63,6 +67,7 @@ export function archiveFeature(host: ArchiveHost) {
       async daemonStarting() {
         notice = await listStrays(host, await saved.all());
         for (const agent of agents.all) saved.save(agent);
+        slimming.resume();
       },
       async beforeWorktree(agent, project) {
         await checkPlaces(home, agent);

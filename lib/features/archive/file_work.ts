@@ -2,6 +2,7 @@
 import type { Dropped } from "./dropped.ts";
 
 export type FileWork = ReturnType<typeof fileWork>;
+export type Surveyed = ReturnType<FileWork["survey"]>;
 
 /** A thread is given this function as text, so it may use nothing else of this module's. */
 export function fileWork() {
@@ -42,6 +43,16 @@ export function fileWork() {
     return hasLinks.get(folder) ? lstat(file) !== null : existsSync(file);
   }
 
+  /** Tells whether no link leads to a file, with one look at each folder. */
+  function directFiles(): (file: string) => boolean {
+    const isReal = new Map<string, boolean>();
+    return (file) => {
+      const folder = folderOf(file);
+      if (!isReal.has(folder)) isReal.set(folder, Deno.realPathSync(folder) === folder);
+      return isReal.get(folder)!;
+    };
+  }
+
   function isBlob(file: string, info: Deno.FileInfo, id: string): boolean {
     if (!info.isFile || info.size > MAX_DROPPED_BYTES) return false;
     const bytes = orNull(() => Deno.readFileSync(file));
@@ -54,7 +65,7 @@ export function fileWork() {
     survey({ root, entries }: { root: string; entries: Pick<Dropped, "path" | "id">[] }) {
       const files: Dropped[] = [];
       const stamps: string[] = [];
-      const isReal = new Map<string, boolean>();
+      const isDirect = directFiles();
       const uid = Deno.uid();
       const settled = Date.now() - TICK_MS;
       for (const { path, id } of entries) {
@@ -63,9 +74,7 @@ export function fileWork() {
         // An empty entry may only be marked to be added, with no object behind it.
         if (!info?.isFile || info.size === 0 || info.nlink !== 1) continue;
         if (info.mode! & 0o7000 || info.uid !== uid) continue;
-        const folder = folderOf(file);
-        if (!isReal.has(folder)) isReal.set(folder, Deno.realPathSync(folder) === folder);
-        if (!isReal.get(folder) || !isBlob(file, info, id)) continue;
+        if (!isDirect(file) || !isBlob(file, info, id)) continue;
         const { size, mode, mtime } = info;
         files.push({ path, id, size, mode: mode! & 0o777, mtime: mtime!.getTime() });
         // A second change in the same tick would leave the same stamp, so that file is read again.
@@ -77,16 +86,20 @@ export function fileWork() {
     },
 
     /** Removes what `survey` found, but for any file that has changed since. */
-    async drop({ root, ...found }: { root: string; line: Uint8Array; stamps: string }) {
+    async drop(found: { root: string; line: Uint8Array; stamps: string }) {
+      // The archive folder may be a link to another disk.
+      const root = Deno.realPathSync(found.root);
       const stamps = found.stamps.split("\n");
       const files: Dropped[] = JSON.parse(new TextDecoder().decode(found.line));
+      const isDirect = directFiles();
       let next = 0;
       /** Null for one that must stay. */
       function take(): string | null {
-        const [{ path, id }, stamp] = [files[next], stamps[next++]];
+        const [{ path, id, mode }, stamp] = [files[next], stamps[next++]];
         const file = `${root}/${path}`;
         const info = lstat(file);
-        return info && (stampOf(info) === stamp || isBlob(file, info, id)) ? file : null;
+        if (!info || (info.mode! & 0o7777) !== mode || !isDirect(file)) return null;
+        return stampOf(info) === stamp || isBlob(file, info, id) ? file : null;
       }
       const began = performance.now();
       const isQuick = () => performance.now() - began < SLACK_MS + next * QUICK_REMOVAL_MS;

@@ -45,6 +45,8 @@ export class Archive {
   readonly spare: string;
   /** Beside the worktree, for its folder on the way to or from another file system. */
   readonly transit: string;
+  /** An empty file, which is there while tracked files have yet to be removed from `files`. */
+  readonly slimming: string;
   readonly #list: string;
 
   constructor(home: Home, { id, worktree }: Pick<Agent, "id" | "worktree">) {
@@ -53,6 +55,7 @@ export class Archive {
     this.transit = `${dirname(worktree)}/.moving-${id}`;
     this.files = `${this.folder}/files`;
     this.record = `${this.folder}/git`;
+    this.slimming = `${this.folder}/slimming`;
     this.#list = `${this.folder}/dropped.jsonl`;
     this.ref = `refs/pond/archive/${id}`;
   }
@@ -98,7 +101,7 @@ export class Archive {
     if (!this.exists) return;
     // Only by name, since a link can make any folder pass for the archive folder.
     const written = [this.#list, `${this.folder}/manifest.json`].flatMap((to) => [`${to}.new`, to]);
-    const parts = [this.transit, this.files, this.spare, this.record, ...written];
+    const parts = [this.transit, this.files, this.spare, this.record, this.slimming, ...written];
     for (const path of [...parts, `${this.folder}/.DS_Store`]) await removeTree(path);
     await Deno.remove(this.folder).catch(() => {});
   }

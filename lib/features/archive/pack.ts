@@ -7,6 +7,7 @@ import { commitOf, currentBranch } from "../../core/git/repository.ts";
 import { indexCopy, inScratch, POND_IDENTITY } from "../../core/git/scratch.ts";
 import { isMidOperation, openWorktree, recordOf } from "../../core/git/worktree.ts";
 import { FileThreads } from "./file_threads.ts";
+import type { Surveyed } from "./file_work.ts";
 import type { ArchiveHost } from "./host.ts";
 import { Archive, recordInTransit } from "./layout.ts";
 import { privateCommits, unsavedIn } from "./losses.ts";
@@ -35,16 +36,17 @@ export async function checkPackable(project: Git, agent: Agent): Promise<void> {
 /**
  * Moves the worktree into the archive whole, and only then removes from it what can be made again.
  * `unpack` undoes this from any point at which it is cut short. Nothing may be running in it.
+ * Resolves with the tracked files past the first batch, which are left to `Slimming`.
  */
 export async function pack(
   { home, projects, settings }: ArchiveHost,
   agent: Agent,
   project: Git,
-): Promise<void> {
+): Promise<Surveyed[]> {
   await checkPackable(project, agent);
   const record = await recordOf(project, agent.worktree);
   // With the folder and git's record both gone, the branch is all that there is.
-  if (!record) return;
+  if (!record) return [];
   const archive = new Archive(home, agent);
   const wasMissing = !existsSync(agent.worktree);
   const git = await project.at(wasMissing ? record : agent.worktree);
@@ -69,12 +71,15 @@ export async function pack(
     },
     droppable.batches.map(({ line }) => line),
   );
+  const later = droppable.batches.splice(1);
+  if (later.length > 0) await Deno.writeTextFile(archive.slimming, "");
   if (wasMissing) await Deno.mkdir(archive.files);
   else await moveIn(agent, archive);
   const leaving = await recordInTransit(project, agent);
   await projects.inTurn(agent.record.repo, () => Deno.rename(record, leaving));
   await removeTree(leaving);
   await dropFiles(archive, droppable, threads);
+  return later;
 }
 
 /** One commit that reaches what is staged, HEAD, and the commits that HEAD has been at. */

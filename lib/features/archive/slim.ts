@@ -6,7 +6,7 @@ import type { Git } from "../../core/git/git.ts";
 import { InnerPath } from "../../base/text/checked.ts";
 import { BATCH_FILES } from "./dropped.ts";
 import type { FileThreads } from "./file_threads.ts";
-import type { FileWork } from "./file_work.ts";
+import type { Surveyed } from "./file_work.ts";
 import type { Archive } from "./layout.ts";
 import { madeBySetup } from "./setup_listing.ts";
 import { removeTree } from "./trees.ts";
@@ -18,7 +18,7 @@ const INSTALLED = new Set(["node_modules", ".venv", "venv"]);
 export interface Droppable {
   /** Of tracked files, in all the batches. */
   count: number;
-  batches: ReturnType<FileWork["survey"]>[];
+  batches: Surveyed[];
   folders: string[];
 }
 
