@@ -130,6 +130,20 @@ worldTest("the diff follows files, and 200 commits meet no lock", plain, async (
   await shows(owner, "polled.txt");
 });
 
+worldTest("the diff follows the user's own ignore rules", plain, async (world) => {
+  const { owner, id, tree } = await ownedAgent(world);
+  world.write(`${tree}/notes/a.txt`, "a\n");
+  await owner.call("review.watch", { id });
+  const showsNothing = () => owner.until(() => newest(owner)?.files.length === 0);
+  world.write(`${world.env.HOME}/.config/git/ignore`, "notes\n");
+  await showsNothing();
+  const named = world.write("ignored", "");
+  world.git(world.repo, "config", "--global", "core.excludesFile", named);
+  await shows(owner, "notes/a.txt");
+  world.write(named, "*.txt\n");
+  await showsNothing();
+});
+
 worldTest("scans run no program that the repository configures", plain, async (world) => {
   world.commit(world.repo, { ".gitattributes": "* filter=x diff=x merge=x\n" });
   const { owner, id, tree } = await ownedAgent(world);

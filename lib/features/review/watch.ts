@@ -8,6 +8,7 @@ import { shiftsKey } from "./follow.ts";
 import type { ReviewHost } from "./host.ts";
 import type { ReviewNotes } from "./notes.ts";
 import { refusal } from "./refusals.ts";
+import { RulesWatcher } from "./rules_watcher.ts";
 import { leftOutOfDiff, type Scan, scanFiles, type ScannedFile } from "./scan.ts";
 import { scanOf } from "./scopes.ts";
 import { TreeWatcher } from "./tree_watcher.ts";
@@ -40,11 +41,13 @@ export class ReviewWatch {
   #watcher: TreeWatcher;
   /** For the agent that this one is compared with. */
   #otherWatcher: TreeWatcher;
+  #rules: RulesWatcher;
 
   constructor(private host: ReviewHost, readonly agent: Agent, private watching: Watching) {
     this.#scans = new Coalesced(() => this.#scan(), { clock: host.clock, restMs: REST_MS });
     this.#watcher = new TreeWatcher(() => this.#scans.request(), host.clock);
     this.#otherWatcher = new TreeWatcher(() => this.#scans.request(), host.clock);
+    this.#rules = new RulesWatcher(() => this.#scans.request(), host.clock);
   }
 
   async first(): Promise<Review> {
@@ -100,6 +103,7 @@ export class ReviewWatch {
     this.#isClosed = true;
     this.#watcher.close();
     this.#otherWatcher.close();
+    this.#rules.close();
   }
 
   #review(): Review {
@@ -155,6 +159,7 @@ export class ReviewWatch {
     const { agents, projects } = this.host;
     try {
       const git = await projects.worktreeOf(this.agent);
+      await this.#rules.follow(git);
       this.#watcher.follow(git);
       if (this.scope.kind === "agent") {
         this.#otherWatcher.follow(await projects.worktreeOf(agents.get(this.scope.other)));

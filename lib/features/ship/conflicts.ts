@@ -6,6 +6,7 @@ import { discard, smallText } from "../../base/files.ts";
 import type { Git } from "../../core/git/git.ts";
 import { mergeEach } from "../../core/git/own_work.ts";
 import { objectsAside } from "../../core/git/scratch.ts";
+import { rulesFile } from "../../core/git/users_files.ts";
 import { type Survey, workCommit } from "./marks.ts";
 import { isBetween, matters, meet } from "./reach.ts";
 
@@ -174,11 +175,7 @@ export class Conflicts<Tree> {
 
 /** A digest of what a merge depends on beside its commits. */
 async function rulesOf(git: Git): Promise<string> {
-  const files = [
-    `${(await git.folders()).common}/info/attributes`,
-    git.setting("core.attributesfile")?.replace(/^~(?=\/)/, () => git.login.HOME) ??
-      `${git.login.XDG_CONFIG_HOME || `${git.login.HOME}/.config`}/git/attributes`,
-  ];
+  const files = [`${(await git.folders()).common}/info/attributes`, rulesFile(git, "attributes")];
   const rules = [git.config, git.programs?.isAllowed, files.map((file) => smallText(file))];
   return createHash("sha256").update(JSON.stringify(rules)).digest("base64");
 }
