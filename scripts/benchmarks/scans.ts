@@ -8,6 +8,7 @@ import { ECHOING, type EchoProbe, echoProbe } from "./echo.ts";
 import { chooseCases } from "./options.ts";
 import { residentMegabytes } from "./processes.ts";
 import { printHeading, printRow } from "./report.ts";
+import { run } from "./run.ts";
 import { milliseconds } from "./statistics.ts";
 import { support } from "./support.ts";
 
@@ -50,9 +51,9 @@ async function inWorld(job: (world: World, owner: World, probe: EchoProbe) => Pr
   }
 }
 
-function printEcho(echoes: number[]): void {
-  const pond = [Math.max(...echoes)];
-  printRow({ work: "  the slowest echo meanwhile", unit: "ms", pond, target: "at most 50" });
+function printEcho(echoes: number[], besideGit?: number[]): void {
+  const [pond, peer] = [[Math.max(...echoes)], besideGit && [Math.max(...besideGit)]];
+  printRow({ work: "  the slowest echo meanwhile", unit: "ms", pond, peer, target: "at most 50" });
 }
 
 /** Agents share a line of one file in twos, so each conflicts with one other. */
@@ -137,6 +138,8 @@ function changes(runs: number, { folders, files }: { folders: number; files: num
     await delay(SETTLE_MS);
     // Git reads again any file that is as new as the index, until this writes that anew.
     await git(world, worktree, ["status", "--porcelain"]);
+    // Otherwise the kernel is still writing the checkout, on the threads that also carry an echo.
+    await run("sync", []);
 
     const [edits, byGit]: number[][] = [[], []];
     const { result: opening, echoes } = await probe.during(async () => {
@@ -154,19 +157,21 @@ function changes(runs: number, { folders, files }: { folders: number; files: num
       return opening;
     });
     await delay(SETTLE_MS);
-    for (let run = 0; run < runs * EDITS; run++) {
-      byGit.push(
-        await milliseconds(async () => {
-          await git(world, worktree, ["ls-files", "--others", "--exclude-standard"]);
-          await git(world, worktree, ["--no-optional-locks", "diff", "main"]);
-        }),
-      );
-    }
+    const besideGit = await probe.during(async () => {
+      for (let run = 0; run < runs * EDITS; run++) {
+        byGit.push(
+          await milliseconds(async () => {
+            await git(world, worktree, ["ls-files", "--others", "--exclude-standard"]);
+            await git(world, worktree, ["--no-optional-locks", "diff", "main"]);
+          }),
+        );
+      }
+    });
     const [inFolders, ofFiles] = [folders, files].map((count) => count.toLocaleString("en"));
     const work = `An edit shows: ${inFolders} folders, ${ofFiles} files`;
     printRow({ work, unit: "ms", pond: edits, peer: byGit, target: "under 1,000" });
     printRow({ work: "  opening Changes", unit: "ms", pond: [opening] });
-    printEcho(echoes);
+    printEcho(echoes, besideGit.echoes);
     if (files < 100_000) return;
     const { pid } = await world.json(["daemon", "status"]);
     const printMemory = async (work: string, target?: string) =>

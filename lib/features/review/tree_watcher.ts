@@ -37,7 +37,7 @@ export class TreeWatcher {
   }
 
   /**
-   * Call with each scan, to take in new folders and ignore rules. The scan need not wait: it calls
+   * Call with each scan, to take in new folders and ignore rules. The scan may come first: it calls
    * back if it has begun to watch more. It never rejects.
    */
   follow(git: Git): Promise<void> {

@@ -160,7 +160,8 @@ export class ReviewWatch {
     try {
       const git = await projects.worktreeOf(this.agent);
       await this.#rules.follow(git);
-      this.#watcher.follow(git);
+      // Following walks the tree too, so it waits for the scan's own walks.
+      using _ = { [Symbol.dispose]: () => void this.#watcher.follow(git) };
       if (this.scope.kind === "agent") {
         this.#otherWatcher.follow(await projects.worktreeOf(agents.get(this.scope.other)));
       }
