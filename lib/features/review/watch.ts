@@ -160,13 +160,14 @@ export class ReviewWatch {
     try {
       const git = await projects.worktreeOf(this.agent);
       await this.#rules.follow(git);
-      // Following walks the tree too, so it waits for the scan's own walks.
+      // The scan, what it leaves out and the watcher each walk the tree, so they go one at a time.
       using _ = { [Symbol.dispose]: () => void this.#watcher.follow(git) };
       if (this.scope.kind === "agent") {
         this.#otherWatcher.follow(await projects.worktreeOf(agents.get(this.scope.other)));
       }
       const scan = await scanOf(this.host, this.agent, this.scope);
-      const [files, leftOut] = await Promise.all([scanFiles(git, scan), leftOutOfDiff(git, scan)]);
+      const files = await scanFiles(git, scan);
+      const leftOut = await leftOutOfDiff(git, scan);
       this.#scanned = scan;
       await this.#follow(() => git, () => files);
       this.#leftOut = leftOut;
