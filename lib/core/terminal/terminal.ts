@@ -20,6 +20,8 @@ export interface TerminalOptions extends Program, Answerers {
 const MIN_COLS = 2;
 /** The time between deflating one block of history and the next. */
 const PACK_MS = 4;
+/** With more output than this in that time, a block is dropped too soon to be worth deflating. */
+const FLOOD_BYTES = 4096;
 
 /** A program on a PTY, with its screen and history. docs/terminals.md says how the parts fit. */
 export class Terminal {
@@ -35,6 +37,7 @@ export class Terminal {
   #size: Size;
   #running = true;
   #cancelPacking?: () => void;
+  #bytesRead = 0;
 
   /** Throws if the program cannot start, and then leaves nothing behind. */
   constructor(options: TerminalOptions) {
@@ -43,6 +46,7 @@ export class Terminal {
     this.#screen = new Screen(this.#size, options, (text) => this.#input.answer(text));
     this.#pty = new Pty(options, this.#size, {
       data: (bytes) => {
+        this.#bytesRead += bytes.length;
         const framed = this.#framer.push(bytes);
         reportFaults(() => this.#screen?.write(framed));
         for (const feed of this.#feeds) feed.add(framed);
@@ -155,9 +159,10 @@ export class Terminal {
 
   #packSoon(): void {
     if (this.#cancelPacking || !this.#screen || this.#screen.isPacked) return;
+    const before = this.#bytesRead;
     this.#cancelPacking = systemClock.after(PACK_MS, () => {
       this.#cancelPacking = undefined;
-      this.#screen?.packSome();
+      if (this.#bytesRead - before < FLOOD_BYTES) this.#screen?.packSome();
       this.#packSoon();
     });
   }
