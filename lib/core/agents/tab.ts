@@ -78,13 +78,15 @@ export class Tab {
       if (FOCUS_REPORTS.test(text) && !this.terminal.wantsFocusReports) return { written: null };
       const keys = text.replace(NOT_KEYS, "");
       if (this.beforeReturn && keys.includes("\r")) await this.beforeReturn();
+      // The program works while the keys are noted. No output is read until then.
+      const written = this.write(bytes);
       if (keys) {
-        noteTyping();
+        noteTyping(this.terminal.pid);
         this.onKeys?.(keys);
         this.keys.typed(keys, this.clock.now());
         this.hasUnfinishedLine = !ENDS_LINE.test(keys);
       }
-      return { written: this.write(bytes) };
+      return { written };
     });
     await written;
   }

@@ -135,7 +135,11 @@ export class Pty {
   #takeTurn(count: number): boolean {
     if (this.#fd === null) return false;
     this.#reader.data(readBuffer.subarray(0, count));
-    takeTurn(() => this.#read() > 0, () => this.#stream.destroyed || this.#stream.resume());
+    takeTurn(
+      this.pid,
+      () => this.#read() > 0,
+      () => this.#stream.destroyed || this.#stream.resume(),
+    );
     this.#reader.pause();
     return false;
   }
