@@ -1,15 +1,18 @@
 /** Setups that reuse the packages of an earlier one, with the real npm. */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { Git } from "../lib/core/git/git.ts";
 import { markUnchanged } from "../lib/features/archive/unchanged.ts";
-import { foldersOf } from "../lib/features/dependencies/api.ts";
-import { keep, makeReady, take } from "../lib/features/dependencies/copies.ts";
+import { placesOf } from "../lib/features/dependencies/api.ts";
+import { claim, keep, makeReady } from "../lib/features/dependencies/copies.ts";
 import { dependenciesFeature } from "../lib/features/dependencies/daemon.ts";
 import { planInstall } from "../lib/features/dependencies/npm_plan.ts";
+import { askSettings } from "../lib/features/dependencies/npm_settings.ts";
 import { homeAt } from "../lib/os/home.ts";
 import { findProgram } from "../lib/os/process/find_program.ts";
+import { restoreTree, saveTree } from "../lib/os/process/saved_tree.ts";
 import { npmProject } from "./support/npm_project.ts";
 import { eventually } from "./support/waiting.ts";
 import { plain } from "./support/work.ts";
@@ -115,18 +118,37 @@ worldTest("no changed copy leaves the store", async (world) => {
   await Promise.all(
     Object.entries(changes).map(async ([name, change]) => {
       const set = await keep(offer, source, about);
-      assert.doesNotMatch(set.stamps, /^0+$/);
-      const { kept, ready } = foldersOf(store, set.name);
-      const [one, other] = [`${world.home}/${name}`, `${world.home}/${name} again`];
+      set.stamps = await makeReady(offer, set);
+      assert.match(set.stamps, /[^0]/);
+      const { kept, ready } = placesOf(store, set.name);
       change(ready);
-      assert.ok(await take(offer, set, one), name);
-      assert.deepEqual(listing(one), listing(source), name);
-      assert.equal(Deno.statSync(`${one}/a/index.js`).nlink, 1);
-      change(kept);
+      const copy = await claim(offer, set);
+      assert.deepEqual(listing(copy), listing(source), name);
+      assert.equal(Deno.statSync(`${copy}/a/index.js`).nlink, 1);
+
+      // It is saved as an archive, or as a folder where the disk has clones.
+      const changed = `${store}/${name}`;
+      assert.ok(await restoreTree(kept, changed));
+      change(changed);
+      Deno.removeSync(kept, { recursive: true });
+      if (!Deno.lstatSync(changed).isSymlink) {
+        assert.ok(await saveTree(changed, kept, () => true));
+        assert.equal(await claim(offer, set), null, name);
+        Deno.removeSync(kept, { recursive: true });
+      }
+      Deno.renameSync(changed, kept);
       assert.equal(await makeReady(offer, set), null, name);
-      assert.ok(!await take(offer, set, other) && !existsSync(other), name);
+      assert.equal(await claim(offer, set), null, name);
     }),
   );
+
+  const set = await keep(offer, source, about);
+  const { kept } = placesOf(store, set.name);
+  Deno.removeSync(kept, { recursive: true });
+  const outside = world.write(`${store}/outside`, "planted");
+  execFileSync("tar", ["-cPf", kept, outside, "../store/outside"], { cwd: source });
+  world.write(outside, "the user's");
+  assert.deepEqual([await claim(offer, set), read(outside)], [null, "the user's"]);
 });
 
 worldTest("whatever decides what npm unpacks is in the key", withNpm, async (world) => {
@@ -139,12 +161,15 @@ worldTest("whatever decides what npm unpacks is in the key", withNpm, async (wor
   const manifest = (more) => ({
     "package.json": JSON.stringify({ ...JSON.parse(files["package.json"]), ...more }),
   });
-  const plan = (changed, { options = [], env } = {}) => {
+  const plan = async (changed, { options = [], env } = {}) => {
     const folder = Deno.makeTempDirSync({ dir: world.folder });
     for (const [path, text] of Object.entries({ ...files, ...changed })) {
       world.write(`${folder}/${path}`, text);
     }
-    return planInstall(folder, options, { ...world.env, ...env });
+    const planned = await planInstall(folder, options);
+    if (typeof planned === "string") return planned;
+    const settings = await askSettings(folder, options, { ...world.env, ...env });
+    return settings && { key: planned.keyStart + settings.keyEnd };
   };
   const local = lock({ resolved: "file:plain.tgz" });
   const workspaces = manifest({ workspaces: ["parts/*"] });
@@ -173,7 +198,7 @@ worldTest("whatever decides what npm unpacks is in the key", withNpm, async (wor
   assert.match(await plan(lock({ resolved: "git+file:///plain#main" })), /from git/);
   assert.match(await plan(manifest({ scripts: { preinstall: ":" } })), /preinstall/);
   assert.match(await plan({ "node_modules/mine": "" }), /there already/);
-  assert.match(await plan({ ".npmrc": "dry-run=true" }), /another kind/);
+  assert.equal(await plan({ ".npmrc": "dry-run=true" }), null);
 });
 
 worldTest("only a new worktree of the default branch fills the store", withNpm, async (world) => {
@@ -192,8 +217,7 @@ worldTest("only a new worktree of the default branch fills the store", withNpm, 
   /** A setup that reports a set, whether or not it may. Resolves with what it was offered. */
   const setUp = async ({ id = "own", isNew = true, key = "0", isContained, ...record } = {}) => {
     const agent = { id, isContained, record: { repo: world.repo, ...record } };
-    const { signal } = new AbortController();
-    const added = await hooks.setupVariables(agent, { env: world.env, isNew, signal });
+    const added = await hooks.setupVariables(agent, { env: world.env, isNew });
     const offer = added.POND_DEPENDENCIES && JSON.parse(added.POND_DEPENDENCIES);
     if (offer) {
       const about = { key: key.repeat(64), isWhole: true };
@@ -215,14 +239,16 @@ worldTest("only a new worktree of the default branch fills the store", withNpm, 
   assert.deepEqual((await setUp()).sets, []);
   assert.deepEqual((await setUp({ repo: "/another", isNew: false })).sets, []);
 
-  // The copy that a setup takes is replaced before the next.
+  // The copy that a setup takes is replaced.
   const [{ name }] = (await setUp({ isNew: false })).sets;
+  const { ready } = placesOf(store, name);
+  await eventually(() => existsSync(ready));
   const agent = { id: "taker", record: { repo: world.repo } };
-  await hooks.setupVariables(agent, { env: world.env, signal: new AbortController().signal });
-  Deno.renameSync(foldersOf(store, name).ready, `${world.home}/taken`);
+  await hooks.setupVariables(agent, { env: world.env });
+  Deno.renameSync(ready, `${world.home}/taken`);
   await hooks.setupEnded(agent);
-  await setUp({ isNew: false });
-  assert.deepEqual(listing(foldersOf(store, name).ready), listing(source));
+  await eventually(() => existsSync(ready));
+  assert.deepEqual(listing(ready), listing(source));
 
   for (const key of "12345678") await setUp({ key });
   const { sets } = await setUp({ isNew: false });

@@ -44,7 +44,7 @@ export interface HooksOf<Agent> {
    */
   setupVariables(
     agent: Agent,
-    setup: { env: Environment; isNew: boolean; signal: AbortSignal },
+    setup: { env: Environment; isNew: boolean },
   ): Promise<Environment>;
   /** The command has succeeded, failed or not started. The agent's CLI has yet to. */
   setupEnded(agent: Agent): unknown;

@@ -101,7 +101,7 @@ export function startAgent(
         const afterwards = await host.hooks.run("beforeSetup", agent, { command, signal });
         let hasSucceeded: boolean;
         try {
-          const setup = { env, isNew: Boolean(options.made), signal };
+          const setup = { env, isNew: Boolean(options.made) };
           const added = await host.hooks.run("setupVariables", agent, setup);
           signal.throwIfAborted();
           const tab = openCommand(host, agent, {

@@ -7,7 +7,7 @@ export const SET_NAME = /^[0-9a-f-]{36}-[0-9a-f]{12}/;
 
 /** One `node_modules` as npm unpacked it, before any script ran. */
 export const KeptSet = z.object({
-  /** The digest of all that decides what npm unpacks. */
+  /** Of all that decides what npm unpacks: the first half of files, and the second of settings. */
   key: Digest,
   name: z.string().regex(new RegExp(`${SET_NAME.source}$`)),
   content: Digest,
@@ -32,7 +32,7 @@ export type Offer = z.infer<typeof Offer>;
 export const Report = z.object({ did: z.enum(["kept", "reused", "lost"]), set: KeptSet });
 export type Report = z.infer<typeof Report>;
 
-/** A set has two folders: the one that stays, and a copy for the next setup to take. */
-export function foldersOf(store: string, name: string): { kept: string; ready: string } {
+/** A set is there twice: as it was saved, which stays, and as a folder for the next setup to take. */
+export function placesOf(store: string, name: string): { kept: string; ready: string } {
   return { kept: `${store}/${name}.kept`, ready: `${store}/${name}.ready` };
 }

@@ -1,5 +1,4 @@
 /** Lets a setup command's npm start from the packages that an earlier one unpacked. */
-import { once } from "node:events";
 import { discard, smallJson } from "../../base/files.ts";
 import type { Agent } from "../../core/agents/agent.ts";
 import { isStrangers } from "../../core/agents/from_checkout.ts";
@@ -10,14 +9,15 @@ import { commitOf, defaultBranch } from "../../core/git/repository.ts";
 import { writeWhole } from "../../core/sandbox/shell.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { findProgram } from "../../os/process/find_program.ts";
+import { failureOf } from "../../protocol/answer.ts";
 import { type Offer, Report } from "./api.ts";
 import { OFFER_VARIABLE, reportsIn, shimText } from "./shim.ts";
 import { Store } from "./store.ts";
 
 export const DEPENDENCIES_NEEDS = ["feed", "home", "install", "projects", "settings"] as const;
 
-const MAX_WAIT_MS = 20_000;
 const MAX_REPORTS = 100;
+const NO_OFFER = "Pond could not reuse or keep npm packages, so setup installs them all.";
 const NEWS = {
   kept: "Pond kept a copy of the packages that npm unpacked, for the setups of later agents.",
   reused: "Setup reused the npm packages of an earlier setup with the same lock file.",
@@ -34,7 +34,7 @@ export function dependenciesFeature(host: Needs<typeof DEPENDENCIES_NEEDS>) {
 
   async function offerTo(
     agent: Agent,
-    { env, isNew, signal }: { env: Environment; isNew: boolean; signal: AbortSignal },
+    { env, isNew }: { env: Environment; isNew: boolean },
   ): Promise<Environment> {
     if (agent.isContained || isStrangers(host, agent)) return {};
     if (!findProgram("npm", env) || home.root.includes(":")) return {};
@@ -44,8 +44,6 @@ export function dependenciesFeature(host: Needs<typeof DEPENDENCIES_NEEDS>) {
     });
     if (locks.length === 0) return {};
     const isOwners = isNew && await isAtDefaultBranch(git);
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(MAX_WAIT_MS)]);
-    if (!patience.aborted) await Promise.race([store.settled(), once(patience, "abort")]);
 
     const folder = shimFolder(agent);
     await discard(folder);
@@ -80,7 +78,11 @@ export function dependenciesFeature(host: Needs<typeof DEPENDENCIES_NEEDS>) {
     commands: {},
     hooks: {
       // Without an offer the command installs everything, so a failure must not stop it.
-      setupVariables: (agent, setup) => offerTo(agent, setup).catch(() => ({})),
+      setupVariables: (agent, setup) =>
+        offerTo(agent, setup).catch((error) => {
+          agent.warn(`${NO_OFFER} ${failureOf(error).message}`);
+          return {};
+        }),
       async setupEnded(agent) {
         const offer = running.get(agent);
         if (!offer) return;

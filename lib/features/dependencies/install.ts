@@ -3,10 +3,11 @@ import { discard } from "../../base/files.ts";
 import type { Environment } from "../../os/platform/system.ts";
 import { withoutVariables } from "../../os/process/environment.ts";
 import { print } from "../../os/process/own.ts";
-import type { Offer, Report } from "./api.ts";
-import { keep, take } from "./copies.ts";
-import { type Plan, planInstall } from "./npm_plan.ts";
+import { type Offer, placesOf, type Report } from "./api.ts";
+import { claim, keep, moved } from "./copies.ts";
+import { planInstall } from "./npm_plan.ts";
 import { leaveOutScripts, listIn } from "./npm_scripts.ts";
+import { askSettings } from "./npm_settings.ts";
 import { NEXT, NODE_OPTIONS_VARIABLE, OFFER_VARIABLE } from "./shim.ts";
 
 /** Before version 11, npm runs a workspace's `prepare` script even with `--ignore-scripts`. */
@@ -33,7 +34,7 @@ export async function install(
     ...withoutVariables(given, [OFFER_VARIABLE, NODE_OPTIONS_VARIABLE]),
     NODE_OPTIONS: given[NODE_OPTIONS_VARIABLE] ?? "",
   };
-  const plan = await planInstall(folder, options, env);
+  const plan = await planInstall(folder, options);
   if (typeof plan === "string") return asWritten(plan);
   if (Deno.statSync(folder).dev !== Deno.statSync(offer.store).dev) {
     return asWritten("this folder is on another disk than Pond's copies");
@@ -47,8 +48,18 @@ export async function install(
     return isClean ? NEXT.installRest : NEXT.asWritten;
   };
 
-  const set = offer.sets.find(({ key }) => key === plan.key);
-  if (set && await take(offer, set, modules)) {
+  // Settings seldom differ, so the likely copy is checked while npm tells them.
+  const asking = askSettings(folder, options, env);
+  const likely = offer.sets.findLast(({ key }) => key.startsWith(plan.keyStart));
+  const early = likely && await claim(offer, likely);
+  const settings = await asking;
+  const key = plan.keyStart + (settings?.keyEnd ?? "");
+  const set = offer.sets.find((set) => set.key === key);
+  if (early && set !== likely) await moved(early, placesOf(offer.store, likely.name).ready);
+  if (!settings) return asWritten("npm's settings ask for another kind of install");
+
+  const copy = set === likely ? early : set && await claim(offer, set);
+  if (set && copy && await moved(copy, modules)) {
     for (const path of [modules, listIn(folder)]) await Deno.utime(path, new Date(), new Date());
     await report({ did: "reused", set });
     say("Reused the packages that an earlier setup unpacked from the same lock file.");
@@ -58,13 +69,15 @@ export async function install(
   if (offer.room === 0) return asWritten("Pond has no copy for this lock file and these settings");
 
   say("npm first unpacks the packages without their scripts, so that later agents can reuse them.");
-  const isWhole = await unpack(plan, { folder, options, env }).catch(() => null);
+  const isWhole = await unpack(settings.npm, { folder, inner: plan.inner, options, env }).catch(
+    () => null,
+  );
   if (isWhole === null) {
     await discard(modules);
     say("That did not give packages that can be reused, so npm runs as you wrote it.");
     return NEXT.asWritten;
   }
-  const kept = await keep(offer, modules, { key: plan.key, isWhole });
+  const kept = await keep(offer, modules, { key, isWhole });
   if (kept) await report({ did: "kept", set: kept });
   else say("No copy is kept, since the packages are too large or could not be copied.");
   return secondHalf(isWhole);
@@ -72,8 +85,13 @@ export async function install(
 
 /** Resolves as `leaveOutScripts` does. */
 async function unpack(
-  { npm, inner }: Plan,
-  { folder, options, env }: { folder: string; options: string[]; env: Environment },
+  npm: string,
+  { folder, inner, options, env }: {
+    folder: string;
+    inner: string[];
+    options: string[];
+    env: Environment;
+  },
 ): Promise<boolean | null> {
   const args = ["ci", ...options, ...NO_SCRIPTS, "--no-audit", "--no-fund"];
   const child = new Deno.Command(npm, { args, env, clearEnv: true, stderr: "piped" }).spawn();

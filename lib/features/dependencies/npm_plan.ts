@@ -1,21 +1,15 @@
-/** Whether what an npm command unpacks follows from files and settings alone, and from which. */
+/** Whether what an npm command unpacks follows from files alone, and from which. */
 import { createHash } from "node:crypto";
 import { existsSync, globSync } from "node:fs";
 import * as z from "zod";
 import { smallText } from "../../base/files.ts";
-import type { Environment } from "../../os/platform/system.ts";
-import { findProgram } from "../../os/process/find_program.ts";
-import { run } from "../../os/process/run.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;
-const ASK_LIMITS = { timeoutMs: 60_000, maxBytes: 1024 * 1024 };
 const PLAIN_OPTION =
   /^(-s|-q|--(silent|quiet|verbose|production|offline|prefer-offline|legacy-peer-deps|ignore-scripts|foreground-scripts|(no-)?(audit|fund|progress|color|save|optional)|(audit|fund|progress|color|loglevel|omit|include|cache|registry)=.+))$/;
 const SCRIPTS = ["install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"];
 /** These run before packages are unpacked, or only if some are. */
 const EARLY_SCRIPTS = ["preinstall", "predependencies", "dependencies", "postdependencies"];
-const ABOUT_NODE = "JSON.stringify([process.execPath, process.version, process.platform, " +
-  "process.arch, process.umask(), process.env.NODE_ENV, process.env.NODE_OPTIONS])";
 
 export const Manifest = z.object({
   scripts: z.record(z.string(), z.unknown()).default({}),
@@ -42,21 +36,9 @@ export const Lock = z.looseObject({
 });
 export type Lock = z.infer<typeof Lock>;
 
-const PlainSettings = z.object({
-  "npm-version": z.string(),
-  "global": z.literal(false),
-  "location": z.enum(["user", "project"]),
-  "dry-run": z.literal(false),
-  "package-lock": z.literal(true),
-  "package-lock-only": z.literal(false),
-  "install-strategy": z.enum(["hoisted", "nested", "shallow"]).optional(),
-  "workspace": z.array(z.string()).max(0),
-  "workspaces": z.null(),
-});
-
 export interface Plan {
-  key: string;
-  npm: string;
+  /** The half of the key that files decide. */
+  keyStart: string;
   /** The `node_modules` of workspaces and other linked folders. */
   inner: string[];
   /** Whether npm may have more to do: scripts to run, or an optional package to try again. */
@@ -79,7 +61,6 @@ export function readJson<T>(file: string, schema: z.ZodType<T>): T | undefined {
 export async function planInstall(
   folder: string,
   options: string[],
-  env: Environment,
 ): Promise<Plan | string> {
   const joined = options.join("\0").replace(/(--omit|--include|--loglevel|--cache)\0/g, "$1=");
   if (joined && !joined.split("\0").every((word) => PLAIN_OPTION.test(word))) {
@@ -114,20 +95,7 @@ export async function planInstall(
     return "node_modules is there already";
   }
 
-  const [npm, node] = ["npm", "node"].map((name) => findProgram(name, env));
-  const ask = async (program: string | undefined, ...args: string[]) => {
-    const ran = program && await run(program, { ...ASK_LIMITS, args, cwd: folder, env });
-    return ran && ran.end === 0 ? ran.stdout.toString() : null;
-  };
-  const [settings, aboutNode] = await Promise.all([
-    ask(npm, "config", "list", "--json", ...options),
-    ask(node, "-p", ABOUT_NODE),
-  ]);
-  if (!npm || !aboutNode || !parsed(settings, PlainSettings)) {
-    return "npm's settings ask for another kind of install";
-  }
   const key = createHash("sha256");
-  key.update(JSON.stringify([npm, aboutNode, settings!.replaceAll(folder, ".")]));
   for (const file of files) {
     const path = file.startsWith("/") ? file : `${folder}/${file}`;
     const info = await Deno.stat(path).catch(() => null);
@@ -140,5 +108,5 @@ export async function planInstall(
     Object.values(lock.packages).some(({ optional }) => optional) ||
     existsSync(`${folder}/binding.gyp`) ||
     SCRIPTS.some((name) => name in manifest.scripts);
-  return { key: key.digest("hex"), npm, inner, hasMore };
+  return { keyStart: key.digest("hex").slice(0, 32), inner, hasMore };
 }

@@ -3,7 +3,7 @@ import { existsSync, statfsSync } from "node:fs";
 import { Queue } from "../../base/async/queue.ts";
 import { discard } from "../../base/files.ts";
 import { run } from "../../os/process/run.ts";
-import { foldersOf, KeptSet, type Offer, SET_NAME } from "./api.ts";
+import { KeptSet, type Offer, placesOf, SET_NAME } from "./api.ts";
 import { OFFER_VARIABLE } from "./shim.ts";
 
 const GIB = 1024 ** 3;
@@ -12,6 +12,7 @@ const MAX_SETS = 8;
 const MAX_BYTES = 8 * GIB;
 const MAX_SET_BYTES = 2 * GIB;
 const LEFT_FREE_BYTES = GIB;
+const NICE = "/usr/bin/nice";
 const COPY_LIMITS = { timeoutMs: 10 * 60_000, maxBytes: 1024 };
 
 export class Store {
@@ -60,17 +61,12 @@ export class Store {
     this.tidy();
   }
 
-  /** Resolves once the copies that are being made are ready. */
-  settled(): Promise<void> {
-    return this.#chores.run(() => {});
-  }
-
   /** In the background, removes what no set or setup needs, and replaces the copies that were taken. */
   tidy(): void {
     this.#chores.run(async () => {
       await this.#sweep();
       for (const { set } of this.#sets.toReversed()) {
-        if (!existsSync(foldersOf(this.folder, set.name).ready)) await this.#makeReady(set);
+        if (!existsSync(placesOf(this.folder, set.name).ready)) await this.#makeReady(set);
       }
     });
   }
@@ -84,9 +80,9 @@ export class Store {
     if (signal.aborted) return;
     const offer: Offer = { id: crypto.randomUUID(), store: this.folder, sets: [set], room: 0 };
     const env = { [OFFER_VARIABLE]: JSON.stringify(offer), PATH: "/usr/bin:/bin" };
-    const ran = await run(this.pond, {
+    const ran = await run(NICE, {
       ...COPY_LIMITS,
-      args: ["dependencies"],
+      args: [this.pond, "dependencies"],
       cwd: "/",
       env,
       signal,

@@ -15,8 +15,11 @@ export interface Survey {
   bytes: number;
 }
 
-/** Null if something cannot be read, is a special file or an absolute link, or is past the limit. */
-export function survey(root: string, { reads }: { reads: boolean }): Survey | null {
+/** Null if something cannot be read, is a special file, a hard or absolute link, or past a limit. */
+export function survey(
+  root: string,
+  { reads, maxBytes = Infinity }: { reads: boolean; maxBytes?: number },
+): Survey | null {
   const [content, stamps] = [createHash("sha256"), createHash("sha256")];
   const chunk = new Uint8Array(CHUNK_BYTES);
   const names = [""];
@@ -24,10 +27,11 @@ export function survey(root: string, { reads }: { reads: boolean }): Survey | nu
   try {
     for (const name of names) {
       const path = root + name;
-      const { isFile, isDirectory, mode, ino, size, blocks, ctime } = Deno.lstatSync(path);
+      const { isFile, isDirectory, mode, ino, nlink, size, blocks, ctime } = Deno.lstatSync(path);
       const link = isFile || isDirectory ? "" : Deno.readLinkSync(path);
       if (link.startsWith("/") || (!name && !isDirectory)) return null;
       bytes += blocks! * 512;
+      if (bytes > maxBytes || (isFile && nlink! > 1)) return null;
       if (!isDirectory) newest = Math.max(newest, ctime!.getTime());
       // A rename changes a folder's time, and its entries speak for it.
       stamps.update(`${name}\0${mode} ${ino} ${isDirectory || `${size} ${ctime!.getTime()}`}\0`);

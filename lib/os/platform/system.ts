@@ -52,7 +52,7 @@ const linux: System = {
   defaultShell: "/bin/bash",
   defaultLocale: "C.UTF-8",
   shellArguments: [],
-  cloneFlags: ["--reflink=auto"],
+  cloneFlags: ["--reflink=always"],
   editorFolders: [],
   defaultPondHome: ({ XDG_DATA_HOME, HOME }) =>
     `${XDG_DATA_HOME?.startsWith("/") ? XDG_DATA_HOME : `${HOME}/.local/share`}/pond`,
