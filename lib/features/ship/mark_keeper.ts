@@ -10,7 +10,7 @@ import type { RemoteKeeper } from "./remote_keeper.ts";
 
 const REST_MS = 500;
 
-type Sources = Pick<ShipHost, "agents" | "projects" | "changes" | "home" | "clock">;
+type Sources = Pick<ShipHost, "agents" | "projects" | "changes" | "home" | "clock" | "window">;
 
 /** One repository's scans, which run one at a time and wait for no other's. */
 interface Lane {
@@ -19,7 +19,7 @@ interface Lane {
   conflicts: Conflicts<Agent>;
 }
 
-/** Every agent's marks. They are renewed when asked for, and never by a timer. */
+/** Every agent's marks. They are renewed when asked for, never by a timer, and only for an open window. */
 export class MarkKeeper {
   #surveys = new WeakMap<Agent, Survey>();
   #lanes = new Map<string, Lane>();
@@ -63,7 +63,11 @@ export class MarkKeeper {
       byRepository(agents).map(async ([, own]) => {
         await this.refresh(own);
         const round = new Map();
-        for (const agent of own) if (this.#surveyOf(agent)) await this.remotes.renew(agent, round);
+        for (const agent of own) {
+          if (this.host.window.isOpen && this.#surveyOf(agent)) {
+            await this.remotes.renew(agent, round);
+          }
+        }
         await this.refresh(own);
       }),
     );
@@ -95,12 +99,11 @@ export class MarkKeeper {
   async #scan(repo: string, lane: Lane): Promise<void> {
     const due = new Set(lane.due);
     lane.due.clear();
-    await fewAtOnce(
-      [...due],
-      WORKTREES_AT_ONCE,
+    await fewAtOnce([...due], WORKTREES_AT_ONCE, async (agent) => {
+      if (!this.host.window.isOpen) return void due.delete(agent);
       // A scan that fails leaves no marks, rather than ones that look clean.
-      (agent) => this.#survey(agent).catch(() => this.#surveys.delete(agent)),
-    );
+      await this.#survey(agent).catch(() => this.#surveys.delete(agent));
+    });
     this.host.changes.notify();
     const open = new Map<Agent, Survey>();
     for (const agent of this.host.agents.all) {
