@@ -4,18 +4,13 @@ import { globSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SETUP_SLOT } from "../lib/apps/window/bridge.ts";
+import { fontFaces } from "./packaging/fonts.ts";
 import { ROOT, run } from "./packaging/run.ts";
 
 const SHADOW_STYLES = [
   fileURLToPath(import.meta.resolve("@xterm/xterm/css/xterm.css")),
   join(ROOT, "ui/terminal/shadow.css"),
 ];
-
-/** For the signs that agent CLIs draw and few systems' fonts have, such as ⎿ and ⏵. */
-const FALLBACK_FONTS = {
-  "Pond Symbols": "noto-sans-symbols",
-  "Pond Symbols 2": "noto-sans-symbols-2",
-};
 
 export async function buildPage(): Promise<string> {
   const script = await bundleScript();
@@ -38,7 +33,7 @@ export async function buildPage(): Promise<string> {
 ${SETUP_SLOT}
 <title>Pond</title>
 <style>${readStyles(pageStyles())}</style>
-<style>${fontFaces()}</style>
+<style>${await fontFaces()}</style>
 <template id="terminal-shadow"><style>${readStyles(SHADOW_STYLES)}</style><div></div></template>
 </head>
 <body><div id="app"></div><script type="module">${script}</script></body>
@@ -68,13 +63,4 @@ function pageStyles(): string[] {
 
 function readStyles(paths: string[]): string {
   return paths.map((path) => Deno.readTextFileSync(path)).join("\n");
-}
-
-function fontFaces(): string {
-  return Object.entries(FALLBACK_FONTS).map(([family, name]) => {
-    const file = `node_modules/@fontsource/${name}/files/${name}-symbols-400-normal.woff2`;
-    const data = Deno.readFileSync(join(ROOT, file)).toBase64();
-    // Emoji are left to the system's coloured font.
-    return `@font-face { font-family: "${family}"; unicode-range: U+2190-25FF, U+2722-2743, U+276F, U+2900-2AFF; src: url(data:font/woff2;base64,${data}) }`;
-  }).join("\n");
 }
