@@ -59,7 +59,7 @@ async function bundle(name: Executable, folder: string, importMap: string): Prom
  */
 function withoutOptionalPackages(code: string): string {
   return code.replace(
-    /\b(?:__require|import)\("(?!node:|\.\/)([^"]+)"\)/g,
+    /\b(?:__require|import)\(\s*(?:\/\*.*\*\/\s*)?"(?!node:|\.\/)([^"]+)"\s*\)/g,
     '(() => { throw new Error("Pond does not include $1."); })()',
   );
 }
