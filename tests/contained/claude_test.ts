@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { dirname } from "node:path";
 import { REFUSALS } from "../../lib/features/contained/refusals.ts";
+import { findBelow } from "../../scripts/benchmarks/processes.ts";
+import { eventually } from "../support/waiting.ts";
 import { worldTest } from "../support/world.ts";
 import { bash, IS_APART, npmRegistry, SECRET } from "./support.ts";
 
@@ -209,4 +211,25 @@ worldTest("with the user's own Bash rule, no way round leads out", async (world,
     assert.ok(!existsSync(escaped));
     assert.ok(!world.api.requests.at(-1).tools.some(({ name }) => /^Web|theirs/.test(name)));
   });
+});
+
+worldTest("an idle agent keeps no service, and its next turn has the network", {
+  linuxOnly: "only bubblewrap gives it a network of its own",
+  env: { CLAUDE_CODE_AUTO_MODE_SERVER: "0" },
+}, async (world) => {
+  const registry = npmRegistry(world);
+  world.commit(world.repo, registry.files);
+  const owner = await world.owner();
+  const { id } = await owner.call("agent.new", { repo: world.repo, mode: "auto", contained: true });
+  await owner.answer("project");
+  await owner.status(id, "idle");
+  const { pid } = await world.json(["daemon", "status"]);
+  const services = () => findBelow(pid, /service contained/).length;
+  const install = () => work(world, owner, id, [bash('npm ci --cache "$(mktemp -d)"')]);
+
+  assert.match(`${await install()}`, /added 1 package/);
+  assert.equal(services(), 2);
+  await eventually(() => services() === 0);
+  assert.match(`${await install()}`, /added 1 package/);
+  assert.deepEqual([registry.hits.length, owner.agent(id).warnings], [2, []]);
 });

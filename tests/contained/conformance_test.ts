@@ -4,11 +4,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { openDecoyRoom, tryWaysOut } from "../../lib/features/contained/conformance.ts";
+import { REST_AFTER_MS } from "../../lib/features/contained/limits.ts";
 import { REFUSALS } from "../../lib/features/contained/refusals.ts";
 import { passesTrial } from "../../lib/features/contained/trial.ts";
 import { writeEnter } from "../../lib/core/sandbox/enter.ts";
+import { portsListeningBeside } from "../../lib/os/platform/listeners_linux.ts";
 import { backEndTest } from "../sandbox/support.ts";
 import { steering } from "../support/steering.ts";
+import { eventually } from "../support/waiting.ts";
 import { inPortsTurn } from "../support/world.ts";
 import { SECRET, standIn } from "./support.ts";
 
@@ -102,6 +105,34 @@ backEndTest("a contained agent's sandbox", async (scene, backEnd, t) => {
     scene.write(enter, Deno.readTextFileSync(enter).replace(/ '?--net'? /, " "), 0o700);
     const trial = { enter, backEnd, folders, worktree: project, settings: new Map(), ports: null };
     assert.ok(!await passesTrial(trial));
+  });
+
+  await t.step({
+    name: "rests its network only while nothing runs, and a command waits for it to wake",
+    ignore: backEnd.name !== "bubblewrap",
+    async fn() {
+      const { origin } = standIn(scene);
+      await grant(origin);
+      const fetchBoth = `curl -sf ${origin}; curl -sf --noproxy '' ${origin}`;
+      let now = 0;
+      const rests = async (isBusy = false) => {
+        await room.look({ now: now += REST_AFTER_MS, isBusy });
+        return room.isResting;
+      };
+      const job = Number((await inside("setsid sleep 999 >/dev/null 2>&1 & echo $!")).out);
+      assert.deepEqual([await rests(), await rests(), await rests()], [false, false, false]);
+      await inside(`kill ${job}`);
+      for (const _ of [1, 2]) {
+        await eventually(rests);
+        assert.deepEqual(portsListeningBeside(room.network.holder), []);
+        const fetching = inside(fetchBoth);
+        await eventually(async () => !await rests());
+        assert.equal((await fetching).out, "hellohello");
+      }
+      await eventually(rests);
+      assert.deepEqual([await rests(true), await rests(true)], [false, false]);
+      await grant();
+    },
   });
 
   const server = spawn(enter, ["", "perl", "-e", SERVER], { cwd: project });

@@ -19,6 +19,12 @@ const IN_FOLDER = ["/bin/sh", "-c", 'cd "$1" 2>/dev/null || cd; shift; exec "$@"
 /** Set for a command whose errors nobody reads, which leaves a room's notice to the next. */
 export const UNSEEN = "POND_UNSEEN";
 
+/** What a command sends the daemon while it waits for its room. With no listener it does nothing. */
+export const WAITING_SIGNAL = "SIGURG";
+
+/** The file that each command leaves beside a room's `wait`. */
+export const wantedMark = (wait: string) => `${wait}.wanted`;
+
 const ENTRIES = { bubblewrap: bubblewrapEntry, nono: nonoEntry };
 
 /**
@@ -46,8 +52,10 @@ export function writeEnter(backEnd: BackEnd, policy: Policy, folder: string): st
     "exit $code",
   ];
   const wait = !room ? [] : [
+    // With a full disk this fails, and the room is still seen to be in use a moment later.
+    `true 2>/dev/null >${quote(wantedMark(room.wait))}`,
     `while [ -e ${quote(room.wait)} ]; do`,
-    `  kill -0 ${Deno.pid} 2>/dev/null || exit 126`,
+    `  kill -s ${WAITING_SIGNAL.slice("SIG".length)} ${Deno.pid} 2>/dev/null || exit 126`,
     "  /bin/sleep 0.02",
     "done",
     `[ -e ${quote(`${folder}/enter`)} ] || exit 126`,

@@ -7,7 +7,7 @@ import type { ToolUse, ToolVerdict } from "../../core/agents/agent_cli.ts";
 import { forgetContained, noteContained } from "../../core/agents/was_contained.ts";
 import { owners, repo } from "../../core/callers/command.ts";
 import type { Feature } from "../../core/feature.ts";
-import { hidesSecrets } from "../../core/sandbox/enter.ts";
+import { hidesSecrets, WAITING_SIGNAL } from "../../core/sandbox/enter.ts";
 import { RESERVED } from "../../core/worktrees/steering/files.ts";
 import { MAX_ORIGIN_LENGTH } from "../browser/limits.ts";
 import type { ContainedState } from "./api.ts";
@@ -109,6 +109,10 @@ export function containedFeature(host: ContainedHost & { hasSkill(agent: Agent):
     },
     settingsReloaded: () => rooms.applyGrants(),
     daemonStarting() {
+      Deno.addSignalListener(WAITING_SIGNAL, () => rooms.wakeWanted(agents.all));
+      host.changes.listen(() =>
+        rooms.wakeWanted(agents.all.filter(({ status }) => status === "working"))
+      );
       // A daemon that was killed has left these.
       const used = agents.all.filter(({ id }) => existsSync(`${home.contained}/${id}/tmp`));
       for (const { worktree, workingFolder } of used) {

@@ -12,5 +12,7 @@ export const START_MS = 45_000;
 /** How often Pond looks for new servers inside, while something may start one and while not. */
 export const BUSY_LOOK_MS = 500;
 export const IDLE_LOOK_MS = 3000;
+/** An idle agent's network services end once nothing has run in its sandbox for this long. */
+export const REST_AFTER_MS = 15_000;
 /** Inside an agent's own network, where nothing else has it. */
 export const INNER_PROXY_PORT = 31_280;

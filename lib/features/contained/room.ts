@@ -9,6 +9,7 @@ import { run } from "../../os/process/run.ts";
 import { endTree } from "../../os/process/tree.ts";
 import { START_MS } from "./limits.ts";
 import { Network, type NetworkNeeds } from "./network/network.ts";
+import { Rest } from "./network/rest.ts";
 import { containedPolicy, type PolicyFacts, type RoomFolders } from "./policy.ts";
 import { refusal } from "./refusals.ts";
 import { toolSettings, WORKAROUNDS } from "./tool_settings.ts";
@@ -34,7 +35,8 @@ export class Room {
   /** Resolves once it can run no more commands, with the error if it never could. */
   readonly lost: Promise<unknown>;
   #failure = Promise.withResolvers<unknown>();
-  #hasBegun = false;
+  /** From its first way in. */
+  #rest?: Rest;
 
   /** Only `enter` gives a way in. */
   static async open(facts: Opening, needs: Reaching): Promise<Room> {
@@ -86,7 +88,7 @@ export class Room {
     if (!await passesTrial({ enter, backEnd, folders, worktree, settings, ports: network.ports })) {
       throw refusal("contain-trial");
     }
-    if (!this.#hasBegun) this.#begin(policy.room!.wait);
+    if (!this.#rest) this.#begin(policy.room!.wait);
     const range = `${port} to ${port + PORTS_EACH - 1}`;
     return this.containment = {
       enter,
@@ -116,10 +118,19 @@ export class Room {
 
   /** The CLI starts meanwhile, since only commands need the network and git. */
   #begin(wait: string): void {
-    this.#hasBegun = true;
+    this.#rest = new Rest(this.network, wait);
     Deno.writeTextFileSync(wait, "");
     Promise.all([this.network.begin(), this.facts.git.ready])
       .then(() => rmSync(wait, { force: true })).catch(this.#failure.resolve);
+  }
+
+  get isResting(): boolean {
+    return this.#rest?.isResting ?? false;
+  }
+
+  /** Lets its network rest, or wakes it. Never rejects. */
+  async look(moment: { now: number; isBusy: boolean }): Promise<void> {
+    await this.#rest?.look(moment).catch(this.#failure.resolve);
   }
 
   /** Ends all that runs inside. The agent's home folder stays. */

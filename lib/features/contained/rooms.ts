@@ -115,6 +115,18 @@ export class Rooms {
     if (hasChanged) this.host.changes.notify();
   }
 
+  /** Wakes the room of each of these that has begun to work, or for which a command waits. */
+  wakeWanted(agents: Agent[]): void {
+    for (const agent of agents) {
+      const room = this.of(agent)?.room;
+      if (room?.isResting) this.#look(agent, room);
+    }
+  }
+
+  #look({ status }: Agent, room: Room): Promise<void> {
+    return room.look({ now: this.host.clock.now(), isBusy: status === "working" });
+  }
+
   applyGrants(): Promise<unknown> {
     // One that fails has ended, and so reaches nothing.
     return Promise.allSettled(
@@ -208,6 +220,7 @@ export class Rooms {
     const cancel = this.host.clock.after(isBusy ? BUSY_LOOK_MS : IDLE_LOOK_MS, async () => {
       open.closing.signal.removeEventListener("abort", cancel);
       await this.publish(agent);
+      await this.#look(agent, open.room);
       await this.#inTurn(agent, async () => {
         if (this.of(agent) !== open) return;
         if (open.isAwaited) open.isAwaited = false;

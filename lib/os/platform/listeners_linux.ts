@@ -23,6 +23,12 @@ export function portsListeningBeside(pid: number): number[] {
   return [...new Set(rows.map((row) => parseInt(row[1].split(":")[1], 16)))].sort((a, b) => a - b);
 }
 
+/** Whether the first process of a namespace, which has a /proc of its own, is known to be the only one. */
+export function isAloneInNamespace(pid: number): boolean {
+  const names = (opened ??= openProcFiles()).names(`${pid}/root/proc`);
+  return names?.filter((name) => /^\d+$/.test(name)).length === 1;
+}
+
 /** The name of this process's network namespace, or "". */
 export function ownNetwork(): string {
   return (opened ??= openProcFiles()).link("self/ns/net");

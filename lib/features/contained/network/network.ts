@@ -1,4 +1,5 @@
 /** The daemon's side of one contained agent's network. */
+import { rmSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { deadline } from "../../../base/async/deadline.ts";
 import { holdNamespaces, joining, type Namespaces } from "../../../core/sandbox/namespaces.ts";
@@ -88,6 +89,18 @@ export class Network {
     await this.applyGrants();
   }
 
+  /** Ends the services until the next `begin`. Nothing may be running inside. */
+  async rest(): Promise<void> {
+    // Its ports are then free for the next one, however long it takes to end.
+    await (await this.#started.inside)?.call("carry", { ports: [] });
+    await this.#started.outside;
+    for (const link of this.#links.splice(0)) link.close();
+    [this.#started, this.published, this.taken] = [{}, [], []];
+    for (const side of ["inside", "outside"]) {
+      rmSync(`${this.needs.folder}/${side}`, { force: true });
+    }
+  }
+
   #service(side: Side): Promise<Service> {
     return this.#started[side] ??= this.#start(side).catch((error) => {
       this.#lost.resolve(null);
@@ -104,7 +117,7 @@ export class Network {
     const under = side === "inside" ? joining(holder!, "network") : [];
     const link: Service = linkOver(needs.launch(under), { ...LINK, methods });
     this.#links.push(link);
-    link.closed.then(this.#lost.resolve);
+    link.closed.then(() => this.#links.includes(link) && this.#lost.resolve(null));
     const place = { side, folder: needs.folder, isApart: holder !== null };
     const started = link.call("start", { ...place, password: proxy.password });
     const ports = await deadline(started, START_MS, () => refusal("contain-trial"));
