@@ -108,7 +108,7 @@ backEndTest("a contained agent's sandbox", async (scene, backEnd, t) => {
   });
 
   await t.step({
-    name: "rests its network only while nothing runs, and a command waits for it to wake",
+    name: "rests its own network, if it has one, while nothing runs, and wakes it for a command",
     ignore: backEnd.name !== "bubblewrap",
     async fn() {
       const { origin } = standIn(scene);

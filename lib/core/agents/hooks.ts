@@ -68,6 +68,8 @@ export interface HooksOf<Agent> {
   /** A prompt that may name something with a `#`. Resolves with text for the model, if any. */
   prompt(agent: Agent, prompt: { text: string; asker: Asker }): Promise<string | null>;
   toolCall(agent: Agent, use: ToolUse): ToolVerdict | Promise<ToolVerdict>;
+  /** It is about to use its browser, perhaps on a server that it has only just started. */
+  beforeBrowsing(agent: Agent): unknown;
   /** An agent's CLI has said how much of one of its account's allowances is spent. */
   limitReported(limit: Limit): unknown;
   /** The owner has pushed its branch. */

@@ -21,8 +21,10 @@ export function browserFeature(host: BrowserNeeds) {
       quiet: true,
       args: BrowserAction,
       run: async (action, { caller, asker }) => {
+        const agent = agents.calling(caller);
         await settings.ready;
-        return browsers.act(agents.calling(caller).id, action, asker);
+        await host.hooks.run("beforeBrowsing", agent);
+        return browsers.act(agent.id, action, asker);
       },
     }),
     /** The window sends it only for a guarded click. */

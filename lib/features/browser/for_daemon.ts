@@ -15,6 +15,7 @@ export const BROWSER_NEEDS = [
   "changes",
   "clock",
   "feed",
+  "hooks",
   "launchService",
   "loginShell",
   "settings",

@@ -97,6 +97,7 @@ export function containedFeature(host: ContainedHost & { hasSkill(agent: Agent):
       // A skill's gate lets less by, but for the skill's own files.
       return host.hasSkill(agent) ? {} : checkTool(agent, use);
     },
+    beforeBrowsing: (agent) => rooms.publish(agent),
     async paused(agent) {
       await (agent.status === "archived" ? removeFolders(agent) : rooms.publish(agent));
     },
