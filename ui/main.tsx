@@ -11,9 +11,11 @@ import { connect } from "./model/state.ts";
 import { attemptUnasked } from "./model/toasts.ts";
 import { keepUnstarted } from "./new_agent/keep_unstarted.ts";
 import { followHeldKeys } from "./parts/held_keys.ts";
+import { followLateKeys } from "./terminal/late_keys.ts";
 import { followTerminals } from "./terminal/pool.ts";
 
 followHeldKeys();
+followLateKeys();
 confinePage();
 features.push(...FEATURES);
 connect(() => {

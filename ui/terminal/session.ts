@@ -20,6 +20,7 @@ import { Feed } from "./feed.ts";
 import { InputQueue } from "./input_queue.ts";
 import { setInSight } from "./internals.ts";
 import { sequenceFor } from "./keys.ts";
+import { takeLateKeys } from "./late_keys.ts";
 import { enableLinks } from "./links.ts";
 import { fontFamily, lineHeight, type Size } from "./metrics.ts";
 import { pasteSequence } from "./paste.ts";
@@ -78,6 +79,7 @@ export class Session {
     guardErase(xterm);
     guardFromHeldKeys(this.element, () => xterm.input("\r"));
     takeTypedText(xterm);
+    takeLateKeys(xterm);
 
     xterm.onData((data) => this.#send(encoder.encode(data)));
     xterm.onBinary((data) => this.#send(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
