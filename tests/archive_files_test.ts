@@ -41,7 +41,7 @@ worldTest("files that are left out", plain, async (world, t) => {
     before = described();
     const lines = found.batches.map(({ line }) => line);
     await archive.write({ ...rest, dropped: found.count, needsSetup: false }, lines);
-    await dropFiles(archive, found, threads);
+    await dropFiles(archive, found, { threads });
     const left = described().map(([path]) => path).join(" ");
     assert.equal(left, "many many/0 many/1 many/2 same short z z/linked");
   });

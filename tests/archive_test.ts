@@ -153,7 +153,7 @@ worldTest(
     await keyring.lock();
     owner = await world.owner();
 
-    assert.match((await world.pond(["resume", id])).stderr, /still due/);
+    assert.match((await world.pond(["resume", id])).stderr, /no setup command ran/);
     assert.ok(!existsSync(`${tree}/node_modules`));
     await keyring.unlock();
     await owner.call("settings.reload");
@@ -161,6 +161,13 @@ worldTest(
     await owner.call("agent.resume", { id });
     await owner.status(id, "idle");
     assert.ok(existsSync(`${tree}/node_modules/m`));
+
+    // Settings that were read stay known.
+    await keyring.lock();
+    await owner.call("settings.reload");
+    const { warnings } = await owner.call("agent.new", { repo: world.makeRepo("code/plain") });
+    await owner.until(() => owner.state.agents.every(({ status }) => status === "idle"));
+    assert.deepEqual([warnings, owner.state.agents.flatMap((one) => one.warnings)], [[], []]);
   },
 );
 

@@ -100,6 +100,15 @@ worldTest("a worktree's life in the window", { claude: PLAIN_SHELL }, async (wor
     assert.equal(Deno.readTextFileSync(`${worktree}/notes.txt`), "unsaved\n");
   });
 
+  await t.step("its next archive is measured anew", async () => {
+    world.write(`${worktree}/large`, new Uint8Array(5_000_000).fill(1));
+    await ui.button("Archive release").click();
+    await ui.button("Restore release").waitFor();
+    await page.getByText(/^5.* MB on disk$/).waitFor();
+    await ui.button("Restore release").click();
+    await ui.row("release").waitFor();
+  });
+
   await t.step("deleting says what would be lost", async () => {
     await ui.button("Delete release").click();
     assert.match(await ui.grant("Delete"), /notes\.txt/);

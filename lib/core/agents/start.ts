@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { MAX_RUNNING_AGENTS } from "../../base/limits.ts";
 import { failureOf } from "../../protocol/answer.ts";
 import type { Git } from "../git/git.ts";
@@ -24,7 +23,7 @@ import { mayRunAtStart } from "./repo_settings.ts";
 import type { Tab } from "./tab.ts";
 
 const SETUP_HIDDEN =
-  "Pond cannot read its sealed settings, so no setup command ran. If the project has one, it is still due: unlock the keyring, choose Try the keyring again in the window, then stop and resume the agent.";
+  "Pond could not read its sealed settings, so no setup command ran. If the project has one, stop and resume the agent once the keyring is back.";
 
 export interface StartOptions {
   asker: Asker;
@@ -130,7 +129,7 @@ export function startAgent(
         }
         signal.throwIfAborted();
       }
-      if (command || !mayHideSetup(host)) agent.save({ setupDue: 0 });
+      if (command || !host.settings.isHidden) agent.save({ setupDue: 0 });
       else if (agent.record.setupDue) agent.warn(SETUP_HIDDEN);
       await launch(host, agent, { installed, repoSettings, size: options.size });
       return true;
@@ -213,13 +212,6 @@ async function mayLoadAfterSetup(host: LifecycleHost, agent: Agent, asker: Asker
   const defaultBase = await defaultBranch(project, { isOwners: true });
   const start = { agent, project, worktree, defaultBase, isNew: false, asker };
   return (await mayRunAtStart(host, start)).repoSettings;
-}
-
-/** Whether there are sealed settings that a locked keyring or a newer Pond keeps shut. */
-export function mayHideSetup(
-  { settings, home }: Pick<LifecycleHost, "settings" | "home">,
-): boolean {
-  return !["sealed", "rejected"].includes(settings.seal) && existsSync(home.sealed);
 }
 
 async function succeeds(

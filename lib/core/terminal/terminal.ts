@@ -5,6 +5,7 @@ import { Framer } from "./framer.ts";
 import { InputQueue } from "./input_queue.ts";
 import { Pty } from "./pty.ts";
 import { Screen } from "./screen.ts";
+import { isTypingElsewhere } from "./turns.ts";
 import type { Answerers, Attachment, Exit, Program, Redraw, Row, Size, Viewer } from "./types.ts";
 import { ViewerFeed } from "./viewer_feed.ts";
 
@@ -52,7 +53,8 @@ export class Terminal {
         for (const feed of this.#feeds) feed.add(framed);
       },
       pause: () => {
-        for (const feed of this.#feeds) reportFaults(() => feed.sendSoon());
+        const isAside = isTypingElsewhere(this.pid);
+        for (const feed of this.#feeds) reportFaults(() => feed.sendSoon({ isAside }));
         this.#packSoon();
         if (this.#screen && onOutput) reportFaults(onOutput);
       },

@@ -15,6 +15,10 @@ export function noteTyping(pid: number): void {
   typingUntil = performance.now() + TYPING.lastsMs;
 }
 
+export function isTypingElsewhere(pid: number): boolean {
+  return pid !== typedInto && performance.now() < typingUntil;
+}
+
 /** Calls `read` until it finds nothing or the turn is over, and `next` when the next turn comes. */
 export function takeTurn(pid: number, read: () => boolean, next: () => void): void {
   const start = performance.now();
@@ -23,7 +27,7 @@ export function takeTurn(pid: number, read: () => boolean, next: () => void): vo
   let hasMore;
   while ((hasMore = read()) && performance.now() < end);
   // Another's rests even with nothing more to read, or a flood that Pond keeps up with never would.
-  if (isTyping && pid !== typedInto) setTimeout(next, TYPING.othersRestMs);
+  if (isTypingElsewhere(pid)) setTimeout(next, TYPING.othersRestMs);
   else if (isTyping && hasMore) setTimeout(next, TYPING.restMs);
   else afterPoll(next);
 }

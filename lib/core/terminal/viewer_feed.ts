@@ -7,6 +7,8 @@ export const MAX_CHUNK_BYTES = 64 * 1024;
 export const MAX_UNACKNOWLEDGED_BYTES = 1024 * 1024;
 /** Output that follows other output sooner than this waits, and goes in one piece. */
 const COALESCE_MS = 4;
+/** The same while the owner types in another terminal, since a window that draws takes no keys. */
+const ASIDE_MS = 150;
 /** A flood is over when a period of this length brings less than `CALM_BYTES`. */
 const CALM_MS = 250;
 const CALM_BYTES = 64 * 1024;
@@ -60,11 +62,12 @@ export class ViewerFeed {
   }
 
   /** Sends what was added: now if the viewer has had a quiet moment, else shortly. */
-  sendSoon(): void {
+  sendSoon({ isAside = false } = {}): void {
     if (this.#pending.length === 0) return;
-    const quiet = this.#clock.now() - this.#sentAt >= COALESCE_MS;
-    if (quiet || this.#pending.length >= MAX_CHUNK_BYTES) this.sendNow();
-    else this.#cancelSend ??= this.#clock.after(COALESCE_MS, () => this.sendNow());
+    const ms = isAside ? ASIDE_MS : COALESCE_MS;
+    const quiet = this.#clock.now() - this.#sentAt >= ms;
+    if (quiet || (!isAside && this.#pending.length >= MAX_CHUNK_BYTES)) this.sendNow();
+    else this.#cancelSend ??= this.#clock.after(ms, () => this.sendNow());
   }
 
   sendNow(): void {

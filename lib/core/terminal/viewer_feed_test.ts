@@ -60,6 +60,18 @@ Deno.test("the first output goes at once, and what follows closely goes in one p
   assert.equal(rig.timers.size, 0);
 });
 
+Deno.test("output beside the owner's typing is gathered for longer", () => {
+  const rig = setUp();
+  rig.print("a");
+  rig.taken();
+  rig.feed.add(encoder.encode("b"));
+  rig.feed.sendSoon({ isAside: true });
+  rig.pass(100);
+  assert.deepEqual(rig.taken(), []);
+  rig.pass(100);
+  assert.deepEqual(rig.taken(), ["b"]);
+});
+
 Deno.test("an echo does not wait behind other output", () => {
   const rig = setUp();
   rig.print("a");

@@ -78,7 +78,7 @@ export async function pack(
   const leaving = await recordInTransit(project, agent);
   await projects.inTurn(agent.record.repo, () => Deno.rename(record, leaving));
   await removeTree(leaving);
-  await dropFiles(archive, droppable, threads);
+  await dropFiles(archive, droppable, { threads, scratch: home.scratch });
   return later;
 }
 

@@ -21,7 +21,7 @@ export function deleteQuestion(agent: Named, losses: Losses, cli: string): Quest
       ? "Pond could not check what this would lose, so assume that there is unsaved work. It cannot be undone."
       : isEmpty
       ? `No work would be lost. ${cli} keeps the conversation in its own history.`
-      : "The work listed here is lost for good. Archive the agent instead to keep it.",
+      : "The work listed here is lost for good. An archived agent keeps it.",
     facts: [
       line("Agent", agent.title),
       ...(folder ? [line("Folder removed", folder)] : []),

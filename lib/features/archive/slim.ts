@@ -74,13 +74,17 @@ function inBatches(listing: Buffer): { count: number; batches: Buffer[] } {
 export async function dropFiles(
   archive: Archive,
   { folders, ...files }: Droppable,
-  threads: FileThreads,
+  { threads, scratch }: { threads: FileThreads; scratch: string },
 ): Promise<void> {
   await threads.each(files, (batch, call) => call("drop", { root: archive.files, ...batch }));
   for (const path of folders) {
     // In one step, since setup may take half a folder for a finished one.
-    await Deno.rename(`${archive.files}/${path.slice(0, -1)}`, archive.spare).catch(() => {});
-    await removeTree(archive.spare).catch(() => {});
+    const moveTo = (place: string) =>
+      Deno.rename(`${archive.files}/${path.slice(0, -1)}`, place).then(() => true, () => false);
+    // Nobody waits for its removal, unless the archive is on another disk.
+    const aside = `${scratch}/${crypto.randomUUID()}`;
+    if (await moveTo(aside)) removeTree(aside).catch(() => {});
+    else if (await moveTo(archive.spare)) await removeTree(archive.spare).catch(() => {});
   }
 }
 

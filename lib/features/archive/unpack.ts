@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import type { Agent } from "../../core/agents/agent.ts";
-import { mayHideSetup } from "../../core/agents/start.ts";
 import type { Git } from "../../core/git/git.ts";
 import { commitOf } from "../../core/git/repository.ts";
 import {
@@ -72,7 +71,7 @@ async function whatInstalls(host: ArchiveHost, { record }: Agent): Promise<strin
   if (host.settings.commands(record.repo).setup) {
     return record.setupDue ? SETUP_IS_DUE : SETUP_IS_NOT_DUE;
   }
-  return mayHideSetup(host) ? SETUP_IS_HIDDEN : NO_SETUP;
+  return host.settings.isHidden ? SETUP_IS_HIDDEN : NO_SETUP;
 }
 
 async function putRecordBack(

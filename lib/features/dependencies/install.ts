@@ -65,7 +65,10 @@ export async function install(
     say("Reused the packages that an earlier setup unpacked from the same lock file.");
     return secondHalf(set.isWhole);
   }
-  if (set) await report({ did: "lost", set });
+  if (set) {
+    await report({ did: "lost", set });
+    say("The copy of an earlier setup's packages had changed or gone, so it is not used.");
+  }
   if (offer.room === 0) return asWritten("Pond has no copy for this lock file and these settings");
 
   say("npm first unpacks the packages without their scripts, so that later agents can reuse them.");
