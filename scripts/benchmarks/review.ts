@@ -25,6 +25,8 @@ const [{ PLAIN_SHELL, World }, { closeBrowser, openWindow }, { startDesktop }, r
     support("window/real_window.ts"),
   ]);
 
+const { eventually } = await support("support/waiting.ts");
+
 /** Every second line differs between versions, so a file's diff has `lines` changed lines. */
 function source(file: number, lines: number, version: number): string {
   return Array.from(
@@ -91,6 +93,9 @@ for (const { title, files, lines } of CASES) {
       await ui.flush();
       openings.push(await timeOpening(ui.page));
       frames.push(...await timeFrames(ui.page));
+      // The next window opens on the tab that this one leaves.
+      await ui.chord("[");
+      await ui.flush();
       await ui.close();
     }
     console.log(
@@ -109,6 +114,8 @@ for (const { title, files, lines } of CASES) {
       await desktop.press("ctrl+shift+d");
       await real.drawn(desktop, "added-line");
       inWindow.push(performance.now() - start);
+      await desktop.press("ctrl+shift+bracketleft");
+      await eventually(() => desktop.pointsOf(real.colour("added-line")).length === 0);
       await real.closeWindow(world, desktop);
     }
     console.log(

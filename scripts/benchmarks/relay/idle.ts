@@ -65,7 +65,9 @@ export async function idleConnections(): Promise<IdleResult> {
 }
 
 async function connect(scope: Scope, relay: RunningRelay): Promise<Client> {
-  const { id, tokens, identity } = await newInbox(scope, relay.url);
+  // The connection that registers the inbox must not stay beside its stream.
+  await using registering = new Scope();
+  const { id, tokens, identity } = await newInbox(registering, relay.url);
   const request = { method: "POST", path: PATHS.listen, body: toJson({ groups: [] }) };
   const headers = { [PROOF_HEADER]: await prove(identity, request, Date.now()) };
   const connection = scope.use(await Connection.open(relay.port));
