@@ -125,3 +125,18 @@ worldTest("what is removed under the daemon is made again, or it exits", plain, 
   Deno.renameSync(`${world.home}/moved.db`, `${world.pondHome}/state.db`);
   assert.deepEqual((await world.json(["list"])).map(({ id }) => id), [next.id]);
 });
+
+worldTest("a look at the database leaves the daemon its locks", {
+  linuxOnly: "it reads /proc/locks",
+}, async (world) => {
+  await world.json(["list"]);
+  const files = ["state.db", "state.db-shm"].map((name) => `${world.pondHome}/${name}`);
+  for (const file of files) Deno.chmodSync(file, Deno.statSync(file).mode);
+  // Its repair shows that the daemon has had the earlier events.
+  Deno.removeSync(`${world.pondHome}/scratch`, { recursive: true });
+  await eventually(() => existsSync(`${world.pondHome}/scratch`));
+  for (const file of files) {
+    const lock = RegExp(`POSIX .*:${Deno.statSync(file).ino} `);
+    await eventually(() => lock.test(Deno.readTextFileSync("/proc/locks")), `a lock on ${file}`);
+  }
+});

@@ -5,12 +5,18 @@ import type { Clock } from "../../base/async/clock.ts";
 import { Queue } from "../../base/async/queue.ts";
 import { logFault } from "../../base/log.ts";
 import type { Home } from "../../os/home.ts";
+import { watchTrees } from "../../os/platform/tree_watch.ts";
 import { takeLock } from "../../os/process/lock.ts";
 
 /** Lets a removal of the whole folder finish, which a file made again in it would fail. */
 const SETTLE_MS = 250;
+/**
+ * Not through `Deno.watchFs`, as on macOS. It opens and closes each file that has an event, which
+ * drops SQLite's locks, and another reader of the database could then end the daemon.
+ */
+const CAN_WATCH = Deno.build.os === "linux";
 /** For what sends no event: a move of a folder above, or a system that is out of watches. */
-const CHECK_MS = 30_000;
+const CHECK_MS = CAN_WATCH ? 30_000 : 2000;
 
 interface Kept {
   home: Home;
@@ -56,11 +62,15 @@ export function keepHome({ home, clock, lock, server, onLost }: Kept) {
   }
 
   async function watch(): Promise<void> {
-    for await (const { kind } of Deno.watchFs(home.root, { recursive: false })) {
-      if (kind !== "remove" && kind !== "rename") continue;
+    if (!CAN_WATCH) return;
+    function changed(path?: string): void {
+      const isRemoval = !path || (known.has(path) ? !isOurs(path) : idOf(path) === null);
+      if (!isRemoval) return;
       cancel();
       cancel = clock.after(SETTLE_MS, check);
     }
+    await watchTrees({ changed, failed() {} }, 1)
+      .follow({ trees: [], flat: home.root, skips: () => true });
   }
   // Without it, the slow check is left.
   watch().catch(() => {});
